@@ -1,0 +1,31 @@
+import * as z from 'zod';
+import type { JsonArtifact } from './json-artifact.ts';
+import { SPLITS } from './splits.ts';
+
+const count = z.int().nonnegative();
+
+const schema = z.object({
+  /** The layout that was read, such as "table" or "sdk". */
+  layout: z.string(),
+  /** Whatever shows numbers from synthetic data says so. */
+  synthetic: z.boolean(),
+  messages: count,
+  threads: count,
+  features: z.array(z.enum(['replies', 'authors', 'times'])),
+  splitMethod: z.enum(['given', 'hashed', 'stratified']),
+  splits: z.record(
+    z.enum(SPLITS),
+    z.object({
+      threads: count,
+      items: count,
+      /** Sorted by label. A list, since a label may be any text, "__proto__" included. */
+      labels: z.array(z.object({ label: z.string(), items: count })),
+      chainLengths: z.array(z.object({ claims: count, items: count })),
+    }),
+  ),
+  /** What was mended or set aside, with the rule in words. Kinds that did not occur are left out. */
+  repairs: z.array(z.object({ kind: z.string(), count, rule: z.string() })),
+});
+
+export type DataSummary = z.infer<typeof schema>;
+export const DATA_SUMMARY: JsonArtifact<DataSummary> = { kind: 'data-summary', version: 1, schema };

@@ -1,0 +1,22 @@
+/** The paper's six ways to show a chain to the encoder. TC is the text chain, T its times, U its users. */
+export const INPUTS = ['single', 'pair', 'tc', 'tc+t', 'tc+u', 'tc+u+t'] as const;
+export type Input = (typeof INPUTS)[number];
+
+/** Ways to spoil an input on purpose, to see where a gain comes from. */
+export const CONTROLS = ['shuffled-authors', 'shuffled-times', 'no-text'] as const;
+export type Control = (typeof CONTROLS)[number];
+
+/** What a data set may or may not have. */
+export type Feature = 'replies' | 'authors' | 'times';
+
+export const INPUT_NEEDS: Record<Input, readonly Feature[]> = {
+  single: [],
+  pair: ['replies'],
+  tc: ['replies'],
+  'tc+t': ['replies', 'times'],
+  'tc+u': ['replies', 'authors'],
+  'tc+u+t': ['replies', 'authors', 'times'],
+};
+
+/** Marker `i` has the token id `vocab_size + i` in every input. Training adds their embedding rows. */
+export const MARKERS = ['<t>', '</t>', '<o>', '</o>'] as const;

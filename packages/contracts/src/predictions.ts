@@ -1,0 +1,14 @@
+import type { ParquetTable } from './parquet-table.ts';
+
+export interface Prediction {
+  id: string;
+  label: string;
+  /** One for each class of the training split, sorted by name. Empty in predictions made elsewhere. */
+  probabilities: number[];
+}
+
+export const PREDICTIONS: ParquetTable<Prediction> = {
+  kind: 'predictions',
+  version: 1,
+  columns: { id: 'text', label: 'text', probabilities: 'numbers' },
+};

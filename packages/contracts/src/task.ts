@@ -1,0 +1,43 @@
+export interface Progress {
+  /** What is being counted, such as "epoch 2 of 4" or "downloading model.safetensors". */
+  activity: string;
+  unit: 'step' | 'item' | 'byte';
+  done: number;
+  total: number;
+  loss?: number;
+  tokensPerSecond?: number;
+  secondsLeft?: number;
+}
+
+export type Device = 'cpu' | 'cuda' | `cuda:${number}`;
+
+/** What a task may use besides its settings and input files. None of it enters the task's key. */
+export interface TaskContext {
+  device: Device | 'auto';
+  /** Threads for ONNX Runtime; all cores when absent. */
+  threads?: number;
+  progress: (progress: Progress) => void;
+  /** A line for the user that stays on the screen, such as an epoch's validation score. */
+  log: (message: string) => void;
+  /** Facts that are kept beside the result and apart from it: the device used, threads, rates. */
+  record: (facts: Record<string, string | number>) => void;
+}
+
+/**
+ * A unit of a stage: a function from settings (plain JSON) and input files (their paths, in a plain nested
+ * structure) to files in the empty folder `out`. Equal settings and input bytes give equal output bytes.
+ */
+export type Task<Settings, Inputs> = (
+  settings: Settings,
+  inputs: Inputs,
+  out: string,
+  context: TaskContext,
+) => Promise<void>;
+
+/** The context for running a task outside a pipeline. */
+export const SILENT: TaskContext = {
+  device: 'cpu',
+  progress: () => undefined,
+  log: () => undefined,
+  record: () => undefined,
+};

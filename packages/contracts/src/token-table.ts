@@ -1,0 +1,91 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import {
+  Field,
+  Int32,
+  List,
+  makeData,
+  RecordBatch,
+  Schema,
+  Struct,
+  Table,
+  tableFromIPC,
+  tableToIPC,
+  Utf8,
+  vectorFromArray,
+} from 'apache-arrow';
+import { checkFormat, type Format, formatTag } from './format.ts';
+
+/** Sequences of token ids, end to end: sequence `i` is `tokens[offsets[i] .. offsets[i + 1]]`. */
+export interface Sequences {
+  tokens: Int32Array;
+  offsets: Int32Array;
+}
+
+/** An Arrow IPC file of sequences, with one text column beside them. */
+export interface TokenTable<Column extends string> extends Format {
+  column: Column;
+}
+
+export type Tokens<Column extends string> = Sequences & Record<Column, string[]>;
+
+/** Each message's text, tokenised once, without special tokens. */
+export const MESSAGE_TOKENS: TokenTable<'id'> = { kind: 'message-tokens', version: 1, column: 'id' };
+
+/** What training and selection read. Sorted by tokens, then label, so that ids and row order play no part. */
+export const EXAMPLES: TokenTable<'label'> = { kind: 'examples', version: 1, column: 'label' };
+export type Examples = Tokens<'label'>;
+
+/** What prediction reads: the test items, without their labels. */
+export const QUERIES: TokenTable<'id'> = { kind: 'queries', version: 1, column: 'id' };
+
+export function packSequences(sequences: readonly ArrayLike<number>[]): Sequences {
+  const offsets = new Int32Array(sequences.length + 1);
+  sequences.forEach((sequence, i) => (offsets[i + 1] = offsets[i]! + sequence.length));
+  const tokens = new Int32Array(offsets[sequences.length]!);
+  sequences.forEach((sequence, i) => tokens.set(sequence, offsets[i]));
+  return { tokens, offsets };
+}
+
+/** Views of each sequence; no token is copied. */
+export function unpackSequences({ tokens, offsets }: Sequences): Int32Array[] {
+  return Array.from({ length: offsets.length - 1 }, (_, i) => tokens.subarray(offsets[i], offsets[i + 1]));
+}
+
+export async function writeTokens<Column extends string>(
+  path: string,
+  table: TokenTable<Column>,
+  rows: Tokens<Column>,
+): Promise<void> {
+  const length = rows.offsets.length - 1;
+  const list = new List(new Field('item', new Int32()));
+  const fields = [new Field('tokens', list), new Field(table.column, new Utf8())];
+  const children = [
+    makeData({
+      type: list,
+      length,
+      valueOffsets: rows.offsets,
+      child: makeData({ type: new Int32(), data: rows.tokens }),
+    }),
+    vectorFromArray(rows[table.column] as string[], new Utf8()).data[0]!,
+  ];
+  const schema = new Schema(fields, new Map([['format', formatTag(table)]]));
+  const batch = new RecordBatch(schema, makeData({ type: new Struct(fields), length, children }));
+  await writeFile(path, tableToIPC(new Table(schema, batch), 'file'));
+}
+
+export async function readTokens<Column extends string>(
+  path: string,
+  table: TokenTable<Column>,
+): Promise<Tokens<Column>> {
+  const arrow = tableFromIPC(await readFile(path));
+  checkFormat(path, arrow.schema.metadata.get('format'), table);
+  const list = arrow.getChild('tokens')!.data[0]!;
+  const offsets =
+    arrow.numRows === 0 ? Int32Array.of(0) : (list.valueOffsets as Int32Array).subarray(0, arrow.numRows + 1);
+  const tokens = (list.children[0]!.values as Int32Array).subarray(0, offsets.at(-1));
+  return {
+    tokens,
+    offsets,
+    [table.column]: [...(arrow.getChild(table.column) as Iterable<string>)],
+  } as Tokens<Column>;
+}
