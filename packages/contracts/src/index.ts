@@ -17,3 +17,4 @@ export * from './task.ts';
 export * from './token-table.ts';
 export * from './train-settings.ts';
 export * from './user-error.ts';
+export * from './report-settings.ts';

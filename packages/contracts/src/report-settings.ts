@@ -1,0 +1,40 @@
+import * as z from 'zod';
+
+const score = z.number().min(0).max(100);
+
+/** The pipeline file's `report:`. No setting here retrains anything. */
+export const reportSettingsSchema = z.strictObject({
+  title: z.string().min(1).default('Does context help?').describe("The page's heading."),
+  messageText: z
+    .boolean()
+    .default(true)
+    .describe('false leaves all message text out of the report, for data that may not be passed on.'),
+  published: z
+    .strictObject({
+      source: z.string().min(1).describe('Where the figures were published, with the table.'),
+      note: z.string().optional().describe('What differs between their experiment and this one.'),
+      scores: z
+        .array(
+          z.strictObject({
+            system: z.string().describe('The name of the system to show the figure beside.'),
+            macroF1: score,
+            sd: score.optional(),
+          }),
+        )
+        .min(1),
+    })
+    .optional()
+    .describe('Published macro-F1 scores (0 to 100) to show beside ours.'),
+});
+
+export type ReportSettings = z.infer<typeof reportSettingsSchema>;
+
+/** Where the results came from. It holds no path, clock or host, so that another clone makes the same report. */
+export interface Provenance {
+  /** threadwise, and the libraries that shape the results. */
+  versions: { name: string; version: string }[];
+  /** The data, encoders and other inputs: what each is, such as "data" or "weights of roberta-base", and its SHA-256. */
+  digests: { name: string; digest: string }[];
+  /** Each training run, with the device that its task recorded. `seed` is null for a model that needs none. */
+  runs: { system: string; seed: number | null; device: string }[];
+}
