@@ -1,0 +1,93 @@
+import { join } from 'node:path';
+import { isUserError, type Progress, readEncoderConfig, UserError } from '@threadwise/contracts';
+import { FILE_NAMES, type FileName, missingFile } from './encoder-files.ts';
+import { type HubEnvironment, hubEnvironment } from './environment.ts';
+import { describeFile, openFile, type RemoteFile } from './hub-client.ts';
+import { addFile, cachedSnapshot, repositoryFolder, setMain, snapshotFolder } from './repository-cache.ts';
+
+const PROGRESS_INTERVAL_MS = 100;
+
+export interface Wanted {
+  repository: string;
+  files: readonly FileName[];
+  /** Where a folder of this name was looked for. */
+  triedFolder: string;
+  progress: (progress: Progress) => void;
+}
+
+/** The cache folder that holds the wanted files. A complete copy is used as it is, so results never drift. */
+export async function snapshotOf(wanted: Wanted): Promise<string> {
+  const hub = hubEnvironment();
+  const { repository, files, triedFolder } = wanted;
+  const folder = repositoryFolder(hub.cache, repository);
+  const cached = await cachedSnapshot(folder, files);
+  if (cached !== null) return cached;
+  if (hub.offline) {
+    throw new UserError(
+      `HF_HUB_OFFLINE is set, but the cache ${hub.cache} has no complete copy of the encoder ${repository}, ` +
+        `and there is no folder ${triedFolder}. Run once without HF_HUB_OFFLINE, or give the encoder's folder.`,
+    );
+  }
+  try {
+    return await download(hub, folder, wanted);
+  } catch (error) {
+    if (isUserError(error)) throw error;
+    const { message, cause, path, syscall } = error as NodeJS.ErrnoException;
+    const remedy =
+      path !== undefined || syscall === 'write'
+        ? `Make sure that ${hub.cache} is writable and has room, or set HF_HUB_CACHE to another folder.`
+        : "Check the connection and HF_ENDPOINT and run again, or give the encoder's folder.";
+    const reason = cause instanceof Error && cause.message ? cause.message : message;
+    throw new UserError(
+      `Could not download the encoder ${repository} from ${hub.endpoint}: ${reason}. ${remedy}`,
+      {
+        cause: error,
+      },
+    );
+  }
+}
+
+/** Everything that can rule the encoder out comes before the first large file. */
+async function download(hub: HubEnvironment, folder: string, wanted: Wanted): Promise<string> {
+  const { repository, files, triedFolder, progress } = wanted;
+  const add = (file: RemoteFile) => addFile(folder, file, () => withProgress(hub, file, progress));
+
+  const config = await describeFile(hub, repository, 'main', FILE_NAMES.config);
+  if (!config) {
+    throw new UserError(
+      `The encoder ${repository} was not found: there is no folder ${triedFolder}, and ${hub.endpoint} has no ` +
+        'such model with a config.json. Check the spelling. For a private model, ' +
+        (hub.token ? 'check that HF_TOKEN is valid and may read it.' : 'set HF_TOKEN to an access token.'),
+    );
+  }
+  const snapshot = snapshotFolder(folder, config.commit);
+  await add(config);
+  await readEncoderConfig(join(snapshot, config.name), repository);
+
+  const others: RemoteFile[] = [];
+  for (const name of files.filter((name) => name !== config.name)) {
+    const file = await describeFile(hub, repository, config.commit, name);
+    if (!file) throw missingFile(repository, name);
+    others.push({ ...file, commit: config.commit });
+  }
+  for (const file of others) await add(file);
+  await setMain(folder, config.commit);
+  return snapshot;
+}
+
+async function* withProgress(
+  hub: HubEnvironment,
+  file: RemoteFile,
+  progress: Wanted['progress'],
+): AsyncIterable<Uint8Array> {
+  let done = 0;
+  let reportedAt = -Infinity;
+  for await (const chunk of await openFile(hub, file)) {
+    done += chunk.length;
+    if (done === file.size || performance.now() - reportedAt >= PROGRESS_INTERVAL_MS) {
+      reportedAt = performance.now();
+      progress({ activity: `downloading ${file.name}`, unit: 'byte', done, total: file.size });
+    }
+    yield chunk;
+  }
+}

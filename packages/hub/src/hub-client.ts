@@ -1,0 +1,83 @@
+import { UserError } from '@threadwise/contracts';
+import type { FileName } from './encoder-files.ts';
+import type { HubEnvironment } from './environment.ts';
+
+const MAX_REDIRECTS = 10;
+const ANSWER_TIMEOUT_MS = 60_000;
+
+export interface RemoteFile {
+  name: FileName;
+  url: string;
+  commit: string;
+  /** The file's name among the cache's blobs. On the hub it is a digest of the content. */
+  etag: string;
+  size: number;
+}
+
+/** What the hub knows of a file, or null if the repository or the file does not exist. */
+export async function describeFile(
+  hub: HubEnvironment,
+  repository: string,
+  revision: string,
+  name: FileName,
+): Promise<RemoteFile | null> {
+  const url = `${hub.endpoint}/${repository}/resolve/${revision}/${name}`;
+  const response = await head(hub, url);
+  const { status, headers } = response;
+  if (headers.get('x-error-code') === 'GatedRepo') {
+    throw new UserError(
+      `The encoder ${repository} is gated. Accept its terms at ${hub.endpoint}/${repository}, ` +
+        'and set HF_TOKEN to an access token of that account.',
+    );
+  }
+  // The hub answers 401 for an unknown repository, so as not to reveal private ones.
+  if (status === 401 || status === 404) return null;
+  if (status >= 400) throw new Error(`the server answered ${status}`);
+
+  const commit = headers.get('x-repo-commit') ?? '';
+  const etag = (headers.get('x-linked-etag') ?? headers.get('etag') ?? '').replace(/^W\/|"/g, '');
+  const size = headers.get('x-linked-size') ?? headers.get('content-length') ?? '';
+  // The commit and the etag become file names, so nothing else may pass for them.
+  if (!/^[0-9a-f]{40}$/.test(commit) || !/^[\w-]+$/.test(etag) || !/^\d+$/.test(size)) {
+    throw new Error('the server does not answer as a Hugging Face hub does');
+  }
+  return {
+    name,
+    url: `${hub.endpoint}/${repository}/resolve/${commit}/${name}`,
+    commit,
+    etag,
+    size: Number(size),
+  };
+}
+
+/** `fetch` drops the token when a redirect leaves the hub. */
+export async function openFile(hub: HubEnvironment, file: RemoteFile): Promise<AsyncIterable<Uint8Array>> {
+  const response = await fetch(file.url, { headers: requestHeaders(hub) });
+  if (!response.ok || !response.body)
+    throw new Error(`the server answered ${response.status} for ${file.name}`);
+  return response.body as unknown as AsyncIterable<Uint8Array>;
+}
+
+/** Follows redirects within the hub (a renamed repository), but not to its file servers, which lack the headers. */
+async function head(hub: HubEnvironment, start: string): Promise<Response> {
+  let url = new URL(start);
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    const response = await fetch(url, {
+      method: 'HEAD',
+      headers: requestHeaders(hub),
+      redirect: 'manual',
+      signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS),
+    });
+    const location = response.headers.get('location');
+    if (location === null || response.headers.has('x-linked-size')) return response;
+    const next = new URL(location, url);
+    if (next.origin !== url.origin) throw new Error(`the server redirects to ${next.origin}`);
+    url = next;
+  }
+  throw new Error('the server redirects in a circle');
+}
+
+function requestHeaders({ token }: HubEnvironment): Record<string, string> {
+  // Without compression, the stated length is the file's size.
+  return { 'accept-encoding': 'identity', ...(token && { authorization: `Bearer ${token}` }) };
+}

@@ -1,0 +1,1 @@
+export { resolveEncoder, type ResolveOptions, type TokenizerFiles } from './resolve-encoder.ts';
