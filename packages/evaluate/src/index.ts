@@ -1,0 +1,1 @@
+export type * from './task-types.ts';
