@@ -21,3 +21,4 @@ export * from './report-settings.ts';
 export * from './evaluate-settings.ts';
 export * from './example-threads.ts';
 export * from './results.ts';
+export * from './data-settings.ts';

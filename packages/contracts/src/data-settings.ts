@@ -1,0 +1,84 @@
+import * as z from 'zod';
+import { SPLITS } from './splits.ts';
+
+/** The keys of `data:` that hold paths. */
+export const DATA_PATH_KEYS = ['path', 'tweets'] as const;
+
+const name = z.string().trim().min(1);
+// YAML reads a label such as 0 or true as a number or a boolean.
+const label = z.union([name, z.number(), z.boolean()]);
+const column = (holds: string) => name.optional().describe(`The column that holds ${holds}.`);
+const share = z.number().nonnegative();
+
+/** The pipeline file's `data:`. Defaults that depend on the data are settled by ingest. */
+export const dataSettingsSchema = z.strictObject({
+  path: name.describe('A message table, or the folder or file of one of the other formats.'),
+  format: z
+    .enum(['table', 'rumoureval', 'sdk', 'context-abuse'])
+    .optional()
+    .describe('Recognised from the path when left out.'),
+  synthetic: z.boolean().optional().describe('The data is generated; whatever shows its numbers says so.'),
+  targets: z
+    .enum(['replies', 'leaves', 'all'])
+    .optional()
+    .describe(
+      'Which labelled messages are classified: every reply (the default), replies that nobody answered, or initial claims too.',
+    ),
+  mergeLabels: z
+    .array(z.strictObject({ from: z.array(label).min(1), to: label }))
+    .optional()
+    .describe('Renames or merges labels, as in [{ from: [support, deny, query], to: stance }].'),
+  split: z
+    .strictObject({
+      method: z
+        .enum(['given', 'hashed', 'stratified'])
+        .optional()
+        .describe(
+          "Keep the data's own splits (the default where it has any), hash each initial claim, or balance sizes and labels.",
+        ),
+      shares: z
+        .strictObject({ train: share.positive(), validation: share, test: share })
+        .optional()
+        .describe('Relative sizes, on any scale; 80, 10 and 10 by default.'),
+      seed: z.int().optional().describe('Another seed gives another split; 0 by default.'),
+      pool: z
+        .array(z.enum(SPLITS))
+        .min(1)
+        .optional()
+        .describe(
+          'The given splits to pool and split anew; all by default. One that is not pooled is kept if its share is 0, and otherwise left out.',
+        ),
+    })
+    .optional()
+    .describe('How whole threads are dealt to training, validation and test.'),
+  columns: z
+    .strictObject({
+      id: column("a message's id"),
+      parent_id: column('the id of the message that it answers'),
+      author: column('its author'),
+      time: column('its time'),
+      text: column('its text'),
+      label: column('its label'),
+      split: column('its split'),
+    })
+    .optional()
+    .describe('table: the names of columns that are not recognised.'),
+  dates: z
+    .enum(['day-first', 'month-first'])
+    .optional()
+    .describe('table: how to read 03/04/2024 when no date in the file settles it.'),
+  parts: z
+    .array(z.enum(['twitter', 'reddit']))
+    .min(1)
+    .optional()
+    .describe('rumoureval: the parts to read; [twitter] by default, as in the paper.'),
+  trees: z
+    .enum(['published', 'restored'])
+    .optional()
+    .describe(
+      'rumoureval: the trees of structure.json, whose Twitter test threads are flat (the default), or each tweet under the one that it really answers.',
+    ),
+  tweets: name.optional().describe('context-abuse: your tweets, as JSON Lines of Twitter API v1.1 or v2.'),
+});
+
+export type DataSettings = z.infer<typeof dataSettingsSchema>;
