@@ -170,7 +170,7 @@ const learningCurve = z.object({
 
 const schema = z.object({
   task: z.literal('single-label'),
-  /** Every label of the data or of a prediction, sorted. */
+  /** Every label of the data, sorted. */
   classes: z.array(z.string()),
   /** The dummies, then the pipeline's systems in order. Points below the whole training split are in `learningCurves`. */
   systems: z.array(system),

@@ -1,1 +1,2 @@
+export * from './evaluate.ts';
 export type * from './task-types.ts';

@@ -1,0 +1,115 @@
+import type { ExampleThread, ExampleThreads, Message } from '@threadwise/contracts';
+import { createRandom } from '@threadwise/random';
+import type { System, TestSet } from './experiment.ts';
+
+/** Bounds on the file, which the report embeds: examples of each effect, claims of each, characters of each claim. */
+const MAX_EXAMPLES = 20;
+const MAX_CLAIMS = 30;
+const MAX_CHARACTERS = 2000;
+
+/** Test chains on which a system with context and one without disagree, with the counts that they are drawn from. */
+export function exampleThreads(
+  pair: { withContext: System; withoutContext: System } | null,
+  test: TestSet,
+  includesText: boolean,
+): ExampleThreads {
+  const items = test.ids.length;
+  if (!pair) {
+    return {
+      systems: null,
+      includesText,
+      totals: { items, fixed: 0, broken: 0, changedButWrong: 0 },
+      examples: [],
+    };
+  }
+  const changes = test.ids
+    .map((id, item) => ({
+      id,
+      target: test.targets[item]!,
+      truth: test.classes[test.truth[item]!]!,
+      withContext: vote(pair.withContext, item, test.classes),
+      withoutContext: vote(pair.withoutContext, item, test.classes),
+    }))
+    .filter(({ withContext, withoutContext }) => withContext.label !== withoutContext.label);
+  const fixed = changes.filter(({ truth, withContext }) => withContext.label === truth);
+  const broken = changes.filter(({ truth, withoutContext }) => withoutContext.label === truth);
+  const show = (effect: ExampleThread['effect'], all: typeof changes) =>
+    sampleAcrossThreads(all).map(({ target, ...change }) => ({
+      ...change,
+      effect,
+      ...describeChain(target, test.messages, includesText),
+    }));
+  return {
+    systems: { withContext: pair.withContext.name, withoutContext: pair.withoutContext.name },
+    includesText,
+    totals: {
+      items,
+      fixed: fixed.length,
+      broken: broken.length,
+      changedButWrong: changes.length - fixed.length - broken.length,
+    },
+    examples: [...show('fixed', fixed), ...show('broken', broken)],
+  };
+}
+
+/** A tie goes to the label of the run that is best on validation. */
+function vote({ reported }: System, item: number, classes: readonly string[]): ExampleThread['withContext'] {
+  const votes = new Map<number, number>();
+  for (const { predicted } of reported) votes.set(predicted[item]!, (votes.get(predicted[item]!) ?? 0) + 1);
+  const [winner, count] = [...votes].reduce((most, next) => (next[1] > most[1] ? next : most));
+  return { label: classes[winner]!, votes: count, runs: reported.length };
+}
+
+/** A seeded sample, not the most striking cases. No thread gets a second example before each has one. */
+function sampleAcrossThreads<Change extends { target: Message }>(changes: readonly Change[]): Change[] {
+  const taken = new Map<string, number>();
+  return createRandom('example-threads')
+    .shuffle(changes)
+    .map((change) => {
+      const place = taken.get(change.target.thread) ?? 0;
+      taken.set(change.target.thread, place + 1);
+      return { change, place };
+    })
+    .sort((a, b) => a.place - b.place)
+    .slice(0, MAX_EXAMPLES)
+    .map(({ change }) => change);
+}
+
+function describeChain(target: Message, messages: TestSet['messages'], includesText: boolean) {
+  const chain = [target];
+  for (let { parent } = target; parent !== null; parent = chain.at(-1)!.parent)
+    chain.push(messages.get(parent)!);
+  chain.reverse();
+  const omitted = Math.max(0, chain.length - MAX_CLAIMS);
+  const shown = chain.toSpliced(1, omitted);
+  return {
+    claims: shown.map(({ depth, localId, minutes, text }) => ({
+      depth,
+      localId,
+      minutes,
+      text: includesText ? shorten(text) : null,
+    })),
+    omitted,
+    turns: target.turns,
+    users: target.users,
+    network: replyNetwork(shown),
+  };
+}
+
+function shorten(text: string): string {
+  const characters = Array.from(text);
+  return characters.length > MAX_CHARACTERS ? `${characters.slice(0, MAX_CHARACTERS).join('')}…` : text;
+}
+
+function replyNetwork(claims: readonly Message[]): ExampleThread['network'] {
+  const edges: ExampleThread['network'] = [];
+  claims.forEach(({ parent, localId: from }, i) => {
+    const before = claims[i - 1];
+    const to = before?.id === parent ? before.localId : null;
+    if (from === null || to === null || from === to) return;
+    const edge = edges.find((other) => other.from === from && other.to === to);
+    if (edge) edge.replies++;
+    else edges.push({ from, to, replies: 1 });
+  });
+  return edges;
+}

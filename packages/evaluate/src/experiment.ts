@@ -1,0 +1,75 @@
+import type { History, InputStatistics, Message, SystemResult } from '@threadwise/contracts';
+import { confusionMatrix, type F1Scores, f1Scores } from '@threadwise/metrics';
+import { mean } from './spread.ts';
+import type { SystemSettings } from './task-types.ts';
+
+/** The test items, sorted by id. Every array of items, predictions included, is in this order. */
+export interface TestSet {
+  classes: string[];
+  ids: string[];
+  truth: Int32Array;
+  /** The last message of each item's chain. */
+  targets: Message[];
+  messages: Map<string, Message>;
+}
+
+export interface RunRecord {
+  predicted: Int32Array;
+  /** Null for dummies and predictions made elsewhere. */
+  history: History | null;
+}
+
+export interface Run extends RunRecord {
+  confusion: number[][];
+  scores: F1Scores;
+}
+
+export interface SystemRecord extends Omit<SystemSettings, 'model'> {
+  model: SystemResult['model'];
+  statistics: InputStatistics | null;
+  trials: History[];
+  runs: RunRecord[];
+}
+
+export interface System extends SystemRecord {
+  runs: Run[];
+  /** The runs that its scores are taken over, the best on validation first. */
+  reported: Run[];
+}
+
+/** Scores every run on test, and picks the `bestOf` to report by validation alone. Ties go to the earlier run. */
+export function scoreSystem(system: SystemRecord, test: TestSet, bestOf: number | null): System {
+  const runs = system.runs.map((run) => {
+    const confusion = confusionMatrix(test.truth, run.predicted, test.classes.length);
+    return { ...run, confusion, scores: f1Scores(confusion) };
+  });
+  if (!runs.every((run) => run.history)) return { ...system, runs, reported: runs };
+  const ranked = runs.toSorted((a, b) => b.history!.validationMacroF1 - a.history!.validationMacroF1);
+  return { ...system, runs, reported: ranked.slice(0, bestOf ?? runs.length) };
+}
+
+export function roleOf({ model, control }: System): SystemResult['role'] {
+  if (model === 'majority' || model === 'random') return 'dummy';
+  if (model === 'external') return 'external';
+  return control === null ? 'candidate' : 'control';
+}
+
+export function testScores(system: System): number[] {
+  return system.reported.map((run) => run.scores.macro);
+}
+
+/** Empty for a system that was not trained here. */
+export function validationScores(system: System): number[] {
+  return system.reported.flatMap((run) => run.history?.validationMacroF1 ?? []);
+}
+
+export function trainingSettings(system: System): History['settings'] {
+  return system.reported[0]!.history?.settings ?? {};
+}
+
+/** The candidates, the best on validation first. Ties go to the earlier system. */
+export function rankCandidates(systems: readonly System[]): System[] {
+  return systems
+    .filter((system) => roleOf(system) === 'candidate')
+    .sort((a, b) => mean(validationScores(b)) - mean(validationScores(a)));
+}

@@ -1,0 +1,101 @@
+import { type Comparison, compareText, type Evaluation, type Results } from '@threadwise/contracts';
+import { createRandom } from '@threadwise/random';
+import { aso } from './aso.ts';
+import { type System, testScores, type TestSet } from './experiment.ts';
+import { mean } from './spread.ts';
+import { tTest } from './t-test.ts';
+import { type Interval, MINIMUM_THREADS, threadBootstrap } from './thread-bootstrap.ts';
+
+/** ASO calls any one score better than a lower one, so it needs a floor. */
+const MINIMUM_RUNS = 3;
+const TESTS = ['aso', 'tTest', 'bootstrap'] as const;
+
+type Result = NonNullable<Comparison['aso']>['result'];
+export type Compare = (system: System, against: System) => Comparison;
+
+/**
+ * Tests every system against the baseline, and all pairs. `compare` gives any pair with the correction of the first
+ * of these tables that holds it, so a verdict never disagrees with the marks in the table.
+ */
+export function testSignificance(
+  systems: readonly System[],
+  baseline: System | undefined,
+  test: TestSet,
+  settings: Evaluation,
+): { significance: Results['significance']; compare: Compare } {
+  const { alpha, tau, bootstrapRounds } = settings;
+  const interval = threadBootstrap(systems, test, bootstrapRounds, alpha);
+  const others = systems.filter((system) => system !== baseline);
+  const pairs = systems.flatMap((system, i) =>
+    systems.slice(0, i).map((against) => [system, against] as const),
+  );
+  const compare: Compare = (a, b) =>
+    comparison(a, b, a === baseline || b === baseline ? others.length : pairs.length, interval, settings);
+  return {
+    compare,
+    significance: {
+      baseline: baseline?.name ?? null,
+      alpha,
+      tau,
+      intervalPercent: 100 - 100 * alpha,
+      bootstrapRounds,
+      minimumRuns: MINIMUM_RUNS,
+      minimumThreads: MINIMUM_THREADS,
+      againstBaseline: baseline ? others.map((system) => compare(system, baseline)) : [],
+      allPairs: pairs.map(([a, b]) => comparison(a, b, pairs.length, interval, settings)),
+    },
+  };
+}
+
+function comparison(
+  system: System,
+  against: System,
+  corrections: number,
+  interval: Interval,
+  { alpha, tau }: Evaluation,
+): Comparison {
+  const [a, b] = [testScores(system), testScores(against)];
+  const difference = mean(a) - mean(b);
+  const enoughRuns = Math.min(a.length, b.length) >= MINIMUM_RUNS;
+  const bounds = interval(system, against);
+  const tests = {
+    aso: enoughRuns ? asoResult(system, against, alpha / corrections, tau) : null,
+    tTest: enoughRuns ? tTestResult(a, b, alpha, corrections) : null,
+    bootstrap: bounds && { ...bounds, result: resultOf(bounds.low > 0, bounds.high < 0) },
+  };
+  const direction = resultOf(difference > 0, difference < 0);
+  const supportedBy =
+    direction === 'unclear' ? [] : TESTS.filter((name) => tests[name]?.result === direction);
+  const agreed = supportedBy.length === TESTS.length ? direction : 'unclear';
+  return {
+    system: system.name,
+    against: against.name,
+    difference,
+    outcome: !enoughRuns ? 'too-few-runs' : !bounds ? 'too-few-threads' : agreed,
+    supportedBy,
+    corrections,
+    ...tests,
+  };
+}
+
+function asoResult(system: System, against: System, alpha: number, tau: number): Comparison['aso'] {
+  // Resampling goes in the order of the names, so that a pair gets the same bounds whichever way round it is asked.
+  const swap = compareText(system.name, against.name) > 0;
+  const [first, second] = swap ? [against, system] : [system, against];
+  const bounds = aso(testScores(first), testScores(second), alpha, createRandom('aso'));
+  const [epsilonMin, reverseEpsilonMin] = swap
+    ? [bounds.reverseEpsilonMin, bounds.epsilonMin]
+    : [bounds.epsilonMin, bounds.reverseEpsilonMin];
+  return { epsilonMin, reverseEpsilonMin, result: resultOf(epsilonMin < tau, reverseEpsilonMin < tau) };
+}
+
+function tTestResult(a: number[], b: number[], alpha: number, corrections: number): Comparison['tTest'] {
+  const { t, df, p } = tTest(a, b);
+  const adjustedP = Math.min(1, p * corrections);
+  const differ = adjustedP < alpha;
+  return { t, df, p, adjustedP, result: resultOf(differ && mean(a) > mean(b), differ && mean(a) < mean(b)) };
+}
+
+function resultOf(better: boolean, worse: boolean): Result {
+  return better ? 'better' : worse ? 'worse' : 'unclear';
+}

@@ -1,0 +1,60 @@
+import type { Slice } from '@threadwise/contracts';
+import { confusionMatrix, f1Scores } from '@threadwise/metrics';
+import type { System, TestSet } from './experiment.ts';
+import { spread } from './spread.ts';
+
+interface Chain {
+  turns: number;
+  users: number;
+}
+
+/** Some user has two turns or more. */
+const complex = ({ turns, users }: Chain) => turns > users;
+const complexWith = (key: keyof Chain, least: number, most: number) => (chain: Chain) =>
+  complex(chain) && chain[key] >= least && chain[key] <= most;
+
+/** The panels of the paper's Figure 5. */
+const PANELS: { by: Slice['by']; bins: Record<string, (chain: Chain) => boolean> }[] = [
+  { by: 'complexity', bins: { simple: (chain) => !complex(chain), complex } },
+  {
+    by: 'turns',
+    bins: {
+      '2-5': complexWith('turns', 2, 5),
+      '6-10': complexWith('turns', 6, 10),
+      'over 10': complexWith('turns', 11, Infinity),
+    },
+  },
+  {
+    by: 'users',
+    bins: {
+      'up to 4': complexWith('users', 1, 4),
+      '5-8': complexWith('users', 5, 8),
+      'over 8': complexWith('users', 9, Infinity),
+    },
+  },
+];
+
+/** Macro-F1 by the shape of the local discussion network; nothing for data without authors. */
+export function slices(systems: readonly System[], { targets, truth, classes }: TestSet): Slice[] {
+  const chains = targets.flatMap(({ turns, users }, item) =>
+    turns === null || users === null ? [] : { item, turns, users },
+  );
+  if (chains.length === 0) return [];
+  return PANELS.map(({ by, bins }) => ({
+    by,
+    bins: Object.entries(bins).map(([name, holds]) => {
+      const members = chains.filter(holds);
+      const within = (labels: Int32Array) => members.map(({ item }) => labels[item]!);
+      const score = ({ name, reported }: System) => ({
+        system: name,
+        macroF1: spread(
+          reported.map(
+            ({ predicted }) =>
+              f1Scores(confusionMatrix(within(truth), within(predicted), classes.length)).macro,
+          ),
+        ),
+      });
+      return { name, items: members.length, scores: members.length > 0 ? systems.map(score) : [] };
+    }),
+  }));
+}

@@ -1,0 +1,72 @@
+import { isDeepStrictEqual } from 'node:util';
+import { bySplit, type InputStatistics, type SystemResult } from '@threadwise/contracts';
+import {
+  roleOf,
+  type Run,
+  type System,
+  testScores,
+  trainingSettings,
+  validationScores,
+} from './experiment.ts';
+import { mean, percent, spread } from './spread.ts';
+
+/** A row of the results. */
+export function systemResult(system: System): SystemResult {
+  const { name, model, input, control, encoder, runs, reported, statistics } = system;
+  const validation = validationScores(system);
+  const settings = trainingSettings(system);
+  return {
+    name,
+    role: roleOf(system),
+    model,
+    input,
+    control,
+    encoder,
+    macroF1: spread(testScores(system)),
+    weightedF1: spread(reported.map(({ scores }) => scores.weighted)),
+    classF1: reported[0]!.scores.byClass.map((_, c) =>
+      spread(reported.map(({ scores }) => scores.byClass[c]!)),
+    ),
+    allRunsMacroF1: spread(runs.map(({ scores }) => scores.macro)),
+    validationMacroF1: validation.length > 0 ? spread(validation) : null,
+    confusion: meanConfusion(reported),
+    settings,
+    trials: system.trials.map((trial) => ({
+      settings: trial.settings,
+      epochs: trial.epochs.length,
+      validationMacroF1: trial.validationMacroF1,
+      chosen: isDeepStrictEqual(trial.settings, settings),
+    })),
+    runs: runs.map((run) => ({
+      seed: model === 'encoder' ? run.history!.seed : null,
+      reported: reported.includes(run),
+      macroF1: run.scores.macro,
+      validationMacroF1: run.history?.validationMacroF1 ?? null,
+      bestEpoch: run.history?.bestEpoch ?? null,
+      epochs: run.history?.epochs ?? [],
+    })),
+    truncation: model === 'encoder' && statistics ? truncation(statistics) : null,
+  };
+}
+
+function meanConfusion(runs: readonly Run[]): SystemResult['confusion'] {
+  const items = runs[0]!.confusion.map((row, truth) =>
+    row.map((_, predicted) => mean(runs.map(({ confusion }) => confusion[truth]![predicted]!))),
+  );
+  const support = runs[0]!.confusion.map((row) => row.reduce((sum, cell) => sum + cell));
+  return { items, percent: items.map((row, truth) => row.map((cell) => percent(cell, support[truth]!))) };
+}
+
+function truncation({ splits }: InputStatistics): SystemResult['truncation'] {
+  return bySplit((split) => {
+    const { items, truncated, claimsDropped, claimsBefore, shortened } = splits[split];
+    return {
+      items,
+      truncated,
+      percent: percent(truncated, items),
+      meanClaimsDropped: truncated > 0 ? claimsDropped / truncated : null,
+      meanClaimsBefore: truncated > 0 ? claimsBefore / truncated : null,
+      shortened,
+    };
+  });
+}
