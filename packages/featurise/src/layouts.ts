@@ -1,0 +1,64 @@
+import {
+  type Control,
+  type Feature,
+  type Input,
+  INPUT_NEEDS,
+  INPUTS,
+  type Message,
+  UserError,
+} from '@threadwise/contracts';
+
+/** The kinds of prefix, named after the feature of the data that each shows. */
+export type PrefixKind = Exclude<Feature, 'replies'>;
+
+export interface Layout {
+  /** How many claims are read, counting back from the target. */
+  claims: number;
+  prefixes: readonly PrefixKind[];
+}
+
+export const LAYOUTS: Record<Input, Layout> = {
+  single: { claims: 1, prefixes: [] },
+  pair: { claims: 2, prefixes: [] },
+  tc: { claims: Infinity, prefixes: [] },
+  'tc+t': { claims: Infinity, prefixes: ['times'] },
+  'tc+u': { claims: Infinity, prefixes: ['authors'] },
+  'tc+u+t': { claims: Infinity, prefixes: ['times', 'authors'] },
+};
+
+/** The prefix that each control takes from another item. */
+export const SHUFFLED: Record<Control, PrefixKind | null> = {
+  'shuffled-authors': 'authors',
+  'shuffled-times': 'times',
+  'no-text': null,
+};
+
+const COLUMNS: Record<Feature, string> = { replies: 'parent_id', authors: 'author', times: 'time' };
+
+export function featuresOf(messages: readonly Message[]): Feature[] {
+  const features: Feature[] = [];
+  if (messages.some((message) => message.parent !== null)) features.push('replies');
+  if (messages.every((message) => message.localId !== null)) features.push('authors');
+  if (messages.every((message) => message.minutes !== null)) features.push('times');
+  return features;
+}
+
+/** Refuses an input that needs what the data lacks, and a control that would leave its input as it is. */
+export function checkInput(input: Input, control: Control | null, features: readonly Feature[]): void {
+  const lacking = (other: Input) => INPUT_NEEDS[other].filter((feature) => !features.includes(feature));
+  const missing = lacking(input);
+  if (missing.length > 0) {
+    throw new UserError(
+      `The input ${input} needs ${missing.join(' and ')}, which the data lacks. Add or name the column ` +
+        `${missing.map((feature) => COLUMNS[feature]).join(' and ')}, or use an input that the data supports: ` +
+        `${INPUTS.filter((other) => lacking(other).length === 0).join(', ')}.`,
+    );
+  }
+  const shuffled = control && SHUFFLED[control];
+  if (shuffled && !LAYOUTS[input].prefixes.includes(shuffled)) {
+    throw new UserError(
+      `The control ${control} would change nothing, since the input ${input} shows no ${shuffled}. Use it with ` +
+        `${INPUTS.filter((other) => LAYOUTS[other].prefixes.includes(shuffled)).join(' or ')}.`,
+    );
+  }
+}

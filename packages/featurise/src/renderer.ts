@@ -1,0 +1,90 @@
+import type { Forest, Message, Split } from '@threadwise/contracts';
+import { type Claim, countTokens, createFitter, type Fitted, type RenderSettings } from './fit.ts';
+import { checkInput, featuresOf } from './layouts.ts';
+import { loadTokenizer, type Piece, type Tokenizer, type TokenizerFiles } from './tokenizer.ts';
+
+export interface RenderedItem {
+  id: string;
+  label: string;
+  text: string;
+  tokens: Int32Array;
+  /** Claims in the input before truncation. */
+  claims: number;
+  claimsDropped: number;
+  /** Whether a text was cut short. */
+  shortened: boolean;
+}
+
+/** Renders a forest's items, in their order. Without `messageTokens`, by id, it tokenises the messages itself. */
+export type Renderer = (
+  forest: Forest,
+  split: Split,
+  messageTokens?: ReadonlyMap<string, Int32Array>,
+) => Promise<Iterable<RenderedItem>>;
+
+export async function createRenderer(files: TokenizerFiles, settings: RenderSettings): Promise<Renderer> {
+  const tokenizer = await loadTokenizer(files);
+  return async (forest, split, messageTokens) => {
+    // A forest of initial claims alone is no fault here: other splits may have the replies.
+    checkInput(settings.input, settings.control, ['replies', ...featuresOf(forest.messages)]);
+    const tokens = messageTokens ?? (await tokeniseMessages(tokenizer, forest.messages));
+    const fitted = forest.items.map(await createFitter(tokenizer, settings, forest, split, tokens));
+
+    const beginnings = new Map<Piece, (count: number) => string>();
+    for (const { kept } of fitted) {
+      for (const { body } of kept.filter(isShortened)) {
+        if (!beginnings.has(body)) beginnings.set(body, await tokenizer.beginnings(body.text));
+      }
+    }
+    const cut = ({ body, length }: Claim): Piece => ({
+      text: beginnings.get(body)!(length),
+      tokens: Int32Array.from({ length }, (_, i) => body.tokens[i]!),
+    });
+    return {
+      *[Symbol.iterator]() {
+        for (const each of fitted) yield assemble(each, tokenizer.frame, cut);
+      },
+    };
+  };
+}
+
+async function tokeniseMessages(tokenizer: Tokenizer, messages: readonly Message[]) {
+  const sequences = await tokenizer.encode(messages.map((message) => message.text));
+  return new Map(messages.map((message, i) => [message.id, sequences[i]!]));
+}
+
+function assemble(
+  { item, kept, claims }: Fitted,
+  { start, separator, end }: Tokenizer['frame'],
+  cut: (claim: Claim) => Piece,
+): RenderedItem {
+  const pieces: Piece[] = [];
+  for (const claim of kept) {
+    pieces.push(
+      pieces.length ? separator : start,
+      ...claim.prefixes,
+      isShortened(claim) ? cut(claim) : claim.body,
+    );
+  }
+  pieces.push(end);
+
+  const tokens = new Int32Array(countTokens(pieces));
+  let at = 0;
+  for (const piece of pieces) {
+    tokens.set(piece.tokens, at);
+    at += piece.tokens.length;
+  }
+  return {
+    id: item.id,
+    label: item.label,
+    text: pieces.map((piece) => piece.text).join(''),
+    tokens,
+    claims,
+    claimsDropped: claims - kept.length,
+    shortened: kept.some(isShortened),
+  };
+}
+
+function isShortened(claim: Claim): boolean {
+  return claim.length < claim.body.tokens.length;
+}
