@@ -1,0 +1,1 @@
+export { fitNgram, type NgramModel, predictNgram } from './ngram.ts';
