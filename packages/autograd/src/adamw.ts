@@ -1,0 +1,51 @@
+/**
+ * AdamW as in transformers 4.24, which the paper's authors used. It differs from torch.optim.AdamW in two ways:
+ * ε is added before the bias correction, and the decay follows the update.
+ *
+ *   θ ← θ − η · √(1 − β₂ᵗ) / (1 − β₁ᵗ) · m / (√v + ε),   then   θ ← θ · (1 − ηλ)
+ */
+import { concat, div, min, reduce, sqrt, sub } from './arithmetic.ts';
+import { add, mul, reshape, sum } from './ops.ts';
+import { scalar, type Value } from './value.ts';
+
+const BETA1 = 0.9;
+const BETA2 = 0.999;
+const EPSILON = 1e-6;
+
+/** The moments are held as m / (1 − β₁) and v / (1 − β₂), which spares two passes over every weight. */
+export interface Slot {
+  weight: Value;
+  first: Value;
+  second: Value;
+}
+
+/** The numbers that change from step to step, which the host works out in double precision. */
+export interface Coefficients<T> {
+  stepSize: T;
+  decay: T;
+}
+
+/** `step` counts from 1. */
+export function coefficients(step: number, learningRate: number, weightDecay: number): Coefficients<number> {
+  const correction = Math.sqrt(1 - BETA2 ** step) / (1 - BETA1 ** step);
+  return {
+    stepSize: (learningRate * correction * (1 - BETA1)) / Math.sqrt(1 - BETA2),
+    decay: Math.fround(1 - learningRate * weightDecay),
+  };
+}
+
+export function adamwStep(slot: Slot, gradient: Value, { stepSize, decay }: Coefficients<Value>): Slot {
+  const first = add(mul(slot.first, BETA1), gradient);
+  const second = add(mul(slot.second, BETA2), mul(gradient, gradient));
+  const direction = div(first, add(sqrt(second), EPSILON / Math.sqrt(1 - BETA2)));
+  return { weight: mul(sub(slot.weight, mul(direction, stepSize)), decay), first, second };
+}
+
+/** Scales the gradients down, if need be, so that together they have an L2 norm of `limit`. */
+export function clipByNorm(gradients: readonly Value[], limit: number): { clipped: Value[]; norm: Value } {
+  // By rows first: one long float32 sum loses the small terms.
+  const squares = gradients.map((gradient) => reshape(sum(reduce('SumSquare', gradient)), [1]));
+  const norm = sqrt(sum(concat(squares, squares.length)));
+  const factor = min(div(scalar(limit), add(norm, 1e-6)), 1);
+  return { clipped: gradients.map((gradient) => mul(gradient, factor)), norm };
+}

@@ -1,0 +1,64 @@
+/** Operators with no gradient of their own: the stuff of gradient rules, the optimiser and index sums. */
+import { broadcast, shapeValue } from './shapes.ts';
+import { apply, type DataType, type Dim, integers, scalar, type Value } from './value.ts';
+
+export type Operand = Value | number;
+
+/** A number takes the type of the value that it meets. */
+export function asValue(operand: Operand, dtype: DataType): Value {
+  if (typeof operand !== 'number') return operand;
+  return dtype === 'int64' ? integers([operand], []) : scalar(operand);
+}
+
+export const unary = (op: string) => (x: Value) => apply(op, [x], x);
+
+export const binary = (op: string, dtype?: DataType) => (a: Value, operand: Operand) => {
+  const b = asValue(operand, a.dtype);
+  return apply(op, [a, b], { dtype: dtype ?? a.dtype, shape: broadcast(a.shape, b.shape) });
+};
+
+export const sub = binary('Sub');
+export const div = binary('Div');
+export const mod = binary('Mod');
+export const min = binary('Min');
+export const equal = binary('Equal', 'bool');
+export const greater = binary('Greater', 'bool');
+export const erf = unary('Erf');
+export const exp = unary('Exp');
+export const sqrt = unary('Sqrt');
+
+const ONNX_FLOAT = 1;
+export const toFloat = (x: Value) =>
+  apply('Cast', [x], { dtype: 'float32', shape: x.shape }, { to: ONNX_FLOAT });
+
+export function filled(shape: readonly Dim[], value: number): Value {
+  const attributes = { value: { data: Float32Array.of(value), shape: [1] } };
+  return apply('ConstantOfShape', [shapeValue(shape)], { dtype: 'float32', shape }, attributes);
+}
+
+/** 0, 1, ... `length` - 1. */
+export function range(length: Dim): Value {
+  const limit = apply('Squeeze', [shapeValue([length])], { dtype: 'int64', shape: [] });
+  return apply('Range', [integers([0], []), limit, integers([1], [])], { dtype: 'int64', shape: [length] });
+}
+
+export function concat(parts: readonly Value[], length: Dim): Value {
+  const { dtype, shape } = parts[0]!;
+  return apply('Concat', parts, { dtype, shape: [length, ...shape.slice(1)] }, { axis: 0 });
+}
+
+/** The `length` entries from `start` along one axis. */
+export function slice(x: Value, axis: number, start: Dim, length: Dim): Value {
+  const from = shapeValue([start]);
+  const to = binary('Add')(from, shapeValue([length]));
+  return apply('Slice', [x, from, to, integers([axis])], {
+    dtype: x.dtype,
+    shape: x.shape.with(axis, length),
+  });
+}
+
+/** Reduces the given axes (the last, by default) to size 1. */
+export function reduce(op: 'Sum' | 'Mean' | 'SumSquare', x: Value, axes = [x.shape.length - 1]): Value {
+  const shape = x.shape.map((dim, axis) => (axes.includes(axis) ? 1 : dim));
+  return apply(`Reduce${op}`, [x, integers(axes)], { dtype: x.dtype, shape });
+}

@@ -1,0 +1,89 @@
+import { createRandom } from '@threadwise/random';
+import { describe, expect, test } from 'vitest';
+import { exp } from './arithmetic.ts';
+import { RULES } from './gradient-rules.ts';
+import { gradients } from './gradients.ts';
+import * as ops from './ops.ts';
+import type { Primitives } from './primitives.ts';
+import { openSession } from './session.ts';
+import { constant, input, integers, type Tensor, type Value } from './value.ts';
+
+type Case = [shapes: number[][], f: (a: Value, b: Value, c: Value) => Value];
+
+const broadcasts = (f: (a: Value, b: Value) => Value): Case[] =>
+  [[3, 4], [4], [1, 4], [3, 1], [], [2, 1, 4]].map((shape) => [[[3, 4], shape], f]);
+
+const transposes = (batch: number[]): Case[] =>
+  [false, true].flatMap((transposeA) =>
+    [false, true].map((transposeB): Case => [
+      [batch.concat(transposeA ? [4, 3] : [3, 4]), batch.concat(transposeB ? [5, 4] : [4, 5])],
+      (a, b) => ops.matmul(a, b, { transposeA, transposeB, scale: 0.7 }),
+    ]),
+  );
+
+const MATRIX = [4, 5];
+const CASES: Record<keyof Primitives, Case[]> = {
+  add: broadcasts(ops.add),
+  mul: [...broadcasts(ops.mul), [[MATRIX], (x) => ops.mul(x, x)]],
+  sum: [[[MATRIX], ops.sum]],
+  reshape: [[[MATRIX], (x) => ops.reshape(x, [2, 10])]],
+  linear: [[[MATRIX, [3, 5], [3]], ops.linear]],
+  matmul: [...transposes([]), ...transposes([2, 3])],
+  takeRows: [[[MATRIX], (x) => ops.takeRows(x, integers([3, 0]))]],
+  placeRows: [[[MATRIX], (x) => ops.placeRows(x, integers([6, 0, 2, 3]), 7)]],
+  lookUpRows: [[[MATRIX], (x) => ops.lookUpRows(x, integers([2, 0, 2, 2, 3, 0]))]],
+  layerNorm: [[[MATRIX, [5], [5]], (x, gain, bias) => ops.layerNorm(x, gain, bias, 1e-5)]],
+  gelu: [[[MATRIX], ops.gelu]],
+  relu: [[[MATRIX], ops.relu]],
+  tanh: [[[MATRIX], ops.tanh]],
+  softmax: [[[[2, 3, 4]], ops.softmax]],
+  logSoftmax: [[[MATRIX], ops.logSoftmax]],
+};
+
+/** Compares each input's gradient with a central difference along a random direction. */
+async function checkGradients([shapes, f]: Case): Promise<void> {
+  const random = createRandom('finite differences');
+  // Entries keep away from 0, where ReLU has its kink.
+  const draw = (shape: readonly number[]): Tensor => ({
+    shape,
+    data: Float32Array.from(
+      { length: shape.reduce((a, b) => a * b, 1) },
+      () => (0.1 + random.uniform()) * random.pick([-1, 1]),
+    ),
+  });
+  const inputs = shapes.map((shape) => input('float32', shape));
+  const y = f(...(inputs as [Value, Value, Value]));
+  const loss = ops.sum(ops.mul(y, constant(draw(y.shape as number[]))));
+  const session = await openSession(inputs, [loss, ...gradients(loss, inputs)], {
+    device: 'cpu',
+    threads: 1,
+  });
+  const point = shapes.map(draw);
+  const [, ...found] = await session.run(point);
+
+  const h = 0.01;
+  for (const [i, { data, shape }] of point.entries()) {
+    const direction = draw(shape).data;
+    const lossAt = async (t: number) => {
+      const moved = { shape, data: data.map((value, j) => value + t * direction[j]!) };
+      return (await session.run(point.with(i, moved)))[0]!.data[0]!;
+    };
+    const numeric = ((await lossAt(h)) - (await lossAt(-h))) / (2 * h);
+    const analytic = found[i]!.data.reduce((total, value, j) => total + value * direction[j]!, 0);
+    expect(found[i]!.shape).toEqual(shape);
+    expect(Math.abs(analytic - numeric)).toBeLessThan(1e-3 * Math.hypot(...found[i]!.data));
+  }
+}
+
+describe.each(Object.keys(RULES) as (keyof Primitives)[])('the gradient of %s', (name) => {
+  test.each(CASES[name])('agrees with finite differences for %j', (...testCase) => checkGradients(testCase));
+});
+
+test('an operation without a rule is named', () => {
+  const x = input('float32', [2]);
+  expect(() => gradients(ops.sum(exp(x)), [x])).toThrow('No gradient rule for Exp.');
+});
+
+test('shapes that do not broadcast are named', () => {
+  expect(() => ops.add(input('float32', [2, 3]), input('float32', [2]))).toThrow('[2, 3] and [2]');
+});

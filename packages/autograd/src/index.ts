@@ -1,0 +1,12 @@
+export { range } from './arithmetic.ts';
+export * from './device.ts';
+export * from './dropout.ts';
+export * from './gradients.ts';
+export * from './ops.ts';
+export * from './predictor.ts';
+export { type Fields, type Lists, offsetsOf, ragged } from './ragged.ts';
+export * from './session.ts';
+export { product, shapeValue, showShape } from './shapes.ts';
+export * from './trainer.ts';
+export { type Dim, input, integers, type Tensor, type Value } from './value.ts';
+export * from './weights.ts';

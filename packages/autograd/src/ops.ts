@@ -1,0 +1,92 @@
+/** The differentiable operations. Each has a rule in `gradient-rules.ts`. */
+import { asValue, binary, erf, filled, type Operand, unary } from './arithmetic.ts';
+import type { MatmulOptions, Primitive } from './primitives.ts';
+import { shapeValue } from './shapes.ts';
+import { apply, applyMany, type Dim, type Type, type Value } from './value.ts';
+
+const derived = (value: Value, primitive: Primitive): Value => ({ ...value, primitive });
+const float = (shape: readonly Dim[]): Type => ({ dtype: 'float32', shape });
+
+const elementwise = (name: 'add' | 'mul', op: string) => (a: Value, operand: Operand) => {
+  const b = asValue(operand, a.dtype);
+  return derived(binary(op)(a, b), { name, inputs: [a, b] });
+};
+
+const activation = (name: 'relu' | 'tanh' | 'softmax' | 'logSoftmax', op: string) => (x: Value) =>
+  derived(unary(op)(x), { name, inputs: [x] });
+
+export const add = elementwise('add', 'Add');
+export const mul = elementwise('mul', 'Mul');
+export const relu = activation('relu', 'Relu');
+export const tanh = activation('tanh', 'Tanh');
+/** Over the last axis. */
+export const softmax = activation('softmax', 'Softmax');
+export const logSoftmax = activation('logSoftmax', 'LogSoftmax');
+
+/** The sum of all entries, as a scalar. */
+export function sum(x: Value): Value {
+  return derived(apply('ReduceSum', [x], float([]), { keepdims: 0 }), { name: 'sum', inputs: [x] });
+}
+
+export function reshape(x: Value, shape: readonly Dim[]): Value {
+  const y = apply('Reshape', [x, shapeValue(shape)], { dtype: x.dtype, shape });
+  return derived(y, { name: 'reshape', inputs: [x] });
+}
+
+/** x · weightᵀ + bias, with x [rows, in] and weight [out, in] as in PyTorch. */
+export function linear(x: Value, weight: Value, bias: Value): Value {
+  const y = apply('Gemm', [x, weight, bias], float([x.shape[0]!, weight.shape[0]!]), { transB: 1 });
+  return derived(y, { name: 'linear', inputs: [x, weight, bias] });
+}
+
+/** A product over the last two axes. Any axes before them must be the same on both sides. */
+export function matmul(a: Value, b: Value, options: MatmulOptions = {}): Value {
+  const { transposeA = false, transposeB = false, scale = 1 } = options;
+  const shape = [
+    ...a.shape.slice(0, -2),
+    a.shape.at(transposeA ? -1 : -2)!,
+    b.shape.at(transposeB ? -2 : -1)!,
+  ];
+  const y = apply(shape.length === 2 ? 'Gemm' : 'com.microsoft:FusedMatMul', [a, b], float(shape), {
+    transA: Number(transposeA),
+    transB: Number(transposeB),
+    alpha: { float: scale },
+  });
+  return derived(y, { name: 'matmul', inputs: [a, b], options });
+}
+
+function gather(x: Value, rows: Value): Value {
+  return apply('Gather', [x, rows], { dtype: x.dtype, shape: [...rows.shape, ...x.shape.slice(1)] });
+}
+
+/** `x[rows]`, for a list of distinct rows. */
+export function takeRows(x: Value, rows: Value): Value {
+  return derived(gather(x, rows), { name: 'takeRows', inputs: [x], rows });
+}
+
+/** `x[rows]`, where rows may repeat. Its gradient costs rows × height × width, so keep the table short. */
+export function lookUpRows(x: Value, rows: Value): Value {
+  return derived(gather(x, rows), { name: 'lookUpRows', inputs: [x], rows });
+}
+
+/** A matrix of `height` rows that holds `x` at the distinct `rows`, and zeros elsewhere. */
+export function placeRows(x: Value, rows: Value, height: Dim): Value {
+  const zeros = filled([height, ...x.shape.slice(1)], 0);
+  const y = apply('ScatterND', [zeros, reshape(rows, [rows.shape[0]!, 1]), x], zeros);
+  return derived(y, { name: 'placeRows', inputs: [x], rows });
+}
+
+/** Normalises each row of a matrix. */
+export function layerNorm(x: Value, gain: Value, bias: Value, epsilon: number): Value {
+  const column = float([x.shape[0]!, 1]);
+  const [y, mean, inverseDeviation] = applyMany('LayerNormalization', [x, gain, bias], [x, column, column], {
+    epsilon: { float: epsilon },
+  }) as [Value, Value, Value];
+  return derived(y, { name: 'layerNorm', inputs: [x, gain, bias], mean, inverseDeviation });
+}
+
+/** x · Φ(x), with the exact normal distribution function. */
+export function gelu(x: Value): Value {
+  const cdf = add(mul(erf(mul(x, Math.SQRT1_2)), 0.5), 0.5);
+  return derived(mul(x, cdf), { name: 'gelu', inputs: [x], cdf });
+}

@@ -1,0 +1,54 @@
+import type { Device } from '@threadwise/contracts';
+import { toOnnxModel } from './onnx-model.ts';
+import type { AnyTensor, Tensor, Value } from './value.ts';
+
+export interface SessionOptions {
+  device: Device;
+  /** All cores when absent. */
+  threads?: number | undefined;
+}
+
+export interface Session {
+  /** One tensor for each input, in order. It blocks the event loop, and its results are fresh copies. */
+  run: (inputs: readonly AnyTensor[]) => Promise<Tensor[]>;
+  release: () => Promise<void>;
+}
+
+/** Compiles the graph from `inputs` to `outputs`, which must be floats. */
+export async function openSession(
+  inputs: readonly Value[],
+  outputs: readonly Value[],
+  { device, threads }: SessionOptions,
+): Promise<Session> {
+  // The library reads this once, as it loads; hence the late import.
+  process.env.ORT_DISABLE_TELEMETRY = '1';
+  const ort = await import('onnxruntime-node');
+
+  const { bytes, inputNames, outputNames } = toOnnxModel(inputs, outputs);
+  const session = await ort.InferenceSession.create(bytes, {
+    executionProviders: [
+      device === 'cpu' ? 'cpu' : { name: 'cuda', deviceId: Number(device.split(':')[1] ?? 0) },
+    ],
+    intraOpNumThreads: threads ?? 0,
+    // The graph is written as it should run. Folding would turn each buffer of zeros into a stored constant.
+    graphOptimizationLevel: 'disabled',
+    // Shapes change with every micro-batch, so a remembered layout would never be used again.
+    enableMemPattern: false,
+    logSeverityLevel: 4,
+    extra: { session: { set_denormal_as_zero: '1', use_deterministic_compute: '1' } },
+  });
+  return {
+    async run(tensors) {
+      const feeds = tensors.map(({ data, shape }, i) => {
+        const tensor = new ort.Tensor(data instanceof Float32Array ? 'float32' : 'int64', data, shape);
+        return [inputNames[i]!, tensor] as const;
+      });
+      const results = await session.run(Object.fromEntries(feeds));
+      return outputNames.map((name) => ({
+        data: results[name]!.data as Float32Array,
+        shape: results[name]!.dims,
+      }));
+    },
+    release: () => session.release(),
+  };
+}
