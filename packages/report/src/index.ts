@@ -1,0 +1,2 @@
+export { report, type ReportInputs, type ReportTaskSettings } from './report.ts';
+export { terminalSummary } from './terminal-summary.ts';

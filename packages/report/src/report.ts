@@ -1,0 +1,79 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import {
+  EXAMPLE_THREADS,
+  type Provenance,
+  readJson,
+  type ReportSettings,
+  RESULTS,
+  type Task,
+} from '@threadwise/contracts';
+import { answer } from './answer.ts';
+import type { Chart } from './charts/chart.ts';
+import { toSvg } from './charts/svg.ts';
+import { toCsv } from './formats/csv.ts';
+import { toLatex } from './formats/latex.ts';
+import { toMarkdown } from './formats/markdown.ts';
+import { renderPage } from './page/page.ts';
+import { chartsOf, tablesOf } from './section.ts';
+import { confusionSection } from './sections/confusion.ts';
+import { dataSection } from './sections/data.ts';
+import { differencesSection } from './sections/differences.ts';
+import { examplesSection } from './sections/examples.ts';
+import { learningCurvesSection } from './sections/learning-curves.ts';
+import { mixedDevicesWarning, provenanceSection } from './sections/provenance.ts';
+import { scoresSection } from './sections/scores.ts';
+import { structureSection } from './sections/structure.ts';
+import { trainingSection } from './sections/training.ts';
+
+export interface ReportTaskSettings {
+  report: ReportSettings;
+  provenance: Provenance;
+}
+
+/** The two files of the evaluate task. */
+export interface ReportInputs {
+  results: string;
+  examples: string;
+}
+
+const TABLE_FORMATS = { md: toMarkdown, csv: toCsv, tex: toLatex };
+
+/** Writes index.html, which stands alone, and its tables and charts again as files in tables/ and charts/. */
+export const report: Task<ReportTaskSettings, ReportInputs> = async ({ report, provenance }, inputs, out) => {
+  const results = await readJson(inputs.results, RESULTS);
+  const examples = await readJson(inputs.examples, EXAMPLE_THREADS);
+  const { synthetic } = results.data;
+  const sections = [
+    scoresSection(results, report.published),
+    differencesSection(results),
+    learningCurvesSection(results),
+    structureSection(results),
+    examplesSection(examples, report.messageText),
+    confusionSection(results),
+    trainingSection(results),
+    dataSection(results),
+    provenanceSection(provenance),
+  ].filter((section) => section !== null);
+
+  await mkdir(join(out, 'tables'));
+  for (const table of tablesOf(sections)) {
+    for (const [extension, format] of Object.entries(TABLE_FORMATS)) {
+      await writeFile(join(out, 'tables', `${table.name}.${extension}`), format(table, synthetic));
+    }
+  }
+
+  await mkdir(join(out, 'charts'));
+  const svgs = new Map<Chart, string>();
+  for (const chart of chartsOf(sections)) {
+    const svg = await toSvg(chart, synthetic);
+    svgs.set(chart, svg);
+    await writeFile(join(out, 'charts', `${chart.name}.svg`), svg);
+  }
+
+  const opening = answer(results);
+  const warning = mixedDevicesWarning(provenance);
+  if (warning) opening.paragraphs.push(warning);
+  const page = renderPage({ title: report.title, synthetic, answer: opening, sections, svgs });
+  await writeFile(join(out, 'index.html'), page);
+};

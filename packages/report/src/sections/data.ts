@@ -1,0 +1,149 @@
+import { type Results, type Split, SPLITS } from '@threadwise/contracts';
+import { ACCENT, type Chart, extent, THIRD } from '../charts/chart.ts';
+import type { Block, Section } from '../section.ts';
+import { type Column, countColumn, defineTable, numberColumn, type Table, textColumn } from '../table.ts';
+import { counted, fixed, grouped, listed, percent } from '../wording.ts';
+
+type Data = Results['data'];
+
+const SPLIT_NAMES: Record<Split, string> = { train: 'Training', validation: 'Validation', test: 'Test' };
+
+export function dataSection(results: Results): Section {
+  const { data, classes } = results;
+  const sizes = SPLITS.map((split) => {
+    const { items, threads } = data.splits[split];
+    return `${counted(items, 'item')} in ${counted(threads, 'thread')} for ${SPLIT_NAMES[split].toLowerCase()}`;
+  });
+  return {
+    id: 'data',
+    title: 'Data',
+    blocks: [
+      `${counted(data.messages, 'message')} in ${counted(data.threads, 'thread')}, read in the ${data.layout} ` +
+        `layout. The ${data.splitMethod} split has ${listed(sizes)}.`,
+      { table: labelTable(data, classes) },
+      { charts: lengthCharts(data) },
+      { summary: 'Chain lengths as numbers', folded: [{ table: lengthTable(data) }] },
+      truncation(results),
+      data.repairs.length > 0 ? { table: repairTable(data) } : 'The data needed no repairs.',
+    ],
+  };
+}
+
+function labelTable(data: Data, classes: string[]): Table {
+  const shareColumn = (split: Split): Column<number> => {
+    const [heading, { labels }] = [SPLIT_NAMES[split], data.splits[split]];
+    return {
+      heading,
+      align: 'right',
+      cell: (i) => ({ text: `${grouped(labels[i]!.items)} (${fixed(labels[i]!.percent)}%)` }),
+      fields: [
+        { heading: `${heading} items`, value: (i) => labels[i]!.items },
+        { heading: `${heading} %`, value: (i) => labels[i]!.percent },
+      ],
+    };
+  };
+  return defineTable({
+    name: 'labels',
+    caption: 'Items by label',
+    rows: classes.map((_, i) => i),
+    columns: [textColumn('Label', (i) => classes[i]), ...SPLITS.map(shareColumn)],
+  });
+}
+
+/** The paper's Figure 7, with a chart for each split. */
+function lengthCharts({ splits }: Data): Chart[] {
+  const lengths = SPLITS.flatMap((split) => splits[split].chainLengths);
+  const [shortest, longest] = extent(lengths.map(({ claims }) => claims));
+  const [, tallest] = extent(lengths.map((length) => length.percent));
+  const log = longest > 60;
+  return SPLITS.map((split) => ({
+    name: `chain-lengths-${split}`,
+    title: `Chain lengths: ${SPLIT_NAMES[split].toLowerCase()}`,
+    width: THIRD,
+    spec: {
+      height: 130,
+      data: {
+        values: splits[split].chainLengths.map((bar) => ({
+          ...bar,
+          from: bar.claims - 0.35,
+          to: bar.claims + 0.35,
+        })),
+      },
+      encoding: {
+        x: {
+          field: 'from',
+          type: 'quantitative',
+          title: log ? 'Claims (log scale)' : 'Claims',
+          scale: { type: log ? 'log' : 'linear', domain: [shortest - 0.5, longest + 0.5], nice: false },
+          axis: { grid: false, tickMinStep: 1, format: ',d' },
+        },
+        x2: { field: 'to' },
+        y: {
+          field: 'percent',
+          type: 'quantitative',
+          title: '% of items',
+          scale: { domain: [0, tallest], nice: true },
+        },
+        y2: { datum: 0 },
+      },
+      // The stroke keeps the thin bars of a long tail in sight.
+      layer: [{ mark: { type: 'rect', color: ACCENT, stroke: ACCENT, strokeWidth: 0.6 } }],
+    },
+  }));
+}
+
+function lengthTable({ splits }: Data): Table {
+  return defineTable({
+    name: 'chain-lengths',
+    caption: 'Items by the number of claims in their chain',
+    rows: SPLITS.flatMap((split) => splits[split].chainLengths.map((length) => ({ split, ...length }))),
+    columns: [
+      textColumn('Split', ({ split }) => split),
+      countColumn('Claims', ({ claims }) => claims),
+      countColumn('Items', ({ items }) => items),
+      numberColumn('% of the split', (length) => length.percent),
+    ],
+  });
+}
+
+/** The paper's Table 4. */
+function truncation({ systems }: Results): Block {
+  const all = systems.flatMap(({ name, truncation }) =>
+    truncation ? SPLITS.map((split) => ({ name, split, ...truncation[split] })) : [],
+  );
+  const rows = all.filter(({ truncated }) => truncated > 0);
+  if (rows.length === 0) return all.length > 0 && 'Every input fitted the encoder, so nothing was truncated.';
+  return {
+    table: defineTable({
+      name: 'truncation',
+      caption: 'Inputs that were truncated to fit the encoder',
+      rows,
+      columns: [
+        textColumn('System', ({ name }) => name),
+        textColumn('Split', ({ split }) => split),
+        countColumn('Items', ({ truncated }) => truncated),
+        numberColumn('% of the split', (row) => row.percent, percent),
+        numberColumn('Claims dropped', ({ meanClaimsDropped }) => meanClaimsDropped),
+        numberColumn('Claims before', ({ meanClaimsBefore }) => meanClaimsBefore),
+        countColumn('With a text cut', ({ shortened }) => shortened),
+      ],
+      notes: [
+        'Claims are means over the truncated items.',
+        rows.length < all.length && 'Systems and splits with no truncation are left out.',
+      ],
+    }),
+  };
+}
+
+function repairTable({ repairs }: Data): Table {
+  return defineTable({
+    name: 'repairs',
+    caption: 'Repairs made while reading the data',
+    rows: repairs,
+    columns: [
+      textColumn('Found', ({ kind }) => kind),
+      countColumn('Count', ({ count }) => count),
+      textColumn('What was done', ({ rule }) => rule),
+    ],
+  });
+}

@@ -1,0 +1,125 @@
+import type { Comparison, Results } from '@threadwise/contracts';
+import { ACCENT, type Chart, HALF, INK, labelledAxis } from '../charts/chart.ts';
+import type { Section } from '../section.ts';
+import { type Column, defineTable, numberColumn, type Table, textColumn } from '../table.ts';
+import { BLANK, counted, fixed, interval, percent, pValue, signed } from '../wording.ts';
+
+type Significance = Results['significance'];
+
+export function differencesSection({ significance }: Results): Section | null {
+  const { baseline, againstBaseline, allPairs, bootstrapRounds } = significance;
+  if (againstBaseline.length + allPairs.length === 0) return null;
+  return {
+    id: 'differences',
+    title: 'Differences',
+    blocks: [
+      "A system is called better or worse only when three tests agree. Almost Stochastic Order (ASO) and Student's " +
+        't-test ask whether a difference would hold with other seeds. The bootstrap asks whether it would hold on ' +
+        `other threads: it draws ${counted(bootstrapRounds, 'resample')} of whole test threads.`,
+      againstBaseline.length > 0 && {
+        table: comparisonTable(
+          'differences',
+          `Test macro-F1 against ${baseline!}`,
+          againstBaseline,
+          significance,
+        ),
+      },
+      againstBaseline.length > 0 && { charts: [intervalChart(significance)] },
+      allPairs.length > againstBaseline.length && {
+        summary: 'All pairs of systems',
+        folded: [
+          { table: comparisonTable('all-pairs', 'Test macro-F1, pair by pair', allPairs, significance) },
+        ],
+      },
+    ],
+  };
+}
+
+function comparisonTable(
+  name: string,
+  caption: string,
+  rows: Comparison[],
+  significance: Significance,
+): Table {
+  const { alpha, tau, intervalPercent, minimumRuns, minimumThreads } = significance;
+  const tested = rows.find(({ aso }) => aso);
+  return defineTable({
+    name,
+    caption,
+    rows,
+    columns: [
+      textColumn('System', ({ system }) => system),
+      textColumn('Against', ({ against }) => against),
+      numberColumn('Difference', ({ difference }) => difference, signed),
+      intervalColumn(intervalPercent),
+      numberColumn(
+        'ASO ε',
+        ({ aso, difference }) => (difference < 0 ? aso?.reverseEpsilonMin : aso?.epsilonMin),
+        (bound) => fixed(bound, 2),
+      ),
+      numberColumn('t-test p', ({ tTest }) => tTest?.adjustedP, pValue),
+      textColumn('Verdict', ({ outcome }) => outcome.replaceAll('-', ' ')),
+    ],
+    notes: [
+      tested !== undefined &&
+        `ε is the bound on the violation ratio for the system with the higher mean, and must be under ${tau}; p must be under ${alpha}. ` +
+          `Both are corrected by Bonferroni for ${counted(tested.corrections, 'comparison')}.`,
+      rows.some(({ bootstrap }) => bootstrap) && 'The interval must exclude zero, and is not corrected.',
+      rows.some(({ aso }) => !aso) && `ASO and the t-test need ${minimumRuns} reported runs of each system.`,
+      rows.some(({ bootstrap }) => !bootstrap) && `An interval needs ${minimumThreads} test threads.`,
+    ],
+  });
+}
+
+function intervalColumn(intervalPercent: number): Column<Comparison> {
+  const heading = `${percent(intervalPercent)} interval`;
+  return {
+    heading,
+    align: 'right',
+    cell: ({ bootstrap }) => ({ text: bootstrap ? interval(bootstrap) : BLANK }),
+    fields: (['low', 'high'] as const).map((end) => ({
+      heading: `${heading} ${end}`,
+      value: ({ bootstrap }) => bootstrap?.[end] ?? null,
+    })),
+  };
+}
+
+function intervalChart({ againstBaseline, baseline, intervalPercent }: Significance): Chart {
+  const values = againstBaseline.map(({ difference, bootstrap }, system) => ({
+    system,
+    difference,
+    low: bootstrap?.low ?? difference,
+    high: bootstrap?.high ?? difference,
+  }));
+  const intervals = againstBaseline.some(({ bootstrap }) => bootstrap);
+  const x = {
+    type: 'quantitative',
+    title: `Points of macro-F1${intervals ? `, with the ${percent(intervalPercent)} interval` : ''}`,
+  } as const;
+  const y = labelledAxis('system');
+  return {
+    name: 'differences',
+    title: `Difference from ${baseline!}`,
+    width: HALF,
+    labels: { system: againstBaseline.map(({ system }) => system) },
+    spec: {
+      height: 28 * values.length,
+      data: { values },
+      layer: [
+        {
+          data: { values: [{ zero: 0 }] },
+          mark: { type: 'rule', color: INK },
+          encoding: { x: { ...x, field: 'zero' } },
+        },
+        {
+          mark: { type: 'rule', color: ACCENT, strokeWidth: 2 },
+          encoding: { y, x: { ...x, field: 'low' }, x2: { field: 'high' } },
+        },
+        {
+          mark: { type: 'circle', color: ACCENT, size: 70, opacity: 1 },
+          encoding: { y, x: { ...x, field: 'difference' } },
+        },
+      ],
+    },
+  };
+}

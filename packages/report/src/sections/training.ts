@@ -1,0 +1,153 @@
+import type { Results, SystemResult } from '@threadwise/contracts';
+import { ACCENT, type Chart, extent, labelledLegend, MUTED, nameFor, THIRD } from '../charts/chart.ts';
+import type { Section } from '../section.ts';
+import { countColumn, defineTable, numberColumn, settingColumn, type Table, textColumn } from '../table.ts';
+import { setting } from '../wording.ts';
+
+type Epoch = SystemResult['runs'][number]['epochs'][number];
+
+/** What a chart of training curves draws: a line for each run and series. */
+interface Measure {
+  name: string;
+  title: string;
+  series: { label: string; colour: string; read: (epoch: Epoch) => number }[];
+}
+
+const MACRO_F1: Measure = {
+  name: 'training-f1',
+  title: 'Validation macro-F1',
+  series: [{ label: 'validation', colour: ACCENT, read: (epoch) => epoch.validationMacroF1 }],
+};
+
+const LOSS: Measure = {
+  name: 'training-loss',
+  title: 'Loss',
+  series: [
+    { label: 'training', colour: MUTED, read: (epoch) => epoch.trainLoss },
+    { label: 'validation', colour: ACCENT, read: (epoch) => epoch.validationLoss },
+  ],
+};
+
+export function trainingSection({ systems }: Results): Section | null {
+  const trained = systems.filter(({ settings }) => Object.keys(settings).length > 0);
+  if (trained.length === 0) return null;
+  const curves = curveCharts(systems, MACRO_F1);
+  return {
+    id: 'training',
+    title: 'Training',
+    blocks: [
+      curves.length > 0 &&
+        'Each line is a run, and its dot is the epoch whose weights were kept. Dots that gather at the last epoch ' +
+          'suggest that longer training would help.',
+      curves.length > 0 && { charts: curves },
+      curves.length > 0 && { summary: 'Losses', folded: [{ charts: curveCharts(systems, LOSS) }] },
+      { summary: 'Settings', folded: [{ table: settingsTable(trained) }] },
+      trained.some(({ trials }) => trials.length > 0) && {
+        summary: 'The search for settings',
+        folded: [{ table: trialsTable(trained) }],
+      },
+      { summary: 'Every run', folded: [{ table: runsTable(trained) }] },
+    ],
+  };
+}
+
+function curveCharts(systems: SystemResult[], { name, title, series }: Measure): Chart[] {
+  const points = systems.map(({ runs }) =>
+    runs.flatMap(({ epochs, bestEpoch }, run) =>
+      epochs.flatMap((epoch, i) =>
+        series.map(({ read }, line) => ({
+          run,
+          line,
+          epoch: i + 1,
+          value: read(epoch),
+          kept: i + 1 === bestEpoch,
+        })),
+      ),
+    ),
+  );
+  const domain = extent(points.flat().map(({ value }) => value));
+  const [, lastEpoch] = extent(points.flat().map(({ epoch }) => epoch));
+  const color = labelledLegend(
+    'line',
+    series.map(({ colour }) => colour),
+  );
+  return systems
+    .map((system, row): Chart => ({
+      name: nameFor(name, row, system.name),
+      title: system.name,
+      width: THIRD,
+      labels: { line: series.map(({ label }) => label) },
+      spec: {
+        height: 130,
+        data: { values: points[row]! },
+        encoding: {
+          x: {
+            field: 'epoch',
+            type: 'quantitative',
+            title: 'Epoch',
+            scale: { domain: [0.75, lastEpoch + 0.25], nice: false, zero: false },
+            axis: { tickMinStep: 1, format: 'd', grid: false },
+          },
+          y: { field: 'value', type: 'quantitative', title, scale: { domain, nice: true, zero: false } },
+          color: series.length > 1 ? color : { ...color, legend: null },
+          detail: { field: 'run' },
+        },
+        layer: [
+          { mark: { type: 'line', strokeWidth: 1.3, opacity: 0.65 } },
+          { transform: [{ filter: 'datum.kept' }], mark: { type: 'circle', size: 36, opacity: 0.9 } },
+        ],
+      },
+    }))
+    .filter((_, row) => points[row]!.length > 0);
+}
+
+function settingsTable(systems: SystemResult[]): Table {
+  return defineTable({
+    name: 'settings',
+    caption: 'The settings that each system was trained with',
+    rows: [...new Set(systems.flatMap(({ settings }) => Object.keys(settings)))],
+    columns: [
+      textColumn('Setting', (key) => key),
+      ...systems.map(({ name, settings }) =>
+        textColumn(name, (key: string) => (settings[key] === undefined ? null : setting(settings[key]))),
+      ),
+    ],
+  });
+}
+
+function trialsTable(systems: SystemResult[]): Table {
+  const searched = systems.flatMap(({ trials }) =>
+    trials.flatMap(({ settings }) =>
+      Object.keys(settings).filter((key) => settings[key] !== trials[0]!.settings[key]),
+    ),
+  );
+  const rows = systems.flatMap(({ name, trials }) => trials.map((trial) => ({ name, ...trial })));
+  return defineTable({
+    name: 'trials',
+    caption: 'Trials of settings, scored on validation',
+    rows,
+    columns: [
+      textColumn('System', ({ name }) => name),
+      ...[...new Set(searched)].map((key) => settingColumn(key, key)),
+      countColumn('Epochs', ({ epochs }) => epochs),
+      numberColumn('Validation macro-F1', ({ validationMacroF1 }) => validationMacroF1),
+      textColumn('Chosen', ({ chosen }) => (chosen ? 'yes' : '')),
+    ],
+  });
+}
+
+function runsTable(systems: SystemResult[]): Table {
+  return defineTable({
+    name: 'runs',
+    caption: 'Macro-F1 of every run',
+    rows: systems.flatMap(({ name, runs }) => runs.map((run) => ({ name, ...run }))),
+    columns: [
+      textColumn('System', ({ name }) => name),
+      numberColumn('Seed', ({ seed }) => seed, String),
+      countColumn('Epoch kept', ({ bestEpoch }) => bestEpoch),
+      numberColumn('Validation', ({ validationMacroF1 }) => validationMacroF1),
+      numberColumn('Test', ({ macroF1 }) => macroF1),
+      textColumn('Reported', ({ reported }) => (reported ? 'yes' : 'no')),
+    ],
+  });
+}
