@@ -34,12 +34,11 @@ interface Definition<Row> {
   name: string;
   caption: string;
   notes?: (string | false)[];
-  rows: Row[];
   columns: (Column<Row> | false)[];
 }
 
 /** A column in which no row has a value is left out, as is one given as `false`. */
-export function defineTable<Row>({ rows, notes = [], ...definition }: Definition<Row>): Table {
+export function defineTable<Row>(rows: Row[], { notes = [], ...definition }: Definition<Row>): Table {
   const columns = definition.columns
     .filter((column) => column !== false)
     .filter((column) => rows.some((row) => column.fields.some(({ value }) => value(row) !== null)));

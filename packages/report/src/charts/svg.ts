@@ -60,11 +60,11 @@ export async function toSvg(chart: Chart, synthetic: boolean): Promise<string> {
     params: Object.entries(chart.labels ?? {}).map(([name, texts]) => ({ name, value: texts.map(visible) })),
     config: THEME,
   });
-  const view = new vega.View(vega.parse(spec), { renderer: 'none' });
-  // Vega would log a failure and draw the rest.
-  view.error = (error: unknown) => {
-    throw error;
-  };
+  const logger = vega.logger(vega.Error, undefined, (_method, _level, parts) => {
+    // Left to itself, Vega would log a failure and draw the rest.
+    throw new Error(`The chart ${chart.name} could not be drawn: ${parts.join(' ')}`);
+  });
+  const view = new vega.View(vega.parse(spec), { renderer: 'none', logger });
   // A long label may have been cut in the middle of a surrogate pair.
   return visible(await view.toSVG());
 }

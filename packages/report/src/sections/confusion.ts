@@ -8,23 +8,25 @@ const MOST_CLASSES_DRAWN = 12;
 
 export function confusionSection({ systems, classes }: Results): Section {
   const shown = systems.filter(({ role }) => role !== 'dummy');
-  const table = defineTable({
-    name: 'confusion',
-    caption: 'Test items by true and predicted label',
-    rows: shown.flatMap((system) =>
+  const table = defineTable(
+    shown.flatMap((system) =>
       cellsOf(system)
         .filter(({ items }) => items > 0)
         .map((cell) => ({ name: system.name, ...cell })),
     ),
-    columns: [
-      textColumn('System', ({ name }) => name),
-      textColumn('True', ({ truth }) => classes[truth]),
-      textColumn('Predicted', ({ predicted }) => classes[predicted]),
-      numberColumn('Items', ({ items }) => items),
-      numberColumn('% of the true label', ({ percent }) => percent),
-    ],
-    notes: ['Items are a mean over the reported runs. Pairs of labels that never occur are left out.'],
-  });
+    {
+      name: 'confusion',
+      caption: 'Test items by true and predicted label',
+      columns: [
+        textColumn('System', ({ name }) => name),
+        textColumn('True', ({ truth }) => classes[truth]),
+        textColumn('Predicted', ({ predicted }) => classes[predicted]),
+        numberColumn('Items', ({ items }) => items),
+        numberColumn('% of the true label', ({ percent }) => percent),
+      ],
+      notes: ['Items are a mean over the reported runs. Pairs of labels that never occur are left out.'],
+    },
+  );
   const drawn = classes.length <= MOST_CLASSES_DRAWN;
   return {
     id: 'confusion',

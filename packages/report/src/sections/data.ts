@@ -42,12 +42,14 @@ function labelTable(data: Data, classes: string[]): Table {
       ],
     };
   };
-  return defineTable({
-    name: 'labels',
-    caption: 'Items by label',
-    rows: classes.map((_, i) => i),
-    columns: [textColumn('Label', (i) => classes[i]), ...SPLITS.map(shareColumn)],
-  });
+  return defineTable(
+    classes.map((_, i) => i),
+    {
+      name: 'labels',
+      caption: 'Items by label',
+      columns: [textColumn('Label', (i) => classes[i]), ...SPLITS.map(shareColumn)],
+    },
+  );
 }
 
 /** The paper's Figure 7, with a chart for each split. */
@@ -93,17 +95,19 @@ function lengthCharts({ splits }: Data): Chart[] {
 }
 
 function lengthTable({ splits }: Data): Table {
-  return defineTable({
-    name: 'chain-lengths',
-    caption: 'Items by the number of claims in their chain',
-    rows: SPLITS.flatMap((split) => splits[split].chainLengths.map((length) => ({ split, ...length }))),
-    columns: [
-      textColumn('Split', ({ split }) => split),
-      countColumn('Claims', ({ claims }) => claims),
-      countColumn('Items', ({ items }) => items),
-      numberColumn('% of the split', (length) => length.percent),
-    ],
-  });
+  return defineTable(
+    SPLITS.flatMap((split) => splits[split].chainLengths.map((length) => ({ split, ...length }))),
+    {
+      name: 'chain-lengths',
+      caption: 'Items by the number of claims in their chain',
+      columns: [
+        textColumn('Split', ({ split }) => split),
+        countColumn('Claims', ({ claims }) => claims),
+        countColumn('Items', ({ items }) => items),
+        numberColumn('% of the split', (length) => length.percent),
+      ],
+    },
+  );
 }
 
 /** The paper's Table 4. */
@@ -114,10 +118,9 @@ function truncation({ systems }: Results): Block {
   const rows = all.filter(({ truncated }) => truncated > 0);
   if (rows.length === 0) return all.length > 0 && 'Every input fitted the encoder, so nothing was truncated.';
   return {
-    table: defineTable({
+    table: defineTable(rows, {
       name: 'truncation',
       caption: 'Inputs that were truncated to fit the encoder',
-      rows,
       columns: [
         textColumn('System', ({ name }) => name),
         textColumn('Split', ({ split }) => split),
@@ -136,10 +139,9 @@ function truncation({ systems }: Results): Block {
 }
 
 function repairTable({ repairs }: Data): Table {
-  return defineTable({
+  return defineTable(repairs, {
     name: 'repairs',
     caption: 'Repairs made while reading the data',
-    rows: repairs,
     columns: [
       textColumn('Found', ({ kind }) => kind),
       countColumn('Count', ({ count }) => count),

@@ -43,10 +43,9 @@ function comparisonTable(
 ): Table {
   const { alpha, tau, intervalPercent, minimumRuns, minimumThreads } = significance;
   const tested = rows.find(({ aso }) => aso);
-  return defineTable({
+  return defineTable(rows, {
     name,
     caption,
-    rows,
     columns: [
       textColumn('System', ({ system }) => system),
       textColumn('Against', ({ against }) => against),

@@ -11,24 +11,26 @@ const SHAPES = ['circle', 'square', 'diamond', 'triangle-up', 'triangle-down'];
 /** The paper's Figure 4 and Table 5. */
 export function learningCurvesSection({ learningCurves }: Results): Section | null {
   if (learningCurves.length === 0) return null;
-  const table = defineTable({
-    name: 'learning-curves',
-    caption: 'Macro-F1 by the size of the training set',
-    rows: learningCurves.flatMap(({ name, points }) => points.map((point) => ({ name, ...point }))),
-    columns: [
-      textColumn('System', ({ name }) => name),
-      numberColumn(
-        'Share',
-        ({ trainShare }) => trainShare,
-        (share) => percent(100 * share),
-      ),
-      countColumn('Training items', ({ trainItems }) => trainItems),
-      spreadColumn('Test', ({ macroF1 }) => macroF1),
-      spreadColumn('Validation', ({ validationMacroF1 }) => validationMacroF1),
-      settingColumn('Rate', 'learningRate'),
-      settingColumn('Dropout', 'dropout'),
-    ],
-  });
+  const table = defineTable(
+    learningCurves.flatMap(({ name, points }) => points.map((point) => ({ name, ...point }))),
+    {
+      name: 'learning-curves',
+      caption: 'Macro-F1 by the size of the training set',
+      columns: [
+        textColumn('System', ({ name }) => name),
+        numberColumn(
+          'Share',
+          ({ trainShare }) => trainShare,
+          (share) => percent(100 * share),
+        ),
+        countColumn('Training items', ({ trainItems }) => trainItems),
+        spreadColumn('Test', ({ macroF1 }) => macroF1),
+        spreadColumn('Validation', ({ validationMacroF1 }) => validationMacroF1),
+        settingColumn('Rate', 'learningRate'),
+        settingColumn('Dropout', 'dropout'),
+      ],
+    },
+  );
   return {
     id: 'learning-curves',
     title: 'Learning curves',

@@ -19,10 +19,9 @@ export function provenanceSection(provenance: Provenance): Section {
   const groups = runs.filter(
     (run) => run === runs.find(({ system, device }) => system === run.system && device === run.device),
   );
-  const seedTable = defineTable({
+  const seedTable = defineTable(groups, {
     name: 'seeds',
     caption: 'Seeds and devices',
-    rows: groups,
     columns: [
       textColumn('System', ({ system }) => system),
       textColumn('Device', ({ device }) => device),
@@ -34,10 +33,9 @@ export function provenanceSection(provenance: Provenance): Section {
       ),
     ],
   });
-  const digestTable = defineTable({
+  const digestTable = defineTable(digests, {
     name: 'digests',
     caption: 'Inputs',
-    rows: digests,
     columns: [textColumn('File', ({ name }) => name), textColumn('SHA-256', ({ digest }) => digest)],
   });
   return {

@@ -54,10 +54,9 @@ export function resultsTable(
   const unmatched = (published?.scores ?? []).filter(
     ({ system }) => !systems.some(({ name }) => name === system),
   );
-  return defineTable({
+  return defineTable(systems, {
     name: 'results',
     caption: 'F1 on the test split',
-    rows: systems,
     columns: [
       textColumn('System', ({ name }) => name),
       macroF1Column(results),
@@ -132,15 +131,17 @@ function publishedColumn({ scores }: Published): Column<SystemResult> {
 }
 
 function classTable({ classes, systems }: Results): Table {
-  return defineTable({
-    name: 'class-f1',
-    caption: 'F1 of each class on the test split',
-    rows: classes.map((_, i) => i),
-    columns: [
-      textColumn('Class', (i) => classes[i]),
-      ...systems.map(({ name, classF1 }) => spreadColumn(name, (i: number) => classF1[i])),
-    ],
-  });
+  return defineTable(
+    classes.map((_, i) => i),
+    {
+      name: 'class-f1',
+      caption: 'F1 of each class on the test split',
+      columns: [
+        textColumn('Class', (i) => classes[i]),
+        ...systems.map(({ name, classF1 }) => spreadColumn(name, (i: number) => classF1[i])),
+      ],
+    },
+  );
 }
 
 function describe({ model, input, control }: SystemResult): string {
@@ -160,10 +161,9 @@ function describe({ model, input, control }: SystemResult): string {
 
 function systemsTable({ systems }: Results): Table {
   const encoders = [...new Set(systems.map(({ encoder }) => encoder).filter((name) => name !== null))];
-  return defineTable({
+  return defineTable(systems, {
     name: 'systems',
     caption: 'What each system reads',
-    rows: systems,
     columns: [
       textColumn('System', ({ name }) => name),
       textColumn('Reads', describe),

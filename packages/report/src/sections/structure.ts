@@ -27,21 +27,23 @@ export function structureSection({ slices, systems }: Results): Section {
   const domain = extent(
     scores.map(({ macroF1 }) => whisker(macroF1)).flatMap(({ low, high }) => [low, high]),
   );
-  const table = defineTable({
-    name: 'structure',
-    caption: 'Test macro-F1 by the structure of the chain',
-    rows: slices.flatMap(({ by, bins }) => bins.map((bin) => ({ by, ...bin }))),
-    columns: [
-      textColumn('Chains', ({ by, name }) => (by === 'complexity' ? name : `complex, ${name} ${by}`)),
-      countColumn('Items', ({ items }) => items),
-      ...names.map((name) =>
-        spreadColumn(
-          name,
-          (bin: Slice['bins'][number]) => bin.scores.find(({ system }) => system === name)?.macroF1,
+  const table = defineTable(
+    slices.flatMap(({ by, bins }) => bins.map((bin) => ({ by, ...bin }))),
+    {
+      name: 'structure',
+      caption: 'Test macro-F1 by the structure of the chain',
+      columns: [
+        textColumn('Chains', ({ by, name }) => (by === 'complexity' ? name : `complex, ${name} ${by}`)),
+        countColumn('Items', ({ items }) => items),
+        ...names.map((name) =>
+          spreadColumn(
+            name,
+            (bin: Slice['bins'][number]) => bin.scores.find(({ system }) => system === name)?.macroF1,
+          ),
         ),
-      ),
-    ],
-  });
+      ],
+    },
+  );
   return {
     ...section,
     blocks: [

@@ -102,10 +102,9 @@ function curveCharts(systems: SystemResult[], { name, title, series }: Measure):
 }
 
 function settingsTable(systems: SystemResult[]): Table {
-  return defineTable({
+  return defineTable([...new Set(systems.flatMap(({ settings }) => Object.keys(settings)))], {
     name: 'settings',
     caption: 'The settings that each system was trained with',
-    rows: [...new Set(systems.flatMap(({ settings }) => Object.keys(settings)))],
     columns: [
       textColumn('Setting', (key) => key),
       ...systems.map(({ name, settings }) =>
@@ -122,10 +121,9 @@ function trialsTable(systems: SystemResult[]): Table {
     ),
   );
   const rows = systems.flatMap(({ name, trials }) => trials.map((trial) => ({ name, ...trial })));
-  return defineTable({
+  return defineTable(rows, {
     name: 'trials',
     caption: 'Trials of settings, scored on validation',
-    rows,
     columns: [
       textColumn('System', ({ name }) => name),
       ...[...new Set(searched)].map((key) => settingColumn(key, key)),
@@ -137,17 +135,19 @@ function trialsTable(systems: SystemResult[]): Table {
 }
 
 function runsTable(systems: SystemResult[]): Table {
-  return defineTable({
-    name: 'runs',
-    caption: 'Macro-F1 of every run',
-    rows: systems.flatMap(({ name, runs }) => runs.map((run) => ({ name, ...run }))),
-    columns: [
-      textColumn('System', ({ name }) => name),
-      numberColumn('Seed', ({ seed }) => seed, String),
-      countColumn('Epoch kept', ({ bestEpoch }) => bestEpoch),
-      numberColumn('Validation', ({ validationMacroF1 }) => validationMacroF1),
-      numberColumn('Test', ({ macroF1 }) => macroF1),
-      textColumn('Reported', ({ reported }) => (reported ? 'yes' : 'no')),
-    ],
-  });
+  return defineTable(
+    systems.flatMap(({ name, runs }) => runs.map((run) => ({ name, ...run }))),
+    {
+      name: 'runs',
+      caption: 'Macro-F1 of every run',
+      columns: [
+        textColumn('System', ({ name }) => name),
+        numberColumn('Seed', ({ seed }) => seed, String),
+        countColumn('Epoch kept', ({ bestEpoch }) => bestEpoch),
+        numberColumn('Validation', ({ validationMacroF1 }) => validationMacroF1),
+        numberColumn('Test', ({ macroF1 }) => macroF1),
+        textColumn('Reported', ({ reported }) => (reported ? 'yes' : 'no')),
+      ],
+    },
+  );
 }
