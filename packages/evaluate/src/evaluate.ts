@@ -26,14 +26,17 @@ export const evaluate: Task<EvaluateSettings, EvaluateInputs> = async (settings,
   const score = (record: SystemRecord) => scoreSystem(record, test, settings.bestOf);
   const systems = records.map(score);
   const rows = systems.filter(({ curve, trainShare }) => curve === null || trainShare === 1);
+  const dummyRows = dummies(summary, test).map(score);
 
-  const baseline = chooseBaseline(rows, settings.baseline);
-  const { significance, compare } = testSignificance(rows, baseline, test, settings);
+  // Tests of the dummies would tell little, and would raise Bonferroni's K for the rest.
+  const tested = [...dummyRows.filter(({ name }) => name === settings.baseline), ...rows];
+  const baseline = chooseBaseline(tested, settings.baseline);
+  const { significance, compare } = testSignificance(tested, baseline, test, settings);
   const verdict = reachVerdict(rows, baseline, compare);
   await writeJson(join(out, 'results.json'), RESULTS, {
     task: 'single-label',
     classes: test.classes,
-    systems: [...dummies(summary, test).map(score), ...rows].map(systemResult),
+    systems: [...dummyRows, ...rows].map(systemResult),
     verdict,
     significance,
     slices: slices(rows, test),

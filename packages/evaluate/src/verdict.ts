@@ -13,7 +13,7 @@ export function chooseBaseline(systems: readonly System[], name: string | null):
   const named = systems.find((system) => system.name === name);
   if (named) return named;
   throw new UserError(
-    `The baseline ${name} is not a system that can be tested against. Set baseline to one of: ` +
+    `The baseline ${name} is not a row of the results. Set baseline to one of: ` +
       `${systems.map((system) => system.name).join(', ')}.`,
   );
 }

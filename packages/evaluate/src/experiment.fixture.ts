@@ -1,0 +1,76 @@
+import type { History, Message } from '@threadwise/contracts';
+import { createRandom } from '@threadwise/random';
+import type { SystemRecord, TestSet } from './experiment.ts';
+
+/** A chain of messages with these local ids, the initial claim first. */
+export function chainOf(thread: string, localIds: readonly number[]): Message[] {
+  const users = new Set<number>();
+  let turns = 0;
+  return localIds.map((localId, depth) => ({
+    id: `${thread}/${depth}`,
+    parent: depth === 0 ? null : `${thread}/${depth - 1}`,
+    thread,
+    text: `claim ${depth} of ${thread}`,
+    depth,
+    localId,
+    minutes: 10 * depth,
+    turns: localId === localIds[depth - 1] ? turns : ++turns,
+    users: users.add(localId).size,
+  }));
+}
+
+/** Threads of two users who take turns, in which every reply is an item. */
+export function dialogues(threads: number, replies: number): Message[][] {
+  const localIds = Array.from({ length: replies + 1 }, (_, depth) => depth % 2);
+  return Array.from({ length: threads }, (_, thread) => chainOf(`t${thread}`, localIds));
+}
+
+/** By default every reply is an item, and the classes alternate. */
+export function testSetOf(
+  chains: Message[][],
+  targets = chains.flatMap((chain) => chain.slice(1)),
+  truth = targets.map((_, item) => item % 2),
+  classes = ['con', 'pro'],
+): TestSet {
+  const messages = new Map(chains.flat().map((message) => [message.id, message]));
+  return { classes, ids: targets.map(({ id }) => id), truth: Int32Array.from(truth), targets, messages };
+}
+
+export function historyOf(validationMacroF1: number, seed = 1, settings: History['settings'] = {}): History {
+  const epochs = [{ steps: 10, trainLoss: 0.7, validationLoss: 0.6, validationMacroF1 }];
+  return { seed, settings, epochs, bestEpoch: 1, validationMacroF1 };
+}
+
+/** An encoder system with a run for each list of predictions. */
+export function recordOf(
+  name: string,
+  predictions: ArrayLike<number>[],
+  { validation = 50, settings = {}, ...overrides }: RecordOptions = {},
+): SystemRecord {
+  return {
+    name,
+    model: 'encoder',
+    input: 'pair',
+    control: null,
+    encoder: 'small',
+    trainShare: 1,
+    curve: null,
+    statistics: null,
+    trials: [],
+    runs: predictions.map((predicted, seed) => ({
+      predicted: Int32Array.from(predicted),
+      history: historyOf(validation, seed, settings),
+    })),
+    ...overrides,
+  };
+}
+
+export type RecordOptions = Partial<SystemRecord> & { validation?: number; settings?: History['settings'] };
+
+/** Predictions of two classes, each right with the chance `accuracy`. */
+export function noisyRuns(name: string, { truth }: TestSet, accuracy: number, runs = 5): Int32Array[] {
+  const random = createRandom(name);
+  return Array.from({ length: runs }, () =>
+    truth.map((label) => (random.uniform() < accuracy ? label : 1 - label)),
+  );
+}

@@ -1,0 +1,158 @@
+import { evaluationSchema } from '@threadwise/contracts';
+import { createRandom } from '@threadwise/random';
+import { expect, test } from 'vitest';
+import { dialogues, noisyRuns, recordOf, type RecordOptions, testSetOf } from './experiment.fixture.ts';
+import { scoreSystem, type SystemRecord } from './experiment.ts';
+import { testSignificance } from './significance.ts';
+import { chooseBaseline, reachVerdict } from './verdict.ts';
+
+const SET = testSetOf(dialogues(40, 10));
+
+function judge(records: SystemRecord[], baselineName: string | null = null, set = SET) {
+  const systems = records.map((record) => scoreSystem(record, set, null));
+  const baseline = chooseBaseline(systems, baselineName);
+  const settings = evaluationSchema.parse({ bootstrapRounds: 400 });
+  const { significance, compare } = testSignificance(systems, baseline, set, settings);
+  return { ...significance, ...reachVerdict(systems, baseline, compare) };
+}
+
+/** Unless told otherwise, it does as well on validation as on test. */
+const system = (name: string, accuracy: number, options: RecordOptions = {}, runs = 5) =>
+  recordOf(name, noisyRuns(name, SET, accuracy, runs), { validation: 100 * accuracy, ...options });
+
+const single = system('single', 0.6, { input: 'single' });
+const pair = system('pair', 0.7);
+const users = system('tc+u', 0.85, { input: 'tc+u' });
+
+test('a real gain is found, and its shuffled control shows where it comes from', () => {
+  const shuffled = system('shuffled', 0.7, { input: 'tc+u', control: 'shuffled-authors' });
+  expect(judge([single, pair, users, shuffled])).toMatchObject({
+    baseline: 'pair',
+    headline: 'tc+u',
+    context: {
+      system: 'tc+u',
+      against: 'pair',
+      outcome: 'better',
+      supportedBy: ['aso', 'tTest', 'bootstrap'],
+    },
+    parent: { system: 'pair', against: 'single', outcome: 'better' },
+    controls: [
+      {
+        system: 'shuffled',
+        againstIntact: { against: 'tc+u', outcome: 'worse' },
+        againstBaseline: { against: 'pair', outcome: 'unclear' },
+      },
+    ],
+  });
+});
+
+test('systems are chosen on validation, whatever they score on test', () => {
+  const lucky = system('tc', 0.95, { input: 'tc', validation: 60 });
+  const chosen = system('tc+t', 0.55, { input: 'tc+t', validation: 80 });
+  expect(judge([pair, lucky, chosen])).toMatchObject({
+    headline: 'tc+t',
+    context: { system: 'tc+t', outcome: 'worse' },
+  });
+});
+
+test('a control or predictions made elsewhere are never the headline, but the n-gram model can be', () => {
+  const control = system('no-text', 0.99, { input: 'tc+u', control: 'no-text' });
+  const runs = [{ predicted: SET.truth, history: null }];
+  const external = recordOf('oracle', [], { model: 'external', input: null, encoder: null, runs });
+  const ngram = system('ngram', 0.8, { model: 'ngram', input: null, encoder: null }, 1);
+  expect(judge([control, external, pair])).toMatchObject({ headline: 'pair', context: null });
+  expect(judge([pair, ngram])).toMatchObject({ headline: 'ngram', context: null });
+  expect(judge([external])).toMatchObject({ headline: null, baseline: null, againstBaseline: [] });
+});
+
+test('a larger encoder or more data is not taken for a gain from context', () => {
+  const large = system('large', 0.9, { input: 'tc+u', encoder: 'large' });
+  const same = system('tc', 0.7, { input: 'tc', settings: { learningRate: 1e-5 } });
+  expect(judge([pair, large]).context).toBeNull();
+  expect(judge([{ ...pair, trainShare: 0.1 }, users]).context).toBeNull();
+  expect(judge([pair, large, same])).toMatchObject({
+    headline: 'large',
+    context: { system: 'tc', against: 'pair', outcome: 'unclear', differingSettings: ['learningRate'] },
+  });
+});
+
+test('context is measured against SINGLE where PAIR cannot serve, or on request', () => {
+  expect(judge([single, users])).toMatchObject({ baseline: 'single', context: { against: 'single' } });
+  expect(judge([single, pair])).toMatchObject({
+    context: { system: 'pair', against: 'single' },
+    parent: null,
+  });
+  expect(judge([single, pair, users], 'single').context).toMatchObject({ system: 'tc+u', against: 'single' });
+  expect(judge([single, pair, users], 'tc+u').context).toMatchObject({ system: 'tc+u', against: 'pair' });
+  expect(() => judge([single, pair], 'piar')).toThrow('Set baseline to one of: single, pair.');
+});
+
+test('two runs or four threads are too few to say, however large the difference', () => {
+  const { context } = judge([pair, system('tc+u', 0.99, { input: 'tc+u' }, 2)]);
+  expect(context).toMatchObject({
+    outcome: 'too-few-runs',
+    aso: null,
+    tTest: null,
+    supportedBy: ['bootstrap'],
+  });
+  const fewThreads = judge([pair, users], null, testSetOf(dialogues(4, 100)));
+  expect(fewThreads.context).toMatchObject({ outcome: 'too-few-threads', bootstrap: null });
+});
+
+test("Bonferroni's K is the number of comparisons in the table", () => {
+  const { againstBaseline, allPairs } = judge([single, pair, system('tc', 0.74, { input: 'tc' }), users]);
+  expect(againstBaseline.map(({ corrections }) => corrections)).toEqual([3, 3, 3]);
+  expect(allPairs.map(({ corrections }) => corrections)).toEqual([6, 6, 6, 6, 6, 6]);
+  for (const { tTest, corrections } of [...againstBaseline, ...allPairs]) {
+    expect(tTest!.adjustedP).toBe(Math.min(1, tTest!.p * corrections));
+  }
+  const close = judge([single, pair, system('tc', 0.72, { input: 'tc' }), users]);
+  const [ofThree, ofSix] = [close.againstBaseline[1]!, close.allPairs[2]!];
+  expect(ofSix).toMatchObject({ system: ofThree.system, against: ofThree.against });
+  expect(ofSix.aso!.epsilonMin).toBeGreaterThan(ofThree.aso!.epsilonMin);
+});
+
+test('a pair reads the same both ways round', () => {
+  const { againstBaseline, parent } = judge([system('single', 0.69, { input: 'single' }), pair, users]);
+  const { difference, aso, tTest, bootstrap } = againstBaseline[0]!;
+  expect(parent).toMatchObject({
+    difference: -difference,
+    aso: { epsilonMin: aso!.reverseEpsilonMin, reverseEpsilonMin: aso!.epsilonMin },
+    tTest: { adjustedP: tTest!.adjustedP },
+    bootstrap: { low: -bootstrap!.high, high: -bootstrap!.low },
+  });
+});
+
+test('systems that all predict one class do not differ', () => {
+  const constant = (name: string, runs: number, options?: RecordOptions) =>
+    recordOf(name, new Array<Int32Array>(runs).fill(SET.truth.map(() => 0)), options);
+  expect(judge([constant('pair', 3), constant('tc', 7, { input: 'tc' })]).context).toMatchObject({
+    difference: 0,
+    outcome: 'unclear',
+    supportedBy: [],
+  });
+});
+
+test('luck with the test threads fools the tests over seeds, but not the verdict', () => {
+  // Two equally good systems. Each has its own good and bad threads, which all of its seeds share.
+  const random = createRandom('no gain');
+  const equallyGood = () => {
+    const accuracy = Array.from({ length: 40 }, () => 0.5 + 0.4 * random.uniform());
+    const right = SET.truth.map((_, item) => Number(random.uniform() < accuracy[Math.floor(item / 10)]!));
+    const run = () =>
+      SET.truth.map((label, item) => (right[item] === Number(random.uniform() > 0.05) ? label : 1 - label));
+    return Array.from({ length: 5 }, run);
+  };
+  const findings = Array.from(
+    { length: 200 },
+    () => judge([recordOf('pair', equallyGood()), recordOf('tc', equallyGood(), { input: 'tc' })]).context!,
+  );
+  const gains = {
+    aso: findings.filter(({ aso }) => aso!.result === 'better').length,
+    tTest: findings.filter(({ tTest }) => tTest!.result === 'better').length,
+    verdict: findings.filter(({ outcome }) => outcome === 'better').length,
+  };
+  expect(Math.min(gains.aso, gains.tTest)).toBeGreaterThan(40);
+  // 2.5% of 200 are expected.
+  expect(gains.verdict).toBeLessThanOrEqual(10);
+});
