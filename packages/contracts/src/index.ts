@@ -22,3 +22,6 @@ export * from './evaluate-settings.ts';
 export * from './example-threads.ts';
 export * from './results.ts';
 export * from './data-settings.ts';
+export * from './encoder-model.ts';
+export * from './ngram-classes.ts';
+export * from './pipeline-file.ts';

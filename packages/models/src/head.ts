@@ -1,0 +1,42 @@
+/** The paper's classifier: two hidden ReLU layers on the encoder's first-position vector. */
+import {
+  type Dropout,
+  linear,
+  relu,
+  type Value,
+  type WeightLookup,
+  type Weights,
+} from '@threadwise/autograd';
+import { createRandom } from '@threadwise/random';
+
+const HIDDEN_SIZES = [200, 300];
+
+export function headShapes(inputSize: number, classCount: number): Map<string, number[]> {
+  const sizes = [inputSize, ...HIDDEN_SIZES, classCount];
+  return new Map(
+    sizes.slice(1).flatMap((size, i) => [
+      [`head.${i}.weight`, [size, sizes[i]!]],
+      [`head.${i}.bias`, [size]],
+    ]),
+  );
+}
+
+/** PyTorch's default: weights and biases uniform in ±1 / √fan-in. */
+export function newHead(inputSize: number, classCount: number, seed: number): Weights {
+  const shapes = headShapes(inputSize, classCount);
+  return new Map(
+    Array.from(shapes, ([name, shape]) => {
+      const bound = shapes.get(name.replace('bias', 'weight'))![1]! ** -0.5;
+      const random = createRandom(seed, name);
+      const length = shape.reduce((a, b) => a * b);
+      return [name, { shape, data: Float32Array.from({ length }, () => bound * (2 * random.uniform() - 1)) }];
+    }),
+  );
+}
+
+/** [B, H] -> [B, classes], before any squashing. */
+export function head(weight: WeightLookup, x: Value, dropout: Dropout, rate: number, keys: Value): Value {
+  const dense = (i: number, y: Value) => linear(y, weight(`head.${i}.weight`), weight(`head.${i}.bias`));
+  const hidden = HIDDEN_SIZES.reduce((y, _, i) => dropout(relu(dense(i, y)), rate, `head.${i}`, keys), x);
+  return dense(HIDDEN_SIZES.length, hidden);
+}

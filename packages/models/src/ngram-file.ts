@@ -1,0 +1,20 @@
+import type { NgramModel } from './ngram/index.ts';
+import { readSafetensors, writeSafetensors } from './safetensors.ts';
+
+export function writeNgram(path: string, { ngrams, idf, weights }: NgramModel): Promise<void> {
+  const arrays = Object.entries({ ngrams, idf, weights });
+  return writeSafetensors(
+    path,
+    new Map(arrays.map(([name, data]) => [name, { data, shape: [data.length] }])),
+  );
+}
+
+export async function readNgram(path: string, classCount: number): Promise<NgramModel> {
+  const tensors = await readSafetensors(path);
+  return {
+    classCount,
+    ngrams: tensors.get('ngrams')!.data as Int32Array,
+    idf: tensors.get('idf')!.data as Float32Array,
+    weights: tensors.get('weights')!.data as Float32Array,
+  };
+}

@@ -1,0 +1,49 @@
+import { type Lists, offsetsOf } from '@threadwise/autograd';
+
+/** Added to the attention scores of padding, it leaves them no weight after the softmax. */
+const MASKED = -1e9;
+
+/** B sequences with T tokens in all, packed end to end. The longest has L tokens. */
+export const BATCH_FIELDS = {
+  /** The distinct rows of the word table that occur. */
+  words: 'int64',
+  /** [T] each token's place in `words`. */
+  word: 'int64',
+  /** [T] each token's sequence, from 0 to B − 1. */
+  sequence: 'int64',
+  /** [T] each token's place in its sequence. */
+  position: 'int64',
+  /** [B] each sequence's first token. */
+  first: 'int64',
+  /** [B] each sequence's dropout key. */
+  key: 'int64',
+  /** [1] L. */
+  longest: 'int64',
+  /** [B · L] 0 at tokens, MASKED beyond them. */
+  padding: 'float32',
+} as const;
+
+export type BatchField = keyof typeof BATCH_FIELDS;
+
+/** `sequences` hold rows of the word table. `keys` matter only under dropout. */
+export function packBatch(
+  sequences: readonly Int32Array[],
+  keys = sequences.map(() => 0),
+): Lists<BatchField> {
+  const longest = sequences.reduce((most, { length }) => Math.max(most, length), 0);
+  const tokens = sequences.flatMap((sequence) => [...sequence]);
+  const words = [...new Set(tokens)];
+  const places = new Map(words.map((word, place) => [word, place]));
+  return {
+    words,
+    word: tokens.map((token) => places.get(token)!),
+    sequence: sequences.flatMap((sequence, i) => Array.from(sequence, () => i)),
+    position: sequences.flatMap((sequence) => [...sequence.keys()]),
+    first: offsetsOf(sequences).slice(0, -1),
+    key: keys,
+    longest: [longest],
+    padding: sequences.flatMap(({ length }) =>
+      Array.from({ length: longest }, (_, i) => (i < length ? 0 : MASKED)),
+    ),
+  };
+}

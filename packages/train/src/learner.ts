@@ -1,0 +1,105 @@
+import {
+  createTrainer,
+  KEY_LIMIT,
+  type Lists,
+  seededDropout,
+  type SessionOptions,
+  type Weights,
+} from '@threadwise/autograd';
+import { type EncoderModel, maxPositions, type TrainSettings, UserError } from '@threadwise/contracts';
+import { batchLoss, LABELLED_FIELDS, type LabelledField, packBatch, WORD_TABLE } from '@threadwise/models';
+import { createRandom } from '@threadwise/random';
+import type { Example } from './dataset.ts';
+import { microBatches } from './micro-batches.ts';
+import { trainedRows } from './trained-rows.ts';
+
+export interface LearnerSetup {
+  model: EncoderModel;
+  weights: Weights;
+  /** Every item that a batch may hold. */
+  examples: readonly Example[];
+  classWeights: readonly number[];
+  settings: Pick<TrainSettings, 'dropout' | 'encoderDropout' | 'clipNorm' | 'weightDecay' | 'tokenBudget'>;
+  seed: number;
+  /** The learning rate at a step, counted from 0. */
+  rateAt: (step: number) => number;
+}
+
+/** A classifier in training. */
+export interface Learner {
+  /** Takes a step on each batch, in one call, and gives their losses. */
+  learn: (batches: readonly (readonly Example[])[]) => Promise<number[]>;
+  /** All weights as they stand, the whole word table included. */
+  weights: () => Weights;
+  release: () => Promise<void>;
+}
+
+export async function createLearner(setup: LearnerSetup, options: SessionOptions): Promise<Learner> {
+  const { model, settings, seed, classWeights, rateAt } = setup;
+  const rows = trainedRows(
+    setup.weights.get(WORD_TABLE)!,
+    setup.examples.map(({ tokens }) => tokens),
+  );
+  const encoder = {
+    ...model.encoder,
+    hidden_dropout_prob: settings.encoderDropout ?? model.encoder.hidden_dropout_prob,
+    attention_probs_dropout_prob: settings.encoderDropout ?? model.encoder.attention_probs_dropout_prob,
+  };
+  const noise = { dropout: seededDropout(seed, maxPositions(encoder)), headRate: settings.dropout };
+  const trainer = await createTrainer(
+    new Map(setup.weights).set(WORD_TABLE, rows.table),
+    {
+      fields: LABELLED_FIELDS,
+      loss: (weight, batch) => batchLoss({ ...model, encoder }, weight, batch, noise),
+      clipNorm: settings.clipNorm,
+      weightDecay: settings.weightDecay,
+    },
+    options,
+  );
+
+  /** Keys and shares are settled for the whole batch, so that how it is cut up changes nothing. */
+  function cutUp(batch: readonly Example[], step: number): Lists<LabelledField>[] {
+    const random = createRandom(seed, 'dropout keys', step);
+    const totalWeight = batch.reduce((total, { target }) => total + classWeights[target]!, 0);
+    // The upper half of the keys' range is left for the positions and heads that the encoder adds.
+    const keyed = batch.map((example) => ({ ...example, key: random.below(KEY_LIMIT / 2) }));
+    return microBatches(keyed, settings.tokenBudget).map((items) => ({
+      ...packBatch(
+        items.map(({ tokens }) => rows.renumber(tokens)),
+        items.map(({ key }) => key),
+      ),
+      targets: items.flatMap(({ target }) =>
+        classWeights.map((weight, k) => (k === target ? weight / totalWeight : 0)),
+      ),
+    }));
+  }
+
+  let stepsTaken = 0;
+  return {
+    async learn(batches) {
+      const first = stepsTaken;
+      stepsTaken += batches.length;
+      const records = await trainer.run(
+        batches.map((batch, i) => ({
+          learningRate: rateAt(first + i),
+          microBatches: cutUp(batch, first + i),
+        })),
+      );
+      const broken = records.findIndex(({ loss, gradientNorm }) => !Number.isFinite(loss + gradientNorm));
+      if (broken >= 0) throw notFinite(`at step ${first + broken + 1}`);
+      return records.map(({ loss }) => loss);
+    },
+    weights() {
+      const trained = trainer.weights();
+      return new Map(trained).set(WORD_TABLE, rows.restore(trained.get(WORD_TABLE)!, trainer.decaySoFar()));
+    },
+    release: trainer.release,
+  };
+}
+
+export function notFinite(when: string): UserError {
+  return new UserError(
+    `The loss or its gradient is not finite ${when}, so training stopped. Lower train.learningRate; ` +
+      "if it happens at step 1, the encoder's weights are damaged.",
+  );
+}

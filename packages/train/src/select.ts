@@ -1,0 +1,25 @@
+import { join } from 'node:path';
+import {
+  HISTORY,
+  readJson,
+  SELECTION,
+  type Task,
+  trainSettingsSchema,
+  writeJson,
+} from '@threadwise/contracts';
+
+export interface SelectSettings {
+  keep: number;
+}
+
+export interface SelectInputs {
+  histories: string[];
+}
+
+/** Keeps the settings of the trials with the best validation macro-F1. A tie goes to the earlier trial. */
+export const select: Task<SelectSettings, SelectInputs> = async ({ keep }, inputs, out) => {
+  const histories = await Promise.all(inputs.histories.map((path) => readJson(path, HISTORY)));
+  const best = histories.toSorted((a, b) => b.validationMacroF1 - a.validationMacroF1).slice(0, keep);
+  const chosen = best.map(({ settings }) => trainSettingsSchema.parse(settings));
+  await writeJson(join(out, 'selection.json'), SELECTION, { chosen });
+};

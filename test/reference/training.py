@@ -1,0 +1,109 @@
+"""Reference values for fine-tuning, from PyTorch and transformers.
+
+    pip install torch transformers safetensors
+    python test/reference/training.py
+
+For a tiny random RoBERTa and BERT with the paper's head: the logits and gradients of one batch, and the weights
+after ten steps. For the real roberta-base: logits under the same head, whose weights come from a formula.
+"""
+import json
+import math
+from pathlib import Path
+
+import torch
+from safetensors.torch import save_file
+from transformers import AutoModel, AutoTokenizer, BertConfig, RobertaConfig
+
+FOLDER = Path(__file__).parent / "training"
+CLASSES, STEPS, RATE, DECAY, CLIP = 3, 10, 1e-3, 0.1, 1.0
+SIZES = dict(vocab_size=60, hidden_size=24, intermediate_size=40, num_hidden_layers=3, num_attention_heads=3,
+             max_position_embeddings=20, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0)
+
+
+class Classifier(torch.nn.Module):
+    def __init__(self, encoder, output):
+        super().__init__()
+        self.encoder, self.output = encoder, output
+        sizes = [encoder.config.hidden_size, 200, 300, CLASSES]
+        self.head = torch.nn.ModuleList(torch.nn.Linear(a, b) for a, b in zip(sizes, sizes[1:]))
+        with torch.no_grad():  # test/support/formula-head.ts has the same formula
+            for layer in self.head:
+                for weight in layer.parameters():
+                    index = torch.arange(weight.numel(), dtype=torch.int64)
+                    values = (index * index * 31 + index * 7919 + 13) % 10007 / 10007 - 0.5
+                    weight.copy_((values.double() * 4 / math.sqrt(weight.shape[-1])).reshape(weight.shape))
+
+    def forward(self, sequences):
+        ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(s) for s in sequences], batch_first=True,
+                                              padding_value=self.encoder.config.pad_token_id)
+        mask = torch.tensor([[i < len(s) for i in range(ids.shape[1])] for s in sequences])
+        x = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state[:, 0]
+        z = self.head[2](self.head[1](self.head[0](x).relu()).relu())
+        return z.tanh() if self.output == "double-softmax" else z
+
+    def loss(self, batch, class_weights):
+        z = self([item["tokens"] for item in batch])
+        z = z.softmax(-1) if self.output == "double-softmax" else z
+        targets = torch.tensor([item["target"] for item in batch])
+        return torch.nn.functional.cross_entropy(z, targets, weight=torch.tensor(class_weights))
+
+    def weights(self):
+        return {**dict(self.encoder.named_parameters()), **dict(self.head.named_parameters(prefix="head"))}
+
+
+def random_batch():
+    """Uneven lengths. Ids repeat, and leave out both padding ids and the top of the table."""
+    lengths = [18, 1] + torch.randint(2, 18, (4,)).tolist()
+    return [{"tokens": torch.randint(2, 45, (n,)).tolist(), "target": int(torch.randint(CLASSES, ()))} for n in lengths]
+
+
+def tiny(name, config, output, class_weights):
+    torch.manual_seed(0)
+    encoder = AutoModel.from_config(config, add_pooling_layer=False)
+    with torch.no_grad():  # far from the start, where biases are 0, gains are 1 and attention is flat
+        for weight in encoder.parameters():
+            weight.add_(0.2 * torch.randn_like(weight))
+    folder = FOLDER / name
+    encoder.save_pretrained(folder)
+    model = Classifier(encoder, output)
+    weights = model.weights()
+    batches = [random_batch() for _ in range(STEPS)]
+
+    logits = model([item["tokens"] for item in batches[0]]).tolist()
+    model.loss(batches[0], class_weights).backward()
+    save_file({key: weight.grad for key, weight in weights.items()}, folder / "gradients.safetensors")
+
+    moments = {key: (torch.zeros_like(weight), torch.zeros_like(weight)) for key, weight in weights.items()}
+    losses, norms = [], []
+    for step, batch in enumerate(batches, 1):
+        model.zero_grad()
+        loss = model.loss(batch, class_weights)
+        loss.backward()
+        losses.append(loss.item())
+        norms.append(torch.nn.utils.clip_grad_norm_(weights.values(), CLIP).item())
+        with torch.no_grad():  # AdamW as docs/method.md states it
+            for key, weight in weights.items():
+                m, v = moments[key]
+                m.copy_(0.9 * m + 0.1 * weight.grad)
+                v.copy_(0.999 * v + 0.001 * weight.grad**2)
+                weight -= RATE * math.sqrt(1 - 0.999**step) / (1 - 0.9**step) * m / (v.sqrt() + 1e-6)
+                weight -= RATE * DECAY * weight
+    save_file({key: weight.detach() for key, weight in weights.items()}, folder / "trained.safetensors")
+    (folder / "run.json").write_text(json.dumps(dict(
+        output=output, classWeights=class_weights, learningRate=RATE, weightDecay=DECAY, clipNorm=CLIP,
+        batches=batches, logits=logits, losses=losses, gradientNorms=norms)) + "\n")
+
+
+def real(name):
+    texts = ["Is that true?", "No. " + "The council has not said so, and 42% of it is naïve 🙂. " * 9, ""]
+    sequences = AutoTokenizer.from_pretrained(name)(texts)["input_ids"]
+    model = Classifier(AutoModel.from_pretrained(name, add_pooling_layer=False), "logits").eval()
+    path = FOLDER / (name.split("/")[1] + ".json")
+    path.write_text(json.dumps(dict(sequences=sequences, logits=model(sequences).tolist())) + "\n")
+
+
+tiny("roberta", RobertaConfig(**SIZES, type_vocab_size=1, layer_norm_eps=1e-5), "double-softmax", [1.0, 1.0, 1.0])
+tiny("bert", BertConfig(**SIZES), "logits", [0.5, 2.0, 1.0])
+real("FacebookAI/roberta-base")
+real("FacebookAI/xlm-roberta-base")
+real("sentence-transformers/all-MiniLM-L6-v2")

@@ -1,0 +1,126 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Weights } from '@threadwise/autograd';
+import {
+  EXAMPLES,
+  packSequences,
+  readEncoderConfig,
+  RECIPES,
+  SILENT,
+  writeTokens,
+} from '@threadwise/contracts';
+import { initialWeights, readSafetensors, WORD_TABLE, writeSafetensors } from '@threadwise/models';
+import { createRandom } from '@threadwise/random';
+import { train } from '@threadwise/train';
+import { expect, test } from 'vitest';
+import { createLearner } from '../packages/train/src/learner.ts';
+import { chunks } from '../packages/train/src/micro-batches.ts';
+import { scratchFolder } from './support/scratch-folder.ts';
+import { writeTinyEncoder } from './support/tiny-encoder.ts';
+
+const random = createRandom('examples');
+const EXAMPLE_LIST = Array.from({ length: 96 }, (_, i) => ({
+  tokens: Int32Array.from({ length: 2 + random.below(60) }, () => 5 + random.below(100)),
+  target: i % 2,
+}));
+
+async function trainSixSteps({
+  tokenBudget = 2000,
+  stepsPerCall = 6,
+  threads = 2,
+  dropoutSeed = 1,
+}): Promise<Weights> {
+  const files = await writeTinyEncoder(scratchFolder());
+  const model = {
+    encoder: await readEncoderConfig(files.config),
+    classes: ['a', 'b'],
+    output: 'logits' as const,
+  };
+  const learner = await createLearner(
+    {
+      model,
+      weights: await initialWeights(model, files.weights, 1),
+      examples: EXAMPLE_LIST,
+      classWeights: [1, 3],
+      settings: { ...RECIPES.tuned, dropout: 0.25, encoderDropout: 0.1, tokenBudget },
+      seed: dropoutSeed,
+      rateAt: (step) => 1e-3 / (step + 1),
+    },
+    { device: 'cpu', threads },
+  );
+  for (const call of chunks(chunks(EXAMPLE_LIST, 16), stepsPerCall)) await learner.learn(call);
+  return learner.weights();
+}
+
+function largestDifference(a: Weights, b: Weights): number {
+  const differences = Array.from(a, ([name, { data }]) =>
+    data.reduce((most, value, i) => Math.max(most, Math.abs(value - b.get(name)!.data[i]!)), 0),
+  );
+  return Math.max(...differences);
+}
+
+test.each([{ stepsPerCall: 1 }, { stepsPerCall: 4 }, { threads: 1 }])(
+  'with dropout on, %j gives the same bytes',
+  async (change) => {
+    expect(largestDifference(await trainSixSteps(change), await trainSixSteps({}))).toBe(0);
+  },
+);
+
+test.each([1, 150])(
+  'with dropout on, a budget of %i tokens changes only the rounding',
+  async (tokenBudget) => {
+    expect(largestDifference(await trainSixSteps({ tokenBudget }), await trainSixSteps({}))).toBeLessThan(
+      1e-5,
+    );
+  },
+);
+
+test('other dropout masks change far more than the rounding', async () => {
+  expect(largestDifference(await trainSixSteps({ dropoutSeed: 2 }), await trainSixSteps({}))).toBeGreaterThan(
+    1e-3,
+  );
+});
+
+async function runInputs() {
+  const folder = scratchFolder();
+  const examples = join(folder, 'examples.arrow');
+  const label = EXAMPLE_LIST.map(({ target }) => String(target));
+  await writeTokens(examples, EXAMPLES, {
+    ...packSequences(EXAMPLE_LIST.map(({ tokens }) => tokens)),
+    label,
+  });
+  return { ...(await writeTinyEncoder(folder)), train: examples, validation: examples };
+}
+
+test.each(['tuned', 'paper'] as const)('two runs of the %s recipe write the same bytes', async (recipe) => {
+  const inputs = await runInputs();
+  const filesOf = async (seed: number) => {
+    const out = scratchFolder();
+    await train({ train: { ...RECIPES[recipe], maxEpochs: 2 }, seed }, inputs, out, SILENT);
+    return Promise.all(
+      ['model.safetensors', 'history.json'].map((name) => readFile(join(out, name), 'base64')),
+    );
+  };
+  const first = await filesOf(1);
+  expect(await filesOf(1)).toEqual(first);
+  expect((await filesOf(2))[0]).not.toEqual(first[0]);
+});
+
+test('a weight that is not a number stops training at once', async () => {
+  const inputs = await runInputs();
+  const weights = await readSafetensors(inputs.weights);
+  weights.get(WORD_TABLE)!.data.fill(NaN);
+  await writeSafetensors(inputs.weights, weights);
+  await expect(train({ train: RECIPES.tuned, seed: 1 }, inputs, scratchFolder(), SILENT)).rejects.toThrow(
+    'not finite at step 1',
+  );
+});
+
+test('weights that do not fit the config are refused by name', async () => {
+  const inputs = await runInputs();
+  const config = await readEncoderConfig(inputs.config);
+  await writeFile(inputs.config, JSON.stringify({ ...config, num_hidden_layers: 3 }));
+  await expect(train({ train: RECIPES.tuned, seed: 1 }, inputs, scratchFolder(), SILENT)).rejects.toThrow(
+    'encoder.layer.2.attention.self.query.weight should be floats of shape [32, 32], and is missing',
+  );
+});
