@@ -32,7 +32,7 @@ const WRONG = SET.truth.map((label) => 1 - label);
 /** Writes the records as the earlier stages would, and evaluates them. `edit` changes each file of predictions. */
 async function run(
   records: SystemRecord[],
-  { set = SET, train = [30, 70], edit = (rows: Prediction[]) => rows, ...settings } = {},
+  { set = SET, train = [30, 70], edit = (rows: Prediction[]) => rows, ...settings }: Options = {},
 ) {
   const folder = scratchFolder();
   let files = 0;
