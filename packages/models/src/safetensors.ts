@@ -79,7 +79,9 @@ export async function writeSafetensors(
   const file = await open(path, 'w');
   try {
     await file.writeFile(header);
-    for (const { data } of tensors.values()) await file.writeFile(data);
+    for (const { data } of tensors.values()) {
+      await file.writeFile(new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
+    }
   } finally {
     await file.close();
   }
