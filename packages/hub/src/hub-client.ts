@@ -78,6 +78,12 @@ async function head(hub: HubEnvironment, start: string): Promise<Response> {
 }
 
 function requestHeaders({ token }: HubEnvironment): Record<string, string> {
+  // `fetch` would quote the token in its own error.
+  if (token && /[^!-~]/.test(token)) {
+    throw new UserError(
+      'The access token holds a space, a line break or a character outside ASCII. Set HF_TOKEN anew.',
+    );
+  }
   // Without compression, the stated length is the file's size.
   return { 'accept-encoding': 'identity', ...(token && { authorization: `Bearer ${token}` }) };
 }

@@ -45,7 +45,7 @@ export function predictLogistic(model: LinearModel, features: SparseMatrix): num
 }
 
 /** The objective of `fitLogistic` divided by N, so that one tolerance suits any size of data. */
-export function logisticLoss(
+function logisticLoss(
   features: SparseMatrix,
   targets: ArrayLike<number>,
   classCount: number,

@@ -1,0 +1,49 @@
+import { writeFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { scratchFolder } from '../../../test/support/scratch-folder.ts';
+import { addedToken, VOCABULARY, writeLetterTokenizer } from './testing/letter-tokenizer.ts';
+import { loadTokenizer } from './tokenizer.ts';
+
+async function encode(text: string, changes: Parameters<typeof writeLetterTokenizer>[1] = {}) {
+  const tokenizer = await loadTokenizer(writeLetterTokenizer(scratchFolder(), changes));
+  return [...(await tokenizer.encode([text]))[0]!];
+}
+
+it('reads control tokens and markers in a text as characters', async () => {
+  const pieces = (await encode('[SEP]<o>')).map((id) => VOCABULARY[id]);
+  expect(pieces).toEqual(['[', 's', '##e', '##p', ']', '<', 'o', '>']);
+});
+
+it('keeps the ids of added words that follow special tokens and markers', async () => {
+  const size = VOCABULARY.length;
+  const added = [
+    addedToken(size, '[X]', true),
+    addedToken(size + 1, '<o>', false),
+    addedToken(size + 2, 'é!', false),
+  ];
+  const ids = await encode('é!<o>', { config: { vocab_size: size + 3 }, tokenizer: { added_tokens: added } });
+  expect(ids).toEqual([size + 2, ...['<', 'o', '>'].map((piece) => VOCABULARY.indexOf(piece))]);
+});
+
+it('refuses an id that the encoder has no embedding for', async () => {
+  await expect(encode('user', { config: { vocab_size: 10 } })).rejects.toThrow(
+    'vocab_size in config.json is 10',
+  );
+});
+
+it('refuses a tokenizer that cannot keep text apart from its separator', async () => {
+  const tokenizer = { normalizer: null, pre_tokenizer: { type: 'WhitespaceSplit' } };
+  await expect(encode('a [SEP]', { tokenizer })).rejects.toThrow('reads text as the control token [SEP]');
+});
+
+it('refuses a tokenizer without special tokens', async () => {
+  await expect(encode('a', { tokenizer: { post_processor: null } })).rejects.toThrow('no special tokens');
+});
+
+it.each(['{"model": {"voc', '[]', '{"model": {"vocab": 1}}'])('names a damaged file: %s', async (content) => {
+  const files = writeLetterTokenizer(scratchFolder());
+  writeFileSync(files.tokenizer, content);
+  const loading = loadTokenizer(files);
+  await expect(loading).rejects.toThrow(`${files.tokenizer} cannot be used: it is damaged`);
+  await expect(loading).rejects.toHaveProperty('name', 'UserError');
+});

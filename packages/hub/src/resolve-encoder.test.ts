@@ -1,0 +1,208 @@
+import { createHash } from 'node:crypto';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import type { Progress } from '@threadwise/contracts';
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { scratchFolder } from '../../../test/support/scratch-folder.ts';
+import { resolveEncoder } from './resolve-encoder.ts';
+import { COMMIT, type MockHub, startMockHub } from './testing/mock-hub.ts';
+
+const CONFIG = {
+  model_type: 'bert',
+  vocab_size: 9,
+  hidden_size: 4,
+  intermediate_size: 4,
+  num_hidden_layers: 1,
+  num_attention_heads: 1,
+  max_position_embeddings: 8,
+};
+const WEIGHTS = 'w'.repeat(200_000);
+const FILES = { 'config.json': JSON.stringify(CONFIG), 'tokenizer.json': '{}', 'model.safetensors': WEIGHTS };
+
+let hub: MockHub;
+let base: string;
+let home: string;
+let cached: string;
+
+beforeEach(async () => {
+  hub = await startMockHub('acme/tiny', FILES);
+  [base, home] = [scratchFolder(), scratchFolder()];
+  cached = join(home, 'hub', 'models--acme--tiny');
+  vi.stubEnv('HF_ENDPOINT', `${hub.endpoint}/`);
+  vi.stubEnv('HF_HOME', home);
+  for (const name of ['HF_HUB_CACHE', 'HF_HUB_OFFLINE', 'HF_TOKEN']) vi.stubEnv(name, '');
+});
+afterEach(() => vi.unstubAllEnvs());
+
+const resolve = (name = 'acme/tiny') => resolveEncoder(name, { base });
+
+async function expectRefusal(message: string | RegExp, name?: string): Promise<void> {
+  const attempt = resolve(name);
+  await expect(attempt).rejects.toThrow(message);
+  await expect(attempt).rejects.toHaveProperty('name', 'UserError');
+  expect(existsSync(join(cached, 'refs', 'main'))).toBe(false);
+}
+
+describe('by hub name', () => {
+  it("downloads into Python's layout, and reports progress", async () => {
+    const reports: Progress[] = [];
+    const files = await resolveEncoder('acme/tiny', { base, progress: (report) => reports.push(report) });
+    expect(files.weights).toBe(join(cached, 'snapshots', COMMIT, 'model.safetensors'));
+    expect(readlinkSync(files.weights)).toBe(
+      `../../blobs/${createHash('sha256').update(WEIGHTS).digest('hex')}`,
+    );
+    expect(readFileSync(files.weights, 'utf8')).toBe(WEIGHTS);
+    expect(readFileSync(join(cached, 'refs', 'main'), 'utf8')).toBe(COMMIT);
+    expect(readdirSync(join(cached, 'blobs'))).toHaveLength(3);
+    expect(reports.at(-1)).toEqual({
+      activity: 'downloading model.safetensors',
+      unit: 'byte',
+      done: 2e5,
+      total: 2e5,
+    });
+  });
+
+  it('uses a complete copy with no request', async () => {
+    const first = await resolve();
+    hub.requests.length = 0;
+    expect(await resolve()).toEqual(first);
+    vi.stubEnv('HF_HUB_OFFLINE', '1');
+    expect(await resolve()).toEqual(first);
+    expect(hub.requests).toEqual([]);
+  });
+
+  it('leaves the weights until they are needed', async () => {
+    expect(await resolveEncoder('acme/tiny', { base, weights: false })).not.toHaveProperty('weights');
+    expect(hub.requests.join()).not.toContain('safetensors');
+    hub.requests.length = 0;
+    await resolve();
+    expect(hub.requests.filter((request) => request.startsWith('GET'))).toEqual(['GET model.safetensors']);
+  });
+
+  it('downloads again a file whose content was deleted', async () => {
+    const { weights } = await resolve();
+    rmSync(join(weights, '..', readlinkSync(weights)));
+    expect(readFileSync((await resolve()).weights, 'utf8')).toBe(WEIGHTS);
+  });
+
+  it('allows two downloads at once', async () => {
+    for (const { weights } of await Promise.all([resolve(), resolve()])) {
+      expect(readFileSync(weights, 'utf8')).toBe(WEIGHTS);
+    }
+  });
+
+  it('follows a renamed repository, and prefers HF_HUB_CACHE', async () => {
+    vi.stubEnv('HF_HUB_CACHE', join(home, 'elsewhere'));
+    expect((await resolve('old-name')).config).toContain(join(home, 'elsewhere', 'models--old-name'));
+  });
+
+  it('explains a gated model, and sends the token to the hub alone', async () => {
+    hub.token = 'hf_test';
+    await expectRefusal(/acme\/tiny is gated.*HF_TOKEN/);
+    vi.stubEnv('HF_TOKEN', 'hf_test');
+    await resolve();
+    expect(hub.fileServerTokens).toEqual([undefined]);
+  });
+
+  it('reads the token that a login has saved', async () => {
+    hub.token = 'hf_test';
+    writeFileSync(join(home, 'token'), 'hf_test\n');
+    expect(readFileSync((await resolve()).weights, 'utf8')).toBe(WEIGHTS);
+  });
+
+  it('keeps a malformed token out of its message', async () => {
+    vi.stubEnv('HF_TOKEN', 'hf_test\nmore');
+    await expectRefusal(/^(?!.*hf_test).*HF_TOKEN/s);
+  });
+
+  it('refuses an unsupported encoder before any other file', async () => {
+    hub.files.set('config.json', JSON.stringify({ ...CONFIG, model_type: 'gpt2' }));
+    await expectRefusal(/acme\/tiny is not supported.*"gpt2"/);
+    expect(hub.requests).toEqual(['HEAD config.json', 'GET config.json']);
+  });
+
+  it.each(['tokenizer.json', 'model.safetensors'])('says how to make a missing %s', async (name) => {
+    hub.files.delete(name);
+    await expectRefusal(new RegExp(`acme/tiny has no ${name}.*save_pretrained`));
+    expect(hub.requests.filter((request) => request.startsWith('GET'))).toEqual(['GET config.json']);
+  });
+
+  it.each(['cut off', 'short', 'corrupt', 'unavailable'] as const)(
+    'keeps nothing of a download that is %s, and succeeds next time',
+    async (fault) => {
+      hub.fault = fault;
+      await expectRefusal(/Could not download the encoder acme\/tiny from http.*run again/);
+      expect(readdirSync(join(cached, 'snapshots', COMMIT))).toEqual(['config.json', 'tokenizer.json']);
+      expect(readdirSync(join(cached, 'blobs'))).toHaveLength(2);
+      hub.fault = null;
+      expect(readFileSync((await resolve()).weights, 'utf8')).toBe(WEIGHTS);
+    },
+  );
+
+  it('names both places where an unknown encoder was looked for', async () => {
+    await expectRefusal(
+      `there is no folder ${join(base, 'acme', 'tinny')}, and ${hub.endpoint}`,
+      'acme/tinny',
+    );
+  });
+
+  it('explains a hub that hangs up', async () => {
+    hub.server.on('connection', (socket) => socket.destroy());
+    await expectRefusal(/Could not download .* Check the connection/);
+  });
+
+  it('explains a cache that cannot be written', async () => {
+    writeFileSync(join(home, 'hub'), '');
+    await expectRefusal(`Make sure that ${join(home, 'hub')} is writable`);
+  });
+
+  it('makes no request when offline', async () => {
+    vi.stubEnv('HF_HUB_OFFLINE', 'True');
+    await expectRefusal('HF_HUB_OFFLINE is set');
+    expect(hub.requests).toEqual([]);
+  });
+});
+
+describe('from a folder', () => {
+  let folder: string;
+  beforeEach(() => {
+    folder = join(base, 'models', 'mine');
+    mkdirSync(folder, { recursive: true });
+    for (const [name, content] of Object.entries(FILES)) writeFileSync(join(folder, name), content);
+  });
+  afterEach(() => expect(hub.requests).toEqual([]));
+
+  it('takes a relative, absolute or home path', async () => {
+    vi.stubEnv('HOME', base);
+    for (const path of ['models/mine', './models/mine/', folder, '~/models/mine']) {
+      expect((await resolve(path)).weights).toBe(join(folder, 'model.safetensors'));
+    }
+  });
+
+  it.each(['models/mien', './mine', 'a/b/c', 'my model'])('knows %s for a mistyped path', async (path) => {
+    await expectRefusal(`The encoder folder ${join(base, path)} does not exist`, path);
+  });
+
+  it('asks for the folder when given a file', async () => {
+    await expectRefusal('is a file. Give the folder', 'models/mine/model.safetensors');
+  });
+
+  it('needs the weights only when they are asked for', async () => {
+    rmSync(join(folder, 'model.safetensors'));
+    await expectRefusal(/has no model.safetensors.*save_pretrained/, folder);
+    expect((await resolveEncoder(folder, { base, weights: false })).config).toBe(join(folder, 'config.json'));
+  });
+
+  it('recognises a clone made without Git LFS', async () => {
+    writeFileSync(join(folder, 'model.safetensors'), 'version https://git-lfs.github.com/spec/v1\nsize 9\n');
+    await expectRefusal('git lfs pull', folder);
+  });
+});

@@ -1,0 +1,80 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type RequestListener, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { onTestFinished } from 'vitest';
+
+export const COMMIT = '0123456789'.repeat(4);
+const LARGE = 'model.safetensors';
+
+export interface MockHub {
+  endpoint: string;
+  server: Server;
+  files: Map<string, string>;
+  /** Such as "HEAD config.json". */
+  requests: string[];
+  /** With a token, the repository is gated. */
+  token: string | null;
+  /** What goes wrong when the weights are sent. */
+  fault: 'cut off' | 'short' | 'corrupt' | 'unavailable' | null;
+  /** The Authorization header of each request to the file server. */
+  fileServerTokens: (string | undefined)[];
+}
+
+/** One repository, once called "old-name", on loopback. As on the hub, the weights come from a second server. */
+export async function startMockHub(repository: string, files: Record<string, string>): Promise<MockHub> {
+  const fileServer = await listen((request, response) => {
+    hub.fileServerTokens.push(request.headers.authorization);
+    const content = hub.files.get(LARGE)!;
+    if (hub.fault === 'unavailable') response.writeHead(503).end();
+    else if (hub.fault === 'short') response.end(content.slice(1));
+    else if (hub.fault === 'corrupt') response.end(`?${content.slice(1)}`);
+    else if (hub.fault === 'cut off') response.write(content.slice(0, 1000), () => response.destroy());
+    else response.end(content);
+  });
+
+  const main = await listen((request, response) => {
+    const [, asked, revision, name] = /^\/(.+)\/resolve\/(\w+)\/(.+)$/.exec(request.url!)!;
+    hub.requests.push(`${request.method!} ${name!}`);
+    const content = hub.files.get(name!);
+    if (asked === 'old-name') {
+      response.writeHead(307, { location: `/${repository}/resolve/${revision!}/${name!}` }).end();
+    } else if (asked !== repository) {
+      response.writeHead(401).end();
+    } else if (hub.token !== null && request.headers.authorization !== `Bearer ${hub.token}`) {
+      response.writeHead(401, { 'x-error-code': 'GatedRepo' }).end();
+    } else if (content === undefined) {
+      response.writeHead(404, { 'x-error-code': 'EntryNotFound' }).end();
+    } else if (name === LARGE) {
+      const linked = { 'x-linked-etag': etag('sha256', content), 'x-linked-size': content.length };
+      response.writeHead(302, { 'x-repo-commit': COMMIT, ...linked, location: fileServer.endpoint }).end();
+    } else {
+      const headers = {
+        etag: etag('sha1', `blob ${content.length}\0${content}`),
+        'content-length': content.length,
+      };
+      response.writeHead(200, { 'x-repo-commit': COMMIT, ...headers }).end(content);
+    }
+  });
+
+  const hub: MockHub = {
+    ...main,
+    files: new Map(Object.entries(files)),
+    requests: [],
+    token: null,
+    fault: null,
+    fileServerTokens: [],
+  };
+  return hub;
+}
+
+async function listen(listener: RequestListener): Promise<{ server: Server; endpoint: string }> {
+  const server = createServer(listener).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  return { server, endpoint: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
+}
+
+function etag(algorithm: string, content: string): string {
+  return `"${createHash(algorithm).update(content).digest('hex')}"`;
+}
