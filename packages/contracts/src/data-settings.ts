@@ -67,6 +67,10 @@ export const dataSettingsSchema = z.strictObject({
     .enum(['day-first', 'month-first'])
     .optional()
     .describe('table: how to read 03/04/2024 when no date in the file settles it.'),
+  timeUnit: z
+    .enum(['seconds', 'milliseconds', 'days'])
+    .optional()
+    .describe('table: the unit of times written as numbers; told from their size by default.'),
   parts: z
     .array(z.enum(['twitter', 'reddit']))
     .min(1)

@@ -1,0 +1,44 @@
+import type { DataSettings, Item, Split } from '@threadwise/contracts';
+import type { Repairs } from './repairs.ts';
+
+export type DataFormat = NonNullable<DataSettings['format']>;
+
+/** `data:` without its paths, which must not enter a task's key. */
+export type IngestSettings = Omit<DataSettings, 'path' | 'tweets' | 'format'> & { format: DataFormat };
+
+/** A message as its file gives it: unmasked, with its author, and with a parent that may not exist. */
+export interface Post {
+  id: string;
+  parent: string | null;
+  /** null if unknown or deleted. */
+  author: string | null;
+  /** Milliseconds from any origin that the thread shares. */
+  time: number | null;
+  text: string;
+  split: Split | null;
+}
+
+export interface GivenItem extends Item {
+  split: Split | null;
+}
+
+/** What every reader returns. Ids are unique; order means nothing. */
+export interface Corpus {
+  /** The file or folder to name in errors. */
+  source: string;
+  posts: Post[];
+  /** Every label, whether or not its message will be a target. */
+  items: GivenItem[];
+  /** Pairs of posts whose threads must share a split. */
+  links?: [string, string][];
+}
+
+export interface Reader<Inputs> {
+  /** The keys of `data:` that only this format reads. */
+  settings: (keyof DataSettings)[];
+  /** Whether data that exists is in this format, judged by names alone. */
+  recognises(data: DataSettings, isFolder: boolean): boolean | Promise<boolean>;
+  /** Finds the files to read, or says which are missing. */
+  locate(data: DataSettings): Promise<Inputs>;
+  read(inputs: Inputs, settings: IngestSettings, repairs: Repairs): Promise<Corpus>;
+}

@@ -1,0 +1,101 @@
+import { join } from 'node:path';
+import {
+  compareText,
+  ITEMS,
+  PREDICTIONS,
+  readParquet,
+  type Task,
+  UserError,
+  writeParquet,
+} from '@threadwise/contracts';
+import { parquetReadObjects } from 'hyparquet';
+import { decodeText, readBytes } from './files.ts';
+import { labelKey, tidyLabel } from './labels.ts';
+import { quote, quoteAll } from './quote.ts';
+import type { Columns } from './table/columns.ts';
+import { objectRecords, type TableRecord, textRecords } from './table/records.ts';
+import { readId } from './values.ts';
+
+export interface ImportPredictionsInputs {
+  /** A table of id and label: CSV, JSON Lines or Parquet. */
+  file: string;
+  /** items.test.parquet */
+  items: string;
+}
+
+type Field = 'id' | 'label';
+
+const COLUMNS: Columns<Field> = {
+  rules: {
+    id: { required: true, synonyms: ['item_id', 'message_id', 'comment_id', 'post_id', 'tweet_id'] },
+    label: {
+      required: true,
+      synonyms: ['prediction', 'predicted', 'predicted_label', 'pred', 'stance', 'class'],
+    },
+  },
+  remedy: (field) => `Call the right column ${field}.`,
+};
+
+/** Turns predictions made elsewhere into the file that a model of ours would give: one row for each test item. */
+export const importPredictions: Task<Record<string, never>, ImportPredictionsInputs> = async (
+  _,
+  { file, items: itemsPath },
+  out,
+  context,
+) => {
+  const items = await readParquet(itemsPath, ITEMS);
+  const spellings = new Map(items.map(({ label }) => [labelKey(label), label]));
+  const classes = new Set(spellings.values());
+  const wanted = new Set(items.map(({ id }) => id));
+
+  const labels = new Map<string, string>();
+  let others = 0;
+  for (const { place, cells } of await readRecords(file)) {
+    const id = readId(cells.id, 'id', place);
+    if (!wanted.has(id)) {
+      others++;
+      continue;
+    }
+    if (cells.label === '')
+      throw new UserError(`${place}: the label is blank. Predict one for every test item.`);
+    const label = spellings.get(labelKey(cells.label)) ?? tidyLabel(cells.label);
+    if ((labels.get(id) ?? label) !== label) {
+      throw new UserError(
+        `${place}: ${quote(id)} already has the label ${quote(labels.get(id)!)}. Keep one row.`,
+      );
+    }
+    labels.set(id, label);
+  }
+
+  const missing = [...wanted].filter((id) => !labels.has(id));
+  if (missing.length > 0) {
+    throw new UserError(
+      `${file} has no prediction for ${missing.length} of the ${items.length} test items: ${quoteAll(missing, 3)}. ` +
+        'Add a row for each; `threadwise render --json` lists the items with their ids and splits.',
+    );
+  }
+  const predicted = [...new Set(labels.values())].sort(compareText);
+  const unknown = predicted.filter((label) => !classes.has(label));
+  if (unknown.length > 0) {
+    const fact = `${file} predicts ${quoteAll(unknown)}, but the test items are labelled ${quoteAll([...classes].sort(compareText))}`;
+    if (unknown.length === predicted.length) throw new UserError(`${fact}. Use those names.`);
+    context.log(`${fact}, so those predictions are wrong.`);
+  }
+  if (others > 0) context.log(`${file}: ${others} of its rows are not about test items, and are not scored.`);
+
+  const rows = items.map(({ id }) => ({ id, label: labels.get(id)!, probabilities: [] }));
+  await writeParquet(join(out, 'predictions.parquet'), PREDICTIONS, rows);
+};
+
+async function readRecords(path: string): Promise<TableRecord<Field>[]> {
+  const bytes = await readBytes(path);
+  if (bytes.toString('latin1', 0, 4) !== 'PAR1')
+    return textRecords(path, decodeText(path, bytes), COLUMNS, new Map());
+  const rows = await parquetReadObjects({ file: new Uint8Array(bytes).buffer }).catch((error: unknown) => {
+    throw new UserError(
+      `${path} cannot be read as Parquet (${(error as Error).message}). Save it with snappy compression, or as CSV.`,
+    );
+  });
+  const objects = rows.map((value, index) => ({ place: `${path}, row ${index + 1}`, value }));
+  return objectRecords(path, objects, COLUMNS);
+}

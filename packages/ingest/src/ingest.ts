@@ -1,0 +1,82 @@
+import { join } from 'node:path';
+import {
+  bySplit,
+  compareText,
+  DATA_SUMMARY,
+  type DataSummary,
+  type Forest,
+  type Item,
+  ITEMS,
+  MESSAGES,
+  type Split,
+  SPLITS,
+  type Task,
+  writeJson,
+  writeParquet,
+} from '@threadwise/contracts';
+import type { IngestSettings } from './corpus.ts';
+import { growTrees, type Trees } from './forest.ts';
+import { tally } from './grouping.ts';
+import { settleLabels } from './labels.ts';
+import type { DataSource } from './locate.ts';
+import { type IngestInputs, READERS } from './readers/index.ts';
+import { listRepairs, type Repairs } from './repairs.ts';
+import { splitItems } from './split.ts';
+import { chooseTargets } from './targets.ts';
+
+export const ingest: Task<IngestSettings, IngestInputs> = async (settings, inputs, out) => {
+  const { splits, summary } = await readData({ settings, inputs });
+  for (const split of SPLITS) {
+    await writeParquet(join(out, `messages.${split}.parquet`), MESSAGES, splits[split].messages);
+    await writeParquet(join(out, `items.${split}.parquet`), ITEMS, splits[split].items);
+  }
+  await writeJson(join(out, 'summary.json'), DATA_SUMMARY, summary);
+};
+
+export async function readData({
+  settings,
+  inputs,
+}: DataSource): Promise<{ splits: Record<Split, Forest>; summary: DataSummary }> {
+  const repairs: Repairs = new Map();
+  const corpus = await READERS[settings.format].read(inputs, settings, repairs);
+  const trees = growTrees(corpus, repairs);
+  const targets = chooseTargets(settleLabels(corpus, settings, repairs), trees, settings, repairs);
+  const { method, items } = splitItems(corpus, trees, targets, settings.split ?? {}, repairs);
+  return {
+    splits: bySplit((split) => forestOf(items[split], trees)),
+    summary: {
+      layout: settings.format,
+      synthetic: settings.synthetic ?? false,
+      messages: trees.messages.size,
+      threads: [...trees.messages.values()].filter(({ depth }) => depth === 0).length,
+      features: trees.features,
+      splitMethod: method,
+      splits: bySplit((split) => describeItems(items[split], trees)),
+      repairs: listRepairs(repairs),
+    },
+  };
+}
+
+/** Only the messages of the items' chains, so that an edit to any other leaves the split's files as they were. */
+function forestOf(items: Item[], { messages }: Trees): Forest {
+  const needed = new Set<string>();
+  for (const item of items) {
+    let id: string | null = item.message;
+    for (; id !== null && !needed.has(id); id = messages.get(id)!.parent) needed.add(id);
+  }
+  return { items, messages: [...messages.values()].filter(({ id }) => needed.has(id)) };
+}
+
+function describeItems(items: Item[], { messages }: Trees): DataSummary['splits'][Split] {
+  const targets = items.map(({ message }) => messages.get(message)!);
+  return {
+    threads: new Set(targets.map(({ thread }) => thread)).size,
+    items: items.length,
+    labels: [...tally(items.map(({ label }) => label))]
+      .sort(([a], [b]) => compareText(a, b))
+      .map(([label, items]) => ({ label, items })),
+    chainLengths: [...tally(targets.map(({ depth }) => depth + 1))]
+      .sort(([a], [b]) => a - b)
+      .map(([claims, items]) => ({ claims, items })),
+  };
+}

@@ -1,0 +1,39 @@
+import { DATA_PATH_KEYS, type DataSettings, UserError } from '@threadwise/contracts';
+import type { DataFormat, IngestSettings } from './corpus.ts';
+import { kindOf } from './files.ts';
+import { type IngestInputs, READERS } from './readers/index.ts';
+
+export interface DataSource {
+  settings: IngestSettings;
+  /** The files that will be read. Their names matter only as values, never as keys. */
+  inputs: IngestInputs;
+}
+
+/** Settles the format and lists its files, without reading them. */
+export async function locateData(data: DataSettings): Promise<DataSource> {
+  const format = data.format ?? (await recogniseFormat(data));
+  for (const [other, { settings }] of Object.entries(READERS)) {
+    const idle = settings.find((key) => data[key] !== undefined && !READERS[format].settings.includes(key));
+    if (idle) {
+      throw new UserError(
+        `data.${idle} is a setting of the format ${other}, but ${data.path} is read as ${format}. Remove it, or set data.format.`,
+      );
+    }
+  }
+  const pathFree = Object.entries(data).filter(([key]) => !DATA_PATH_KEYS.some((path) => path === key));
+  return {
+    settings: { ...Object.fromEntries(pathFree), format },
+    inputs: await READERS[format].locate(data),
+  };
+}
+
+async function recogniseFormat(data: DataSettings): Promise<DataFormat> {
+  const kind = await kindOf(data.path);
+  if (kind === 'absent') throw new UserError(`${data.path} does not exist. Check the path of the data.`);
+  for (const format of Object.keys(READERS) as DataFormat[]) {
+    if (await READERS[format].recognises(data, kind === 'folder')) return format;
+  }
+  throw new UserError(
+    `${data.path} is a folder that holds neither the SDK files nor RumourEval 2019. For a message table, name the file itself.`,
+  );
+}

@@ -1,0 +1,33 @@
+// Every pattern starts at a fixed prefix or, by a lookbehind, at the start of a run of the characters that it
+// repeats. So a failed match is not tried again one character later, and masking takes linear time.
+
+const LETTER = String.raw`[\p{L}\p{M}\p{N}_]`;
+/** Markdown escapes the underscores of a name. */
+const WORD = String.raw`(?:${LETTER}|\\_)+`;
+const NAME = String.raw`${WORD}(?:[.\-]${WORD})*`;
+
+const EMAIL = String.raw`(?<!${LETTER}[.+\-\\]?)${LETTER}+(?:(?:[.+\-]|\\(?=_))${LETTER}+)*@${WORD}(?:-+${WORD})*\.${NAME}`;
+/** As on Twitter, "@" after a Latin letter is no mention ("p@ss"), except in "RT@name". */
+const MENTION = String.raw`(?:(?<![a-z\d])|(?<=\bRT))(?:[@＠]${NAME})+`;
+const REDDIT_USER = String.raw`(?<![a-z\d/])(?:/?u|/user)/(?:[\w\-]|\\_)+`;
+
+const BARE_HOST = String.raw`(?<![\w\-]\.?)(?:[a-z\d\-]+\.)+(?:com|org|net|edu|gov|info|io|co|uk|ly|be|me|tv|gl)/`;
+const LINK_START = String.raw`(?:(?:https?|ftp)://|\bwww\.|${BARE_HOST})`;
+/** A link keeps the brackets that it opens, and ends before others and before final punctuation. */
+const BRACKETED = String.raw`\([^\s()]*\)|\[[^\s\[\]]*\]`;
+const BREAK = String.raw`\s<>"“”«»，。()\[\]`;
+const LINK = String.raw`${LINK_START}(?:[^${BREAK}]|${BRACKETED})*(?:[^${BREAK}.,;:!?'’*]|${BRACKETED})`;
+
+const PRIVATE = new RegExp(`(${LINK})|${EMAIL}|${MENTION}|${REDDIT_USER}`, 'giu');
+
+/** The text that is stored: trimmed, with \n for line ends, links as HTTPURL and mentions as @USER. */
+export function mask(text: string): string {
+  const plain = text.normalize('NFC').replace(/\r\n?/g, '\n').trim();
+  if (!/[@＠/]|www\./i.test(plain)) return plain;
+  return plain.replace(PRIVATE, (_, link?: string) => (link === undefined ? '@USER' : 'HTTPURL'));
+}
+
+/** Whether a masked text says nothing, so that sharing it does not make two threads the same discussion. */
+export function isPlaceholder(masked: string): boolean {
+  return !/[\p{L}\p{N}]/u.test(masked.replace(/@USER|HTTPURL|\[(?:deleted|removed)\]/gi, ''));
+}

@@ -1,0 +1,132 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { bySplit, compareText, type Split, SPLITS, UserError } from '@threadwise/contracts';
+import * as z from 'zod';
+import type { GivenItem, Post, Reader } from '../corpus.ts';
+import { kindOf, readJsonFile } from '../files.ts';
+import { groupBy } from '../grouping.ts';
+import { mask } from '../mask.ts';
+import { count, type Repairs } from '../repairs.ts';
+import { knownAuthor, MAX_TEXT_LENGTH } from '../values.ts';
+
+export type SdkInputs = Record<Split, string>;
+
+const LAYOUT =
+  'one object of parallel lists: dialogue, target_label (0 or 1), and optionally author_id and time (milliseconds)';
+
+const exactNumber = z.number().refine((id) => Math.abs(id) < 2 ** 53, 'Write an id above 2^53 as a string');
+const fileSchema = z.object({
+  dialogue: z.array(z.array(z.string().max(MAX_TEXT_LENGTH)).min(1)),
+  target_label: z.array(z.literal([0, 1, '0', '1'])),
+  author_id: z.array(z.array(z.union([z.string(), exactNumber]).nullable())).optional(),
+  time: z.array(z.array(z.number().nullable())).optional(),
+});
+type SdkFile = z.infer<typeof fileSchema>;
+
+/** A claim shared by all the chains that agree up to it, with its replies by local id, time and text. */
+interface Node {
+  id: string | null;
+  replies?: Map<string, Node>;
+}
+
+const filesIn = (folder: string) => bySplit((split) => join(folder, `${split}_sdk.json`));
+
+async function absentFiles(folder: string): Promise<string[]> {
+  const paths = Object.values(filesIn(folder));
+  const kinds = await Promise.all(paths.map(kindOf));
+  return paths.filter((_, index) => kinds[index] !== 'file');
+}
+
+/** The Stance Detection in Kialo data of Penzo et al. 2024: a row for each chain, and no ids. */
+export const sdk: Reader<SdkInputs> = {
+  settings: [],
+  recognises: async ({ path }) => (await absentFiles(path)).length < SPLITS.length,
+
+  async locate({ path }) {
+    const absent = await absentFiles(path);
+    if (absent.length === 0) return filesIn(path);
+    throw new UserError(
+      `The SDK data is missing. Put train_sdk.json, validation_sdk.json and test_sdk.json in the folder ${path}. Not found:\n` +
+        absent.map((file) => `  ${file}\n`).join('') +
+        'The data may not be passed on. Its authors (Penzo et al. 2024) give it out on request: see https://github.com/dhfbk/PuCC.',
+    );
+  },
+
+  async read(inputs, _, repairs) {
+    const top: Node = { id: null };
+    const posts = new Map<string, Post>();
+    const rows: Omit<GivenItem, 'id'>[] = [];
+    for (const split of SPLITS) {
+      const file = await readJsonFile(inputs[split], fileSchema, LAYOUT);
+      checkParallel(inputs[split], file);
+      for (const [row, label] of file.target_label.entries()) {
+        const message = addChain(top, posts, claimsOf(file, row, repairs));
+        rows.push({ message, label: Number(label) === 1 ? 'support' : 'counter', split });
+      }
+    }
+    return { source: join(inputs.train, '..'), posts: [...posts.values()], items: nameItems(rows, repairs) };
+  },
+};
+
+function checkParallel(path: string, { dialogue, target_label, author_id, time }: SdkFile): void {
+  for (const [name, column] of Object.entries({ target_label, author_id, time })) {
+    if (!column) continue;
+    const refuse = (at: string, found: number, needed: number) =>
+      new UserError(
+        `${path}: ${name}${at} has ${found} entries, but dialogue${at} has ${needed}. It should hold ${LAYOUT}.`,
+      );
+    if (column.length !== dialogue.length) throw refuse('', column.length, dialogue.length);
+    for (const [row, entry] of column.entries()) {
+      const needed = dialogue[row]!.length;
+      if (Array.isArray(entry) && entry.length !== needed) throw refuse(`[${row}]`, entry.length, needed);
+    }
+  }
+}
+
+type Claim = Pick<Post, 'author' | 'time' | 'text'>;
+
+/** A row's claims with local ids for authors and offsets for times, since files may give either kind of each. */
+function claimsOf({ dialogue, author_id, time }: SdkFile, row: number, repairs: Repairs): Claim[] {
+  const localIds = new Map<string | number, number>();
+  const origin = time?.[row]!.find((value) => value !== null) ?? 0;
+  return dialogue[row]!.map((text, position) => {
+    const absolute = time?.[row]![position] ?? null;
+    const offset = absolute === null ? null : absolute - origin;
+    if (!author_id) return { text, time: offset, author: null };
+    const name = knownAuthor(String(author_id[row]![position] ?? ''));
+    if (name === null) count(repairs, 'deleted-author');
+    const person = name ?? position;
+    if (!localIds.has(person)) localIds.set(person, localIds.size);
+    return { text, time: offset, author: String(localIds.get(person)) };
+  });
+}
+
+/** Returns the id of the chain's last claim: a digest of the path to it, in which no name has a part. */
+function addChain(top: Node, posts: Map<string, Post>, claims: Claim[]): string {
+  let node = top;
+  for (const claim of claims) {
+    const place = `${String(claim.author)} ${String(claim.time)} `;
+    let next = (node.replies ??= new Map<string, Node>()).get(place + claim.text);
+    if (!next) {
+      const text = mask(claim.text);
+      const id = createHash('sha256')
+        .update(`${String(node.id)} ${place}${text}`)
+        .digest('hex')
+        .slice(0, 16);
+      posts.set(id, { id, parent: node.id, author: claim.author, time: claim.time, text, split: null });
+      node.replies.set(place + claim.text, (next = { id }));
+    }
+    node = next;
+  }
+  return node.id!;
+}
+
+/** An item has the id of its target; further rows with the same chain add -2, -3 and so on. */
+function nameItems(rows: Omit<GivenItem, 'id'>[], repairs: Repairs): GivenItem[] {
+  return [...groupBy(rows, ({ message }) => message)].flatMap(([message, copies]) => {
+    count(repairs, 'repeated-chain', copies.length - 1);
+    return copies
+      .sort((a, b) => SPLITS.indexOf(a.split!) - SPLITS.indexOf(b.split!) || compareText(a.label, b.label))
+      .map((copy, index) => ({ ...copy, id: index === 0 ? message : `${message}-${index + 1}` }));
+  });
+}

@@ -1,0 +1,48 @@
+import type { DataSummary } from '@threadwise/contracts';
+
+/** Everything that ingest mends, sets aside or warns of, in the order of the summary. */
+export const RULES = {
+  'repeated-header': 'A row that repeats the header is skipped.',
+  'short-row': 'Cells missing from the end of a row are blank.',
+  'missing-marker': 'A label that spells a missing value, such as NULL, is blank.',
+  'small-time': 'A time too small to be a date is read as seconds; data.timeUnit sets another unit.',
+  'repeated-id': 'Rows that share an id and agree are one message.',
+  'conflicting-id':
+    'Rows that share an id and disagree are one message, with the longest text and the earliest time; a disputed label, author or split is blank.',
+  'absent-message': 'A message that is named but is not in the data is skipped.',
+  'absent-target': 'A row whose target tweet is not in the data is left out.',
+  'disordered-context':
+    "A row's context is put in order of tweet id, without repeats, the target itself or later tweets.",
+  'repeated-chain': 'Rows that hold the same chain each stay an item.',
+  'restored-parent': 'A tweet is moved under the tweet that it answers.',
+  'reattached-orphan': 'A reply whose parent is absent answers its nearest ancestor, or the initial claim.',
+  orphan: 'A reply whose parent is absent starts a thread, which shares a split with those of its siblings.',
+  'self-reply': 'A message that is its own parent starts a thread.',
+  cycle: 'A cycle of replies is cut above its earliest message, which starts a thread.',
+  'deleted-author': 'An unknown or deleted author is a new person each time.',
+  'missing-time': "A message without a time takes its parent's.",
+  'negative-time': 'A message dated before its initial claim is 0 minutes after it.',
+  'empty-text': 'A message without text is kept, with an empty text.',
+  'label-spelling': 'Labels that differ only in case or spaces take their most frequent spelling.',
+  'labelled-initial-claim': 'A labelled initial claim is context only; data.targets: all classifies it too.',
+  'labelled-inner-reply': 'A labelled reply that has replies is context only, since data.targets is leaves.',
+  'inherited-split': "An item without a split takes its thread's.",
+  'no-split': 'An item without a split, in a thread with none or several, is left out.',
+  'unpooled-item': 'An item of a given split that is replaced but not in data.split.pool is left out.',
+  'thread-across-splits': 'A thread with items in several given splits is left so; scores may be inflated.',
+  'text-across-splits':
+    'An initial claim that opens threads in several given splits is left so; scores may be inflated.',
+};
+
+export type RepairKind = keyof typeof RULES;
+export type Repairs = Map<RepairKind, number>;
+
+export function count(repairs: Repairs, kind: RepairKind, times = 1): void {
+  if (times > 0) repairs.set(kind, (repairs.get(kind) ?? 0) + times);
+}
+
+export function listRepairs(repairs: Repairs): DataSummary['repairs'] {
+  return (Object.keys(RULES) as RepairKind[])
+    .filter((kind) => repairs.has(kind))
+    .map((kind) => ({ kind, count: repairs.get(kind)!, rule: RULES[kind] }));
+}

@@ -1,0 +1,65 @@
+import { compareText, UserError } from '@threadwise/contracts';
+import type { Corpus, Post } from './corpus.ts';
+import { groupBy } from './grouping.ts';
+import { labelKey } from './labels.ts';
+import { mask } from './mask.ts';
+import { quote } from './quote.ts';
+import { count, type Repairs } from './repairs.ts';
+
+/** A post in a format that gives each message its own label. */
+export interface Row extends Post {
+  label: string | null;
+  /** The file and the row, for errors. */
+  place: string;
+}
+
+/** Makes one message of the rows that share an id, by rules that look at neither row order nor author names. */
+export function mergeRows(source: string, rows: Row[], repairs: Repairs): Corpus {
+  const disputes: Row[][] = [];
+  const posts = [...groupBy(rows, ({ id }) => id).values()].map((copies) => {
+    if (copies.length === 1) return copies[0]!;
+    const { row, disputed } = mergeCopies(copies);
+    count(repairs, disputed ? 'conflicting-id' : 'repeated-id', copies.length - 1);
+    if (disputed) disputes.push(copies);
+    return row;
+  });
+
+  const conflicts = repairs.get('conflicting-id') ?? 0;
+  if (conflicts >= 5 && conflicts > 0.1 * rows.length) {
+    const [first, second] = disputes[0] as [Row, Row];
+    throw new UserError(
+      `${second.place}: the id ${quote(first.id)} is also that of ${first.place}. In all, ${conflicts} of ` +
+        `${rows.length} rows reuse an id for other content. Give each message one row and an id of its own, ` +
+        'or name the right column in data.columns.id.',
+    );
+  }
+  const items = posts.flatMap(({ id, label, split }) =>
+    label === null ? [] : [{ id, message: id, label, split }],
+  );
+  return { source, posts, items };
+}
+
+function mergeCopies(copies: Row[]): { row: Row; disputed: boolean } {
+  // A blank disputes nothing.
+  const distinct = <T>(of: (row: Row) => T | null) =>
+    [...new Set(copies.map(of))].filter((value): value is T => value !== null && value !== '');
+  const texts = distinct(({ text }) => mask(text)).sort((a, b) => b.length - a.length || compareText(a, b));
+  const parents = distinct(({ parent }) => parent).sort(compareText);
+  const times = distinct(({ time }) => time).sort((a, b) => a - b);
+  const authors = distinct(({ author }) => author);
+  const splits = distinct(({ split }) => split);
+  const spellings = distinct(({ label }) => label).sort(compareText);
+  const labels = [...new Set(spellings.map(labelKey))];
+  return {
+    row: {
+      ...copies[0]!,
+      text: texts[0] ?? '',
+      parent: parents[0] ?? null,
+      time: times[0] ?? null,
+      author: authors.length === 1 ? authors[0]! : null,
+      split: splits.length === 1 ? splits[0]! : null,
+      label: labels.length === 1 ? spellings.at(-1)! : null,
+    },
+    disputed: [texts, parents, times, authors, splits, labels].some((values) => values.length > 1),
+  };
+}

@@ -1,0 +1,38 @@
+import { UserError } from '@threadwise/contracts';
+import { quote } from './quote.ts';
+
+export const MAX_TEXT_LENGTH = 1_000_000;
+export const MAX_VALUE_LENGTH = 1000;
+
+export function checkLength(value: string, limit: number, name: string, place: string): string {
+  if (value.length <= limit) return value;
+  throw new UserError(
+    `${place}: the ${name} has ${value.length} characters, over the limit of ${limit}. Shorten or remove it.`,
+  );
+}
+
+/** How R, pandas, databases and spreadsheets write a missing value. */
+export function spellsMissing(value: string): boolean {
+  return /^(?:|null|none|nil|na|n\/a|#n\/a|<na>|nan|nat|\\n|-)$/i.test(value);
+}
+
+/** pandas writes the whole numbers of a column with blanks as 12.0. */
+export function withoutPointZero(value: string): string {
+  return /^(-?\d+)[.,]0+$/.exec(value)?.[1] ?? value;
+}
+
+/** An id without the marks of having been a floating-point number, unless that has cost it digits. */
+export function readId(written: string, name: string, place: string): string {
+  const id = withoutPointZero(written);
+  const scientific = /^\d(?:[.,]\d+e\+?|e\+)\d+$/i.test(id);
+  if (!scientific && (id === written || Number.isSafeInteger(Number(id)))) return id;
+  throw new UserError(
+    `${place}: the ${name} ${quote(written)} was rounded when it was stored as a number, so its digits are lost. ` +
+      'Export the data again with this column as text.',
+  );
+}
+
+export function knownAuthor(name: string): string | null {
+  const unknown = spellsMissing(name) || /^\[?(?:deleted|removed|unknown|anonymous)\]?$/i.test(name);
+  return unknown ? null : name.normalize('NFC');
+}
