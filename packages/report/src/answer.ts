@@ -39,9 +39,9 @@ function headline({ verdict: { context }, systems }: Results): string {
     systems.find(({ name }) => name === context.against)?.input === 'pair' ? ' beyond the parent' : '';
   switch (context.outcome) {
     case 'better':
-      return `Context helped, by ${fixed(context.difference)} points of macro-F1.`;
+      return `Context helped: ${fixed(context.difference)} points of macro-F1 over ${context.against}.`;
     case 'worse':
-      return `Context${beyond} hurt, by ${fixed(-context.difference)} points of macro-F1.`;
+      return `Context${beyond} hurt: ${fixed(-context.difference)} points of macro-F1 under ${context.against}.`;
     case 'unclear':
       return `Context${beyond} made no clear difference.`;
     case 'too-few-runs':
@@ -107,7 +107,7 @@ function evidence(finding: Finding, { significance }: Results): string {
   const bound = difference > 0 ? aso!.epsilonMin : aso!.reverseEpsilonMin;
   const p = pValue(tTest!.adjustedP).replace(/^\d/, '= $&');
   return (
-    `All three tests agree: ${TESTS.aso} (ε ${fixed(bound, 2)}, under ${significance.tau}), ` +
+    `All three tests agree: ${TESTS.aso} (ε = ${fixed(bound, 2)}, under ${significance.tau}), ` +
     `${TESTS.tTest} (corrected p ${p}) and ${TESTS.bootstrap}.`
   );
 }

@@ -18,7 +18,7 @@ export interface Chart {
 }
 
 /** Two or three of them fill a row of the page, and either fits a phone. */
-export const HALF = 450;
+export const HALF = 420;
 export const THIRD = 304;
 
 export const INK = '#1d2430';
@@ -41,9 +41,9 @@ export function labelledLegend(field: string, range: string[]) {
   } as const;
 }
 
-/** The fields for a point with a whisker of one standard deviation. */
+/** The fields for a score with a whisker of one standard deviation, which stops at the ends of the scale. */
 export function whisker({ mean, sd }: Spread) {
-  return { mean, low: mean - sd, high: mean + sd };
+  return { mean, low: Math.max(0, mean - sd), high: Math.min(100, mean + sd) };
 }
 
 /** The least and greatest value, to give several charts one scale. */

@@ -1,3 +1,4 @@
+import stringWidth from 'fast-string-width';
 import type { Config } from 'vega-lite';
 import { visible } from '../visible-text.ts';
 import { type Chart, INK } from './chart.ts';
@@ -38,11 +39,7 @@ interface TextMetrics {
 
 export async function toSvg(chart: Chart, synthetic: boolean): Promise<string> {
   // Loaded here, so that a command which only prints the summary does not wait for Vega.
-  const [vega, { compile }, { default: stringWidth }] = await Promise.all([
-    import('vega'),
-    import('vega-lite'),
-    import('fast-string-width'),
-  ]);
+  const [vega, { compile }] = await Promise.all([import('vega'), import('vega-lite')]);
   // Vega's own measure depends on whether `canvas` happens to be installed, and without it is far too wide.
   const { textMetrics } = vega as unknown as { textMetrics: TextMetrics };
   textMetrics.width = ({ fontSize }, text) => 0.56 * fontSize * stringWidth(String(text ?? ''));
@@ -66,5 +63,5 @@ export async function toSvg(chart: Chart, synthetic: boolean): Promise<string> {
   });
   const view = new vega.View(vega.parse(spec), { renderer: 'none', logger });
   // A long label may have been cut in the middle of a surrogate pair.
-  return visible(await view.toSVG());
+  return (await view.toSVG()).replace(/\p{Cs}/gu, '');
 }

@@ -11,7 +11,7 @@ export function toHtml(table: Table, synthetic: boolean): Markup {
       `${i === 0 ? 'th' : 'td'}.${classes[i]!}`,
       { scope: i === 0 && 'row' },
       strong ? h('strong', visible(text)) : visible(text),
-      marks && h('span.marks', marks),
+      marks && h('span.significance', marks),
     );
   const headings = table.columns.map(({ heading }, i) =>
     element(`th.${classes[i]!}`, { scope: 'col' }, visible(heading)),

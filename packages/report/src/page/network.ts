@@ -34,8 +34,9 @@ export function drawNetwork({ claims, network }: ExampleThread): Markup | null {
   const [target, parent] = [claims.at(-1)?.localId, claims.at(-2)?.localId];
   const radius = users.length === 1 ? 0 : Math.min(40 + 10 * users.length, SIZE / 2 - NODE_RADIUS - 6);
   const place = (user: number) =>
-    moved([SIZE / 2, SIZE / 2], Math.PI * ((2 * users.indexOf(user)) / users.length - 1), radius);
+    moved([0, 0], Math.PI * ((2 * users.indexOf(user)) / users.length - 1), radius);
 
+  const height = users.length > 2 ? 2 * (radius + NODE_RADIUS + 6) : 5 * NODE_RADIUS;
   const edges = network.map(({ from, to }) =>
     element(from === target && to === parent ? 'path.target' : 'path', { d: arrow(place(from), place(to)) }),
   );
@@ -50,7 +51,11 @@ export function drawNetwork({ claims, network }: ExampleThread): Markup | null {
   const spoken = network.map(({ from, to }) => `${from} replies to ${to}`).join(', ') || 'one user';
   return element(
     'svg.network',
-    { viewBox: `0 0 ${SIZE} ${SIZE}`, role: 'img', 'aria-label': `Reply network: ${spoken}` },
+    {
+      viewBox: `${-SIZE / 2} ${-height / 2} ${SIZE} ${height}`,
+      role: 'img',
+      'aria-label': `Reply network: ${spoken}`,
+    },
     edges,
     nodes,
   );

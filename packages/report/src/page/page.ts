@@ -60,7 +60,7 @@ export function renderPage(page: Page): string {
         'div.answer',
         { id: 'answer' },
         h('h2', answer.headline),
-        answer.paragraphs.map((text) => h('p', text)),
+        answer.paragraphs.map((text) => h('p', text.replaceAll(' ± ', '\u00a0±\u00a0'))),
       ),
       sections.map(({ id, title, blocks }) =>
         element('section', { id }, h('h2', title), renderBlocks(blocks, page)),

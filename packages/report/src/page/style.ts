@@ -1,14 +1,14 @@
 export const STYLE = `
 :root {
   --ink: #1d2430; --soft: #586273; --rule: #dde1e7; --wash: #f5f6f8; --accent: #1f5fa8;
-  --good: #176b4d; --good-wash: #e7f4ee; --bad: #a8401f; --bad-wash: #fbeee8;
+  --good: #176b4d; --bad: #a8401f;
   --serif: Charter, 'Bitstream Charter', 'Sitka Text', Cambria, Georgia, serif;
 }
 * { box-sizing: border-box; }
 [hidden] { display: none !important; }
 body {
   margin: 0 auto; max-width: 78rem; padding: 0 2rem; background: #fff; color: var(--ink);
-  font: 1rem/1.55 system-ui, -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif;
+  font: 1rem/1.55 -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif;
   display: grid; grid-template-columns: 9.5rem minmax(0, 1fr); column-gap: 2.5rem; overflow-wrap: anywhere;
 }
 a { color: var(--accent); text-underline-offset: 0.15em; }
@@ -26,32 +26,38 @@ section { padding: 2rem 0; border-top: 1px solid var(--rule); }
 section > p { color: var(--soft); }
 .answer { padding: 1.1rem 1.5rem; margin-bottom: 2rem; background: var(--wash); border-left: 4px solid var(--accent); }
 .answer h2 { margin: 0.3rem 0 0.7rem; max-width: 50rem; }
-.answer p { color: inherit; max-width: 50rem; }
+.answer p { max-width: 50rem; }
 
 figure { margin: 1.5rem 0 0; min-width: 0; }
 figcaption { font-size: 0.925rem; font-weight: 600; margin-bottom: 0.4rem; }
 .note { font-size: 0.8125rem; color: var(--soft); margin: 0.5rem 0 0; }
-.scroller { overflow-x: auto; }
+/* The shade at the right edge shows while there is more of the table to scroll to. */
+.scroller {
+  overflow-x: auto;
+  background: linear-gradient(#fff, #fff) right / 1.5rem 100% no-repeat local,
+    linear-gradient(to left, #1d243026, transparent) right / 0.9rem 100% no-repeat;
+}
 table { border-collapse: collapse; font-size: 0.875rem; font-variant-numeric: tabular-nums; overflow-wrap: normal; }
 .table table { min-width: min(100%, 30rem); border-block: 1.5px solid var(--ink); }
 .table th, .table td { padding: 0.36rem 0.7rem; font-weight: 400; vertical-align: baseline; }
 .table thead th { font-weight: 600; font-size: 0.8125rem; vertical-align: bottom; border-bottom: 1px solid var(--ink); }
 .table tbody tr + tr { border-top: 1px solid #edeff2; }
 .table tbody tr:hover > * { background: var(--wash); }
-.table tr > :first-child { position: sticky; left: 0; padding-left: 0; background: #fff; min-width: 7.5rem; }
+.table tr > :first-child { position: sticky; left: 0; padding-left: 0; background: #fff; min-width: 6rem; }
 .table tr > :last-child:not(.marked) { padding-right: 0; }
 .left { text-align: left; }
 .right { text-align: right; }
 td.right { white-space: nowrap; }
 .table .marked { padding-right: 2.4rem; }
-.marks { display: inline-block; width: 0; color: var(--accent); font-weight: 600; text-indent: 0.3rem; letter-spacing: 0.08em; }
+.significance { display: inline-block; width: 0; color: var(--accent); font-weight: 600; text-indent: 0.3rem; letter-spacing: 0.08em; }
 #table-digests td { font: 0.78rem/1.9 ui-monospace, Menlo, Consolas, monospace; overflow-wrap: anywhere; }
-#table-repairs td.left { min-width: 16rem; }
+#table-repairs td.left { min-width: 11rem; }
 details { margin-top: 1.25rem; }
+details + details { margin-top: 0.5rem; }
 summary { cursor: pointer; color: var(--accent); font-size: 0.925rem; }
 details > figure:first-of-type { margin-top: 0.8rem; }
-.row { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 26rem), 1fr)); column-gap: 2.5rem; }
-.gallery { display: flex; flex-wrap: wrap; column-gap: 2.5rem; }
+.row > .table { flex: 1 1 28rem; }
+.row, .gallery { max-width: 100%; display: flex; flex-wrap: wrap; column-gap: 2.5rem; }
 .chart svg { display: block; max-width: 100%; height: auto; }
 
 .controls { display: flex; flex-wrap: wrap; gap: 0.75rem 1rem; align-items: end; margin: 1.25rem 0; }
@@ -72,7 +78,7 @@ button:disabled { color: #98a0ad; border-color: var(--rule); }
 .chain { list-style: none; margin: 0; padding: 0.75rem; }
 .chain li { display: grid; grid-template-columns: auto minmax(0, 1fr); column-gap: 0.75rem; padding: 0.5rem; border-radius: 6px; }
 .chain .target { background: var(--wash); }
-.chain .about { font-size: 0.8125rem; color: var(--soft); align-self: center; }
+.chain .about { grid-column: 2; font-size: 0.8125rem; color: var(--soft); align-self: center; }
 .chain p { grid-column: 2; margin: 0; white-space: pre-wrap; }
 .chain .gap { display: block; padding-left: 3.1rem; font-size: 0.8125rem; font-style: italic; color: var(--soft); }
 .chain .user { grid-row: span 2; width: 1.9rem; height: 1.9rem; border-radius: 50%; display: grid; place-items: center; font-size: 0.8125rem; font-weight: 600; background: var(--user); }

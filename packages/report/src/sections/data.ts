@@ -2,7 +2,7 @@ import { type Results, type Split, SPLITS } from '@threadwise/contracts';
 import { ACCENT, type Chart, extent, THIRD } from '../charts/chart.ts';
 import type { Block, Section } from '../section.ts';
 import { type Column, countColumn, defineTable, numberColumn, type Table, textColumn } from '../table.ts';
-import { counted, fixed, grouped, listed, percent } from '../wording.ts';
+import { counted, fixed, grouped, listed } from '../wording.ts';
 
 type Data = Results['data'];
 
@@ -117,25 +117,28 @@ function truncation({ systems }: Results): Block {
   );
   const rows = all.filter(({ truncated }) => truncated > 0);
   if (rows.length === 0) return all.length > 0 && 'Every input fitted the encoder, so nothing was truncated.';
-  return {
-    table: defineTable(rows, {
-      name: 'truncation',
-      caption: 'Inputs that were truncated to fit the encoder',
-      columns: [
-        textColumn('System', ({ name }) => name),
-        textColumn('Split', ({ split }) => split),
-        countColumn('Items', ({ truncated }) => truncated),
-        numberColumn('% of the split', (row) => row.percent, percent),
-        numberColumn('Claims dropped', ({ meanClaimsDropped }) => meanClaimsDropped),
-        numberColumn('Claims before', ({ meanClaimsBefore }) => meanClaimsBefore),
-        countColumn('With a text cut', ({ shortened }) => shortened),
-      ],
-      notes: [
-        'Claims are means over the truncated items.',
-        rows.length < all.length && 'Systems and splits with no truncation are left out.',
-      ],
-    }),
-  };
+  const table = defineTable(rows, {
+    name: 'truncation',
+    caption: 'Inputs that were truncated to fit the encoder',
+    columns: [
+      textColumn('System', ({ name }) => name),
+      textColumn('Split', ({ split }) => split),
+      countColumn('Items', ({ truncated }) => truncated),
+      numberColumn(
+        '% of the split',
+        (row) => row.percent,
+        (value) => fixed(value, 2),
+      ),
+      numberColumn('Claims dropped', ({ meanClaimsDropped }) => meanClaimsDropped),
+      numberColumn('Claims before', ({ meanClaimsBefore }) => meanClaimsBefore),
+      countColumn('With a text cut', ({ shortened }) => shortened),
+    ],
+    notes: [
+      'Claims are means over the truncated items.',
+      rows.length < all.length && 'Systems and splits with no truncation are left out.',
+    ],
+  });
+  return { summary: 'Truncated inputs', folded: [{ table }] };
 }
 
 function repairTable({ repairs }: Data): Table {

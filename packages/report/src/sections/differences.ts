@@ -17,14 +17,18 @@ export function differencesSection({ significance }: Results): Section | null {
         't-test ask whether a difference would hold with other seeds. The bootstrap asks whether it would hold on ' +
         `other threads: it draws ${counted(bootstrapRounds, 'resample')} of whole test threads.`,
       againstBaseline.length > 0 && {
-        table: comparisonTable(
-          'differences',
-          `Test macro-F1 against ${baseline!}`,
-          againstBaseline,
-          significance,
-        ),
+        row: [
+          { charts: [intervalChart(significance)] },
+          {
+            table: comparisonTable(
+              'differences',
+              `Test macro-F1 against ${baseline!}`,
+              againstBaseline,
+              significance,
+            ),
+          },
+        ],
       },
-      againstBaseline.length > 0 && { charts: [intervalChart(significance)] },
       allPairs.length > againstBaseline.length && {
         summary: 'All pairs of systems',
         folded: [
@@ -48,7 +52,8 @@ function comparisonTable(
     caption,
     columns: [
       textColumn('System', ({ system }) => system),
-      textColumn('Against', ({ against }) => against),
+      rows.some(({ against }) => against !== significance.baseline) &&
+        textColumn('Against', ({ against }) => against),
       numberColumn('Difference', ({ difference }) => difference, signed),
       intervalColumn(intervalPercent),
       numberColumn(

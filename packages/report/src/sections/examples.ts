@@ -18,9 +18,11 @@ export function examplesSection(threads: ExampleThreads, messageText: boolean): 
     title: 'Examples',
     blocks: [
       `Of ${counted(totals.items, 'test item')}, ${systems.withContext} corrects ${grouped(totals.fixed)} that ` +
-        `${systems.withoutContext} gets wrong, and spoils ${grouped(totals.broken)} that it gets right. On ` +
-        `${grouped(totals.changedButWrong)} they differ and both are wrong. A system's answer is the label that most ` +
-        'of its reported runs gave.',
+        `${systems.withoutContext} gets wrong, and spoils ${grouped(totals.broken)} that it gets right. ` +
+        (totals.changedButWrong > 0
+          ? `On ${grouped(totals.changedButWrong)} they differ and both are wrong. `
+          : '') +
+        "A system's answer is the label that most of its reported runs gave.",
       examples.length > 0 &&
         examples.length < totals.fixed + totals.broken &&
         `These ${examples.length} are a sample, and need not be in those proportions.`,
@@ -46,7 +48,7 @@ function controls(labels: string[], withText: boolean): Markup {
     'div.controls',
     { hidden: true },
     filter('effect', 'Context', [
-      ['', 'corrected or spoilt'],
+      ['', 'any change'],
       ['fixed', 'corrected it'],
       ['broken', 'spoilt it'],
     ]),

@@ -188,7 +188,7 @@ function runsChart({ systems }: Results): Chart {
     width: HALF,
     labels: {
       system: systems.map(({ name }) => name),
-      kind: ['reported', 'not among the best on validation'],
+      kind: ['reported', 'not reported'],
     },
     spec: {
       height: 28 * systems.length,

@@ -1,8 +1,10 @@
 import type { Results, Slice } from '@threadwise/contracts';
-import { type Chart, extent, labelledAxis, labelledLegend, THIRD, whisker } from '../charts/chart.ts';
+import { type Chart, extent, HALF, labelledAxis, labelledLegend, THIRD, whisker } from '../charts/chart.ts';
 import type { Section } from '../section.ts';
-import { countColumn, defineTable, spreadColumn, textColumn } from '../table.ts';
+import { countColumn, defineTable, spreadColumn, type Table, textColumn } from '../table.ts';
 import { counted } from '../wording.ts';
+
+type Bin = Slice['bins'][number];
 
 const TITLES: Record<Slice['by'], string> = {
   complexity: 'Simple and complex chains',
@@ -13,51 +15,53 @@ const TITLES: Record<Slice['by'], string> = {
 const BIN_COLOURS = ['#0072b2', '#e69f00', '#009e73'];
 const BIN_SHAPES = ['circle', 'square', 'diamond'];
 
+/** The score of a smaller bin is mostly noise, and would stretch the scale of the others. */
+const FEWEST_ITEMS_DRAWN = 10;
+const isDrawn = ({ items }: Bin) => items >= FEWEST_ITEMS_DRAWN;
+
 /** The paper's Figure 5. */
-export function structureSection({ slices, systems }: Results): Section {
+export function structureSection({ slices }: Results): Section {
   const section = { id: 'structure', title: 'Discussion structure' };
-  const scored = slices.filter(({ bins }) => bins.some(({ scores }) => scores.length > 0));
-  if (scored.length === 0) {
-    return { ...section, blocks: ['Scores by the structure of a chain need data with replies and authors.'] };
+  const bins = slices.flatMap((slice) => slice.bins);
+  const names = [...new Set(bins.flatMap(({ scores }) => scores.map(({ system }) => system)))];
+  if (names.length === 0) {
+    return { ...section, blocks: ['Scores by the structure of a chain need data with authors.'] };
   }
-  const scores = scored.flatMap(({ bins }) => bins.flatMap((bin) => bin.scores));
-  const names = systems
-    .map(({ name }) => name)
-    .filter((name) => scores.some(({ system }) => system === name));
-  const domain = extent(
-    scores.map(({ macroF1 }) => whisker(macroF1)).flatMap(({ low, high }) => [low, high]),
-  );
-  const table = defineTable(
-    slices.flatMap(({ by, bins }) => bins.map((bin) => ({ by, ...bin }))),
-    {
-      name: 'structure',
-      caption: 'Test macro-F1 by the structure of the chain',
-      columns: [
-        textColumn('Chains', ({ by, name }) => (by === 'complexity' ? name : `complex, ${name} ${by}`)),
-        countColumn('Items', ({ items }) => items),
-        ...names.map((name) =>
-          spreadColumn(
-            name,
-            (bin: Slice['bins'][number]) => bin.scores.find(({ system }) => system === name)?.macroF1,
-          ),
-        ),
-      ],
-    },
-  );
+  const whiskers = bins
+    .filter(isDrawn)
+    .flatMap(({ scores }) => scores.map(({ macroF1 }) => whisker(macroF1)));
+  const domain = extent(whiskers.flatMap(({ low, high }) => [low, high]));
+  const drawn = slices.filter((slice) => slice.bins.some(isDrawn));
   return {
     ...section,
     blocks: [
       "A turn is a run of one author's claims. A chain is complex if some author takes two turns or more, and " +
-        'otherwise simple. Whiskers are one standard deviation over runs; they do not show the further ' +
-        'uncertainty of a bin with few items.',
-      scored.length < slices.length && 'No test chain is complex, so there are no scores by turns or users.',
-      { charts: scored.map((slice) => sliceChart(slice, names, domain)) },
-      { summary: 'The numbers', folded: [{ table }] },
+        'otherwise simple. Whiskers are one standard deviation over runs, and do not show the further ' +
+        'uncertainty of a small bin.' +
+        (bins.every(isDrawn) ? '' : ` Bins with fewer than ${FEWEST_ITEMS_DRAWN} items are not drawn.`),
+      { charts: drawn.map((slice) => sliceChart(slice, names, domain)) },
+      { summary: 'The numbers', folded: [{ table: sliceTable(slices, names) }] },
     ],
   };
 }
 
-function sliceChart({ by, bins }: Slice, names: string[], domain: [number, number]): Chart {
+function sliceTable(slices: Slice[], names: string[]): Table {
+  const rows = slices.flatMap(({ by, bins }) => bins.map((bin) => ({ by, ...bin })));
+  return defineTable(rows, {
+    name: 'structure',
+    caption: 'Test macro-F1 by the structure of the chain',
+    columns: [
+      textColumn('Chains', ({ by, name }) => (by === 'complexity' ? name : `complex, ${name} ${by}`)),
+      countColumn('Items', ({ items }) => items),
+      ...names.map((name) =>
+        spreadColumn(name, ({ scores }: Bin) => scores.find(({ system }) => system === name)?.macroF1),
+      ),
+    ],
+  });
+}
+
+function sliceChart(slice: Slice, names: string[], domain: [number, number]): Chart {
+  const bins = slice.bins.filter(isDrawn);
   const values = bins.flatMap(({ scores }, bin) =>
     scores.map(({ system, macroF1 }) => ({ bin, system: names.indexOf(system), ...whisker(macroF1) })),
   );
@@ -71,9 +75,9 @@ function sliceChart({ by, bins }: Slice, names: string[], domain: [number, numbe
     scale: { domain, nice: true, zero: false },
   } as const;
   return {
-    name: `structure-${by}`,
-    title: TITLES[by],
-    width: THIRD,
+    name: `structure-${slice.by}`,
+    title: TITLES[slice.by],
+    width: names.some(({ length }) => length > 12) ? HALF : THIRD,
     labels: { system: names, bin: bins.map(({ name, items }) => `${name} (${counted(items, 'item')})`) },
     spec: {
       height: 38 * names.length,

@@ -1,0 +1,134 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { terminalSummary } from '@threadwise/report';
+import { describe, expect, test } from 'vitest';
+import { scratchFolder } from './support/scratch-folder.ts';
+import { type SimulatedSystem, type Simulation, simulateReport } from './support/simulated-report.ts';
+
+const pair: SimulatedSystem = { name: 'pair', input: 'pair', accuracy: 0.7 };
+const chain = (accuracy: number): SimulatedSystem => ({ name: 'tc+u', input: 'tc+u', accuracy });
+const HELPFUL = { systems: [pair, chain(0.9)] };
+
+async function read(simulation: Simulation) {
+  const { out, results } = await simulateReport(scratchFolder(), simulation);
+  const names = ['tables', 'charts'].flatMap((folder) =>
+    readdirSync(join(out, folder)).map((name) => `${folder}/${name}`),
+  );
+  const files = new Map(
+    ['index.html', ...names].map((name) => [name, readFileSync(join(out, name), 'utf8')]),
+  );
+  const terminal = terminalSummary(results);
+  return { results, files, page: files.get('index.html')!, terminal, words: terminal.replace(/\s+/g, ' ') };
+}
+
+describe('the answer', () => {
+  test('gives the gain, its interval, its tests and what the controls show', async () => {
+    const { results, page, words } = await read({
+      runs: 5,
+      bestOf: 3,
+      systems: [
+        { name: 'single', input: 'single', accuracy: 0.5 },
+        ...HELPFUL.systems,
+        { ...chain(0.7), name: 'shuffled', control: 'shuffled-authors' },
+      ],
+    });
+    const { difference, bootstrap } = results.verdict.context!;
+    const [gain, low, high] = [difference, bootstrap!.low, bootstrap!.high].map((value) =>
+      value.toFixed(1),
+    ) as [string, string, string];
+    for (const text of [page, words]) {
+      expect(text).toContain(`Context helped: ${gain} points of macro-F1 over pair.`);
+      expect(text).toContain(
+        `tc+u scores ${gain} points above pair (95% interval +${low} to +${high}). All three tests agree`,
+      );
+      expect(text).toContain('The best system on validation is tc+u.');
+      expect(text).toContain('the best 3 of 5 runs');
+      expect(text).toContain('Reading the parent helped');
+      expect(text).toMatch(/Shuffling the authors lowered the score: .* It is not shown to beat pair\./);
+    }
+    expect(words).toMatch(/ tc\+u [\d.]+ ± [\d.]+ \*◊† /);
+    expect(words).toMatch(/ single [\d.]+ ± [\d.]+ \d/);
+  });
+
+  test.each<[Simulation, RegExp]>([
+    [{ systems: [pair, chain(0.7)] }, /Context beyond the parent made no clear difference\./],
+    [
+      { systems: [pair, chain(0.4)] },
+      /Context beyond the parent hurt: \d.* points below pair \(95% interval −.*ε = 0\.00/,
+    ],
+    [{ ...HELPFUL, runs: 1 }, /The runs are too few to say .* need 3 reported runs .* Only the bootstrap/],
+    [{ ...HELPFUL, threads: 3 }, /The test threads are too few to say/],
+    [{ systems: [pair] }, /This run does not test whether context helps\./],
+  ])('claims no gain that the tests do not give: %#', async (simulation, expected) => {
+    const { files, words } = await read(simulation);
+    expect(words).toMatch(expected);
+    expect(words).not.toContain('Context helped');
+    for (const text of [words, ...files.values()])
+      expect(text).not.toMatch(/NaN|Infinity|undefined\b|null\b/);
+  });
+});
+
+test('every file and the terminal say that the data is synthetic, and only if it is', async () => {
+  for (const synthetic of [true, false]) {
+    const { files, terminal } = await read({ ...HELPFUL, synthetic });
+    const all = [...files, ['terminal', terminal] as const];
+    // The page's style sheet names the class either way.
+    const wrong = all.filter(([, text]) => /(?<!\.)synthetic/i.test(text) !== synthetic);
+    expect(wrong.map(([name]) => name)).toEqual([]);
+  }
+});
+
+test('messageText: false leaves the examples but none of their text, and the bytes repeat', async () => {
+  const simulation = { ...HELPFUL, report: { messageText: false } };
+  const { files, page } = await read(simulation);
+  expect(page).toContain('Reply network');
+  for (const text of files.values()) expect(text).not.toContain('night buses');
+  expect((await read(HELPFUL)).page).toContain('night buses');
+  expect((await read(simulation)).files).toEqual(files);
+});
+
+test('published figures stand beside ours, and none is dropped', async () => {
+  const scores = [
+    { system: 'pair', macroF1: 81.2, sd: 0.2 },
+    { system: 'tc', macroF1: 80.5 },
+  ];
+  const { files } = await read({ ...HELPFUL, report: { published: { source: 'Table 3', scores } } });
+  const table = files.get('tables/results.md');
+  expect(table).toMatch(/^\| pair \| [^|]+ \| 81\.2 ± 0\.2 \|.* 7\.5e-6 \| 0\.25 \|$/m);
+  expect(table).toContain('from Table 3.');
+  expect(table).toContain('Published but not run here: tc 80.5.');
+});
+
+test.each([
+  [['cpu', 'cuda:0'], true],
+  [['cuda:0', 'cuda:1'], false],
+])('runs on %j are called mixed: %s', async (devices, mixed) => {
+  const runs = devices.map((device, seed) => ({ system: 'pair', seed, device }));
+  const { page } = await read({ systems: [pair], provenance: { versions: [], digests: [], runs } });
+  expect(page.includes('different devices')).toBe(mixed);
+});
+
+test('with many classes and no authors, tables replace what cannot be drawn', async () => {
+  const labels = Array.from({ length: 13 }, (_, i) => `label ${i}`);
+  const { files, page } = await read({
+    systems: [pair, { ...chain(0.9), input: 'tc' }],
+    labels,
+    authors: false,
+  });
+  expect(files.get('tables/class-f1.md')).toContain('| label 12 |');
+  expect(files.get('tables/confusion.md')).toContain('| pair | label 12 | label 12 |');
+  expect([...files.keys()].filter((name) => /^charts\/(confusion|structure)/.test(name))).toEqual([]);
+  expect(page).toContain('need data with authors');
+  expect(page).not.toContain('Reply network');
+});
+
+test('control characters in names and labels reach no file and no terminal', async () => {
+  const tag = '\u001b[2J\u0007\u202e';
+  const { files, terminal } = await read({
+    tag,
+    labels: [`${tag}a`, 'b'],
+    systems: HELPFUL.systems.map((system) => ({ ...system, name: tag + system.name })),
+  });
+  expect(terminal).toContain('\\u001b[2J\\u0007\\u202etc+u');
+  for (const text of [terminal, ...files.values()]) expect(text).not.toMatch(/(?![\t\n])[\p{Cc}\u202e]/u);
+});
