@@ -1,0 +1,71 @@
+import { CONTROLS, dataSettingsSchema, INPUTS, SPLITS } from '@threadwise/contracts';
+import { STAGES } from '@threadwise/pipeline';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { inspect } from './inspect.ts';
+import { asProgram } from './program.ts';
+import { builtPrograms } from './programs.ts';
+import { render } from './render.ts';
+import { run } from './run.ts';
+
+const DATA_ARGUMENT = ['<data>', "a data file or folder, or a pipeline's name"] as const;
+
+const threadwise = new Command('threadwise')
+  .description('Does the discussion around a message help to classify it, and what is the best model?')
+  .version(builtPrograms().version)
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
+  .addHelpText('after', examples('run demo', 'inspect data/forum.csv', 'help render'));
+
+threadwise
+  .command('run')
+  .description('run pipelines/<name>.yaml, making only what the store lacks')
+  .argument('<name>', "the pipeline's name")
+  .addOption(new Option('--until <stage>', 'stop after this stage').choices(STAGES).default('report'))
+  .option('--json', "print each task's state, the results and the paths as JSON")
+  .addHelpText('after', examples('run demo', 'run demo --until featurise'))
+  .action(run);
+
+threadwise
+  .command('inspect')
+  .description('show what is in a data set, and what was repaired')
+  .argument(...DATA_ARGUMENT)
+  .addOption(formatOption())
+  .option('--json', 'print JSON')
+  .addHelpText('after', examples('inspect data/forum.csv', 'inspect demo --json'))
+  .action(inspect);
+
+threadwise
+  .command('render')
+  .description('show what the model would read')
+  .argument(...DATA_ARGUMENT)
+  .addOption(new Option('--input <input>', 'by default, the fullest that the data supports').choices(INPUTS))
+  .addOption(new Option('--control <control>', 'spoil the input in this way').choices(CONTROLS))
+  .option(
+    '--encoder <encoder>',
+    "a hub name or a folder; by default the pipeline's, or FacebookAI/roberta-base",
+  )
+  .option('--max-tokens <count>', "by default the pipeline's, or 512", parseCount)
+  .addOption(new Option('--split <split>', 'only this split').choices(SPLITS))
+  .option('--limit <count>', 'only the first items', parseCount)
+  .addOption(formatOption())
+  .option('--json', 'print a line of JSON an item, with its token ids')
+  .addHelpText(
+    'after',
+    examples('render data/forum.csv --input tc+u+t --limit 5', 'render demo --input pair --json'),
+  )
+  .action(render);
+
+await asProgram(() => threadwise.parseAsync());
+
+function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  npx threadwise ${line}`).join('\n')}`;
+}
+
+function formatOption(): Option {
+  const formats = dataSettingsSchema.shape.format.unwrap().options;
+  return new Option('--format <format>', 'recognised from the path unless set').choices(formats);
+}
+
+function parseCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
+  return Number(text);
+}

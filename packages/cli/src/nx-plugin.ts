@@ -1,0 +1,51 @@
+import { createRequire } from 'node:module';
+import { basename, join } from 'node:path';
+import { nxProjects } from '@threadwise/pipeline';
+import type { CreateNodes, PostTasksExecution } from 'nx/src/project-graph/plugins/public-api';
+import { ERROR_PREFIX } from './program.ts';
+import { builtPrograms } from './programs.ts';
+
+export const name = 'threadwise';
+
+export const createNodes: CreateNodes = [
+  'pipelines/*.yaml',
+  (files, _options, { workspaceRoot }) => {
+    const programs = builtPrograms();
+    return files.map((file) => [
+      file,
+      { projects: nxProjects(workspaceRoot, basename(file, '.yaml'), programs) },
+    ]);
+  },
+];
+
+/** Says again what Nx buries: a task's error, under the list of skipped tasks, and results that it did not show. */
+export const postTasksExecution: PostTasksExecution = (_options, { taskResults, workspaceRoot, argv }) => {
+  const hidden = hidesOutput(workspaceRoot, argv);
+  const errors = new Set<string>();
+  for (const { task, status, terminalOutput = '' } of Object.values(taskResults)) {
+    if (task.target.project === 'pipeline') {
+      if (hidden && terminalOutput) console.log(terminalOutput.trimEnd());
+    } else if (status === 'failure' && task.projectRoot?.startsWith('.threadwise/')) {
+      const start = terminalOutput.indexOf(`\n${ERROR_PREFIX}`);
+      // Without Nx's own last line, which names the task, tasks that failed alike give one message.
+      if (start >= 0)
+        errors.add(
+          terminalOutput
+            .slice(start)
+            .replace(/Warning: command "node .*$/s, '')
+            .trim(),
+        );
+    }
+  }
+  for (const error of errors) console.error(`\n${error}`);
+};
+
+/** In an editor's or an agent's shell, Nx prints no task's output unless it is given an output style. */
+function hidesOutput(workspaceRoot: string, argv: string[]): boolean {
+  const nx = createRequire(join(workspaceRoot, 'nx.json'))('nx/src/native') as { isAiAgent: () => boolean };
+  return (
+    nx.isAiAgent() &&
+    !process.env.NX_DEFAULT_OUTPUT_STYLE &&
+    !argv.some((arg) => /^--output-?style/i.test(arg))
+  );
+}

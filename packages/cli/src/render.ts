@@ -1,0 +1,45 @@
+import { type Control, type DataSettings, type Input, type Split, SPLITS } from '@threadwise/contracts';
+import { checkInput, createRenderer } from '@threadwise/featurise';
+import { resolveEncoder } from '@threadwise/hub';
+import { locateData, readData } from '@threadwise/ingest';
+import { display } from './display.ts';
+import { supportedInputs } from './inspect.ts';
+import { printable, printResult } from './output.ts';
+import { findSubject } from './subject.ts';
+
+interface RenderOptions {
+  input?: Input;
+  control?: Control;
+  encoder?: string;
+  maxTokens?: number;
+  split?: Split;
+  limit?: number;
+  format?: DataSettings['format'];
+  json?: boolean;
+}
+
+export async function render(nameOrPath: string, options: RenderOptions): Promise<void> {
+  const subject = findSubject(nameOrPath, options.format);
+  const { splits, summary } = await readData(await locateData(subject.data));
+  const { input = supportedInputs(summary).at(-1)!, control = null, maxTokens = subject.maxTokens } = options;
+  checkInput(input, control, summary.features);
+
+  const files = await resolveEncoder(options.encoder ?? subject.encoder, {
+    base: options.encoder === undefined ? subject.root : process.cwd(),
+    weights: false,
+    progress: (progress) => display.progress('encoder', progress),
+  });
+  const renderer = await createRenderer(files, { input, control, maxTokens });
+
+  let left = options.limit ?? Infinity;
+  for (const split of options.split ? [options.split] : SPLITS) {
+    for (const { id, label, text, tokens } of await renderer(splits[split], split)) {
+      await printResult(
+        options.json
+          ? JSON.stringify({ id, split, label, text, tokens: [...tokens] })
+          : `${printable(`${id} (${split}, ${label}, ${tokens.length} tokens)`)}\n${printable(text)}\n`,
+      );
+      if (--left === 0) return;
+    }
+  }
+}

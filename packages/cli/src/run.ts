@@ -1,0 +1,17 @@
+import { runPipeline, type RunSummary, type Stage } from '@threadwise/pipeline';
+import { terminalSummary } from '@threadwise/report';
+import { display } from './display.ts';
+import { openRun } from './open-run.ts';
+import { printResult } from './output.ts';
+
+export async function run(name: string, options: { until: Stage; json?: boolean }): Promise<void> {
+  const summary = await runPipeline(openRun(name), options.until);
+  const count = (wanted: string) => summary.tasks.filter(({ state }) => state === wanted).length;
+  display.print(`Tasks run: ${count('ran')}. Found in the store: ${count('cached')}.`);
+  await (options.json ? printResult(JSON.stringify(summary)) : printSummary(summary));
+}
+
+export function printSummary({ results, report, artifacts }: RunSummary): Promise<void> {
+  const where = report === null ? `Artifacts: ${artifacts}` : `Report: ${report}`;
+  return printResult(results === null ? where : `\n${terminalSummary(results)}\n\n${where}`);
+}

@@ -1,0 +1,23 @@
+import { existsSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { type DataSettings, pipelineFileSchema, UserError } from '@threadwise/contracts';
+import { findWorkspace, loadPipeline, type Pipeline, pipelineNames, suggest } from '@threadwise/pipeline';
+
+/** What `inspect` and `render` look at: a pipeline, or a data path with a pipeline file's defaults. */
+export function findSubject(nameOrPath: string, format: DataSettings['format']): Pipeline {
+  const root = findWorkspace('.');
+  const names = pipelineNames(root);
+  const name = basename(nameOrPath, '.yaml');
+  const path = resolve(nameOrPath);
+  const meansPipeline = existsSync(path)
+    ? path === resolve(root, 'pipelines', `${name}.yaml`)
+    : name === nameOrPath;
+  if (meansPipeline && names.includes(name)) {
+    const pipeline = loadPipeline(root, name);
+    return { ...pipeline, data: { ...pipeline.data, ...(format && { format }) } };
+  }
+  if (meansPipeline && /^[\w-]*$/.test(name)) {
+    throw new UserError(`"${nameOrPath}" is neither a path nor a pipeline. ${suggest(name, names)}`.trim());
+  }
+  return { ...pipelineFileSchema.parse({ data: { path, format } }), name, root };
+}

@@ -1,0 +1,56 @@
+import {
+  DATA_SUMMARY,
+  type DataSummary,
+  type Feature,
+  INPUT_NEEDS,
+  readJson,
+  UserError,
+} from '@threadwise/contracts';
+import { splitProblems } from '@threadwise/ingest';
+import { type Check, type GraphNode, INGEST, output } from './graph.ts';
+import { fileOf, type Outcomes } from './outcome.ts';
+
+const REMEDIES: Record<Feature, string> = {
+  replies: 'a parent_id column',
+  authors: 'an author column',
+  times: 'a time column',
+};
+
+export function readSummary(outcomes: Outcomes): Promise<DataSummary> {
+  return readJson(fileOf(outcomes, output(INGEST, 'summary.json')).path, DATA_SUMMARY);
+}
+
+export function lacking(summary: DataSummary, needs: readonly Feature[]): Feature[] {
+  return needs.filter((feature) => !summary.features.includes(feature));
+}
+
+export function checkData({ required }: Check, summary: DataSummary): void {
+  const problems = splitProblems(summary).flatMap(({ fatal, message }) => (fatal ? [message] : []));
+  for (const { system, input } of required) {
+    const [feature] = lacking(summary, INPUT_NEEDS[input]);
+    if (!feature) continue;
+    problems.push(
+      `The input ${input}${system === input ? '' : ` of "${system}"`} needs ${feature}, and the data has none. ` +
+        `Remove it from the pipeline file, or give the data ${REMEDIES[feature]} (data.columns names it).`,
+    );
+  }
+  if (problems.length > 0) throw new UserError(problems.join('\n'));
+}
+
+/** Made from the summary, not by ingest as it runs, so that a cached run shows them too. */
+export function dataWarnings(nodes: GraphNode[], summary: DataSummary): string[] {
+  const checked = nodes.some(({ type }) => type === 'check');
+  const warnings = splitProblems(summary).flatMap(({ fatal, message }) =>
+    fatal && checked ? [] : [message],
+  );
+  if (summary.repairs.length > 0) {
+    const repairs = summary.repairs.map(({ kind, count }) => `${kind} (${count})`).join(', ');
+    warnings.push(`The data was repaired: ${repairs}. \`threadwise inspect\` gives the rules.`);
+  }
+  const needs = new Set(nodes.flatMap((node) => (node.type === 'task' ? (node.needs ?? []) : [])));
+  const absent = lacking(summary, [...needs]);
+  if (absent.length > 0) {
+    warnings.push(`The data has no ${absent.join(' or ')}, so the inputs that need them are left out.`);
+  }
+  return warnings;
+}

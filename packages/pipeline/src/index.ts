@@ -1,0 +1,13 @@
+export { buildGraph } from './build-graph.ts';
+export type { Run } from './execute.ts';
+export { filesOf } from './file-tree.ts';
+export type { Graph, GraphNode, TaskNode } from './graph.ts';
+export { loadPipeline, type Pipeline } from './load-pipeline.ts';
+export { runNode } from './nx-node.ts';
+export { nxProjects } from './nx-projects.ts';
+export type { Observer } from './observer.ts';
+export { type Programs, readPrograms } from './programs.ts';
+export { runPipeline, type RunSummary } from './run-pipeline.ts';
+export { type Stage, STAGES } from './task-kinds.ts';
+export { TaskCrash } from './task-process.ts';
+export { findWorkspace, pipelineNames, suggest } from './workspace.ts';

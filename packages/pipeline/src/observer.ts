@@ -1,0 +1,10 @@
+import type { Progress } from '@threadwise/contracts';
+
+/** How a run tells the user what it is doing. `id` is a node of the graph. */
+export interface Observer {
+  /** A task was not in the store, and now runs. */
+  started: (id: string) => void;
+  progress: (id: string, progress: Progress) => void;
+  log: (id: string, message: string) => void;
+  warn: (message: string) => void;
+}

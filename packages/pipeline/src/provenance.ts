@@ -1,0 +1,37 @@
+import { basename } from 'node:path';
+import { compareText, type Provenance } from '@threadwise/contracts';
+import { digestJson } from '@threadwise/store';
+import { mapFiles } from './file-tree.ts';
+import type { Graph, Source } from './graph.ts';
+import type { Outcome, Outcomes } from './outcome.ts';
+import type { Programs } from './programs.ts';
+
+export function provenanceOf(graph: Graph, outcomes: Outcomes, programs: Programs): Provenance {
+  const kinds = new Set(graph.nodes.flatMap((node) => (node.type === 'task' ? [node.kind] : [])));
+  const libraries = new Map([...kinds].flatMap((kind) => Object.entries(programs.tasks[kind].libraries)));
+  return {
+    versions: [
+      { name: 'threadwise', version: programs.version },
+      ...[...libraries].sort(([a], [b]) => compareText(a, b)).map(([name, version]) => ({ name, version })),
+    ],
+    digests: graph.nodes.flatMap((node) =>
+      node.type === 'source' ? digestsOf(node, outcomes.get(node.id)!) : [],
+    ),
+    runs: graph.runs.flatMap(({ system, seed, task }) => {
+      const { state, facts } = outcomes.get(task)!;
+      return state === 'skipped' ? [] : [{ system, seed, device: String(facts?.device ?? 'cpu') }];
+    }),
+  };
+}
+
+function digestsOf(source: Source, { files, data }: Outcome): Provenance['digests'] {
+  const all = Object.entries(files);
+  if (source.kind === 'encoder') {
+    return all.map(([part, { digest }]) => ({ name: `${part} of ${basename(source.encoder)}`, digest }));
+  }
+  const name = source.id.replace(/^file\//, 'predictions of ');
+  // A single file keeps the digest that sha256sum prints.
+  if (all.length === 1) return [{ name, digest: all[0]![1].digest }];
+  const digest = digestJson(mapFiles(data!.inputs, (path) => files[path]!.digest));
+  return [{ name: `${name} (${all.length} files)`, digest }];
+}

@@ -1,0 +1,39 @@
+import { writeFileSync } from 'node:fs';
+import { json } from 'node:stream/consumers';
+import { isUserError, type Progress, type Task, type TaskContext } from '@threadwise/contracts';
+
+/** What a task's process reads from standard input. */
+export interface Order<Settings = unknown, Inputs = unknown> {
+  settings: Settings;
+  inputs: Inputs;
+  out: string;
+  device: TaskContext['device'];
+}
+
+/** What it writes to file descriptor 3, one line of JSON each. */
+export type TaskEvent =
+  | { type: 'progress'; progress: Progress }
+  | { type: 'log'; message: string }
+  | { type: 'facts'; facts: Record<string, string | number> }
+  | { type: 'mistake'; message: string };
+
+/**
+ * The body of a task's process. Events are written synchronously, since training blocks the event loop. If the
+ * parent is killed, the next write fails and ends this process too.
+ */
+export async function serve<Settings, Inputs>(task: Task<Settings, Inputs>): Promise<void> {
+  const send = (event: TaskEvent) => writeFileSync(3, `${JSON.stringify(event)}\n`);
+  const { settings, inputs, out, device } = (await json(process.stdin)) as Order<Settings, Inputs>;
+  try {
+    await task(settings, inputs, out, {
+      device,
+      progress: (progress) => send({ type: 'progress', progress }),
+      log: (message) => send({ type: 'log', message }),
+      record: (facts) => send({ type: 'facts', facts }),
+    });
+  } catch (error) {
+    if (!isUserError(error)) throw error;
+    send({ type: 'mistake', message: error.message });
+    process.exitCode = 2;
+  }
+}

@@ -1,0 +1,83 @@
+import {
+  type Control,
+  type Input,
+  INPUTS,
+  type PipelineFile,
+  RECIPES,
+  type Search,
+  type SystemEntry,
+  type TrainSettings,
+} from '@threadwise/contracts';
+
+/** The input that `controls:` spoils in each way. */
+const CONTROLLED_INPUTS: Record<Control, Input> = {
+  'shuffled-authors': 'tc+u',
+  'shuffled-times': 'tc+t',
+  'no-text': 'tc+u+t',
+};
+
+export interface EncoderSystem {
+  model: 'encoder';
+  name: string;
+  /** Nobody asked for it by name, so it is left out if the data cannot give its input. */
+  optional: boolean;
+  input: Input;
+  control: Control | null;
+  encoder: string;
+  maxTokens: number;
+  /** The points of its grid; a single one without a search. */
+  candidates: TrainSettings[];
+  halving: Search['halving'];
+}
+
+/** One row of the results, with every setting resolved. */
+export type System =
+  EncoderSystem | { model: 'ngram'; name: string } | { model: 'external'; name: string; files: string[] };
+
+/** In the order of the results: the n-gram row, `inputs`, `controls`, `systems`. */
+export function resolveSystems(file: PipelineFile): System[] {
+  const byDefault = file.inputs === undefined && file.systems.length === 0;
+  const inputs = byDefault ? INPUTS : (file.inputs ?? []);
+  const standardRow = file.ngram && !file.systems.some(({ model }) => model === 'ngram');
+  const controls = file.controls.map((control) => {
+    const input = CONTROLLED_INPUTS[control];
+    return { name: `${input} ${control}`, input, control };
+  });
+  return [
+    ...(standardRow ? [{ model: 'ngram', name: 'ngram' } as const] : []),
+    ...inputs.map((input) => resolveSystem(file, { name: input, input }, byDefault)),
+    ...[...controls, ...file.systems].map((entry) => resolveSystem(file, entry, false)),
+  ];
+}
+
+function resolveSystem(file: PipelineFile, entry: SystemEntry, optional: boolean): System {
+  const { name } = entry;
+  if (entry.predictions) return { model: 'external', name, files: [entry.predictions].flat() };
+  if (entry.model === 'ngram') return { model: 'ngram', name };
+
+  const search = entry.search === false ? undefined : (entry.search ?? file.search);
+  // What a system fixes in its own `train` is not searched by the pipeline's grid.
+  const fixed = entry.search ? {} : (entry.train ?? {});
+  let candidates: TrainSettings[] = [
+    { ...RECIPES[entry.recipe ?? file.recipe], ...file.train, ...entry.train },
+  ];
+  for (const [key, values] of Object.entries(search?.grid ?? {})) {
+    if (key in fixed) continue;
+    candidates = candidates.flatMap((point) => values.map((value) => ({ ...point, [key]: value })));
+  }
+  return {
+    model: 'encoder',
+    name,
+    optional,
+    input: entry.input!,
+    control: entry.control ?? null,
+    encoder: entry.encoder ?? file.encoder,
+    maxTokens: entry.maxTokens ?? file.maxTokens,
+    candidates,
+    halving: search?.halving,
+  };
+}
+
+export function seedList(seeds: PipelineFile['seeds']): number[] {
+  return Array.isArray(seeds) ? seeds : Array.from({ length: seeds }, (_, i) => 100 * (i + 1));
+}

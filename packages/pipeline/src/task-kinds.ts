@@ -1,0 +1,46 @@
+import type { evaluate } from '@threadwise/evaluate';
+import type { characters, featurise, tokenise } from '@threadwise/featurise';
+import type { importPredictions, ingest } from '@threadwise/ingest';
+import type { report } from '@threadwise/report';
+import type { predict, predictNgram, select, train, trainNgram, trial } from '@threadwise/train';
+
+export const STAGES = ['ingest', 'featurise', 'train', 'evaluate', 'report'] as const;
+export type Stage = (typeof STAGES)[number];
+
+/** The function that tasks/<kind>.ts serves. The build makes a program and a code digest of each file there. */
+interface Tasks {
+  ingest: typeof ingest;
+  'import-predictions': typeof importPredictions;
+  tokenise: typeof tokenise;
+  featurise: typeof featurise;
+  characters: typeof characters;
+  trial: typeof trial;
+  select: typeof select;
+  train: typeof train;
+  'train-ngram': typeof trainNgram;
+  predict: typeof predict;
+  'predict-ngram': typeof predictNgram;
+  evaluate: typeof evaluate;
+  report: typeof report;
+}
+
+export type TaskKind = keyof Tasks;
+export type SettingsOf<Kind extends TaskKind> = Parameters<Tasks[Kind]>[0];
+export type InputsOf<Kind extends TaskKind> = Parameters<Tasks[Kind]>[1];
+
+/** A heavy task runs an encoder: it takes the machine's cores or a GPU, and gigabytes of memory. */
+export const TASK_KINDS: Record<TaskKind, { stage: Stage; heavy: boolean }> = {
+  ingest: { stage: 'ingest', heavy: false },
+  'import-predictions': { stage: 'ingest', heavy: false },
+  tokenise: { stage: 'featurise', heavy: false },
+  featurise: { stage: 'featurise', heavy: false },
+  characters: { stage: 'featurise', heavy: false },
+  trial: { stage: 'train', heavy: true },
+  select: { stage: 'train', heavy: false },
+  train: { stage: 'train', heavy: true },
+  'train-ngram': { stage: 'train', heavy: false },
+  predict: { stage: 'train', heavy: true },
+  'predict-ngram': { stage: 'train', heavy: false },
+  evaluate: { stage: 'evaluate', heavy: false },
+  report: { stage: 'report', heavy: false },
+};

@@ -1,0 +1,4 @@
+import { evaluate } from '@threadwise/evaluate';
+import { serve } from '../serve.ts';
+
+await serve(evaluate);

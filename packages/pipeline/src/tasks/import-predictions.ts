@@ -1,0 +1,4 @@
+import { importPredictions } from '@threadwise/ingest';
+import { serve } from '../serve.ts';
+
+await serve(importPredictions);

@@ -1,0 +1,4 @@
+import { predict } from '@threadwise/train';
+import { serve } from '../serve.ts';
+
+await serve(predict);

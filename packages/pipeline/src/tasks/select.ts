@@ -1,0 +1,4 @@
+import { select } from '@threadwise/train';
+import { serve } from '../serve.ts';
+
+await serve(select);

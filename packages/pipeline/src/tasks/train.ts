@@ -1,0 +1,4 @@
+import { train } from '@threadwise/train';
+import { serve } from '../serve.ts';
+
+await serve(train);

@@ -1,0 +1,4 @@
+import { trial } from '@threadwise/train';
+import { serve } from '../serve.ts';
+
+await serve(trial);

@@ -1,0 +1,35 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { compareText } from '@threadwise/contracts';
+import { closest, distance } from 'fastest-levenshtein';
+
+/** The nearest folder, from `start` up, that holds nx.json; else `start` itself. */
+export function findWorkspace(start: string): string {
+  for (let folder = resolve(start); ; folder = dirname(folder)) {
+    if (existsSync(join(folder, 'nx.json'))) return folder;
+    if (dirname(folder) === folder) return resolve(start);
+  }
+}
+
+export function pipelinePath(root: string, name: string): string {
+  return join(root, 'pipelines', `${name}.yaml`);
+}
+
+export function pipelineNames(root: string): string[] {
+  const folder = join(root, 'pipelines');
+  const files = existsSync(folder) ? readdirSync(folder) : [];
+  return files
+    .filter((file) => file.endsWith('.yaml'))
+    .map((file) => basename(file, '.yaml'))
+    .sort(compareText);
+}
+
+/** Suggests the known word that `word` is a slip of, or else lists them all. */
+export function suggest(word: string, known: readonly string[]): string {
+  if (known.length === 0) return '';
+  const plain = (text: string) => text.toLowerCase().replace(/[-_]/g, '');
+  const nearest = closest(plain(word), known.map(plain));
+  if (distance(plain(word), nearest) > Math.max(2, word.length / 2))
+    return `Use one of: ${known.join(', ')}.`;
+  return `Did you mean "${known.find((other) => plain(other) === nearest)!}"?`;
+}
