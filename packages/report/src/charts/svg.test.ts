@@ -35,6 +35,11 @@ test('a long label is cut between whole characters', async () => {
   for (const text of textsOf(await toSvg(chartOf(labels), false))) expect(text).toMatch(/^a?b?(😀)+…$/u);
 });
 
+test('a label that is cut takes no more room than is left of it', async () => {
+  const [long, longer] = [chartOf(['t', 'a'.repeat(40)]), chartOf(['t', 'a'.repeat(400)])];
+  expect(await toSvg(longer, false)).toBe(await toSvg(long, false));
+});
+
 test('a chart that cannot be drawn is an error, not an empty picture', async () => {
   const broken = chartOf(['a'], [{ filter: 'datum.absent.field' }]);
   await expect(toSvg(broken, false)).rejects.toThrow('The chart test could not be drawn');

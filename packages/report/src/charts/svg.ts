@@ -29,12 +29,12 @@ const THEME: Config = {
     tickColor: '#dde1e7',
     gridColor: '#e8ebef',
   },
-  axisQuantitative: { tickCount: 5, labelColor: SOFT },
+  axisQuantitative: { tickCount: 5, format: ',~f', labelColor: SOFT },
   legend: { ...labels, orient: 'bottom', title: null, columns: 3, offset: 12, symbolOpacity: 1 },
 };
 
 interface TextMetrics {
-  width: (item: { fontSize: number }, text: string | null) => number;
+  width: (item: { fontSize: number; limit?: number }, text: string | number | null) => number;
 }
 
 export async function toSvg(chart: Chart, synthetic: boolean): Promise<string> {
@@ -42,7 +42,8 @@ export async function toSvg(chart: Chart, synthetic: boolean): Promise<string> {
   const [vega, { compile }] = await Promise.all([import('vega'), import('vega-lite')]);
   // Vega's own measure depends on whether `canvas` happens to be installed, and without it is far too wide.
   const { textMetrics } = vega as unknown as { textMetrics: TextMetrics };
-  textMetrics.width = ({ fontSize }, text) => 0.56 * fontSize * stringWidth(String(text ?? ''));
+  textMetrics.width = ({ fontSize, limit }, text) =>
+    Math.min(0.56 * fontSize * stringWidth(String(text ?? '')), limit || Infinity);
 
   const { spec } = compile({
     ...chart.spec,

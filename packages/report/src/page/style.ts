@@ -78,6 +78,7 @@ button:disabled { color: #98a0ad; border-color: var(--rule); }
 .chain { list-style: none; margin: 0; padding: 0.75rem; }
 .chain li { display: grid; grid-template-columns: auto minmax(0, 1fr); column-gap: 0.75rem; padding: 0.5rem; border-radius: 6px; }
 .chain .target { background: var(--wash); }
+.chain .about:last-child { grid-row: span 2; }
 .chain .about { grid-column: 2; font-size: 0.8125rem; color: var(--soft); align-self: center; }
 .chain p { grid-column: 2; margin: 0; white-space: pre-wrap; }
 .chain .gap { display: block; padding-left: 3.1rem; font-size: 0.8125rem; font-style: italic; color: var(--soft); }
