@@ -1,0 +1,56 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pipelineJsonSchema } from '@threadwise/contracts';
+import { buildGraph, loadPipeline, pipelineNames, type TaskNode } from '@threadwise/pipeline';
+import { expect, test } from 'vitest';
+import { CHECKOUT } from './support/workspace.ts';
+
+/** Trials and runs of an encoder. */
+const EXPECTED = {
+  'context-abuse': [50, 50],
+  demo: [0, 2],
+  'sdk-controls': [0, 70],
+  'sdk-curve': [360, 108],
+  'sdk-full': [60, 60],
+  'sdk-published': [0, 60],
+  'sqdc-binary': [60, 60],
+  'sqdc-challenge': [60, 60],
+  'sqdc-resplit': [60, 60],
+};
+
+function tasks(name: string, kind: string): TaskNode[] {
+  const { nodes } = buildGraph(loadPipeline(CHECKOUT, name));
+  return nodes.filter((node): node is TaskNode => node.type === 'task' && node.kind === kind);
+}
+
+test.each(Object.entries(EXPECTED))('%s has %j trials and runs', (name, counts) => {
+  expect([tasks(name, 'trial').length, tasks(name, 'train').length]).toEqual(counts);
+});
+
+test.each(pipelineNames(CHECKOUT))('%s loads, and has a report', (name) => {
+  expect(tasks(name, 'report')).toHaveLength(1);
+});
+
+test("sdk-published trains with the rates and dropouts of the paper's Table 3", () => {
+  const firstRuns = tasks('sdk-published', 'train').filter(({ id }) => id.endsWith('seed-100'));
+  const paper = (learningRate: number, dropout: number) => ({
+    train: { learningRate, dropout, sampling: 'half' },
+  });
+  expect(Object.fromEntries(firstRuns.map(({ id, settings }) => [id.split('/')[1], settings]))).toMatchObject(
+    {
+      single: paper(7.5e-6, 0.5),
+      pair: paper(7.5e-6, 0.25),
+      tc: paper(7.5e-6, 0.25),
+      'tc-t': paper(7.5e-6, 0.25),
+      'tc-u': paper(1e-5, 0.25),
+      'tc-u-t': paper(7.5e-6, 0.25),
+    },
+  );
+});
+
+test('the JSON Schema is current; `npm run schema` writes it', () => {
+  const committed: unknown = JSON.parse(
+    readFileSync(join(CHECKOUT, 'pipelines/pipeline.schema.json'), 'utf8'),
+  );
+  expect(committed).toEqual(pipelineJsonSchema());
+});
