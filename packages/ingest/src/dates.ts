@@ -10,7 +10,7 @@ const CLOCK =
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*/i;
 const FIXED = { zone: 'utc', locale: 'en-US' };
 
-/** Luxon's yy takes two digits or four. Dots are used only where the day comes first. */
+/** Luxon's yy takes two digits or four. */
 const DAY_FORMATS = ['yyyy M d', 'd MMM yy', 'MMM d yy', 'd MMMM yy', 'MMMM d yy', 'yyyy MMM d'];
 
 /** A date with or without a time, which is in UTC unless it gives an offset. `days` remembers the dates seen. */
@@ -38,6 +38,7 @@ function parseDay(day: string): Readings {
   const read = (format: string) => millis(DateTime.fromFormat(parts, format, FIXED));
   if (/^\d\d? \d\d? \d+$/.test(parts)) {
     const dayFirst = read('d M yy');
+    // Dots are used only in countries that put the day first.
     return { 'day-first': dayFirst, 'month-first': day.includes('.') ? dayFirst : read('M d yy') };
   }
   let time: number | null = null;

@@ -4,7 +4,7 @@ import { parse } from 'lossless-json';
 import * as z from 'zod';
 
 /** Just under the longest string that Node can hold. */
-export const MAX_FILE_BYTES = 500_000_000;
+const MAX_FILE_BYTES = 500_000_000;
 
 export async function kindOf(path: string): Promise<'file' | 'folder' | 'absent'> {
   try {

@@ -11,7 +11,9 @@ export function tidyLabel(label: string): string {
 
 /** Equal for two spellings of one label. */
 export function labelKey(label: string): string {
-  return tidyLabel(label).toLowerCase();
+  return tidyLabel(label.normalize('NFKC'))
+    .toLowerCase()
+    .replace(/(?<=\p{L})\.$/u, '');
 }
 
 /** Gives each label one spelling, then applies `mergeLabels`. */

@@ -10,7 +10,7 @@ export const RULES = {
   'conflicting-id':
     'Rows that share an id and disagree are one message, with the longest text and the earliest time; a disputed label, author or split is blank.',
   'absent-message': 'A message that is named but is not in the data is skipped.',
-  'absent-target': 'A row whose target tweet is not in the data is left out.',
+  'absent-target': 'A label whose message is not in the data is left out.',
   'disordered-context':
     "A row's context is put in order of tweet id, without repeats, the target itself or later tweets.",
   'repeated-chain': 'Rows that hold the same chain each stay an item.',
@@ -23,7 +23,8 @@ export const RULES = {
   'missing-time': "A message without a time takes its parent's.",
   'negative-time': 'A message dated before its initial claim is 0 minutes after it.',
   'empty-text': 'A message without text is kept, with an empty text.',
-  'label-spelling': 'Labels that differ only in case or spaces take their most frequent spelling.',
+  'label-spelling':
+    'Labels that differ only in case, spaces or a final full stop take their most frequent spelling.',
   'labelled-initial-claim': 'A labelled initial claim is context only; data.targets: all classifies it too.',
   'labelled-inner-reply': 'A labelled reply that has replies is context only, since data.targets is leaves.',
   'inherited-split': "An item without a split takes its thread's.",

@@ -111,7 +111,13 @@ export const rumourEval: Reader<RumourEvalInputs> = {
       await readThreads(twitter, tweetSchema(), 'a tweet'),
       await readThreads(reddit, redditSchema, 'a Reddit post'),
     ];
-    return mergeRows(dirname(keys.test), threads.flat(2), repairs);
+    const rows = threads.flat(2);
+
+    // The keys label both parts; only tweets have long numeric ids.
+    const found = new Set(rows.map(({ id }) => id));
+    const isRead = (id: string) => (/^\d{8,}$/.test(id) ? twitter : reddit).length > 0;
+    count(repairs, 'absent-target', [...labelled.keys()].filter((id) => isRead(id) && !found.has(id)).length);
+    return mergeRows(dirname(keys.test), rows, repairs);
   },
 };
 

@@ -23,7 +23,7 @@ export interface TableInputs {
 
 type Field = keyof NonNullable<IngestSettings['columns']>;
 
-export const SYNONYMS: Record<Field, string> = {
+const SYNONYMS: Record<Field, string> = {
   id: 'message_id comment_id post_id tweet_id status_id',
   parent_id: 'parent reply_to reply_to_id in_reply_to in_reply_to_id in_reply_to_status_id parent_comment_id',
   author: 'author_id author_name user user_id username screen_name speaker',
@@ -49,6 +49,9 @@ export const table: Reader<TableInputs> = {
     const records = textRecords(path, await readText(path), messageColumns(settings), repairs);
     if (records.length === 0)
       throw new UserError(`${path} has a header but no rows. Add a row for each message.`);
+    if (records.every(({ cells }) => cells.text === '')) {
+      throw new UserError(`${path}: every text is blank. Name the right column in data.columns.text.`);
+    }
     records.forEach(checkLengths);
     const times = readTimes(
       records.map(({ place, cells }) => ({ place, value: cells.time })),

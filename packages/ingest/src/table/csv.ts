@@ -32,6 +32,13 @@ export function csvRecords<Field extends string>(
   // Editors drop blank cells from the end of a row, but one that ends before these is part of a broken row.
   const needed = fields.filter((field) => columns.rules[field].required && field !== 'label');
 
+  // Some programs end every row with a delimiter. In one row alone, a blank cell too many means that a text was split.
+  const filled = rows.filter((values) => values.some((value) => value !== ''));
+  const longest = Math.max(
+    header.length,
+    filled.reduce((least, { length }) => Math.min(least, length), Infinity),
+  );
+
   return rows.flatMap((values, index) => {
     if (values.every((value) => value === '')) return [];
     if ([...positions.values()].every((position) => values[position] === header[position])) {
@@ -39,7 +46,7 @@ export function csvRecords<Field extends string>(
       return [];
     }
     const place = placeOf(index + 1);
-    const spills = values.slice(header.length).some((value) => value !== '');
+    const spills = values.length > longest || values.slice(header.length).some((value) => value !== '');
     if (spills || needed.some((field) => positions.get(field)! >= values.length)) {
       throw new UserError(
         `${place}: it has ${values.length} cell${values.length === 1 ? '' : 's'}, but the header has ${width}. ` +

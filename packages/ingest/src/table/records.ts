@@ -4,6 +4,9 @@ import type { Repairs } from '../repairs.ts';
 import { type Columns, findColumns } from './columns.ts';
 import { csvRecords } from './csv.ts';
 
+/** An object on one of the first lines. In CSV, a quote after a brace would be doubled. */
+const JSON_START = /^\s*(?:\[\s*)?\{|^(?:.*\r?\n){1,3}\{ ?"[^",]/;
+
 /** A row of a table: trimmed text for each field, which is empty where the file has no such column. */
 export interface TableRecord<Field extends string> {
   /** The file and the row, for errors. */
@@ -20,7 +23,7 @@ export function textRecords<Field extends string>(
 ): TableRecord<Field>[] {
   if (text.trim() === '')
     throw new UserError(`${path} is empty. It needs a header and a row for each message.`);
-  if (!/^\s*(?:\[\s*)?\{/.test(text)) return csvRecords(path, text, columns, repairs);
+  if (!JSON_START.test(text)) return csvRecords(path, text, columns, repairs);
   const objects = Array.from(jsonLines(path, text), ({ line, value }) => ({
     place: `${path}, line ${line}`,
     value,

@@ -1,0 +1,48 @@
+import { join } from 'node:path';
+import { ITEMS, PREDICTIONS, readParquet, SILENT, writeParquet } from '@threadwise/contracts';
+import { expect, test } from 'vitest';
+import { importPredictions } from './index.ts';
+import { fileWith, folderWith, refusal } from './test-data.ts';
+
+const BIG = '9007199254740993';
+const EXPECTED = [
+  { id: '12', label: 'counter', probabilities: [] },
+  { id: BIG, label: 'support', probabilities: [] },
+];
+
+async function run(file: string) {
+  const out = folderWith({});
+  const items = join(out, 'items.parquet');
+  await writeParquet(items, ITEMS, [
+    { id: '12', message: '12', label: 'support' },
+    { id: BIG, message: BIG, label: 'counter' },
+  ]);
+  const log: string[] = [];
+  await importPredictions({}, { file, items }, out, { ...SILENT, log: (line) => log.push(line) });
+  return { rows: await readParquet(join(out, 'predictions.parquet'), PREDICTIONS), log };
+}
+
+test('reads CSV in any order, and says what it does not score', async () => {
+  const { rows, log } = await run(fileWith(`ID;Prediction\n${BIG};Support\n5;support\n12.0;COUNTER `));
+  expect(rows).toEqual(EXPECTED);
+  expect(log).toEqual([expect.stringContaining('1 of its rows are not about test items')]);
+});
+
+test('reads JSON Lines and Parquet', async () => {
+  const lines = `{"id":12,"label":"counter","probabilities":[1,0]}\n{"id":${BIG},"label":"support"}`;
+  expect((await run(fileWith(lines))).rows).toEqual(EXPECTED);
+  const parquet = join(folderWith({}), 'mine');
+  await writeParquet(parquet, PREDICTIONS, EXPECTED.toReversed());
+  expect((await run(parquet)).rows).toEqual(EXPECTED);
+});
+
+test.each([
+  ['id,label\n12,support', /no prediction for 1 of the 2 test items: "9007199254740993"/],
+  [`id,label\n12,0\n${BIG},1`, /predicts "0", "1", but the test items are labelled "counter", "support"/],
+  ['id,label\n12,support\n12,counter', /row 3: "12" already has the label "support"/],
+  ['id,label\n12,', /row 2: the label is blank/],
+  ['id,score\n12,1', /no column "label"/],
+  ['PAR1 and no more', /cannot be read as Parquet/],
+])('refuses %j', async (content, message) => {
+  expect(await refusal(run(fileWith(content)))).toMatch(message);
+});

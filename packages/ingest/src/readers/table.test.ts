@@ -1,0 +1,128 @@
+import { expect, test } from 'vitest';
+import { fileWith, HEADER, read, readLines, refusal } from '../test-data.ts';
+
+const CLEAN = `${HEADER}
+11,,ann,2024-03-14T09:00:00Z,Fund night buses.,
+12,11,bob,2024-03-14T15:36:00Z,"Empty, and ""dear""",counter
+13,12,ann,2024-03-15T10:01:00Z,"Two
+lines\u2028here",counter
+14,11,cy,2024-03-15T10:01:00Z,Café trade grows,support
+`;
+const delimited = (delimiter: string) => CLEAN.replace(/,(?! and)/g, delimiter);
+const jsonLines = [
+  { id: 11, parent_id: null, author: 'ann', time: 1710406800, text: 'Fund night buses.' },
+  { id: 12, parent_id: 11, author: 'bob', time: 1710430560, text: 'Empty, and "dear"', label: 'counter' },
+  { id: 13, parent_id: 12, author: 'ann', time: 1710496860, text: 'Two\nlines\u2028here', label: 'counter' },
+  {
+    id: 14,
+    parent_id: 11,
+    author: 'cy',
+    time: 1710496860,
+    text: 'Café trade grows',
+    label: 'support',
+    likes: [],
+  },
+].map((row) => JSON.stringify(row));
+
+test('reads a clean table', async () => {
+  const { messages, items, repairs } = await readLines([CLEAN]);
+  expect(messages.get('13')).toEqual({
+    id: '13',
+    parent: '12',
+    thread: '11',
+    text: 'Two\nlines\u2028here',
+    depth: 2,
+    localId: 0,
+    minutes: 1501,
+    turns: 3,
+    users: 2,
+  });
+  expect(messages.get('12')!.text).toBe('Empty, and "dear"');
+  expect([[...items.keys()], repairs]).toEqual([['12', '13', '14'], {}]);
+});
+
+test.each<[string, string, object?]>([
+  ['a byte-order mark and CRLF', `\uFEFF${CLEAN.replaceAll('\n', '\r\n')}`],
+  ['CR', CLEAN.replaceAll('\n', '\r')],
+  ['semicolons', `sep=;\n${delimited(';')}`],
+  ['tabs', delimited('\t')],
+  ['spaces after commas', delimited(', ')],
+  ['headers in another case', CLEAN.replace(HEADER, '"ID",Parent ID,AUTHOR,Time, Text ,Label')],
+  ['synonyms', CLEAN.replace(HEADER, 'comment_id,replyTo,user,created_at,body,stance')],
+  ['a title', `Forum export, "March\n,,,\n\n${CLEAN}`],
+  ['empty rows', CLEAN.replace('\n12', '\n\n,,,,,\n  \n12')],
+  ['a delimiter after each row', CLEAN.replace(/(buses\.,|counter|support)\n/g, '$1,\n')],
+  ['ids as floats', CLEAN.replace(/^(\d+),(\d+),/gm, '$1,$2.0,')],
+  ['decomposed accents', CLEAN.normalize('NFD')],
+  ['0 for no parent', CLEAN.replace('11,,', '11,0,')],
+  ["R's NA", CLEAN.replace('11,,', '11,NA,').replace('buses.,', 'buses.,NA'), { 'missing-marker': 1 }],
+  ['labels in another case', CLEAN.replace('",counter', '", Counter '), { 'label-spelling': 1 }],
+  ['a repeated header', CLEAN.replace('\n14', `\n${HEADER}\n14`), { 'repeated-header': 1 }],
+  ['a short row', CLEAN.replace('buses.,', 'buses.'), { 'short-row': 1 }],
+  ['JSON Lines', `\uFEFF${jsonLines.join('\r\n\r\n')}`],
+])('a file with %s gives the same result', async (_, content, repairs = {}) => {
+  const data = await readLines([content]);
+  expect(data.splits).toEqual((await readLines([CLEAN])).splits);
+  expect(data.repairs).toEqual(repairs);
+});
+
+test('JSON numbers above 2^53 keep their digits', async () => {
+  const { messages } = await readLines([
+    '{"id": 9007199254740992, "text": "Claim"}',
+    '{"id": 9007199254740993, "parent_id": 9007199254740992, "text": "Reply", "label": true}',
+  ]);
+  expect(messages.get('9007199254740993')!.parent).toBe('9007199254740992');
+});
+
+test('quotes inside an unquoted cell are text, and None is a label', async () => {
+  const { messages, items } = await readLines(['id\ttext\tlabel', '1\t"Free" is 5" tall\tNone']);
+  expect([messages.get('1')!.text, items.get('1')!.label]).toEqual(['"Free" is 5" tall', 'None']);
+});
+
+test('named columns overrule recognised ones', async () => {
+  const lines = ['id,text,Utterance,label', '1,x,Hello,y'];
+  const { messages, items } = await readLines(lines, { columns: { text: 'utterance', label: 'text' } });
+  expect([messages.get('1')!.text, items.get('1')!.label]).toEqual(['Hello', 'x']);
+  expect(await refusal(readLines(lines, { columns: { author: 'who' } }))).toMatch(/no column "who"/);
+});
+
+test.each<[string, string | Buffer, RegExp]>([
+  ['rounded ids', CLEAN.replace('14,11', '1.23E+18,11'), /row 5: the id "1.23E\+18" was rounded.*as text/],
+  [
+    'a float above 2^53',
+    CLEAN.replace('14,11', '14,939234401681944576.0'),
+    /row 5: the parent_id .* rounded/,
+  ],
+  ['Latin-1', Buffer.from(CLEAN.replace('\u2028', ''), 'latin1'), /line 6: .*not UTF-8.*CSV UTF-8/],
+  [
+    'no text column',
+    CLEAN.replace('text', 'words'),
+    /row 1: there is no column "text" .*"words".*columns\.text/,
+  ],
+  ['no known column', 'Title\na;b\n1;2', /row 2: there is no column "id" among "a", "b"/],
+  ['two text columns', 'id,body,content,label\n1,a,b,x', /"body", "content" could be the text/],
+  ['no text at all', 'id,text,label\n1,,x', /every text is blank/],
+  ['a blank id', `Title\n\n${CLEAN.replace('14,', ',')}`, /row 7: the id is blank/],
+  [
+    'an unquoted comma',
+    CLEAN.replace('Fund night', 'Fund, night'),
+    /row 2: it has 7 cells, but the header has 6/,
+  ],
+  ['an unquoted line break', CLEAN.replace('Café trade', 'Café\ntrade'), /row 6: it has 2 cells/],
+  ['a quote that swallows a row', CLEAN.replace('Fund', '"Fund'), /row 2: a double quote is not closed/],
+  ['a quote that is never closed', CLEAN.replace('Café', '"Café'), /row 5: a double quote is not closed/],
+  ['an unknown split', 'id,text,label,split\n1,a,x,holdout', /row 2: "holdout" is not a split/],
+  ['a huge text', `id,text,label\n1,${'a'.repeat(1_000_001)},x`, /row 2: .*over the limit of 1000000/],
+  ['only a header', HEADER, /no rows/],
+  ['nothing', '\n', /is empty/],
+  ['broken JSON', `${jsonLines[0]!}\n{"id": 2,}`, /line 2: it is not JSON/],
+  ['a comment in JSON Lines', `# export\n${jsonLines[0]!}`, /line 1: it is not JSON/],
+  ['a JSON array', `[${jsonLines.join()}]`, /line 1: it is not an object/],
+  ['deep nesting', `{"a":${'['.repeat(100_000)}`, /line 1: it is nested too deeply/],
+  ['a list of labels', '{"id":1,"text":"a","label":["x"]}', /line 1: the label is a list/],
+])('a file with %s is refused', async (_, content, message) => {
+  const path = fileWith(content);
+  const said = await refusal(read({ path }));
+  expect(said).toMatch(message);
+  expect(said).toContain(path);
+});
