@@ -9,6 +9,9 @@ export const name = 'threadwise';
 /** @type {Plugin['createNodes']} */
 export const createNodes = ['pipelines/*.yaml', async (...args) => (await load()).createNodes[1](...args)];
 
+/** @type {Plugin['preTasksExecution']} */
+export const preTasksExecution = async (...args) => (await load()).preTasksExecution(...args);
+
 /** @type {Plugin['postTasksExecution']} */
 export const postTasksExecution = async (...args) => {
   // Not rebuilt here: the sources may have been edited, and be half done, while the tasks ran.

@@ -1,7 +1,12 @@
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
-import { nxProjects } from '@threadwise/pipeline';
-import type { CreateNodes, PostTasksExecution } from 'nx/src/project-graph/plugins/public-api';
+import { UserError } from '@threadwise/contracts';
+import { nxProjects, pipelineNames, STAGES, suggest } from '@threadwise/pipeline';
+import type {
+  CreateNodes,
+  PostTasksExecution,
+  PreTasksExecution,
+} from 'nx/src/project-graph/plugins/public-api';
 import { ERROR_PREFIX } from './program.ts';
 import { builtPrograms } from './programs.ts';
 
@@ -17,6 +22,17 @@ export const createNodes: CreateNodes = [
     ]);
   },
 ];
+
+/** Nx reads a mistyped stage as a configuration, ignores it, and would run the whole pipeline. */
+export const preTasksExecution: PreTasksExecution = (_options, { workspaceRoot, argv }) => {
+  for (const argument of argv) {
+    const [, pipeline, stage] = /^pipeline:([^:]+):(.+)$/.exec(argument) ?? [];
+    if (!pipeline || !stage || STAGES.some((known) => known === stage)) continue;
+    if (pipelineNames(workspaceRoot).includes(pipeline)) {
+      throw new UserError(`There is no stage "${stage}". ${suggest(stage, STAGES)}`);
+    }
+  }
+};
 
 /** Says again what Nx buries: a task's error, under the list of skipped tasks, and results that it did not show. */
 export const postTasksExecution: PostTasksExecution = (_options, { taskResults, workspaceRoot, argv }) => {
