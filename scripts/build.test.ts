@@ -1,0 +1,70 @@
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execFileSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { scratchFolder } from '../test/support/scratch-folder.ts';
+import { codeDigest } from './code-digest.js';
+
+const CHECKOUT = join(import.meta.dirname, '..');
+
+/** The sources at another path, with the checkout's libraries. */
+function copyCheckout() {
+  const root = scratchFolder();
+  for (const name of ['packages', 'scripts', 'package.json', 'tsconfig.json']) {
+    cpSync(join(CHECKOUT, name), join(root, name), { recursive: true });
+  }
+  mkdirSync(join(root, 'node_modules'));
+  symlinkSync(join(root, 'packages'), join(root, 'node_modules/@threadwise'));
+  for (const name of readdirSync(join(CHECKOUT, 'node_modules'))) {
+    if (name !== '@threadwise')
+      symlinkSync(join(CHECKOUT, 'node_modules', name), join(root, 'node_modules', name));
+  }
+  const edit = (file: string, change: (text: string) => string) => {
+    const before = readFileSync(join(root, file), 'utf8');
+    expect(change(before)).not.toBe(before);
+    writeFileSync(join(root, file), change(before));
+  };
+  return { root, edit };
+}
+
+async function digestOf(root: string, kind: string): Promise<string> {
+  return (await codeDigest(join(root, `packages/pipeline/src/tasks/${kind}.ts`))).digest;
+}
+
+test("comments, unused code, local names, the report's code and the path leave the training digest alone", async () => {
+  const { root, edit } = copyCheckout();
+  const letters = 'qzj'.repeat(20_000);
+  edit(
+    'packages/train/src/train.ts',
+    (text) => `/*! ${letters} */\n${text}\nexport const unused = '${letters}';`,
+  );
+  edit('packages/pipeline/src/serve.ts', (text) => text.replaceAll(/\bsend\b/g, 'tell'));
+  edit('packages/contracts/src/report-settings.ts', (text) =>
+    text.replace('z.strictObject', 'z.looseObject'),
+  );
+  edit('packages/report/src/report.ts', (text) => `${text}\nconsole.log('${letters}');`);
+  expect(await digestOf(root, 'train')).toBe(await digestOf(CHECKOUT, 'train'));
+  expect(await digestOf(root, 'report')).not.toBe(await digestOf(CHECKOUT, 'report'));
+});
+
+test("the training code and ONNX Runtime's version change the training digest, and not that of ingest", async () => {
+  const { root, edit } = copyCheckout();
+  const digests = [await digestOf(root, 'train')];
+  edit('packages/train/src/schedule.ts', (text) => `${text}\nconsole.log('changed');`);
+  digests.push(await digestOf(root, 'train'));
+  rmSync(join(root, 'node_modules/onnxruntime-node'));
+  mkdirSync(join(root, 'node_modules/onnxruntime-node'));
+  writeFileSync(join(root, 'node_modules/onnxruntime-node/package.json'), '{ "version": "99.0.0" }');
+  digests.push(await digestOf(root, 'train'));
+  expect(new Set(digests).size).toBe(3);
+  expect(await digestOf(root, 'ingest')).toBe(await digestOf(CHECKOUT, 'ingest'));
+});
+
+test('the command never runs a build that is older than the sources', () => {
+  const { root, edit } = copyCheckout();
+  const help = () =>
+    execFileSync(process.execPath, [join(root, 'packages/cli/src/bin.js'), '--help']).toString();
+  expect(help()).toContain('Examples:');
+  edit('packages/cli/src/main.ts', (text) => text.replace('Examples:', 'Instances:'));
+  expect(help()).toContain('Instances:');
+});

@@ -1,0 +1,106 @@
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
+import { readParquet, RENDERED } from '@threadwise/contracts';
+import { expect, test, vi } from 'vitest';
+import { createWorkspace } from './support/workspace.ts';
+
+test('inspect counts messages, items, labels and repairs', async () => {
+  const workspace = await createWorkspace();
+  const rows = [
+    'a,,Root,,train',
+    'b,a,Yes,__proto__,train',
+    'c,b,No,no,train',
+    'd,,Other,,test',
+    'e,d,No,no,test',
+  ];
+  workspace.write('tiny.csv', ['id,parent_id,text,label,split', ...rows, rows[1]].join('\n'));
+  const { stdout } = await workspace.threadwise('inspect', 'tiny.csv', '--json');
+  const found = JSON.parse(stdout) as { labels: object; repairs: object };
+  expect(found).toMatchObject({ messages: 5, threads: 2, items: { train: 2, validation: 0, test: 1 } });
+  expect(Object.entries(found.labels)).toEqual([
+    ['__proto__', 1],
+    ['no', 2],
+  ]);
+  expect(Object.values(found.repairs)).toEqual([1]);
+  expect((await workspace.threadwise('inspect', 'tiny.csv')).stdout).toMatch(/^items +2 +0 +1 +3$/m);
+});
+
+test('render shows what the pipeline gives to the model', async () => {
+  const workspace = await createWorkspace();
+  workspace.writePipeline('small', { inputs: ['tc+u+t'], maxTokens: 64 });
+  await workspace.run('small', '--until', 'featurise');
+  const stored = await readParquet(
+    workspace.path('artifacts/small/featurise/tc-u-t/rendered.test.parquet'),
+    RENDERED,
+  );
+  const { stdout } = await workspace.threadwise(
+    'render',
+    'small',
+    '--input',
+    'tc+u+t',
+    '--split',
+    'test',
+    '--json',
+  );
+  const lines = stdout
+    .trimEnd()
+    .split('\n')
+    .map((line): unknown => JSON.parse(line));
+  expect(lines).toEqual(
+    stored.map(({ tokenCount, ...item }) => ({
+      ...item,
+      split: 'test',
+      tokens: Array<unknown>(tokenCount).fill(expect.any(Number)),
+    })),
+  );
+});
+
+test('render ends quietly when its reader leaves', async () => {
+  const workspace = await createWorkspace({ threads: 600 });
+  const child = workspace.start('threadwise', [
+    'render',
+    'data/debates.csv',
+    '--encoder',
+    './encoder',
+    '--json',
+  ]);
+  child.stdout.once('data', () => child.stdout.destroy());
+  expect(await Promise.all([once(child, 'close'), text(child.stderr)])).toEqual([[0, null], '']);
+});
+
+test('a wrong option exits with 2 and lists the choices', async () => {
+  const workspace = await createWorkspace();
+  const { code, stderr } = await workspace.threadwise('render', 'data/debates.csv', '--input', 'chain');
+  expect([code, stderr]).toEqual([2, expect.stringContaining('tc+u+t')]);
+});
+
+test.runIf(process.platform === 'linux')(
+  'Ctrl-C stops the training process, and leaves no trace of it',
+  async () => {
+    const workspace = await createWorkspace();
+    workspace.writePipeline('long', { train: { maxEpochs: 10_000, patience: 10_000 } });
+    const child = workspace.start('threadwise', ['run', 'long']);
+    let progress = '';
+    child.stderr.on('data', (chunk) => (progress += String(chunk)));
+    await vi.waitUntil(() => progress.includes('tokens/s'), { timeout: 100_000 });
+    const trainer = readFileSync(`/proc/${child.pid!}/task/${child.pid!}/children`, 'utf8').trim();
+    expect(commandOf(trainer)).toContain('task-train');
+
+    child.kill('SIGINT');
+    expect(await once(child, 'close')).toEqual([130, null]);
+    await vi.waitUntil(() => commandOf(trainer) === '', { timeout: 5000 });
+    expect(workspace.storedKinds()).not.toContain('train');
+    for (const folder of ['scratch', 'locks'])
+      expect(readdirSync(workspace.path('.threadwise', folder))).toEqual([]);
+  },
+);
+
+/** Empty for a process that has ended. */
+function commandOf(pid: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/cmdline`, 'utf8');
+  } catch {
+    return '';
+  }
+}

@@ -1,0 +1,67 @@
+import { join } from 'node:path';
+import { ITEMS, readParquet } from '@threadwise/contracts';
+import { writeDebatesSdk } from '@threadwise/synthetic';
+import { expect, test } from 'vitest';
+import { CHECKOUT, createWorkspace, SMALL_PIPELINE } from './support/workspace.ts';
+
+test("sdk-full's protocol, in small: a grid, the choice on validation, seeds and the best of them", async () => {
+  const workspace = await createWorkspace();
+  await writeDebatesSdk(workspace.path('data/sdk'), workspace.debates);
+  const small = {
+    extends: join(CHECKOUT, 'pipelines/sdk-full.yaml'),
+    data: { synthetic: true },
+    inputs: ['tc+u+t'],
+    search: { grid: { learningRate: [1e-6, 3e-3], dropout: [0.25] } },
+    seeds: 3,
+    bestOf: 2,
+  };
+  workspace.writePipeline('small', small);
+  await workspace.run('small');
+
+  const system = (await workspace.results('small')).systems.find(({ name }) => name === 'tc+u+t')!;
+  const best = system.trials.reduce((a, b) => (b.validationMacroF1 > a.validationMacroF1 ? b : a));
+  expect(system.trials.map(({ settings }) => settings.learningRate)).toEqual([1e-6, 3e-3]);
+  expect(system.settings).toEqual(best.settings);
+  expect(system.settings.output).toBe('double-softmax');
+  expect(system.runs.map(({ seed }) => seed)).toEqual([100, 200, 300]);
+  expect(system.macroF1.n).toBe(2);
+  expect(workspace.read('artifacts/small/report/index.html')).toContain('83.9');
+
+  // The runs are keyed on the chosen settings, however these were arrived at.
+  const train = { ...SMALL_PIPELINE.train, learningRate: best.settings.learningRate };
+  workspace.writePipeline('fixed', { ...small, search: null, train });
+  expect(await workspace.run('fixed', '--until', 'train')).toEqual([]);
+}, 300_000);
+
+test('halving, a curve, the n-gram row and predictions made elsewhere meet in one report', async () => {
+  const workspace = await createWorkspace();
+  workspace.writePipeline('small');
+  await workspace.run('small', '--until', 'ingest');
+  const items = await readParquet(workspace.path('artifacts/small/ingest/items.test.parquet'), ITEMS);
+  workspace.write('oracle.csv', ['id,label', ...items.map(({ id, label }) => `${id},${label}`)].join('\n'));
+  workspace.writePipeline('small', {
+    ngram: true,
+    systems: [{ name: 'oracle', predictions: 'oracle.csv' }],
+    train: { maxEpochs: 2 },
+    search: { grid: { learningRate: [1e-6, 1e-3, 3e-3] }, halving: {} },
+    curve: { shares: [0.5] },
+  });
+  await workspace.run('small');
+
+  const { systems, learningCurves } = await workspace.results('small');
+  expect(systems.map(({ name }) => name)).toEqual(['majority', 'random', 'ngram', 'pair', 'oracle']);
+  expect(systems.at(-1)!.macroF1.mean).toBe(100);
+  const { trials } = systems.find(({ name }) => name === 'pair')!;
+  expect(trials.map(({ epochs }) => epochs)).toEqual([1, 1, 1, 2, 2]);
+  const survivors = trials
+    .slice(0, 3)
+    .sort((a, b) => b.validationMacroF1 - a.validationMacroF1)
+    .slice(0, 2);
+  expect(trials.slice(3).map(({ settings }) => settings)).toEqual(survivors.map(({ settings }) => settings));
+  const points = [{ trainShare: 0.5 }, { trainShare: 1 }];
+  expect(learningCurves).toMatchObject([
+    { name: 'ngram', points },
+    { name: 'pair', points },
+  ]);
+  expect(workspace.storedKinds().filter((kind) => kind === 'trial')).toHaveLength(10);
+}, 300_000);
