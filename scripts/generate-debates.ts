@@ -43,7 +43,7 @@ const debates = generateDebates({
   seed: whole('seed', 0) ?? DEMO_DEBATES.seed,
   planted: !values.unplanted,
   replies: whole('replies'),
-  maxDepth: whole('max-depth'),
+  maxDepth: whole('max-depth') ?? DEMO_DEBATES.maxDepth,
   sentences: whole('sentences'),
 });
 await (path.endsWith('.csv') ? writeDebatesCsv : writeDebatesSdk)(path, debates);

@@ -8,7 +8,7 @@ import { CHECKOUT } from './support/workspace.ts';
 /** Trials and runs of an encoder. */
 const EXPECTED = {
   'context-abuse': [50, 50],
-  demo: [0, 2],
+  demo: [0, 6],
   'sdk-controls': [0, 70],
   'sdk-curve': [360, 108],
   'sdk-full': [60, 60],

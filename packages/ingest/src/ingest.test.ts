@@ -52,8 +52,8 @@ test('the files hold what readData gives, empty splits too', async () => {
 
 test("the demo's data needs no repair and splits well", async () => {
   const { summary } = await read({ path: DEMO, synthetic: true });
-  expect(summary).toMatchObject({ synthetic: true, threads: 660, repairs: [], splitMethod: 'hashed' });
-  expect(Object.values(summary.splits).map(({ items }) => items)).toEqual([2069, 230, 281]);
+  expect(summary).toMatchObject({ synthetic: true, threads: 700, repairs: [], splitMethod: 'hashed' });
+  expect(Object.values(summary.splits).map(({ items }) => items)).toEqual([2194, 241, 303]);
   expect(splitProblems(summary)).toEqual([]);
 });
 

@@ -30,7 +30,7 @@ export interface DebateOptions {
 }
 
 /** The options behind pipelines/data/demo.csv. */
-export const DEMO_DEBATES: DebateOptions = { threads: 660, seed: 1, planted: true };
+export const DEMO_DEBATES: DebateOptions = { threads: 700, seed: 1, planted: true, maxDepth: 2 };
 
 /** A reply is by its parent's author, by the one whom that author answered, or by someone new to the thread. */
 type Role = 'same' | 'returning' | 'newcomer';
