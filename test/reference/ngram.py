@@ -30,7 +30,7 @@ def case(counts):
     texts = [text(target, len(counts)) for target in targets]
     texts[0] = ""
     queries = [text(i % len(counts), len(counts)) for i in range(10)] + ["", "ЖЖЖ", "a"]
-    vectoriser = TfidfVectorizer(analyzer="char", ngram_range=(1, 4), sublinear_tf=True)
+    vectoriser = TfidfVectorizer(analyzer="char_wb", ngram_range=(1, 4), sublinear_tf=True)
     features = vectoriser.fit_transform(texts)
     models = [LogisticRegression(C=c, class_weight="balanced", tol=1e-10, max_iter=10_000) for c in CS]
     return {

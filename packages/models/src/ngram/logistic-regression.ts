@@ -1,8 +1,9 @@
 // N rows, D features, K classes.
+import { centre } from './centring.ts';
 import { minimise, type Objective } from './lbfgs.ts';
 import type { SparseMatrix } from './sparse-matrix.ts';
 
-const STOPPING = { tolerance: 1e-6, maxIterations: 1000 };
+const MAX_ITERATIONS = 1000;
 
 export interface LinearModel {
   classCount: number;
@@ -23,12 +24,17 @@ export function fitLogistic(
   classCount: number,
   cs: readonly number[],
 ): LinearModel[] {
+  const shares = classShares(targets, classCount);
+  const centring = centre(features, shares);
   const solutions = new Map<number, Float32Array>();
   // Each fit starts from the solution for the next smaller C, which is near.
-  let weights: Float64Array = new Float64Array(rowsFor(classCount) * (features.width + 1));
+  let point: Float64Array = new Float64Array(rowsFor(classCount) * (features.width + 1));
   for (const c of cs.toSorted((a, b) => a - b)) {
-    weights = minimise(logisticLoss(features, targets, classCount, c), weights, STOPPING);
-    solutions.set(c, new Float32Array(weights));
+    const loss = logisticLoss(features, targets, shares, classCount, c);
+    // A weight may be off by its gradient over the penalty's curvature, 1 / CN, so a weak penalty needs more care.
+    const tolerance = Math.min(1e-6, 0.01 / (c * targets.length));
+    point = minimise(centring.objective(loss), point, { tolerance, maxIterations: MAX_ITERATIONS });
+    solutions.set(c, new Float32Array(centring.weightsAt(point)));
   }
   return cs.map((c) => ({ classCount, weights: solutions.get(c)! }));
 }
@@ -44,16 +50,15 @@ export function predictLogistic(model: LinearModel, features: SparseMatrix): num
   });
 }
 
-/** The objective of `fitLogistic` divided by N, so that one tolerance suits any size of data. */
+/** The objective of `fitLogistic` divided by N. */
 function logisticLoss(
   features: SparseMatrix,
   targets: ArrayLike<number>,
+  shares: Float64Array,
   classCount: number,
   c: number,
 ): Objective {
   const { width, offsets, columns, values } = features;
-  const counts = new Int32Array(classCount);
-  for (let i = 0; i < targets.length; i++) counts[targets[i]!]!++;
   const penalty = 1 / (c * targets.length);
   const first = classCount - rowsFor(classCount);
   const scores = new Float64Array(classCount);
@@ -69,7 +74,7 @@ function logisticLoss(
     }
     for (let i = 0; i < targets.length; i++) {
       const target = targets[i]!;
-      const share = 1 / (classCount * counts[target]!);
+      const share = shares[i]!;
       score(weights, features, i, scores);
       const targetScore = scores[target]!;
       loss += share * (softmax(scores) - targetScore);
@@ -83,6 +88,13 @@ function logisticLoss(
     }
     return loss;
   };
+}
+
+/** w_i / N */
+function classShares(targets: ArrayLike<number>, classCount: number): Float64Array {
+  const counts = new Int32Array(classCount);
+  for (let i = 0; i < targets.length; i++) counts[targets[i]!]!++;
+  return Float64Array.from(targets, (target) => 1 / (classCount * counts[target]!));
 }
 
 function rowsFor(classCount: number): number {

@@ -1,10 +1,10 @@
 import { fitLogistic, type LinearModel, predictLogistic } from './logistic-regression.ts';
-import { fitTfIdf, type TfIdf, transformTfIdf } from './tf-idf.ts';
+import { BREAK, fitTfIdf, type TfIdf, transformTfIdf } from './tf-idf.ts';
 
 /** Bounds the model's size and the optimiser's memory, some 25 copies of the weights. */
 const MAX_FEATURES = 100_000;
 
-/** Logistic regression on the TF-IDF of a text's character 1- to 4-grams. */
+/** Logistic regression on the TF-IDF of the character 1- to 4-grams of a text's words. */
 export interface NgramModel extends TfIdf, LinearModel {}
 
 /** One model for each C, in the order of `cs`. A sequence is a text's code points, a target its class's index. */
@@ -25,10 +25,14 @@ export function predictNgram(model: NgramModel, sequences: readonly Int32Array[]
   return predictLogistic(model, transformTfIdf(model, sequences.map(normalise)));
 }
 
-/** Lower case, and one space for a run of white space, as in scikit-learn's character analyser. */
+/** Words in lower case, each between spaces and apart from the next, as in scikit-learn's "char_wb" analyser. */
 function normalise(codePoints: Int32Array): Int32Array {
   let text = '';
   for (const codePoint of codePoints) text += String.fromCodePoint(codePoint);
-  const plain = text.toLowerCase().replace(/\s\s+/g, ' ');
-  return new Int32Array(Array.from(plain, (character) => character.codePointAt(0)!));
+  const symbols: number[] = [];
+  for (const word of text.toLowerCase().match(/\S+/g) ?? []) {
+    for (const character of ` ${word} `) symbols.push(character.codePointAt(0)!);
+    symbols.push(BREAK);
+  }
+  return new Int32Array(symbols);
 }

@@ -4,6 +4,9 @@ import type { SparseMatrix } from './sparse-matrix.ts';
 /** The longest n-gram. */
 const ORDER = 4;
 
+/** No n-gram crosses this symbol. */
+export const BREAK = -1;
+
 export interface TfIdf {
   /** [D, ORDER]: each n-gram's symbols, then -1s. */
   ngrams: Int32Array;
@@ -22,7 +25,7 @@ export function fitTfIdf(sequences: readonly Int32Array[], maxFeatures: number):
   sequences.forEach((sequence, document) => {
     for (let start = 0; start < sequence.length; start++) {
       const end = Math.min(start + ORDER, sequence.length);
-      for (let at = start, node = ROOT; at < end; at++) {
+      for (let at = start, node = ROOT; at < end && sequence[at] !== BREAK; at++) {
         node = trie.add(node, sequence[at]!);
         if (lastSeenIn[node] === document) continue;
         lastSeenIn[node] = document;
@@ -66,7 +69,7 @@ export function transformTfIdf({ ngrams, idf }: TfIdf, sequences: readonly Int32
   sequences.forEach((sequence, row) => {
     for (let start = 0; start < sequence.length; start++) {
       const end = Math.min(start + ORDER, sequence.length);
-      for (let at = start, node = ROOT; at < end; at++) {
+      for (let at = start, node = ROOT; at < end && sequence[at] !== BREAK; at++) {
         node = trie.find(node, sequence[at]!);
         if (node === NONE) break;
         if (counts[node]!++ === 0) columns[size++] = node;
