@@ -55,7 +55,7 @@ export async function openFile(hub: HubEnvironment, file: RemoteFile): Promise<A
   const response = await fetch(file.url, { headers: requestHeaders(hub) });
   if (!response.ok || !response.body)
     throw new Error(`the server answered ${response.status} for ${file.name}`);
-  return response.body as unknown as AsyncIterable<Uint8Array>;
+  return response.body;
 }
 
 /** Follows redirects within the hub (a renamed repository), but not to its file servers, which lack the headers. */
