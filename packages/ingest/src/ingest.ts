@@ -17,7 +17,7 @@ import {
 import type { IngestSettings } from './corpus.ts';
 import { growTrees, type Trees } from './forest.ts';
 import { tally } from './grouping.ts';
-import { settleLabels } from './labels.ts';
+import { settleClasses } from './labels.ts';
 import type { DataSource } from './locate.ts';
 import { type IngestInputs, READERS } from './readers/index.ts';
 import { listRepairs, type Repairs } from './repairs.ts';
@@ -40,8 +40,10 @@ export async function readData({
   const repairs: Repairs = new Map();
   const corpus = await READERS[settings.format].read(inputs, settings, repairs);
   const trees = growTrees(corpus, repairs);
-  const targets = chooseTargets(settleLabels(corpus, settings, repairs), trees, settings, repairs);
-  const { method, items } = splitItems(corpus, trees, targets, settings.split ?? {}, repairs);
+  const classes = settleClasses(corpus, settings, repairs);
+  const targets = chooseTargets(classes.items, trees, settings, repairs);
+  const { method, items: keyed } = splitItems(corpus, trees, targets, settings.split ?? {}, repairs);
+  const items = classes.name(keyed);
   return {
     splits: bySplit((split) => forestOf(items[split], trees)),
     summary: {

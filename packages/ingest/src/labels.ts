@@ -1,4 +1,4 @@
-import { compareText, UserError } from '@threadwise/contracts';
+import { bySplit, compareText, type Item, type Split, UserError } from '@threadwise/contracts';
 import type { Corpus, GivenItem, IngestSettings } from './corpus.ts';
 import { groupBy, tally } from './grouping.ts';
 import { quote, quoteAll } from './quote.ts';
@@ -16,43 +16,57 @@ export function labelKey(label: string): string {
     .replace(/(?<=\p{L})\.$/u, '');
 }
 
-/** Gives each label one spelling, then applies `mergeLabels`. */
-export function settleLabels(
+export interface Classes {
+  /** The corpus's items, each labelled with the key of its class. */
+  items: GivenItem[];
+  /** Gives the items of each split the names of their classes in place of the keys. */
+  name: (splits: Record<Split, Item[]>) => Record<Split, Item[]>;
+}
+
+/**
+ * Joins the spellings of each label, and applies `mergeLabels`. Names are settled after the split, by the
+ * training items first, so that an edit to a test label never renames a class that a model was trained on.
+ */
+export function settleClasses(
   corpus: Corpus,
   { mergeLabels = [] }: IngestSettings,
   repairs: Repairs,
-): GivenItem[] {
+): Classes {
   const uses = tally(corpus.items.map(({ label }) => label));
   const spellings = groupBy(uses.keys(), labelKey);
-  const names = new Map<string, string>();
-  for (const [key, group] of spellings) {
-    // Of equally frequent spellings, the one in lower case wins.
-    group.sort((a, b) => uses.get(b)! - uses.get(a)! || compareText(b, a));
-    for (const rarer of group.slice(1)) count(repairs, 'label-spelling', uses.get(rarer));
-    names.set(key, group[0]!);
-  }
-
   const merged = new Map<string, string>();
   for (const { from, to } of mergeLabels) {
     for (const label of from.map(String)) {
       const key = labelKey(label);
-      if (!names.has(key)) {
+      if (!spellings.has(key)) {
         throw new UserError(
           `data.mergeLabels names ${quote(label)}, which is no label in ${corpus.source}. ` +
-            `Use one of ${quoteAll([...names.values()].sort(compareText))}.`,
+            `Use one of ${quoteAll([...uses.keys()].sort(compareText))}.`,
         );
       }
       if (merged.has(key)) throw new UserError(`data.mergeLabels names ${quote(label)} twice. Keep one.`);
       merged.set(key, tidyLabel(String(to)));
     }
   }
+  const keys = new Map(
+    [...uses.keys()].map((label) => [label, labelKey(merged.get(labelKey(label)) ?? label)]),
+  );
 
-  // A label that is merged into an existing one joins it, however the setting spells that one.
-  const targets = new Map([...merged.values()].map((name) => [labelKey(name), name]));
-  const settled = new Map<string, string>();
-  for (const [key, group] of spellings) {
-    const name = merged.get(key) ?? names.get(key)!;
-    for (const spelling of group) settled.set(spelling, targets.get(labelKey(name)) ?? name);
-  }
-  return corpus.items.map((item) => ({ ...item, label: settled.get(item.label)! }));
+  return {
+    items: corpus.items.map((item) => ({ ...item, label: keys.get(item.label)! })),
+    name(splits) {
+      const training = new Set(splits.train.map(({ id }) => id));
+      const votes = tally(corpus.items.filter(({ id }) => training.has(id)).map(({ label }) => label));
+      const names = new Map<string, string>();
+      for (const [key, group] of spellings) {
+        // Of equally frequent spellings, the one in lower case wins.
+        group.sort((a, b) => (votes.get(b) ?? 0) - (votes.get(a) ?? 0) || compareText(b, a));
+        for (const other of group.slice(1)) count(repairs, 'label-spelling', uses.get(other));
+        names.set(key, group[0]!);
+      }
+      // A label that is merged into an existing one joins it, however the setting spells that one.
+      for (const name of merged.values()) names.set(labelKey(name), name);
+      return bySplit((split) => splits[split].map((item) => ({ ...item, label: names.get(item.label)! })));
+    },
+  };
 }

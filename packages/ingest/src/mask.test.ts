@@ -8,6 +8,12 @@ test.each([
   ['RT@bob: hi', 'RT@USER: hi'],
   ['@ann.lee-x. Next', '@USER. Next'],
   ['谢谢@张三 and @José', '谢谢@USER and @USER'],
+  ['@bobさんの意見には反対です。', '@USERさんの意見には反対です。'],
+  ['请联系bob@x.com谢谢你', '请联系@USER谢谢你'],
+  ['https://t.co/abc这是假新闻', 'HTTPURL这是假新闻'],
+  ['https://x.example/wiki/假新闻 好', 'HTTPURL 好'],
+  ['http://t.co/abc—this is false', 'HTTPURL—this is false'],
+  ['news.de/autor/bob and a_b%x@a.com', 'HTTPURL and @USER'],
   ['@bob@social.example said', '@USER said'],
   ['write to <bob.x+tag@mail.example.org>.', 'write to <@USER>.'],
   ['well...bob@example.org', 'well...@USER'],
@@ -46,6 +52,9 @@ test.each([
   '(',
   'u/',
   'é.',
+  '@张',
+  'http://a/张',
+  'a%',
 ])('masks half a million characters of %j in linear time', (piece) => {
   const run = piece.repeat(500_000 / piece.length);
   const start = performance.now();

@@ -5,6 +5,8 @@ export const RULES = {
   'repeated-header': 'A row that repeats the header is skipped.',
   'short-row': 'Cells missing from the end of a row are blank.',
   'missing-marker': 'A label that spells a missing value, such as NULL, is blank.',
+  'shared-parent':
+    'No message is an initial claim, and most orphans name one absent parent, so they share a split. If that id means no parent, blank it.',
   'small-time': 'A time too small to be a date is read as seconds; data.timeUnit sets another unit.',
   'repeated-id': 'Rows that share an id and agree are one message.',
   'conflicting-id':
@@ -24,7 +26,7 @@ export const RULES = {
   'negative-time': 'A message dated before its initial claim is 0 minutes after it.',
   'empty-text': 'A message without text is kept, with an empty text.',
   'label-spelling':
-    'Labels that differ only in case, spaces or a final full stop take their most frequent spelling.',
+    'Labels that differ only in case, spaces or a final full stop take their most frequent spelling in training.',
   'labelled-initial-claim': 'A labelled initial claim is context only; data.targets: all classifies it too.',
   'labelled-inner-reply': 'A labelled reply that has replies is context only, since data.targets is leaves.',
   'inherited-split': "An item without a split takes its thread's.",

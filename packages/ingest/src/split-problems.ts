@@ -27,7 +27,7 @@ export function splitProblems({ splits, splitMethod, repairs }: DataSummary): Sp
     return [{ fatal: true, message: `${found}, but two classes are needed. ${remedy}` }];
   }
 
-  const remedy = REMEDIES[splitMethod];
+  const remedy = repairs.find(({ kind }) => kind === 'shared-parent')?.rule ?? REMEDIES[splitMethod];
   return SPLITS.flatMap((split) => {
     const present = new Set(labelsOf(split));
     if (present.size === 0) return [{ fatal: true, message: `The ${split} split is empty. ${remedy}` }];

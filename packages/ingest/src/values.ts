@@ -16,9 +16,9 @@ export function spellsMissing(value: string): boolean {
   return /^(?:|null|none|nil|na|n\/a|#n\/a|<na>|nan|nat|\\n|-)$/i.test(value);
 }
 
-/** pandas writes the whole numbers of a column with blanks as 12.0. */
+/** pandas writes the whole numbers of a column with blanks as 12.0. Three zeros may be a thousand. */
 export function withoutPointZero(value: string): string {
-  return /^(-?\d+)[.,]0+$/.exec(value)?.[1] ?? value;
+  return /^(-?\d+)[.,](?!000$)0+$/.exec(value)?.[1] ?? value;
 }
 
 /** An id without the marks of having been a floating-point number, unless that has cost it digits. */
@@ -33,6 +33,8 @@ export function readId(written: string, name: string, place: string): string {
 }
 
 export function knownAuthor(name: string): string | null {
-  const unknown = spellsMissing(name) || /^\[?(?:deleted|removed|unknown|anonymous)\]?$/i.test(name);
+  // Case matters here, as programs write these one way: Nat and Nan are names.
+  const missing = /^(?:|NULL|null|None|nil|NA|N\/A|n\/a|#N\/A|<NA>|NaN|nan|\\N|-)$/.test(name);
+  const unknown = missing || /^\[?(?:deleted|removed|unknown|anonymous)\]?$/i.test(name);
   return unknown ? null : name.normalize('NFC');
 }

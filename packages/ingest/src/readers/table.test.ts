@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { splitProblems } from '../split-problems.ts';
 import { fileWith, HEADER, read, readLines, refusal } from '../test-data.ts';
 
 const CLEAN = `${HEADER}
@@ -47,6 +48,7 @@ test.each<[string, string, object?]>([
   ['semicolons', `sep=;\n${delimited(';')}`],
   ['tabs', delimited('\t')],
   ['spaces after commas', delimited(', ')],
+  ['spaces before commas', delimited(' ,').replace('12 ,11 ,bob', '"12" ,11 ,"bob"')],
   ['headers in another case', CLEAN.replace(HEADER, '"ID",Parent ID,AUTHOR,Time, Text ,Label')],
   ['synonyms', CLEAN.replace(HEADER, 'comment_id,replyTo,user,created_at,body,stance')],
   ['a title', `Forum export, "March\n,,,\n\n${CLEAN}`],
@@ -77,6 +79,56 @@ test('JSON numbers above 2^53 keep their digits', async () => {
 test('quotes inside an unquoted cell are text, and None is a label', async () => {
   const { messages, items } = await readLines(['id\ttext\tlabel', '1\t"Free" is 5" tall\tNone']);
   expect([messages.get('1')!.text, items.get('1')!.label]).toEqual(['"Free" is 5" tall', 'None']);
+});
+
+test('quotes that open in one line of a tab-separated file and close in another swallow no row', async () => {
+  const lines = ['id\ttext\tlabel', '1\t"He said\tx', '2\tmiddle\ty', '3\tthat is all"\tz'];
+  const { messages, items } = await readLines(lines);
+  expect(['1', '2', '3'].map((id) => [messages.get(id)!.text, items.get(id)!.label])).toEqual([
+    ['"He said', 'x'],
+    ['middle', 'y'],
+    ['that is all"', 'z'],
+  ]);
+});
+
+test.each(['Nat', 'Nan', 'Na', 'Nil'])('%s is an author like any other', async (name) => {
+  expect(await readLines([CLEAN.replaceAll('ann', name)])).toEqual(await readLines([CLEAN]));
+});
+
+test.each([[['1', '1,000']], [['1', '1.000']], [['1', '1.0', '1.1']]])(
+  'the ids %j stay apart',
+  async (ids) => {
+    const { items } = await readLines(['id,text,label', ...ids.map((id) => `"${id}",Text,x`)]);
+    expect([...items.keys()].sort()).toEqual(ids);
+  },
+);
+
+test('a parent that all initial claims share is named as the cause of an empty split', async () => {
+  const lines = [HEADER, '1,root,a,,One,', '2,1,b,,Yes,x', '3,root,a,,Two,', '4,3,b,,No,y'];
+  const { summary, repairs } = await readLines(lines);
+  expect(repairs).toEqual({ 'shared-parent': 2, orphan: 2 });
+  expect(splitProblems(summary)[0]!.message).toMatch(
+    /split is empty\..*If that id means no parent, blank it/,
+  );
+});
+
+test.each(['None', '-'])(
+  '%s stays a class where it also means no parent, if other labels are blank',
+  async (word) => {
+    const { items } = await readLines([HEADER, `1,${word},a,,One,`, `2,1,b,,Two,${word}`]);
+    expect(items.get('2')!.label).toBe(word);
+  },
+);
+
+test('large offsets from the initial claim are not taken for dates', async () => {
+  const lines = [HEADER, '1,,a,0,One,', '2,1,b,200000000,Two,x'];
+  expect(await refusal(readLines(lines))).toMatch(/row 3: .*set data\.timeUnit/);
+  expect((await readLines(lines, { timeUnit: 'milliseconds' })).messages.get('2')!.minutes).toBe(3333);
+});
+
+test('test labels have no say in the spelling of a class', async () => {
+  const { items } = await readLines(['id,text,label,split', '1,a,Pro,train', '2,b,pro,test', '3,c,pro,test']);
+  expect([...items.values()].map(({ label }) => label)).toEqual(['Pro', 'Pro', 'Pro']);
 });
 
 test('named columns overrule recognised ones', async () => {

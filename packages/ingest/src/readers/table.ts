@@ -3,9 +3,9 @@ import type { IngestSettings, Reader } from '../corpus.ts';
 import { readText, requireFile } from '../files.ts';
 import { tidyLabel } from '../labels.ts';
 import { quote } from '../quote.ts';
-import { count } from '../repairs.ts';
 import { mergeRows, type Row } from '../repeated-ids.ts';
 import type { Columns } from '../table/columns.ts';
+import { clearMissingMarkers } from '../table/missing-markers.ts';
 import { type TableRecord, textRecords } from '../table/records.ts';
 import { readTimes } from '../table/times.ts';
 import {
@@ -15,6 +15,7 @@ import {
   MAX_VALUE_LENGTH,
   readId,
   spellsMissing,
+  withoutPointZero,
 } from '../values.ts';
 
 export interface TableInputs {
@@ -25,7 +26,8 @@ type Field = keyof NonNullable<IngestSettings['columns']>;
 
 const SYNONYMS: Record<Field, string> = {
   id: 'message_id comment_id post_id tweet_id status_id',
-  parent_id: 'parent reply_to reply_to_id in_reply_to in_reply_to_id in_reply_to_status_id parent_comment_id',
+  parent_id:
+    'parent reply_to reply_to_id in_reply_to in_reply_to_id in_reply_to_status_id in_reply_to_tweet_id parent_comment_id parent_message_id parent_post_id',
   author: 'author_id author_name user user_id username screen_name speaker',
   time: 'timestamp created_at created_utc created posted_at date datetime',
   text: 'body content message comment full_text tweet',
@@ -53,25 +55,15 @@ export const table: Reader<TableInputs> = {
       throw new UserError(`${path}: every text is blank. Name the right column in data.columns.text.`);
     }
     records.forEach(checkLengths);
-    const times = readTimes(
-      records.map(({ place, cells }) => ({ place, value: cells.time })),
-      settings,
-      repairs,
-    );
-    const rows = records.map((record, index) => readRow(record, times[index] as number | null));
+    // Where some ids are like 1.2 or 1,001, the zeros of 1.0 are part of the id.
+    const dotted = records.some(({ cells }) => /^\d+[.,]0*[1-9]\d*$/.test(cells.id));
+    const rows = records.map((record) => readRow(record, dotted));
+    clearMissingMarkers(rows, repairs);
 
-    const ids = new Set(rows.map(({ id }) => id));
-    // "NA" and "None" are real labels in some data. They are blanks only in a file that writes "no parent" so.
-    const markers = new Set(['NULL', 'NaN', 'nan', '\\N', '#N/A', '<NA>']);
-    for (const row of rows) {
-      if (row.parent === null || ids.has(row.parent)) continue;
-      if (spellsMissing(row.parent)) markers.add(row.parent);
-      if (markers.has(row.parent) || row.parent === '0' || row.parent === '-1') row.parent = null;
-    }
-    for (const row of rows.filter(({ label }) => label !== null && markers.has(label))) {
-      row.label = null;
-      count(repairs, 'missing-marker');
-    }
+    const cells = records.map(({ place, cells }) => ({ place, value: cells.time }));
+    const starts = cells.filter((_, index) => rows[index]!.parent === null);
+    const fromZero = starts.length > 0 && starts.every(({ value }) => withoutPointZero(value) === '0');
+    readTimes(cells, { ...settings, fromZero }, repairs).forEach((time, index) => (rows[index]!.time = time));
     return mergeRows(path, rows, repairs);
   },
 };
@@ -97,15 +89,19 @@ function checkLengths({ place, cells }: TableRecord<Field>): void {
   }
 }
 
-function readRow({ place, cells }: TableRecord<Field>, time: number | null): Row {
+function readRow({ place, cells }: TableRecord<Field>, dotted: boolean): Row {
   if (cells.id === '')
     throw new UserError(`${place}: the id is blank. Give the message an id, or remove the row.`);
+  const idIn = (field: 'id' | 'parent_id') => {
+    const id = readId(cells[field], field, place);
+    return dotted ? cells[field] : id;
+  };
   return {
     place,
-    id: readId(cells.id, 'id', place),
-    parent: readId(cells.parent_id, 'parent_id', place) || null,
+    id: idIn('id'),
+    parent: idIn('parent_id') || null,
     author: knownAuthor(readId(cells.author, 'author', place)),
-    time,
+    time: null,
     text: cells.text,
     label: tidyLabel(cells.label) || null,
     split: readSplit(cells.split, place),

@@ -79,10 +79,8 @@ function findHeader(text: string, columns: Columns<string>) {
 function parseRows(text: string, delimiter: string, placeOf: (index: number) => string): string[][] {
   const rows: string[][] = [];
   const keep = ({ record, raw }: { record: string[]; raw: string }) => {
-    // A stray quote within one line is harmless. One that reaches over a line end may have swallowed rows.
-    if (record.some((cell) => /[\r\n]/.test(cell)))
-      parse(raw, { ...LENIENT, delimiter, relax_quotes: false, rtrim: true });
-    rows.push(record.map((cell) => cell.trim()));
+    for (const cells of settleQuotes(record, raw, delimiter, rows[0]?.length))
+      rows.push(cells.map((cell) => cell.trim()));
     return null;
   };
   try {
@@ -94,4 +92,22 @@ function parseRows(text: string, delimiter: string, placeOf: (index: number) => 
     );
   }
   return rows;
+}
+
+/** The row, or rows, that a leniently parsed record stands for. `width` is the header's. */
+function settleQuotes(record: string[], raw: string, delimiter: string, width?: number): string[][] {
+  const spansLines = record.some((cell) => /[\r\n]/.test(cell));
+  // The lenient parser leaves the quotes on a cell whose closing quote is followed by a space.
+  if (!spansLines && !record.some((cell) => cell.startsWith('"'))) return [record];
+
+  // Tab-separated files are often written with no quoting, and then lines that are each a whole row are rows.
+  const lines = raw.split(/\r\n?|\n/).flatMap((line) => (line === '' ? [] : [line.split(delimiter)]));
+  if (spansLines && delimiter === '\t' && lines.every(({ length }) => length === width)) return lines;
+  try {
+    return parse(raw, { ...LENIENT, delimiter, relax_quotes: false, rtrim: true, skip_empty_lines: true });
+  } catch (error) {
+    // A stray quote within one line is harmless. One that reaches over a line end may have swallowed rows.
+    if (spansLines) throw error;
+    return [record];
+  }
 }

@@ -75,6 +75,7 @@ test.each([
   [['2024-03-14 15:30 EST'], /is not a date/],
   [['15:30'], /is not a date/],
   [['1.71043E+12'], /rounded by a spreadsheet/],
+  [['60000', '200000000'], /row 3: .*data\.timeUnit/],
   [['1710430200', '60'], /row 3: .*data\.timeUnit/],
 ])('refuses %j', (values, message) => {
   expect(() => read(values)).toThrow(message);

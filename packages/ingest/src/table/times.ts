@@ -9,6 +9,11 @@ interface Cell {
   value: string;
 }
 
+interface TimeSettings extends Pick<DataSettings, 'dates' | 'timeUnit'> {
+  /** Every thread starts at 0, so numbers are offsets. */
+  fromZero?: boolean;
+}
+
 const UNITS = { seconds: 1000, milliseconds: 1, days: 86_400_000 };
 const NUMBER = /^[+-]?\d+(?:[.,]\d+)?(?:e[+-]?\d+)?$/i;
 /** 20240304 and 20240304101500 are no plausible epoch times. */
@@ -19,7 +24,7 @@ const SPREADSHEET_EPOCH = Date.UTC(1899, 11, 30);
 /** A column of times, in milliseconds. It is read as a whole, since one cell can settle the meaning of another. */
 export function readTimes(
   cells: Cell[],
-  { dates, timeUnit }: Pick<DataSettings, 'dates' | 'timeUnit'>,
+  { dates, timeUnit, fromZero = false }: TimeSettings,
   repairs: Repairs,
 ): (number | null)[] {
   const days = new Map<string, Readings>();
@@ -39,6 +44,14 @@ export function readTimes(
   const allOffsets = known.every(isOffset) && !known.every((time) => isSpreadsheetDay(time as number));
   if (allOffsets && !timeUnit) count(repairs, 'small-time', known.length);
   const unit = timeUnit ?? (allOffsets ? 'seconds' : undefined);
+  const large = parsed.findIndex((time) => typeof time === 'number' && !isOffset(time));
+  const mixed = known.some((time) => typeof time === 'number' && isSpreadsheetDay(time));
+  if (!unit && large >= 0 && (fromZero || mixed)) {
+    throw new UserError(
+      `${cells[large]!.place}: the time ${quote(cells[large]!.value)} would be a date, but others in its column ` +
+        'are too small to be. If they count from the start of a thread, set data.timeUnit.',
+    );
+  }
 
   return parsed.map((time, index) => {
     if (time === null) return null;
