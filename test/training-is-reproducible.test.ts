@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import type { Weights } from '@threadwise/autograd';
 import {
   EXAMPLES,
+  HISTORY,
   packSequences,
+  readJson,
   readEncoderConfig,
   RECIPES,
   SILENT,
@@ -81,10 +83,10 @@ test('other dropout masks change far more than the rounding', async () => {
   );
 });
 
-async function runInputs() {
+async function runInputs(shift = 0) {
   const folder = scratchFolder();
   const examples = join(folder, 'examples.arrow');
-  const label = EXAMPLE_LIST.map(({ target }) => String(target));
+  const label = EXAMPLE_LIST.map(({ target }) => String((target + shift) % 2));
   await writeTokens(examples, EXAMPLES, {
     ...packSequences(EXAMPLE_LIST.map(({ tokens }) => tokens)),
     label,
@@ -104,6 +106,28 @@ test.each(['tuned', 'paper'] as const)('two runs of the %s recipe write the same
   const first = await filesOf(1);
   expect(await filesOf(1)).toEqual(first);
   expect((await filesOf(2))[0]).not.toEqual(first[0]);
+});
+
+test("the saved weights are the best epoch's, not the last", async () => {
+  // The same items with the labels swapped: the better the model fits, the worse it validates.
+  const inputs = { ...(await runInputs()), validation: (await runInputs(1)).train };
+  const run = async (maxEpochs: number) => {
+    const out = scratchFolder();
+    const settings = {
+      ...RECIPES.paper,
+      output: 'logits',
+      sampling: 'full',
+      learningRate: 3e-3,
+      patience: 9,
+      maxEpochs,
+    } as const;
+    await train({ train: settings, seed: 1 }, inputs, out, SILENT);
+    const history = await readJson(join(out, 'history.json'), HISTORY);
+    return { ...history, weights: await readFile(join(out, 'model.safetensors'), 'base64') };
+  };
+  const long = await run(6);
+  expect(long.bestEpoch).toBeLessThan(long.epochs.length);
+  expect(long.weights === (await run(long.bestEpoch!)).weights).toBe(true);
 });
 
 test('a weight that is not a number stops training at once', async () => {
