@@ -32,7 +32,7 @@ export function fitLogistic(
   for (const c of cs.toSorted((a, b) => a - b)) {
     const loss = logisticLoss(features, targets, shares, classCount, c);
     // A weight may be off by its gradient over the penalty's curvature, 1 / CN, so a weak penalty needs more care.
-    const tolerance = Math.min(1e-6, 0.01 / (c * targets.length));
+    const tolerance = Math.min(1e-7, 0.01 / (c * targets.length));
     point = minimise(centring.objective(loss), point, { tolerance, maxIterations: MAX_ITERATIONS });
     solutions.set(c, new Float32Array(centring.weightsAt(point)));
   }
