@@ -6,6 +6,7 @@ import { scratchFolder } from './support/scratch-folder.ts';
 import { type SimulatedSystem, type Simulation, simulateReport } from './support/simulated-report.ts';
 
 const pair: SimulatedSystem = { name: 'pair', input: 'pair', accuracy: 0.7 };
+const single = (accuracy: number): SimulatedSystem => ({ name: 'single', input: 'single', accuracy });
 const chain = (accuracy: number): SimulatedSystem => ({ name: 'tc+u', input: 'tc+u', accuracy });
 const HELPFUL = { systems: [pair, chain(0.9)] };
 
@@ -27,7 +28,7 @@ describe('the answer', () => {
       runs: 5,
       bestOf: 3,
       systems: [
-        { name: 'single', input: 'single', accuracy: 0.5 },
+        single(0.5),
         ...HELPFUL.systems,
         { ...chain(0.7), name: 'shuffled', control: 'shuffled-authors' },
       ],
@@ -50,11 +51,44 @@ describe('the answer', () => {
     expect(words).toMatch(/ single [\d.]+ ± [\d.]+ \d/);
   });
 
+  test('credits nothing to context or structure where settings differ too, and shows them', async () => {
+    const shuffled = {
+      ...chain(0.8),
+      name: 'shuffled',
+      control: 'shuffled-authors',
+      maxTokens: 128,
+    } as const;
+    const { words, files } = await read({ systems: [{ ...pair, maxTokens: 64 }, chain(0.95), shuffled] });
+    expect(words).toMatch(/over pair, but the cause may be the settings \(maxTokens\) and not context\./);
+    expect(words).toContain('Shuffling the authors cannot be judged apart from the settings');
+    expect(words).not.toMatch(/Context helped|lowered the score|A gain survives/);
+    expect(files.get('tables/settings.md')).toContain('| maxTokens | 64 | 512 | 128 |');
+  });
+
+  test('credits context that beats both PAIR and a better SINGLE', async () => {
+    const { words } = await read({ systems: [single(0.75), ...HELPFUL.systems] });
+    expect(words).toMatch(
+      /Context helped: .* context must beat it too: tc\+u scores [\d.]+ points above single/,
+    );
+  });
+
   test.each<[Simulation, RegExp]>([
     [{ systems: [pair, chain(0.7)] }, /Context beyond the parent made no clear difference\./],
     [
       { systems: [pair, chain(0.4)] },
       /Context beyond the parent hurt: \d.* points below pair \(95% interval −.*ε = 0\.00/,
+    ],
+    [
+      { systems: [single(0.97), pair, chain(0.85)] },
+      /tc\+u beats pair, but not the message alone\. .* context must beat it too: tc\+u scores [\d.]+ points below single/,
+    ],
+    [
+      { systems: [single(0.9), ...HELPFUL.systems] },
+      /tc\+u beats pair, but is not shown to beat the message alone\./,
+    ],
+    [
+      { systems: [{ ...single(0.75), maxTokens: 64 }, ...HELPFUL.systems] },
+      /may beat the message alone only through its settings \(maxTokens\)\./,
     ],
     [{ ...HELPFUL, runs: 1 }, /The runs are too few to say .* need 3 reported runs .* Only the bootstrap/],
     [{ ...HELPFUL, threads: 3 }, /The test threads are too few to say/],

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import scipy
-from scipy.stats import ttest_ind
+from scipy.stats import ttest_1samp, ttest_ind
 
 rng = np.random.default_rng(0)
 
@@ -18,11 +18,12 @@ CASES = {
     "one side constant": ([21.5, 21.5, 21.5], [30.0, 41.0, 38.5]),
     "two different constants": ([50.0, 50.0, 50.0], [25.0, 25.0, 25.0]),
     "the same constant": ([50.0, 50.0, 50.0], [50.0, 50.0, 50.0, 50.0]),
+    "runs against a known constant": ([71.2, 72.9, 70.4, 73.5, 72.0], [70.1]),
 }
 
 
 def case(name, a, b):
-    result = ttest_ind(a, b)
+    result = ttest_ind(a, b) if len(b) > 1 else ttest_1samp(a, b[0])
     t, p = (float(x) if math.isfinite(x) else None for x in (result.statistic, result.pvalue))
     return {"name": name, "a": a, "b": b, "t": t, "df": int(result.df), "p": p, "sd": float(np.std(a, ddof=1))}
 

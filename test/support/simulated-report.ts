@@ -32,6 +32,7 @@ export interface SimulatedSystem {
   input: Input;
   accuracy: number;
   control?: Control;
+  maxTokens?: number;
   curve?: string;
   trainShare?: number;
 }
@@ -56,7 +57,7 @@ export async function simulateReport(folder: string, simulation: Simulation) {
   const [evaluated, out] = [join(folder, 'evaluate'), join(folder, 'report')];
   await Promise.all([mkdir(evaluated), mkdir(out)]);
   const blanks = { model: 'encoder', encoder: 'tiny', control: null, curve: null, trainShare: 1 } as const;
-  const described = systems.map((system) => ({ ...blanks, ...system }));
+  const described = systems.map((system) => ({ ...blanks, maxTokens: 512, search: null, ...system }));
   await evaluate(
     { ...evaluationSchema.parse({ bestOf, bootstrapRounds: 200 }), systems: described, includeText: true },
     await writeInputs(folder, simulation),

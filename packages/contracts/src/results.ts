@@ -49,7 +49,10 @@ const system = z.object({
   model: z.enum(['majority', 'random', 'encoder', 'ngram', 'external']),
   input: z.enum(INPUTS).nullable(),
   control: z.enum(CONTROLS).nullable(),
+  /** A hub name, or a folder's base name. Two systems have the same one exactly when the files are the same. */
   encoder: z.string().nullable(),
+  /** Whether every run would give the same predictions, so that its one score is a constant to the tests. */
+  deterministic: z.boolean(),
   /** On test, over the reported runs. */
   macroF1: spread,
   weightedF1: spread,
@@ -60,7 +63,7 @@ const system = z.object({
   validationMacroF1: spread.nullable(),
   /** [true class][predicted class]: items, as a mean over the reported runs, and as a percent of the row. */
   confusion: z.object({ items: z.array(z.array(z.number())), percent: z.array(z.array(z.number())) }),
-  /** The settings that its runs were trained with; empty for dummies and predictions made elsewhere. */
+  /** The settings that its runs were trained with, maxTokens included; empty for dummies and predictions made elsewhere. */
   settings,
   /** The search behind them, in the order run. Successive halving lists a grid point once a round. */
   trials: z.array(z.object({ settings, epochs: count, validationMacroF1: z.number(), chosen: z.boolean() })),
@@ -77,15 +80,15 @@ const comparison = z.object({
   against: z.string(),
   /** Of mean test macro-F1: system - against. */
   difference: z.number(),
-  /** "better" or "worse" only when all three tests say so. */
+  /** "better" or "worse" only when all three tests say so; of two deterministic systems, when the bootstrap does. */
   outcome: z.enum(['better', 'worse', 'unclear', 'too-few-runs', 'too-few-threads']),
   /** The tests that find a difference in the direction of `difference`. */
   supportedBy: z.array(z.enum(['aso', 'tTest', 'bootstrap'])),
-  /** The K of Bonferroni's correction in `aso` and `tTest`. */
+  /** The K of Bonferroni's correction in `aso` and `tTest`: the comparisons of its table that have them. */
   corrections: count,
-  /** The bounds for "system is better" and for the reverse. Null with too few runs on a side. */
+  /** The bounds for "system is better" and for the reverse. Null with too few runs, or two deterministic sides. */
   aso: z.object({ epsilonMin: z.number(), reverseEpsilonMin: z.number(), result }).nullable(),
-  /** Two-sided. `t` is null when neither side varies. Null with too few runs on a side. */
+  /** Two-sided; one-sample against a deterministic system. `t` is null when neither side varies. Null as `aso` is. */
   tTest: z
     .object({ t: z.number().nullable(), df: count, p: z.number(), adjustedP: z.number(), result })
     .nullable(),
@@ -93,19 +96,26 @@ const comparison = z.object({
   bootstrap: z.object({ low: z.number(), high: z.number(), result }).nullable(),
 });
 
-/** A comparison of two inputs to one encoder, with the names of the training settings that differ too. */
-const finding = comparison.extend({ differingSettings: z.array(z.string()) });
+/** A comparison of two inputs to one encoder. */
+const finding = comparison.extend({
+  /** The names of the settings that differ too. */
+  differingSettings: z.array(z.string()),
+  /** Those of them that were set apart, and not tuned by the same search. Any of these may be the cause. */
+  confounds: z.array(z.string()),
+});
 
 const verdict = z.object({
   /** The candidate with the best validation score; null when there is no candidate. */
   headline: z.string().nullable(),
   /**
    * Did context help? The input that is best on validation among those that read more than the baseline, against
-   * PAIR or SINGLE with the same encoder. Null when no two systems can be so compared.
+   * PAIR or SINGLE with the same encoder, and without confounds if possible. Null when no two systems can be so compared.
    */
   context: finding.nullable(),
   /** When `context` is measured against PAIR: did the parent help? PAIR against SINGLE, if there is one. */
   parent: finding.nullable(),
+  /** When that SINGLE ranks above that PAIR on validation: the system of `context` against it, which it must beat too. */
+  contextAgainstSingle: finding.nullable(),
   controls: z.array(
     z.object({
       system: z.string(),

@@ -26,6 +26,8 @@ function dummy(name: (typeof DUMMY_NAMES)[number], predictions: Int32Array[]): S
     input: null,
     control: null,
     encoder: null,
+    maxTokens: null,
+    search: null,
     trainShare: 1,
     curve: null,
     statistics: null,

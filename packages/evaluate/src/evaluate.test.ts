@@ -170,7 +170,7 @@ test('the reported runs are the best on validation, with the mean of all beside 
         [50, 50],
       ],
     },
-    settings,
+    settings: { ...settings, maxTokens: 512 },
     trials: [
       { validationMacroF1: 40, chosen: false },
       { validationMacroF1: 60, chosen: true },

@@ -53,6 +53,8 @@ export function recordOf(
     input: 'pair',
     control: null,
     encoder: 'small',
+    maxTokens: 512,
+    search: null,
     trainShare: 1,
     curve: null,
     statistics: null,

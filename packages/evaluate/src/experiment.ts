@@ -54,6 +54,11 @@ export function roleOf({ model, control }: System): SystemResult['role'] {
   return control === null ? 'candidate' : 'control';
 }
 
+/** One file of predictions made elsewhere is not: another run of that tool might differ. */
+export function isDeterministic({ model }: System): boolean {
+  return model === 'majority' || model === 'ngram';
+}
+
 export function testScores(system: System): number[] {
   return system.reported.map((run) => run.scores.macro);
 }
@@ -63,8 +68,8 @@ export function validationScores(system: System): number[] {
   return system.reported.flatMap((run) => run.history?.validationMacroF1 ?? []);
 }
 
-export function trainingSettings(system: System): History['settings'] {
-  return system.reported[0]!.history?.settings ?? {};
+export function trainingSettings({ reported, maxTokens }: System): History['settings'] {
+  return { ...reported[0]!.history?.settings, ...(maxTokens !== null && { maxTokens }) };
 }
 
 /** The candidates, the best on validation first. Ties go to the earlier system. */

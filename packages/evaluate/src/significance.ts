@@ -1,7 +1,7 @@
 import { type Comparison, compareText, type Evaluation, type Results } from '@threadwise/contracts';
 import { createRandom } from '@threadwise/random';
 import { aso } from './aso.ts';
-import { type System, testScores, type TestSet } from './experiment.ts';
+import { isDeterministic, type System, testScores, type TestSet } from './experiment.ts';
 import { mean } from './spread.ts';
 import { tTest } from './t-test.ts';
 import { type Interval, MINIMUM_THREADS, threadBootstrap } from './thread-bootstrap.ts';
@@ -29,8 +29,10 @@ export function testSignificance(
   const pairs = systems.flatMap((system, i) =>
     systems.slice(0, i).map((against) => [system, against] as const),
   );
+  const baselineK = others.filter((system) => baseline && testedOverSeeds(system, baseline)).length;
+  const pairsK = pairs.filter(([a, b]) => testedOverSeeds(a, b)).length;
   const compare: Compare = (a, b) =>
-    comparison(a, b, a === baseline || b === baseline ? others.length : pairs.length, interval, settings);
+    comparison(a, b, a === baseline || b === baseline ? baselineK : pairsK, interval, settings);
   return {
     compare,
     significance: {
@@ -42,9 +44,18 @@ export function testSignificance(
       minimumRuns: MINIMUM_RUNS,
       minimumThreads: MINIMUM_THREADS,
       againstBaseline: baseline ? others.map((system) => compare(system, baseline)) : [],
-      allPairs: pairs.map(([a, b]) => comparison(a, b, pairs.length, interval, settings)),
+      allPairs: pairs.map(([a, b]) => comparison(a, b, pairsK, interval, settings)),
     },
   };
+}
+
+function hasEnoughRuns(system: System): boolean {
+  return isDeterministic(system) || system.reported.length >= MINIMUM_RUNS;
+}
+
+/** Whether ASO and the t-test apply. A deterministic system is a constant to them, and two leave nothing to test. */
+function testedOverSeeds(...sides: [System, System]): boolean {
+  return sides.every(hasEnoughRuns) && !sides.every(isDeterministic);
 }
 
 function comparison(
@@ -56,17 +67,18 @@ function comparison(
 ): Comparison {
   const [a, b] = [testScores(system), testScores(against)];
   const difference = mean(a) - mean(b);
-  const enoughRuns = Math.min(a.length, b.length) >= MINIMUM_RUNS;
+  const enoughRuns = [system, against].every(hasEnoughRuns);
+  const overSeeds = testedOverSeeds(system, against);
   const bounds = interval(system, against);
   const tests = {
-    aso: enoughRuns ? asoResult(system, against, alpha / corrections, tau) : null,
-    tTest: enoughRuns ? tTestResult(a, b, alpha, corrections) : null,
+    aso: overSeeds ? asoResult(system, against, alpha / corrections, tau) : null,
+    tTest: overSeeds ? tTestResult(a, b, alpha, corrections) : null,
     bootstrap: bounds && { ...bounds, result: resultOf(bounds.low > 0, bounds.high < 0) },
   };
   const direction = resultOf(difference > 0, difference < 0);
   const supportedBy =
     direction === 'unclear' ? [] : TESTS.filter((name) => tests[name]?.result === direction);
-  const agreed = supportedBy.length === TESTS.length ? direction : 'unclear';
+  const agreed = supportedBy.length === TESTS.filter((name) => tests[name]).length ? direction : 'unclear';
   return {
     system: system.name,
     against: against.name,

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { bySplit, type InputStatistics, type SystemResult } from '@threadwise/contracts';
 import {
+  isDeterministic,
   roleOf,
   type Run,
   type System,
@@ -14,7 +15,6 @@ import { mean, percent, spread } from './spread.ts';
 export function systemResult(system: System): SystemResult {
   const { name, model, input, control, encoder, runs, reported, statistics } = system;
   const validation = validationScores(system);
-  const settings = trainingSettings(system);
   return {
     name,
     role: roleOf(system),
@@ -22,6 +22,7 @@ export function systemResult(system: System): SystemResult {
     input,
     control,
     encoder,
+    deterministic: isDeterministic(system),
     macroF1: spread(testScores(system)),
     weightedF1: spread(reported.map(({ scores }) => scores.weighted)),
     classF1: reported[0]!.scores.byClass.map((_, c) =>
@@ -30,12 +31,12 @@ export function systemResult(system: System): SystemResult {
     allRunsMacroF1: spread(runs.map(({ scores }) => scores.macro)),
     validationMacroF1: validation.length > 0 ? spread(validation) : null,
     confusion: meanConfusion(reported),
-    settings,
+    settings: trainingSettings(system),
     trials: system.trials.map((trial) => ({
       settings: trial.settings,
       epochs: trial.epochs.length,
       validationMacroF1: trial.validationMacroF1,
-      chosen: isDeepStrictEqual(trial.settings, settings),
+      chosen: isDeepStrictEqual(trial.settings, reported[0]!.history!.settings),
     })),
     runs: runs.map((run) => ({
       seed: model === 'encoder' ? run.history!.seed : null,

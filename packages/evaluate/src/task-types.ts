@@ -1,4 +1,4 @@
-import type { Control, Evaluation, Input } from '@threadwise/contracts';
+import type { Control, Evaluation, Input, Search } from '@threadwise/contracts';
 
 /** A row of the results, or a point of a learning curve. The dummies are added by the task. */
 export interface SystemSettings {
@@ -7,8 +7,12 @@ export interface SystemSettings {
   /** Null unless the model is an encoder. */
   input: Input | null;
   control: Control | null;
-  /** As the pipeline file names it; null unless the model is an encoder. */
+  /** The same name for the same files, and never a path; null unless the model is an encoder. */
   encoder: string | null;
+  /** The longest input, within the encoder's own limit; null unless the model is an encoder. */
+  maxTokens: number | null;
+  /** What its settings were tuned over; null if none was. */
+  search: Search | null;
   /** Of the training split; 1 is all of it. */
   trainShare: number;
   /** The name of the learning curve that it is a point of. A point with a share of 1 is a row as well. */

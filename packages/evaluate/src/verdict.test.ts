@@ -76,6 +76,75 @@ test('a larger encoder or more data is not taken for a gain from context', () =>
   });
 });
 
+test('a gain from training settings is credited neither to context nor to structure', () => {
+  const [short, long] = [{ settings: { maxEpochs: 4 } }, { settings: { maxEpochs: 8 } }];
+  const [base, same] = [system('pair', 0.7, short), system('tc+u', 0.7, { input: 'tc+u', ...short })];
+  const longer = system('longer', 0.8, { input: 'tc+u', ...long });
+  const shuffled = system('shuffled', 0.7, { input: 'tc+u', control: 'shuffled-authors', ...short });
+  const longerPair = system('longer pair', 0.8, long);
+  const matched = { outcome: 'unclear', confounds: [] };
+  expect(judge([base, same, longer, shuffled])).toMatchObject({
+    headline: 'longer',
+    context: { system: 'tc+u', against: 'pair', ...matched },
+    controls: [{ againstIntact: { against: 'tc+u', ...matched } }],
+  });
+  expect(judge([base, longerPair, same, shuffled])).toMatchObject({
+    baseline: 'longer pair',
+    context: { against: 'pair', ...matched },
+    controls: [{ againstBaseline: { against: 'pair', ...matched } }],
+  });
+  expect(judge([base, longer, shuffled])).toMatchObject({
+    context: { system: 'longer', outcome: 'better', confounds: ['maxEpochs'] },
+    controls: [{ againstIntact: { against: 'longer', confounds: ['maxEpochs'] } }],
+  });
+});
+
+test.each<[RecordOptions, string[], string[]]>([
+  [{ search: { grid: { dropout: [0.5, 0.1] } }, settings: { dropout: 0.5 } }, ['dropout'], []],
+  [{ search: { grid: { dropout: [0.1, 0.3, 0.5] } }, settings: { dropout: 0.5 } }, ['dropout'], ['dropout']],
+  [{ settings: { dropout: 0.5 } }, ['dropout'], ['dropout']],
+  [{ settings: { dropout: 0.1, tokenBudget: 256 } }, ['tokenBudget'], []],
+  [{ settings: { dropout: 0.1 }, maxTokens: 64 }, ['maxTokens'], ['maxTokens']],
+])(
+  'beside a tuned PAIR, %j differs in %j and is confounded by %j',
+  (options, differingSettings, confounds) => {
+    const tuned = system('pair', 0.7, {
+      search: { grid: { dropout: [0.1, 0.5] } },
+      settings: { dropout: 0.1 },
+    });
+    const { context } = judge([tuned, system('tc', 0.8, { input: 'tc', ...options })]);
+    expect(context).toMatchObject({ differingSettings, confounds });
+  },
+);
+
+test('context must beat SINGLE too where that ranks above PAIR', () => {
+  expect(judge([single, pair, users]).contextAgainstSingle).toBeNull();
+  expect(judge([system('single', 0.95, { input: 'single' }), pair, users])).toMatchObject({
+    context: { against: 'pair', outcome: 'better' },
+    contextAgainstSingle: { system: 'tc+u', against: 'single', outcome: 'worse' },
+  });
+});
+
+test('a deterministic system is a constant, and K counts only what is tested over seeds', () => {
+  const constant = (model: 'ngram' | 'majority', accuracy: number) =>
+    system(model, accuracy, { model, input: null, encoder: null }, 1);
+  const records = [
+    constant('majority', 0.5),
+    constant('ngram', 0.78),
+    pair,
+    users,
+    system('once', 0.6, {}, 1),
+  ];
+  const { againstBaseline, allPairs } = judge(records, 'ngram');
+  expect(againstBaseline).toMatchObject([
+    { system: 'majority', outcome: 'worse', supportedBy: ['bootstrap'], aso: null, tTest: null },
+    { system: 'pair', outcome: 'worse', corrections: 2, tTest: { df: 4 } },
+    { system: 'tc+u', outcome: 'better', corrections: 2, supportedBy: ['aso', 'tTest', 'bootstrap'] },
+    { system: 'once', outcome: 'too-few-runs' },
+  ]);
+  expect(allPairs.flatMap(({ tTest, corrections }) => (tTest ? corrections : []))).toEqual([5, 5, 5, 5, 5]);
+});
+
 test('context is measured against SINGLE where PAIR cannot serve, or on request', () => {
   expect(judge([single, users])).toMatchObject({ baseline: 'single', context: { against: 'single' } });
   expect(judge([single, pair])).toMatchObject({

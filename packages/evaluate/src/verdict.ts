@@ -1,4 +1,12 @@
-import { compareText, type Finding, type Input, UserError, type Verdict } from '@threadwise/contracts';
+import { isDeepStrictEqual } from 'node:util';
+import {
+  compareText,
+  type Finding,
+  type Input,
+  type TrainSettings,
+  UserError,
+  type Verdict,
+} from '@threadwise/contracts';
 import { rankCandidates, type System, trainingSettings } from './experiment.ts';
 import type { Compare } from './significance.ts';
 
@@ -25,24 +33,36 @@ export function reachVerdict(
 ): Verdict {
   const ranked = rankCandidates(systems);
   const bases = references(ranked).sort((a, b) => Number(b === baseline) - Number(a === baseline));
-  const best = (like: System, accepts: (input: Input) => boolean) =>
-    ranked.find((system) => alike(system, like) && system.input !== null && accepts(system.input));
-  const richer = (base: System) => best(base, (input) => REACH[input] > REACH[base.input!]);
+  const counterpart = (like: System, accepts: (input: Input) => boolean, among = ranked) => {
+    const all = among.filter((system) => alike(system, like) && accepts(system.input!));
+    return all.find((system) => confounds(system, like).length === 0) ?? all[0];
+  };
+  const richer = (base: System) => counterpart(base, (input) => REACH[input] > REACH[base.input!]);
   const finding = (system: System | undefined, against: System | undefined): Finding | null =>
     system && against
-      ? { ...compare(system, against), differingSettings: differingSettings(system, against) }
+      ? {
+          ...compare(system, against),
+          differingSettings: differingSettings(system, against),
+          confounds: confounds(system, against),
+        }
       : null;
 
-  const base = bases.find(richer);
-  const single = base?.input === 'pair' ? best(base, (input) => input === 'single') : undefined;
+  // The first that can serve settles whether the question is about PAIR or SINGLE.
+  const usable = bases.filter(richer).filter(({ input }, _, [first]) => input === first!.input);
+  const base = usable.find((one) => confounds(richer(one)!, one).length === 0) ?? usable[0];
+  const withContext = base && richer(base);
+  const single = base?.input === 'pair' ? counterpart(base, (input) => input === 'single') : undefined;
+  const singleLeads = single && ranked.indexOf(single) < ranked.indexOf(base!);
   return {
     headline: ranked[0]?.name ?? null,
-    context: finding(base && richer(base), base),
+    context: finding(withContext, base),
     parent: finding(base, single),
+    contextAgainstSingle: singleLeads ? finding(withContext, single) : null,
     controls: systems.flatMap((system) => {
       if (system.control === null) return [];
-      const intact = best(system, (input) => input === system.input);
-      const reference = bases.find((other) => alike(other, system));
+      const intact = counterpart(system, (input) => input === system.input);
+      const first = bases.find((other) => alike(other, system));
+      const reference = counterpart(system, (input) => input === first?.input, bases);
       return {
         system: system.name,
         control: system.control,
@@ -65,10 +85,22 @@ function alike(a: System, b: System): boolean {
   return a.model === b.model && a.encoder === b.encoder && a.trainShare === b.trainShare;
 }
 
-/** Each input may be tuned apart, as in the paper, so these are reported and do not bar a comparison. */
 function differingSettings(a: System, b: System): string[] {
   const [first, second] = [trainingSettings(a), trainingSettings(b)];
   return Object.keys({ ...first, ...second })
     .filter((key) => first[key] !== second[key])
     .sort(compareText);
+}
+
+/**
+ * The differing settings that could explain a difference in place of the input. What one search chose for each side
+ * is no such thing, since the paper tunes each input apart. Nor is tokenBudget, which changes only rounding.
+ */
+function confounds(a: System, b: System): string[] {
+  const tuning = ({ search }: System, key: string) => {
+    const values = search?.grid[key as keyof TrainSettings];
+    return values && { values: new Set<unknown>(values), halving: search.halving };
+  };
+  const tunedAlike = (key: string) => tuning(a, key) && isDeepStrictEqual(tuning(a, key), tuning(b, key));
+  return differingSettings(a, b).filter((key) => key !== 'tokenBudget' && !tunedAlike(key));
 }

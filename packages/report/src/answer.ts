@@ -16,15 +16,18 @@ const SPOILT: Record<Control, string> = {
 };
 
 export function answer(results: Results): Answer {
-  const { context, parent, controls } = results.verdict;
+  const { context, contextAgainstSingle: single, parent, controls } = results.verdict;
   const { unseenClasses } = results.data;
   const paragraphs = [
     bestSystem(results),
     context
-      ? `${gap(context, results)}. ${evidence(context, results)}${confounds(context)}`
+      ? `${gap(context, results)}. ${evidence(context, results)}${settingsNote(context)}`
       : 'To find out, run two inputs with one encoder, such as pair and tc+u.',
+    single &&
+      `On validation the message alone did better than ${context!.against}, so context must beat it too: ` +
+        `${gap(single, results)}. ${evidence(single, results)}${settingsNote(single)}`,
     parent &&
-      `Reading the parent ${effect(parent, 'helped', 'hurt')}: ${gap(parent, results)}.${confounds(parent)}`,
+      `Reading the parent ${effect(parent, 'helped', 'hurt')}: ${gap(parent, results)}.${settingsNote(parent)}`,
     ...controls.map((control) => controlFinding(control, results)),
     unseenClasses.length > 0 &&
       `No training item is labelled ${listed(unseenClasses.map(quoted), 'or')}, so no trained system gets such test items right.`,
@@ -32,18 +35,29 @@ export function answer(results: Results): Answer {
   return { headline: headline(results), paragraphs: paragraphs.filter((text) => typeof text === 'string') };
 }
 
-function headline({ verdict: { context }, systems }: Results): string {
+function headline({ verdict: { context, contextAgainstSingle: single }, systems }: Results): string {
   if (!context) return 'This run does not test whether context helps.';
   // PAIR reads some context itself, so no gain over it does not mean that context is of no use.
   const beyond =
     systems.find(({ name }) => name === context.against)?.input === 'pair' ? ' beyond the parent' : '';
+  const { system, against, difference, confounds } = context;
+  const margin = `${fixed(Math.abs(difference))} points of macro-F1 ${difference > 0 ? 'over' : 'under'} ${against}`;
+  const doubt = `${system} scored ${margin}, but the cause may be the settings (${listed(confounds)}) and not context.`;
   switch (context.outcome) {
     case 'better':
-      return `Context helped: ${fixed(context.difference)} points of macro-F1 over ${context.against}.`;
+      if (confounds.length > 0) return doubt;
+      if (single && single.outcome !== 'better') {
+        const verb = single.outcome === 'worse' ? 'not' : 'is not shown to beat';
+        return `${system} beats ${against}, but ${verb} the message alone.`;
+      }
+      if (single && single.confounds.length > 0) {
+        return `${system} beats ${against}, but may beat the message alone only through its settings (${listed(single.confounds)}).`;
+      }
+      return `Context helped: ${margin}.`;
     case 'worse':
-      return `Context${beyond} hurt: ${fixed(-context.difference)} points of macro-F1 under ${context.against}.`;
+      return confounds.length > 0 ? doubt : `Context${beyond} hurt: ${margin}.`;
     case 'unclear':
-      return `Context${beyond} made no clear difference.`;
+      return `Context${beyond} made no clear difference${confounds.length > 0 ? `, but the settings differ too (${listed(confounds)})` : ''}.`;
     case 'too-few-runs':
       return `The runs are too few to say whether context${beyond} helped.`;
     case 'too-few-threads':
@@ -112,13 +126,13 @@ function evidence(finding: Finding, { significance }: Results): string {
   );
 }
 
-function confounds({ differingSettings }: Finding): string {
-  return differingSettings.length > 0
-    ? ` The two were also trained with different settings: ${listed(differingSettings)}.`
-    : '';
+function settingsNote({ differingSettings, confounds }: Finding): string {
+  if (confounds.length > 0) return ` The two were given different settings: ${listed(confounds)}.`;
+  return differingSettings.length > 0 ? ` The two also differ in ${listed(differingSettings)}.` : '';
 }
 
-function effect({ outcome }: Finding, better: string, worse: string): string {
+function effect({ outcome, confounds }: Finding, better: string, worse: string): string {
+  if (confounds.length > 0) return 'cannot be judged apart from the settings';
   return {
     better,
     worse,
@@ -130,13 +144,15 @@ function effect({ outcome }: Finding, better: string, worse: string): string {
 
 function controlFinding(finding: Verdict['controls'][number], results: Results): string | null {
   const { control, againstIntact: intact, againstBaseline: baseline } = finding;
+  const spoiling = SPOILT[control].toLowerCase();
   const sentences = [
     intact &&
-      `${SPOILT[control]} ${effect(intact, 'raised the score', 'lowered the score')}: ${gap(intact, results)}.`,
+      `${SPOILT[control]} ${effect(intact, 'raised the score', 'lowered the score')}: ${gap(intact, results)}.${settingsNote(intact)}`,
     baseline &&
       (baseline.outcome === 'better'
-        ? `A gain survives ${SPOILT[control].toLowerCase()}: ${gap(baseline, results)}.`
-        : `${intact ? 'It' : `The control ${finding.system}`} is not shown to beat ${baseline.against}.`),
+        ? `A gain ${baseline.confounds.length > 0 ? 'may or may not survive' : 'survives'} ${spoiling}: ${gap(baseline, results)}.`
+        : `${intact?.differingSettings.length === 0 ? 'It' : `The control ${finding.system}`} is not shown to beat ${baseline.against}.`) +
+        settingsNote(baseline),
   ].filter((sentence) => sentence !== null);
   return sentences.length > 0 ? sentences.join(' ') : null;
 }

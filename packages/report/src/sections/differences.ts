@@ -2,13 +2,16 @@ import type { Comparison, Results } from '@threadwise/contracts';
 import { ACCENT, type Chart, HALF, INK, labelledAxis } from '../charts/chart.ts';
 import type { Section } from '../section.ts';
 import { type Column, defineTable, numberColumn, type Table, textColumn } from '../table.ts';
-import { BLANK, counted, fixed, interval, percent, pValue, signed } from '../wording.ts';
+import { BLANK, counted, fixed, interval, listed, percent, pValue, signed } from '../wording.ts';
 
 type Significance = Results['significance'];
 
-export function differencesSection({ significance }: Results): Section | null {
+export function differencesSection({ significance, systems }: Results): Section | null {
   const { baseline, againstBaseline, allPairs, bootstrapRounds } = significance;
   if (againstBaseline.length + allPairs.length === 0) return null;
+  const constants = systems
+    .filter(({ deterministic, role, name }) => deterministic && (role !== 'dummy' || name === baseline))
+    .map(({ name }) => name);
   return {
     id: 'differences',
     title: 'Differences',
@@ -16,6 +19,9 @@ export function differencesSection({ significance }: Results): Section | null {
       "A system is called better or worse only when three tests agree. Almost Stochastic Order (ASO) and Student's " +
         't-test ask whether a difference would hold with other seeds. The bootstrap asks whether it would hold on ' +
         `other threads: it draws ${counted(bootstrapRounds, 'resample')} of whole test threads.`,
+      constants.length > 0 &&
+        `No seed changes the score of ${listed(constants, 'or')}, so ASO and the t-test take it as a constant.` +
+          (constants.length > 1 ? ' Between two such systems the bootstrap alone decides.' : ''),
       againstBaseline.length > 0 && {
         row: [
           { charts: [intervalChart(significance)] },
@@ -69,7 +75,8 @@ function comparisonTable(
         `ε is the bound on the violation ratio for the system with the higher mean, and must be under ${tau}; p must be under ${alpha}. ` +
           `Both are corrected by Bonferroni for ${counted(tested.corrections, 'comparison')}.`,
       rows.some(({ bootstrap }) => bootstrap) && 'The interval must exclude zero, and is not corrected.',
-      rows.some(({ aso }) => !aso) && `ASO and the t-test need ${minimumRuns} reported runs of each system.`,
+      rows.some(({ outcome }) => outcome === 'too-few-runs') &&
+        `ASO and the t-test need ${minimumRuns} reported runs of each system.`,
       rows.some(({ bootstrap }) => !bootstrap) && `An interval needs ${minimumThreads} test threads.`,
     ],
   });
