@@ -43,10 +43,10 @@ test('a run lays out its artifacts, names no author, and is repeated only as far
 
   const report = workspace.read('artifacts/small/report/index.html');
   workspace.write('artifacts/small/report/index.html', 'x'.repeat(Buffer.byteLength(report)));
-  workspace.write('artifacts/small/train/old/history.json', '{}');
+  workspace.write('artifacts/small/train/notes.txt', 'mine');
   expect(await workspace.run('small')).toEqual([]);
   expect(workspace.read('artifacts/small/report/index.html')).toBe(report);
-  expect(existsSync(path('artifacts/small/train/old'))).toBe(false);
+  expect(workspace.read('artifacts/small/train/notes.txt')).toBe('mine');
 
   renameSync(path('data/debates.csv'), path('data/renamed.csv'));
   workspace.writePipeline('other', {

@@ -1,21 +1,21 @@
-import { constants, statSync } from 'node:fs';
-import { copyFile, mkdir, readdir, rm, utimes, writeFile } from 'node:fs/promises';
+import { constants, existsSync, realpathSync, statSync } from 'node:fs';
+import { copyFile, rm, rmdir, utimes } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
-import { formatTag } from '@threadwise/contracts';
-import { replaceFile } from '@threadwise/store';
+import { UserError } from '@threadwise/contracts';
+import { digestFile, replaceFile } from '@threadwise/store';
 import type { GraphNode } from './graph.ts';
 import type { Pipeline } from './load-pipeline.ts';
+import { type Copy, isCopied, readCopies, writeManifest } from './manifest.ts';
 import type { Outcomes } from './outcome.ts';
-
-const MANIFEST = { kind: 'manifest', version: 1 };
 
 export function artifactsFolder({ root, name }: Pipeline): string {
   return join(root, 'artifacts', name);
 }
 
 /**
- * Makes artifacts/<name> hold this run's outputs and nothing else. They are copies, so editing one cannot damage
- * the store. Weights stay in the store, where manifest.json names them.
+ * Puts this run's outputs in artifacts/<name>, and removes an earlier run's. They are copies, so editing one cannot
+ * damage the store. Weights stay in the store, where manifest.json names them. The folder may hold, or be a link to,
+ * a user's own files, so only what the manifest lists is ever replaced or removed.
  */
 export async function layOutArtifacts(
   pipeline: Pipeline,
@@ -23,32 +23,54 @@ export async function layOutArtifacts(
   outcomes: Outcomes,
 ): Promise<void> {
   const folder = artifactsFolder(pipeline);
-  const copies = new Map<string, string>();
+  const copies = new Map<string, Copy & { blob: string }>();
   const tasks = nodes.flatMap((node) => {
     const { key, files, facts } = outcomes.get(node.id)!;
     if (node.type !== 'task' || key === undefined) return [];
-    const outputs = Object.entries(files).map(([name, { path, digest }]) => {
-      const place = name.endsWith('.safetensors') ? path : join(folder, node.folder, name);
-      if (place !== path) copies.set(place, path);
-      return { name, digest, path: relative(folder, place) };
+    const outputs = Object.entries(files).map(([name, { path: blob, digest }]) => {
+      const path = isCopied(name) ? join(node.folder, name) : relative(folder, blob);
+      if (isCopied(name)) copies.set(path, { path, digest, blob });
+      return { name, digest, path };
     });
     return [{ id: node.id, key, outputs, facts }];
   });
 
-  const manifest = join(folder, 'manifest.json');
-  await mkdir(folder, { recursive: true });
-  await removeOthers(folder, [manifest, ...copies.keys()]);
-  for (const [copy, blob] of copies) await refresh(copy, blob);
-  const text = `${JSON.stringify({ format: formatTag(MANIFEST), tasks }, null, 2)}\n`;
-  await replaceFile(manifest, (temporary) => writeFile(temporary, text));
+  const earlier = await readCopies(folder);
+  const listed = new Set(earlier.map(({ path }) => path));
+  for (const copy of copies.values()) {
+    const place = join(folder, copy.path);
+    if (listed.has(copy.path) || !existsSync(place) || (await isIntact(folder, copy))) continue;
+    throw new UserError(`${place} is in the way of an output. Move it, and run again; no task is repeated.`);
+  }
+
+  // A file is listed before it is written and until it is removed, so a run that is killed loses track of none.
+  await writeManifest(folder, { tasks: [], unsettled: [...earlier, ...copies.values()] });
+  const sources = sourceFiles(outcomes);
+  for (const copy of earlier) {
+    const place = join(folder, copy.path);
+    if (copies.has(copy.path) || !(await isIntact(folder, copy)) || sources.has(realpathSync(place)))
+      continue;
+    await rm(place, { force: true });
+    await removeEmpty(dirname(place), folder);
+  }
+  for (const { path, blob } of copies.values()) await refresh(join(folder, path), blob);
+  await writeManifest(folder, { tasks });
 }
 
-async function removeOthers(folder: string, files: string[]): Promise<void> {
-  const wanted = new Set<string>();
-  for (const file of files) for (let path = file; path !== folder; path = dirname(path)) wanted.add(path);
-  for (const name of await readdir(folder, { recursive: true })) {
-    if (!wanted.has(join(folder, name))) await rm(join(folder, name), { recursive: true, force: true });
-  }
+async function isIntact(folder: string, { path, digest }: Copy): Promise<boolean> {
+  return (await digestFile(join(folder, path)).catch(() => null)) === digest;
+}
+
+/** An earlier output can be one of these: a system's predictions, now given as made elsewhere. */
+function sourceFiles(outcomes: Outcomes): Set<string> {
+  const files = [...outcomes.values()].flatMap(({ files }) => Object.values(files));
+  return new Set(files.flatMap(({ path, source }) => (source && existsSync(path) ? realpathSync(path) : [])));
+}
+
+/** `rmdir` refuses a folder that holds anything, and a link. */
+async function removeEmpty(start: string, top: string): Promise<void> {
+  for (let folder = start; folder !== top; folder = dirname(folder))
+    await rmdir(folder).catch(() => undefined);
 }
 
 /** A copy takes its blob's modification time, by which an untouched one is known and not written again. */

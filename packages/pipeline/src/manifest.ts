@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import { type JsonArtifact, readJson, UserError, writeJson } from '@threadwise/contracts';
+import { replaceFile } from '@threadwise/store';
+import * as z from 'zod';
+
+/** `path` is relative to the manifest's folder. */
+const copy = z.object({ digest: z.string(), path: z.string() });
+
+const schema = z.object({
+  tasks: z.array(
+    z.object({
+      id: z.string(),
+      key: z.string(),
+      outputs: z.array(z.object({ name: z.string(), ...copy.shape })),
+      facts: z.unknown().optional(),
+    }),
+  ),
+  /** Only while the folder is being laid out: every file that may be there. */
+  unsettled: z.array(copy).optional(),
+});
+
+export type Copy = z.infer<typeof copy>;
+type Manifest = z.infer<typeof schema>;
+const MANIFEST: JsonArtifact<Manifest> = { kind: 'manifest', version: 1, schema };
+
+/** Weights are not: they stay in the store. */
+export function isCopied(output: string): boolean {
+  return !output.endsWith('.safetensors');
+}
+
+export function writeManifest(folder: string, manifest: Manifest): Promise<void> {
+  return replaceFile(join(folder, 'manifest.json'), (temporary) => writeJson(temporary, MANIFEST, manifest));
+}
+
+/** The files that earlier runs put in `folder`. A path that leads out of it is not believed. */
+export async function readCopies(folder: string): Promise<Copy[]> {
+  const file = join(folder, 'manifest.json');
+  if (!existsSync(file)) return [];
+  const { tasks, unsettled = [] } = await readJson(file, MANIFEST).catch(() => {
+    throw new UserError(
+      `${file} is not a manifest of threadwise. Move it, and run again; no task is repeated.`,
+    );
+  });
+  const outputs = tasks.flatMap(({ outputs }) => outputs).filter(({ name }) => isCopied(name));
+  return [...outputs, ...unsettled].filter(({ path }) => !isAbsolute(path) && !path.includes('..'));
+}
