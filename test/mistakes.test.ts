@@ -82,6 +82,9 @@ test('without authors and times, inputs that need them are refused by name, or l
   expect(await refusal(workspace, { data, inputs: ['pair', 'tc+u'] })).toContain(
     'The input tc+u needs authors',
   );
+  expect(await refusal(workspace, { data, inputs: undefined, significance: { baseline: 'tc+t' } })).toContain(
+    'The input tc+t needs times, and the data has none. Change significance.baseline.',
+  );
   expect(workspace.storedKinds()).toEqual(['ingest']);
 
   workspace.writePipeline('small', { data, inputs: undefined });
@@ -90,5 +93,28 @@ test('without authors and times, inputs that need them are refused by name, or l
   expect(systems.map(({ name }) => name)).toEqual(['majority', 'random', 'single', 'pair', 'tc']);
   const { stderr } = await workspace.threadwise('run', 'small');
   expect(stderr).toContain('warning: The data has no times or authors');
+  expect(stderr).toContain('name it in data.columns.time or data.columns.author.');
   expect(stderr).toContain('Tasks run: 0.');
+});
+
+test('an unknown label in predictions, and a curve that starts with one class, stop before training', async () => {
+  const workspace = await createWorkspace();
+  const ids = workspace.debates.flat().map(({ id }) => id);
+  workspace.write('llm.csv', ['id,label', ...ids.map((id) => `${id},abstain`)].join('\n'));
+  expect(await refusal(workspace, { systems: [{ name: 'llm', predictions: 'llm.csv' }] })).toMatch(
+    /llm\.csv, row \d+: "abstain" is not a label of the data/,
+  );
+  expect(workspace.storedKinds()).toEqual(['ingest']);
+
+  const rows = Array.from({ length: 40 }, (_, i) => `${i},Claim ${i},${i % 2 ? 'pro' : 'con'}`);
+  workspace.write('data/flat.csv', ['id,text,label', ...rows].join('\n'));
+  const flat = { data: { ...SMALL_PIPELINE.data, path: 'data/flat.csv' }, inputs: ['single'] };
+  expect(await refusal(workspace, { ...flat, curve: { shares: [0.5, 0.01] } })).toContain(
+    'The share 0.01 of the training split holds under two classes',
+  );
+  expect(workspace.storedKinds()).toEqual(['characters', 'ingest', 'ingest']);
+
+  workspace.writePipeline('small', { ...flat, inputs: undefined });
+  const { stderr } = await workspace.threadwise('run', 'small', '--until', 'featurise');
+  expect(stderr).toMatch(/warning: The data has no replies.* data\.columns\.parent_id/s);
 });

@@ -1,5 +1,14 @@
 import { join } from 'node:path';
-import { ITEMS, PREDICTIONS, readParquet, SILENT, writeParquet } from '@threadwise/contracts';
+import {
+  bySplit,
+  DATA_SUMMARY,
+  ITEMS,
+  PREDICTIONS,
+  readParquet,
+  SILENT,
+  writeJson,
+  writeParquet,
+} from '@threadwise/contracts';
 import { expect, test } from 'vitest';
 import { importPredictions } from './index.ts';
 import { fileWith, folderWith, refusal } from './test-data.ts';
@@ -17,8 +26,23 @@ async function run(file: string) {
     { id: '12', message: '12', label: 'support' },
     { id: BIG, message: BIG, label: 'counter' },
   ]);
+  const summary = join(out, 'summary.json');
+  const labelsOf = (split: string) => ['counter', ...(split === 'train' ? ['query'] : []), 'support'];
+  await writeJson(summary, DATA_SUMMARY, {
+    layout: 'table',
+    synthetic: true,
+    messages: 7,
+    threads: 3,
+    features: [],
+    splitMethod: 'given',
+    splits: bySplit((split) => {
+      const labels = labelsOf(split).map((label) => ({ label, items: 1 }));
+      return { threads: 1, items: labels.length, labels, chainLengths: [] };
+    }),
+    repairs: [],
+  });
   const log: string[] = [];
-  await importPredictions({}, { file, items }, out, { ...SILENT, log: (line) => log.push(line) });
+  await importPredictions({}, { file, items, summary }, out, { ...SILENT, log: (line) => log.push(line) });
   return { rows: await readParquet(join(out, 'predictions.parquet'), PREDICTIONS), log };
 }
 
@@ -36,9 +60,18 @@ test('reads JSON Lines and Parquet', async () => {
   expect((await run(parquet)).rows).toEqual(EXPECTED);
 });
 
+test('a label that only the training split has may be predicted, in any spelling', async () => {
+  const { rows } = await run(fileWith(`id,label\n12,QUERY\n${BIG},support`));
+  expect(rows.map(({ label }) => label)).toEqual(['query', 'support']);
+});
+
 test.each([
   ['id,label\n12,support', /no prediction for 1 of the 2 test items: "9007199254740993"/],
-  [`id,label\n12,0\n${BIG},1`, /predicts "0", "1", but the test items are labelled "counter", "support"/],
+  [
+    `id,label\n12,0\n${BIG},1`,
+    /row 2: "0" is not a label of the data. Use one of "counter", "query", "support"/,
+  ],
+  [`id,label\n12,support\n${BIG},abstain`, /row 3: "abstain" is not a label of the data/],
   ['id,label\n12,support\n12,counter', /row 3: "12" already has the label "support"/],
   ['id,label\n12,', /row 2: the label is blank/],
   ['id,score\n12,1', /no column "label"/],

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import {
   compareText,
+  DATA_SUMMARY,
   ITEMS,
   PREDICTIONS,
+  readJson,
   readParquet,
   type Task,
   UserError,
@@ -10,7 +12,7 @@ import {
 } from '@threadwise/contracts';
 import { parquetReadObjects } from 'hyparquet';
 import { decodeText, readBytes } from './files.ts';
-import { labelKey, tidyLabel } from './labels.ts';
+import { labelKey } from './labels.ts';
 import { quote, quoteAll } from './quote.ts';
 import type { Columns } from './table/columns.ts';
 import { objectRecords, type TableRecord, textRecords } from './table/records.ts';
@@ -21,6 +23,8 @@ export interface ImportPredictionsInputs {
   file: string;
   /** items.test.parquet */
   items: string;
+  /** summary.json, for the labels of every split. */
+  summary: string;
 }
 
 type Field = 'id' | 'label';
@@ -39,13 +43,14 @@ const COLUMNS: Columns<Field> = {
 /** Turns predictions made elsewhere into the file that a model of ours would give: one row for each test item. */
 export const importPredictions: Task<Record<string, never>, ImportPredictionsInputs> = async (
   _,
-  { file, items: itemsPath },
+  { file, items: itemsPath, summary },
   out,
   context,
 ) => {
   const items = await readParquet(itemsPath, ITEMS);
-  const spellings = new Map(items.map(({ label }) => [labelKey(label), label]));
-  const classes = new Set(spellings.values());
+  const { splits } = await readJson(summary, DATA_SUMMARY);
+  const classes = Object.values(splits).flatMap((split) => split.labels.map(({ label }) => label));
+  const spellings = new Map(classes.sort(compareText).map((label) => [labelKey(label), label]));
   const wanted = new Set(items.map(({ id }) => id));
 
   const labels = new Map<string, string>();
@@ -58,7 +63,12 @@ export const importPredictions: Task<Record<string, never>, ImportPredictionsInp
     }
     if (cells.label === '')
       throw new UserError(`${place}: the label is blank. Predict one for every test item.`);
-    const label = spellings.get(labelKey(cells.label)) ?? tidyLabel(cells.label);
+    const label = spellings.get(labelKey(cells.label));
+    if (label === undefined) {
+      throw new UserError(
+        `${place}: ${quote(cells.label)} is not a label of the data. Use one of ${quoteAll([...spellings.values()])}.`,
+      );
+    }
     if ((labels.get(id) ?? label) !== label) {
       throw new UserError(
         `${place}: ${quote(id)} already has the label ${quote(labels.get(id)!)}. Keep one row.`,
@@ -73,13 +83,6 @@ export const importPredictions: Task<Record<string, never>, ImportPredictionsInp
       `${file} has no prediction for ${missing.length} of the ${items.length} test items: ${quoteAll(missing, 3)}. ` +
         'Add a row for each; `threadwise render --json` lists the items with their ids and splits.',
     );
-  }
-  const predicted = [...new Set(labels.values())].sort(compareText);
-  const unknown = predicted.filter((label) => !classes.has(label));
-  if (unknown.length > 0) {
-    const fact = `${file} predicts ${quoteAll(unknown)}, but the test items are labelled ${quoteAll([...classes].sort(compareText))}`;
-    if (unknown.length === predicted.length) throw new UserError(`${fact}. Use those names.`);
-    context.log(`${fact}, so those predictions are wrong.`);
   }
   if (others > 0) context.log(`${file}: ${others} of its rows are not about test items, and are not scored.`);
 

@@ -2,6 +2,7 @@ import { readJson, SELECTION } from '@threadwise/contracts';
 import type { EvaluateInputs, EvaluateSettings } from '@threadwise/evaluate';
 import type { Ingredients } from '@threadwise/store';
 import { lacking, readSummary } from './check-data.ts';
+import { identifyEncoders } from './encoders.ts';
 import { filesOf, mapFiles } from './file-tree.ts';
 import { DATA, type Graph, parseOutput, type TaskNode } from './graph.ts';
 import { fileOf, type KnownFile, type Outcomes } from './outcome.ts';
@@ -44,8 +45,14 @@ export async function bind(
     const kept = inputs.systems.map(
       (system) => !filesOf(system).some((file) => skipped(parseOutput(file).id)),
     );
+    const encoders = identifyEncoders(graph, outcomes);
+    const systems = settings.systems.map((system) => {
+      if (system.encoder === null) return system;
+      const { name, maxTokens } = encoders.get(system.encoder)!;
+      return { ...system, encoder: name, maxTokens: Math.min(system.maxTokens!, maxTokens) };
+    });
     return job(
-      { ...settings, systems: settings.systems.filter((_, i) => kept[i]) },
+      { ...settings, systems: systems.filter((_, i) => kept[i]) },
       { ...inputs, systems: inputs.systems.filter((_, i) => kept[i]) },
     );
   }

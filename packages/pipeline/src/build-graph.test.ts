@@ -2,7 +2,7 @@ import { pipelineFileSchema } from '@threadwise/contracts';
 import { expect, test } from 'vitest';
 import { buildGraph } from './build-graph.ts';
 import { filesOf } from './file-tree.ts';
-import { type TaskNode, upToStage } from './graph.ts';
+import { type TaskNode, upToStage, withAncestors } from './graph.ts';
 
 function graphOf(file: object) {
   const parsed = pipelineFileSchema.parse({ data: { path: '/forum.csv' }, ngram: false, ...file });
@@ -80,4 +80,26 @@ test('the ingest stage needs no encoder, and no encoder is fetched before the da
   const graph = graphOf({ inputs: ['pair'] });
   expect(upToStage(graph, 'ingest').map(({ id }) => id)).toEqual(['data', 'ingest']);
   expect(graph.nodes.find(({ id }) => id === 'encoder/roberta-base')?.after).toEqual(['check']);
+});
+
+test('whatever trains waits for the imports and for both checks', () => {
+  const graph = graphOf(EVERYTHING);
+  for (const { id } of tasksOf(EVERYTHING, 'trial', 'train', 'train-ngram')) {
+    expect(withAncestors(graph, (node) => node.id === id).map((node) => node.id)).toEqual(
+      expect.arrayContaining(['import-predictions/elsewhere/run-1', 'check', 'check-curve']),
+    );
+  }
+});
+
+test('trials use a seed that no pipeline can list', () => {
+  const { seed } = tasksOf(EVERYTHING, 'trial')[0]!.settings as { seed: number };
+  expect(pipelineFileSchema.shape.seeds.safeParse([seed]).success).toBe(false);
+});
+
+test('evaluate is told the search that each system really had', () => {
+  const systems = [{ name: 'fixed', input: 'tc', train: { dropout: 0 }, maxTokens: 64 }];
+  const grid = { ...RATES, dropout: [0.1, 0.2] };
+  const { settings } = tasksOf({ inputs: ['pair'], systems, search: { grid } }, 'evaluate')[0]!;
+  const [pair, fixed] = (settings as { systems: { search: object; maxTokens: number }[] }).systems;
+  expect([pair!.search, fixed!.search, fixed!.maxTokens]).toEqual([{ grid }, { grid: RATES }, 64]);
 });

@@ -10,11 +10,7 @@ import { splitProblems } from '@threadwise/ingest';
 import { type Check, type GraphNode, INGEST, output } from './graph.ts';
 import { fileOf, type Outcomes } from './outcome.ts';
 
-const REMEDIES: Record<Feature, string> = {
-  replies: 'a parent_id column',
-  authors: 'an author column',
-  times: 'a time column',
-};
+const COLUMNS: Record<Feature, string> = { replies: 'parent_id', authors: 'author', times: 'time' };
 
 export function readSummary(outcomes: Outcomes): Promise<DataSummary> {
   return readJson(fileOf(outcomes, output(INGEST, 'summary.json')).path, DATA_SUMMARY);
@@ -26,12 +22,12 @@ export function lacking(summary: DataSummary, needs: readonly Feature[]): Featur
 
 export function checkData({ required }: Check, summary: DataSummary): void {
   const problems = splitProblems(summary).flatMap(({ fatal, message }) => (fatal ? [message] : []));
-  for (const { system, input } of required) {
-    const [feature] = lacking(summary, INPUT_NEEDS[input]);
-    if (!feature) continue;
+  for (const { system, input, isBaseline } of required) {
+    const absent = lacking(summary, INPUT_NEEDS[input]);
+    if (absent.length === 0) continue;
     problems.push(
-      `The input ${input}${system === input ? '' : ` of "${system}"`} needs ${feature}, and the data has none. ` +
-        `Remove it from the pipeline file, or give the data ${REMEDIES[feature]} (data.columns names it).`,
+      `The input ${input}${system === input ? '' : ` of "${system}"`} needs ${absent.join(' and ')}, and the data has none. ` +
+        `${isBaseline ? 'Change significance.baseline' : 'Remove it from the pipeline file'}.${columnHint(summary, absent)}`,
     );
   }
   if (problems.length > 0) throw new UserError(problems.join('\n'));
@@ -50,7 +46,16 @@ export function dataWarnings(nodes: GraphNode[], summary: DataSummary): string[]
   const needs = new Set(nodes.flatMap((node) => (node.type === 'task' ? (node.needs ?? []) : [])));
   const absent = lacking(summary, [...needs]);
   if (absent.length > 0) {
-    warnings.push(`The data has no ${absent.join(' or ')}, so the inputs that need them are left out.`);
+    warnings.push(
+      `The data has no ${absent.join(' or ')}, so the inputs that need them are left out.${columnHint(summary, absent)}`,
+    );
   }
   return warnings;
+}
+
+/** A table may well have the column, under a name that was not recognised. */
+function columnHint({ layout }: DataSummary, absent: Feature[]): string {
+  if (layout !== 'table') return '';
+  const keys = absent.map((feature) => `data.columns.${COLUMNS[feature]}`);
+  return ` If the table has such a column, name it in ${keys.join(' or ')}.`;
 }

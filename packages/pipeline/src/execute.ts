@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { blobPath, findRecord, produce, taskKey, type TaskRecord, withLock } from '@threadwise/store';
 import { bind, type Job } from './bind.ts';
 import { checkData, dataWarnings, readSummary } from './check-data.ts';
-import { type Graph, type GraphNode, INGEST, type TaskNode } from './graph.ts';
+import { CHECK, type Graph, type GraphNode, INGEST, type TaskNode } from './graph.ts';
 import type { Pipeline } from './load-pipeline.ts';
 import type { Observer } from './observer.ts';
 import type { Outcome, Outcomes } from './outcome.ts';
@@ -28,7 +28,7 @@ interface Options {
 /** Takes each of `nodes` from the store, or makes it. They must include their ancestors, and be in order. */
 export async function execute(run: Run, nodes: GraphNode[], { known, warn }: Options): Promise<Outcomes> {
   const outcomes = new Map<string, Outcome>();
-  const warnAfter = nodes.find(({ type }) => type === 'check')?.id ?? INGEST;
+  const warnAfter = nodes.some(({ id }) => id === CHECK) ? CHECK : INGEST;
   for (const node of nodes) {
     outcomes.set(node.id, known?.get(node.id) ?? (await settle(run, node, outcomes)));
     if (warn && node.id === warnAfter)
@@ -44,7 +44,9 @@ async function settle(run: Run, node: GraphNode, outcomes: Outcomes): Promise<Ou
     return readSource(run.pipeline, node, run.observer);
   }
   if (node.type === 'check') {
-    checkData(node, await readSummary(outcomes));
+    if (node.kind === 'data') checkData(node, await readSummary(outcomes));
+    // Loaded on demand too: only a curve needs Arrow here.
+    else await (await import('./check-curve.ts')).checkCurve(node, outcomes);
     return { state: 'read', files: {} };
   }
   const job = await bind(node, outcomes, run.graph, run.programs);
@@ -84,7 +86,7 @@ function runLocally({ pipeline, programs, observer }: Run, node: TaskNode, job: 
   observer.started(node.id);
   return produce(store, job.ingredients, async (out) => {
     const order = { settings: job.ingredients.settings, inputs: job.inputs, out, device };
-    const notes = await runInProcess(node.id, program, order, observer);
+    const notes = await runInProcess(node, program, order, observer);
     await checkUnchanged(store, job.files);
     return notes;
   });

@@ -19,7 +19,18 @@ export type Source = Common & { type: 'source' } & (
 /** Stops the run unless the data can be trained on, and can give each input that was asked for by name. */
 export interface Check extends Common {
   type: 'check';
-  required: { system: string; input: Input }[];
+  kind: 'data';
+  /** `isBaseline` marks a default input that only `significance.baseline` asks for. */
+  required: { system: string; input: Input; isBaseline: boolean }[];
+}
+
+/** Stops the run unless a learning curve's smallest sample can be trained on. The larger ones contain it. */
+export interface CurveCheck extends Common {
+  type: 'check';
+  kind: 'curve';
+  share: number;
+  /** An `output()`: the sample's training examples. */
+  examples: string;
 }
 
 export interface TaskNode extends Common {
@@ -36,7 +47,7 @@ export interface TaskNode extends Common {
   chosen?: { selection: string; rank: number };
 }
 
-export type GraphNode = Source | Check | TaskNode;
+export type GraphNode = Source | Check | CurveCheck | TaskNode;
 
 /** Plain data, made from the pipeline file alone. */
 export interface Graph {
@@ -49,6 +60,7 @@ export interface Graph {
 /** The ids of the nodes that every graph has, and that others are bound to by name. */
 export const DATA = 'data';
 export const INGEST = 'ingest';
+export const CHECK = 'check';
 export const EVALUATE = 'evaluate';
 export const REPORT = 'report';
 

@@ -7,6 +7,8 @@ import { loadPipeline } from './load-pipeline.ts';
 import { resolveSystems } from './systems.ts';
 
 const DATA = 'data: { path: data/forum.csv }\n';
+const NO_END =
+  'has no maxEpochs, which a warm-up or a linear schedule needs. Set maxEpochs, or set schedule to constant and warmup to 0.';
 
 function load(files: Record<string, string>, name = 'a') {
   const root = scratchFolder();
@@ -43,7 +45,7 @@ test.each(['b', 'b.yaml', './b.yaml', 'pipelines/b.yaml'])(
   'extends: %s merges maps and replaces lists',
   (name) => {
     const pipeline = load({
-      a: `extends: ${name}\ninputs: [tc]\nsearch: null\ntrain: { maxEpochs: null }`,
+      a: `extends: ${name}\ninputs: [tc]\nsearch: null\nrecipe: paper\ntrain: { maxEpochs: null }`,
       b: `${DATA}inputs: [pair]\nsearch: { grid: { dropout: [0.1, 0.2] } }\ntrain: { maxEpochs: 9, patience: 7 }`,
     });
     expect(pipeline).toMatchObject({ inputs: ['tc'], train: { maxEpochs: null, patience: 7 } });
@@ -90,6 +92,20 @@ test.each([
     'systems: [{ name: x, predictions: p.csv, input: tc }]',
     '2: "x" is a file of predictions, on which `input` has no effect. Remove it.',
   ],
+  [
+    'seeds: 3\nbestOf: 5',
+    '3: bestOf is 5, but the number of seeds is 3. Lower it, set it to null, or add seeds.',
+  ],
+  ['curve: { shares: [1] }', '2: a curve needs a share below 1. Add one, or remove `curve`.'],
+  ['seeds: [-1]', '2: seeds[0] is -1: too small: expected number to be >=0.'],
+  ['train:\n  patience: 1\n  maxEpochs: null', `4: training ${NO_END}`],
+  ['recipe: paper\ntrain: { warmup: 0.1 }', `3: training ${NO_END}`],
+  ['recipe: paper\nsearch: { grid: { schedule: [constant, linear] } }', `3: training ${NO_END}`],
+  [
+    'systems:\n  - { name: x, input: tc }\n  - { name: y, input: tc, train: { maxEpochs: null } }',
+    `4: "y" ${NO_END}`,
+  ],
+  ['train: { warmup: 0.2 }\nsystems: [{ name: x, input: tc, recipe: paper }]', `2: "x" ${NO_END}`],
   ['extends: a', '2: extending a leads in a circle. Remove one `extends`.'],
   ['extends: z', '2: there is no pipelines/z.yaml to extend.'],
 ])('%j is refused at its line', (text, message) => {
@@ -104,4 +120,8 @@ test('a mistake in an extended file is placed in that file', () => {
 test('an empty file and a mistyped name are explained', () => {
   expect(refusal({ a: '' })).toBe('pipelines/a.yaml:1: data.path is missing. Add it.');
   expect(refusal({ demo: DATA }, 'deom')).toMatch(/no .*deom.yaml. Did you mean "demo"\?$/);
+});
+
+test.each(['.', '..'])('a pipeline may not be named %j', (name) => {
+  expect(refusal({ [name]: DATA }, name)).toContain(`"${name}" cannot name a pipeline's folder.`);
 });

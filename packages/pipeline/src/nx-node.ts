@@ -2,7 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { digestJson, replaceFile } from '@threadwise/store';
 import { execute, type Run } from './execute.ts';
-import { withAncestors } from './graph.ts';
+import { CHECK, withAncestors } from './graph.ts';
 import type { Outcome } from './outcome.ts';
 
 /** A pipeline's name as one word that means nothing to a shell or a glob. `decodeURIComponent` undoes it. */
@@ -30,7 +30,7 @@ export async function runNode(run: Run, id: string): Promise<void> {
 
   const node = nodes.at(-1);
   if (!node) throw new Error(`The pipeline ${name} has no task ${id}; was its file edited during the run?`);
-  const outcome = (await execute(run, nodes, { known, warn: node.type === 'check' })).get(id)!;
+  const outcome = (await execute(run, nodes, { known, warn: id === CHECK })).get(id)!;
   const digests = Object.entries(outcome.files).map(([file, { digest }]) => [file, digest]);
   const receipt = JSON.stringify(node.type === 'source' ? outcome : digestJson(digests));
   await replaceFile(join(root, receiptPath(name, id)), (temporary) => writeFile(temporary, receipt));

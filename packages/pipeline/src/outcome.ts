@@ -19,6 +19,8 @@ export interface Outcome {
   facts?: Facts;
   /** Of the data source, whose `files` go by their paths. */
   data?: DataSource;
+  /** Of an encoder source: its hub name or its folder's base name, and its longest input. */
+  encoder?: { name: string; maxTokens: number };
 }
 
 /** By the id of the node. */

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
-import { UserError } from '@threadwise/contracts';
+import { basename, dirname } from 'node:path';
+import { maxPositions, readEncoderConfig, UserError } from '@threadwise/contracts';
 import { resolveEncoder } from '@threadwise/hub';
 import { locateData } from '@threadwise/ingest';
 import { filesOf } from './file-tree.ts';
@@ -8,6 +9,7 @@ import type { Pipeline } from './load-pipeline.ts';
 import type { Observer } from './observer.ts';
 import type { Outcome } from './outcome.ts';
 import { digestSourceFiles } from './source-digests.ts';
+import { absolutePath } from './workspace.ts';
 
 /** Finds a source's files, downloading an encoder if need be, and digests them. */
 export async function readSource(pipeline: Pipeline, source: Source, observer: Observer): Promise<Outcome> {
@@ -29,7 +31,12 @@ export async function readSource(pipeline: Pipeline, source: Source, observer: O
         base: pipeline.root,
         progress: (progress) => observer.progress(source.id, progress),
       });
-      return digested(Object.entries({ ...files }));
+      const folder = absolutePath(pipeline.root, source.encoder);
+      const encoder = {
+        name: dirname(files.config) === folder ? basename(folder) : source.encoder,
+        maxTokens: maxPositions(await readEncoderConfig(files.config)),
+      };
+      return { ...(await digested(Object.entries({ ...files }))), encoder };
     }
     case 'file':
       if (statSync(source.path, { throwIfNoEntry: false })?.isFile())

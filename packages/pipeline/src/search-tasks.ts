@@ -3,8 +3,8 @@ import { output, type TaskNode } from './graph.ts';
 import type { EncoderSystem } from './systems.ts';
 import type { InputsOf } from './task-kinds.ts';
 
-/** Not one of the pipeline's seeds: changing those repeats no search, and no run inherits a trial's luck. */
-const TRIAL_SEED = 1;
+/** A pipeline's seeds are never negative: changing them repeats no search, and no run inherits a trial's luck. */
+const TRIAL_SEED = -1;
 
 /**
  * Adds a trial for each grid point, and the choice among them. With successive halving there are rounds: each
@@ -12,10 +12,11 @@ const TRIAL_SEED = 1;
  */
 export function addSearch(
   graph: GraphBuilder,
-  { candidates, halving }: EncoderSystem,
+  { candidates, search }: EncoderSystem,
   place: string,
   inputs: InputsOf<'trial'>,
 ): { trials: string[]; chosen: TaskNode['chosen'] } {
+  const halving = search?.halving;
   const trials: string[] = [];
   let selection: string | undefined;
   for (let round = 0, left = candidates.length; left > 1; round++) {

@@ -7,7 +7,7 @@ import {
   type SystemEntry,
 } from '@threadwise/contracts';
 import type { Problem } from './schema-problems.ts';
-import { resolveSystems } from './systems.ts';
+import { resolveSystems, seedList, type System } from './systems.ts';
 import { suggest } from './workspace.ts';
 
 const MAX_GRID_POINTS = 1000;
@@ -41,7 +41,44 @@ export function systemProblems(file: PipelineFile): Problem[] {
     const message = `the baseline "${baseline}" is not a system. ${suggest(baseline, names)}`;
     problems.push({ path: ['significance', 'baseline'], message });
   }
-  return problems;
+  const seeds = seedList(file.seeds).length;
+  if (file.bestOf !== null && file.bestOf > seeds) {
+    const message = `bestOf is ${file.bestOf}, but the number of seeds is ${seeds}. Lower it, set it to null, or add seeds.`;
+    problems.push({ path: ['bestOf'], message });
+  }
+  if (file.curve?.shares.every((share) => share === 1)) {
+    const message = 'a curve needs a share below 1. Add one, or remove `curve`.';
+    problems.push({ path: ['curve', 'shares'], message });
+  }
+  return [...problems, ...systems.flatMap((system) => scheduleProblems(file, system))];
+}
+
+/** A rate that rises or falls needs a last step. No recipe lacks one, so a key of the file is always the cause. */
+function scheduleProblems(file: PipelineFile, system: System): Problem[] {
+  if (system.model !== 'encoder') return [];
+  const point = system.candidates.find(
+    ({ maxEpochs, schedule, warmup }) => maxEpochs === null && (schedule !== 'constant' || warmup > 0),
+  );
+  if (!point) return [];
+  const { schedule, warmup } = point;
+  const keys = [
+    'maxEpochs',
+    ...(warmup > 0 ? ['warmup'] : []),
+    ...(schedule === 'constant' ? [] : ['schedule']),
+  ];
+
+  const index = file.systems.findIndex(({ name }) => name === system.name);
+  const placesIn = ({ search, train }: Pick<SystemEntry, 'search' | 'train'>, path: Problem['path']) => [
+    ...keys
+      .filter((key) => search && key in search.grid && key in (system.search?.grid ?? {}))
+      .map((key) => [...path, 'search', 'grid', key]),
+    ...keys.filter((key) => train && key in train).map((key) => [...path, 'train', key]),
+  ];
+  const [path] = [...placesIn(file.systems[index] ?? {}, ['systems', index]), ...placesIn(file, [])];
+  const message =
+    `${index < 0 ? 'training' : `"${system.name}"`} has no maxEpochs, which a warm-up or a linear schedule needs. ` +
+    'Set maxEpochs, or set schedule to constant and warmup to 0.';
+  return [{ path: path!, message }];
 }
 
 function entryProblems(entry: SystemEntry, index: number): Problem[] {

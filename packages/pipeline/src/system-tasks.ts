@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { bySplit, INPUT_NEEDS } from '@threadwise/contracts';
 import type { SystemInputs } from '@threadwise/evaluate';
 import { type GraphBuilder, slug } from './graph-builder.ts';
-import { INGEST, output } from './graph.ts';
+import { CHECK, INGEST, output } from './graph.ts';
 import { addSearch } from './search-tasks.ts';
 import type { EncoderSystem, System } from './systems.ts';
 
@@ -26,7 +26,26 @@ interface Added {
 /** Adds the tasks that lead from ingest to a system's test predictions. */
 export function addSystem(graph: GraphBuilder, system: System, point: Point): Added {
   if (system.model === 'encoder') return addEncoder(graph, system, point);
-  return system.model === 'ngram' ? addNgram(graph, point) : addExternal(graph, system.files, point);
+  if (system.model === 'ngram') return addNgram(graph, point);
+  const imports = addImports(graph, system.files, point.place);
+  const runs = imports.map((id) => ({ predictions: output(id, 'predictions.parquet') }));
+  return { inputs: { trials: [], runs }, runs: [] };
+}
+
+/** Every model is given the same sample, and the n-gram model's form of it needs no encoder. */
+export function addCurveCheck(graph: GraphBuilder, share: number): string {
+  const forest = { messages: ingested('messages'), items: ingested('items') };
+  const sample = graph.task('characters', '_curve', { trainShare: share }, forest, { after: [CHECK] });
+  const examples = output(sample, 'train.arrow');
+  return graph.add({
+    type: 'check',
+    kind: 'curve',
+    id: 'check-curve',
+    stage: 'featurise',
+    after: [sample],
+    share,
+    examples,
+  });
 }
 
 function addEncoder(graph: GraphBuilder, system: EncoderSystem, point: Point): Added {
@@ -77,8 +96,9 @@ function addNgram(graph: GraphBuilder, { place, trainShare, check }: Point): Add
   return added(features, [], [{ seed: null, task, predict }]);
 }
 
-function addExternal(graph: GraphBuilder, files: string[], { place }: Point): Added {
-  const runs = files.map((path, i) => {
+/** Gives the ids of the tasks that read predictions made elsewhere. */
+export function addImports(graph: GraphBuilder, files: string[], place: string): string[] {
+  return files.map((path, i) => {
     const run = `${place}/run-${i + 1}`;
     const source = graph.add({
       type: 'source',
@@ -88,10 +108,13 @@ function addExternal(graph: GraphBuilder, files: string[], { place }: Point): Ad
       after: [],
       path,
     });
-    const inputs = { file: output(source, 'file'), items: ingested('items').test };
-    return { predictions: output(graph.task('import-predictions', run, {}, inputs), 'predictions.parquet') };
+    const inputs = {
+      file: output(source, 'file'),
+      items: ingested('items').test,
+      summary: output(INGEST, 'summary.json'),
+    };
+    return graph.task('import-predictions', run, {}, inputs);
   });
-  return { inputs: { trials: [], runs }, runs: [] };
 }
 
 function ingested(table: 'messages' | 'items') {

@@ -27,7 +27,8 @@ export interface EncoderSystem {
   maxTokens: number;
   /** The points of its grid; a single one without a search. */
   candidates: TrainSettings[];
-  halving: Search['halving'];
+  /** The search in force, without the keys that the system fixes. */
+  search: Search | null;
 }
 
 /** One row of the results, with every setting resolved. */
@@ -61,8 +62,8 @@ function resolveSystem(file: PipelineFile, entry: SystemEntry, optional: boolean
   let candidates: TrainSettings[] = [
     { ...RECIPES[entry.recipe ?? file.recipe], ...file.train, ...entry.train },
   ];
-  for (const [key, values] of Object.entries(search?.grid ?? {})) {
-    if (key in fixed) continue;
+  const axes = Object.entries(search?.grid ?? {}).filter(([key]) => !(key in fixed));
+  for (const [key, values] of axes) {
     candidates = candidates.flatMap((point) => values.map((value) => ({ ...point, [key]: value })));
   }
   return {
@@ -74,7 +75,7 @@ function resolveSystem(file: PipelineFile, entry: SystemEntry, optional: boolean
     encoder: entry.encoder ?? file.encoder,
     maxTokens: entry.maxTokens ?? file.maxTokens,
     candidates,
-    halving: search?.halving,
+    search: search ? { ...search, grid: Object.fromEntries(axes) } : null,
   };
 }
 

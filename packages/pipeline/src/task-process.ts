@@ -5,8 +5,10 @@ import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { UserError } from '@threadwise/contracts';
 import type { Facts, TaskRecord } from '@threadwise/store';
+import type { TaskNode } from './graph.ts';
 import type { Observer } from './observer.ts';
 import type { Order, TaskEvent } from './serve.ts';
+import { TASK_KINDS, type TaskKind } from './task-kinds.ts';
 
 /** A task died of something other than a user's mistake. The message holds what it printed. */
 export class TaskCrash extends Error {
@@ -15,7 +17,7 @@ export class TaskCrash extends Error {
 
 /** Runs one task's program in a process of its own, which gives its memory back and does not outlive this one. */
 export async function runInProcess(
-  id: string,
+  { id, kind }: Pick<TaskNode, 'id' | 'kind'>,
   program: string,
   order: Order,
   observer: Observer,
@@ -51,14 +53,17 @@ export async function runInProcess(
   ]).finally(() => process.off('exit', stop));
   const printed = (stdout + stderr).trim();
   if (mistake !== undefined) throw new UserError(`${id}: ${mistake}`);
-  if (code !== 0) throw new TaskCrash(`${id} ${howItEnded(code, signal)}\n${printed}`.trim());
+  if (code !== 0) throw new TaskCrash(`${id} ${howItEnded(kind, code, signal)}\n${printed}`.trim());
   return {
     facts: { ...facts, wallSeconds: Math.round(performance.now() - started) / 1000 },
     log: printed ? [...log, printed] : log,
   };
 }
 
-function howItEnded(code: number | null, signal: string | null): string {
+function howItEnded(kind: TaskKind, code: number | null, signal: string | null): string {
   if (signal !== 'SIGKILL') return `failed with ${signal ?? `exit code ${String(code)}`}.`;
-  return 'was killed, most often for want of memory. Lower train.tokenBudget, or use a smaller encoder.';
+  const killed = 'was killed, most often for want of memory.';
+  if (kind === 'trial' || kind === 'train')
+    return `${killed} Lower train.tokenBudget, or use a smaller encoder.`;
+  return `${killed} Free some, or use ${TASK_KINDS[kind].heavy ? 'a smaller encoder' : 'less data'}.`;
 }

@@ -1,4 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { compareText } from '@threadwise/contracts';
 import { closest, distance } from 'fastest-levenshtein';
@@ -9,6 +10,11 @@ export function findWorkspace(start: string): string {
     if (existsSync(join(folder, 'nx.json'))) return folder;
     if (dirname(folder) === folder) return resolve(start);
   }
+}
+
+/** Where a path in a pipeline file leads. */
+export function absolutePath(root: string, path: string): string {
+  return resolve(root, path.replace(/^~(?=$|[/\\])/, homedir));
 }
 
 export function pipelinePath(root: string, name: string): string {
