@@ -2,15 +2,17 @@ import { join } from 'node:path';
 import { ITEMS, readParquet } from '@threadwise/contracts';
 import { writeDebatesSdk } from '@threadwise/synthetic';
 import { expect, test } from 'vitest';
-import { CHECKOUT, createWorkspace, SMALL_PIPELINE } from './support/workspace.ts';
+import { CHECKOUT, createWorkspace } from './support/workspace.ts';
 
 test("sdk-full's protocol, in small: a grid, the choice on validation, seeds and the best of them", async () => {
-  const workspace = await createWorkspace();
+  const workspace = await createWorkspace({ threads: 150 });
   await writeDebatesSdk(workspace.path('data/sdk'), workspace.debates);
   const small = {
     extends: join(CHECKOUT, 'pipelines/sdk-full.yaml'),
     data: { synthetic: true },
     inputs: ['tc+u+t'],
+    // Enough steps for the second rate to learn something. The first is too small to.
+    train: { maxEpochs: 3, batchSize: 8 },
     search: { grid: { learningRate: [1e-6, 3e-3], dropout: [0.25] } },
     seeds: 3,
     bestOf: 2,
@@ -19,16 +21,25 @@ test("sdk-full's protocol, in small: a grid, the choice on validation, seeds and
   await workspace.run('small');
 
   const system = (await workspace.results('small')).systems.find(({ name }) => name === 'tc+u+t')!;
-  const best = system.trials.reduce((a, b) => (b.validationMacroF1 > a.validationMacroF1 ? b : a));
-  expect(system.trials.map(({ settings }) => settings.learningRate)).toEqual([1e-6, 3e-3]);
-  expect(system.settings).toEqual(best.settings);
+  expect(system.trials).toMatchObject([
+    { settings: { learningRate: 1e-6 }, chosen: false },
+    { settings: { learningRate: 3e-3 }, chosen: true },
+  ]);
+  const [first, second] = system.trials;
+  expect(second!.validationMacroF1).toBeGreaterThan(first!.validationMacroF1);
+  expect(system.settings).toMatchObject(second!.settings);
   expect(system.settings.output).toBe('double-softmax');
   expect(system.runs.map(({ seed }) => seed)).toEqual([100, 200, 300]);
   expect(system.macroF1.n).toBe(2);
-  expect(workspace.read('artifacts/small/report/index.html')).toContain('83.9');
+  const table = workspace
+    .read('artifacts/small/report/tables/results.csv')
+    .replaceAll('"', '')
+    .split(/\r?\n/);
+  const cells = (start: RegExp) => table.find((line) => start.test(line))!.split(',');
+  expect(cells(/^tc\+u\+t,/)[cells(/System,/).indexOf('Published')]).toBe('83.9');
 
   // The runs are keyed on the chosen settings, however these were arrived at.
-  const train = { ...SMALL_PIPELINE.train, learningRate: best.settings.learningRate };
+  const train = { ...small.train, learningRate: 3e-3 };
   workspace.writePipeline('fixed', { ...small, search: null, train });
   expect(await workspace.run('fixed', '--until', 'train')).toEqual([]);
 }, 300_000);
