@@ -1,4 +1,4 @@
-/** How close training comes to the runtime's matrix-product rate. docs/performance.md has the method. */
+/** How close training comes to the runtime's matrix-product rate. docs/results.md has the method. */
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -8,6 +8,7 @@ import type { Facts, TaskRecord } from '@threadwise/store';
 import type { TaskNode } from './graph.ts';
 import type { Observer } from './observer.ts';
 import type { Order, TaskEvent } from './serve.ts';
+import { taskEnvironment } from './task-environment.ts';
 import { TASK_KINDS, type TaskKind } from './task-kinds.ts';
 
 /** A task died of something other than a user's mistake. The message holds what it printed. */
@@ -25,7 +26,7 @@ export async function runInProcess(
   const started = performance.now();
   const child = spawn(process.execPath, [program], {
     stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
-    env: { ...process.env, ORT_DISABLE_TELEMETRY: '1' },
+    env: taskEnvironment(),
   });
   const stop = () => child.kill();
   process.prependOnceListener('exit', stop);

@@ -1,0 +1,11 @@
+/**
+ * Has glibc back large allocations with huge pages. Each call to the runtime writes the whole training state into
+ * fresh memory, and with small pages the faults take a large share of a short call. Other C libraries ignore it.
+ */
+const HUGE_PAGES = 'glibc.malloc.hugetlb=1';
+
+/** The environment of a task's process. A tunable of the user's own comes later, and so wins. */
+export function taskEnvironment(): NodeJS.ProcessEnv {
+  const GLIBC_TUNABLES = [HUGE_PAGES, process.env.GLIBC_TUNABLES].filter(Boolean).join(':');
+  return { ...process.env, ORT_DISABLE_TELEMETRY: '1', GLIBC_TUNABLES };
+}
