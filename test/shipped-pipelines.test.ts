@@ -15,6 +15,7 @@ const EXPECTED = {
   'sdk-published': [0, 60],
   'sqdc-binary': [60, 60],
   'sqdc-challenge': [60, 60],
+  'sqdc-minilm': [0, 3],
   'sqdc-resplit': [60, 60],
 };
 

@@ -14,11 +14,12 @@ const PROTOCOLS = {
   'sqdc-challenge': { rows: 6, runs: 10, trials: 10 },
   'sqdc-resplit': { rows: 6, runs: 10, trials: 10 },
   'sqdc-binary': { rows: 6, runs: 10, trials: 10 },
+  'sqdc-minilm': { rows: 3, runs: 1, trials: 0 },
   'context-abuse': { rows: 5, runs: 10, trials: 10 },
 };
 
 test('every such pipeline is listed', () => {
-  const shipped = pipelineNames(CHECKOUT).filter((name) => !['demo', 'sqdc-minilm'].includes(name));
+  const shipped = pipelineNames(CHECKOUT).filter((name) => name !== 'demo');
   expect(Object.keys(PROTOCOLS).sort()).toEqual(shipped.sort());
 });
 
@@ -56,7 +57,8 @@ test.each(Object.entries(PROTOCOLS))(
     expect(learningCurves.map(({ points }) => points.length)).toEqual(
       name === 'sdk-curve' ? Array(7).fill(6) : [],
     );
-    expect(workspace.read('artifacts/tiny/report/index.html')).toContain('Penzo et al. 2024, Table');
+    const report = workspace.read('artifacts/tiny/report/index.html');
+    expect(report).toContain(name === 'sqdc-minilm' ? 'MiniLM on RumourEval' : 'Penzo et al. 2024, Table');
     expect(await workspace.run('tiny')).toEqual([]);
   },
 );
