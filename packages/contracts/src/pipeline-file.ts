@@ -1,8 +1,10 @@
 import * as z from 'zod';
 import { dataSettingsSchema } from './data-settings.ts';
 import { evaluationSchema } from './evaluate-settings.ts';
+import { executionKeys } from './execution-settings.ts';
 import { CONTROLS, INPUTS } from './inputs.ts';
 import { type Recipe, RECIPES } from './recipes.ts';
+import { sharingKeys } from './remote-settings.ts';
 import { reportSettingsSchema } from './report-settings.ts';
 import { trainSettingsSchema } from './train-settings.ts';
 
@@ -99,6 +101,8 @@ export const pipelineFileSchema = z.strictObject({
     .default('auto')
     .describe('Where encoders run: auto, cpu, cuda or cuda:<number>. Changing it retrains nothing.'),
   store: text.default('.threadwise').describe("The folder that holds every task's outputs."),
+  ...executionKeys,
+  ...sharingKeys,
 });
 
 export type PipelineFile = z.infer<typeof pipelineFileSchema>;

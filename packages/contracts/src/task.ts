@@ -21,6 +21,16 @@ export interface TaskContext {
   log: (message: string) => void;
   /** Facts that are kept beside the result and apart from it: the device used, threads, rates. */
   record: (facts: Record<string, string | number>) => void;
+  /** Where a long task keeps its state, to go on from it after a stop or a crash. */
+  checkpoint?: Checkpoint;
+}
+
+export interface Checkpoint {
+  /** Only tasks with this task's key use it. The caller removes it once the result is stored. */
+  file: string;
+  everySeconds: number;
+  /** Asks the task to save its state and throw the signal's reason. */
+  stop: AbortSignal;
 }
 
 /**

@@ -1,6 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { json } from 'node:stream/consumers';
-import { isUserError, type Progress, type Task, type TaskContext } from '@threadwise/contracts';
+import {
+  type Checkpoint,
+  isUserError,
+  type Progress,
+  type Task,
+  type TaskContext,
+} from '@threadwise/contracts';
 
 /** What a task's process reads from standard input. */
 export interface Order<Settings = unknown, Inputs = unknown> {
@@ -8,7 +14,13 @@ export interface Order<Settings = unknown, Inputs = unknown> {
   inputs: Inputs;
   out: string;
   device: TaskContext['device'];
+  threads?: number;
+  /** With it, SIGINT and SIGTERM make a run save its state there and exit with STOPPED. */
+  checkpoint?: Omit<Checkpoint, 'stop'>;
 }
+
+/** The exit code of a task that was asked to stop, and can be resumed: sysexits' "temporary failure". */
+export const STOPPED = 75;
 
 /** What it writes to file descriptor 3, one line of JSON each. */
 export type TaskEvent =
@@ -23,15 +35,23 @@ export type TaskEvent =
  */
 export async function serve<Settings, Inputs>(task: Task<Settings, Inputs>): Promise<void> {
   const send = (event: TaskEvent) => writeFileSync(3, `${JSON.stringify(event)}\n`);
-  const { settings, inputs, out, device } = (await json(process.stdin)) as Order<Settings, Inputs>;
+  const { settings, inputs, out, device, threads, checkpoint } = (await json(process.stdin)) as Order<
+    Settings,
+    Inputs
+  >;
+  const stopper = new AbortController();
+  if (checkpoint) for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stopper.abort());
   try {
     await task(settings, inputs, out, {
       device,
+      threads,
+      checkpoint: checkpoint && { ...checkpoint, stop: stopper.signal },
       progress: (progress) => send({ type: 'progress', progress }),
       log: (message) => send({ type: 'log', message }),
       record: (facts) => send({ type: 'facts', facts }),
     });
   } catch (error) {
+    if (stopper.signal.aborted && error === stopper.signal.reason) process.exit(STOPPED);
     if (!isUserError(error)) throw error;
     send({ type: 'mistake', message: error.message });
     process.exitCode = 2;
