@@ -64,7 +64,7 @@ describe.each(['roberta', 'bert'])('a tiny %s', async (name) => {
   test('has the same gradient for every parameter', async () => {
     const inputs = weightInputs(weights);
     const batch = ragged(LABELLED_FIELDS);
-    const loss = batchLoss(model, lookUpWeights(weights, inputs), batch.at(integers([0])));
+    const loss = batchLoss(model, lookUpWeights(weights.keys(), inputs), batch.at(integers([0])));
     const session = await openSession([...inputs, ...batch.inputs], gradients(loss, inputs), CPU);
     const targets = first.flatMap(({ target }, i) => [0, 0, 0].with(target, shares[i]!));
     const found = await session.run([

@@ -130,6 +130,48 @@ test("the saved weights are the best epoch's, not the last", async () => {
   expect(long.weights === (await run(long.bestEpoch!)).weights).toBe(true);
 });
 
+test('a run that is stopped again and again, or whose checkpoint is damaged, gives the bytes of an unbroken one', async () => {
+  // The labels are swapped on validation, so that the weights to keep are those of an early epoch.
+  const inputs = { ...(await runInputs()), validation: (await runInputs(1)).train };
+  const settings = {
+    train: { ...RECIPES.tuned, selectBy: 'loss', learningRate: 3e-3, batchSize: 48, maxEpochs: 3 },
+    seed: 1,
+  } as const;
+  const file = join(scratchFolder(), 'checkpoint.safetensors');
+  const log: string[] = [];
+  /** A run that is asked to stop makes one more call to the runtime, and its first call holds one step. */
+  const attempt = async (stop?: 'at once' | 'after an epoch') => {
+    const [out, stopper] = [scratchFolder(), new AbortController()];
+    if (stop === 'at once') stopper.abort('stopped');
+    await train(settings, inputs, out, {
+      ...SILENT,
+      log(line) {
+        log.push(line);
+        if (stop && line.startsWith('epoch')) stopper.abort('stopped');
+      },
+      checkpoint: { file, everySeconds: 3600, stop: stopper.signal },
+    });
+    return Promise.all(
+      ['model.safetensors', 'history.json'].map((name) => readFile(join(out, name), 'base64')),
+    );
+  };
+  const unbroken = await attempt();
+
+  for (const stop of ['at once', 'at once', 'after an epoch'] as const)
+    await expect(attempt(stop)).rejects.toBe('stopped');
+  expect(await attempt()).toEqual(unbroken);
+  expect(log.filter((line) => line.startsWith('resuming'))).toEqual([
+    'resuming at epoch 1, step 1',
+    'resuming at epoch 1, step 2',
+    'resuming at epoch 2, step 1',
+  ]);
+
+  const bytes = await readFile(file);
+  await writeFile(file, bytes.fill(7, bytes.length >> 1, (bytes.length >> 1) + 4));
+  expect(await attempt()).toEqual(unbroken);
+  expect(log).toContain('the checkpoint is damaged, so the run starts again');
+});
+
 test('a weight that is not a number stops training at once', async () => {
   const inputs = await runInputs();
   const weights = await readSafetensors(inputs.weights);

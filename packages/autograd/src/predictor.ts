@@ -29,7 +29,7 @@ export async function createPredictor<Field extends string>(
   const height = input('int64', [1]);
 
   const outputs = loop(microBatches.count, [filled([height, model.width], 0)], (index, [all]) => {
-    const rows = model.forward(lookUpWeights(like, weights), microBatches.at(index));
+    const rows = model.forward(lookUpWeights(names, weights), microBatches.at(index));
     const at = add(range(rows.shape[0]!), reshape(places.at(index).start, []));
     return [add(all!, placeRows(rows, at, height))];
   });

@@ -12,9 +12,10 @@ import { loop } from './loop.ts';
 import { add, placeRows, reshape } from './ops.ts';
 import { type Fields, type Lists, offsetsOf, ragged } from './ragged.ts';
 import { openSession, type SessionOptions } from './session.ts';
-import { scalar, type Tensor, type Value } from './value.ts';
+import { scalar, type Value } from './value.ts';
 import { lookUpWeights, weightInputs, type WeightLookup, type Weights } from './weights.ts';
 
+const PARTS = ['weight', 'first', 'second'] as const;
 const STEP_FIELDS = { stepSize: 'float32', decay: 'float32', start: 'int64', length: 'int64' } as const;
 
 export interface Objective<Field extends string> {
@@ -31,31 +32,47 @@ export interface Step<Field extends string> {
   microBatches: Lists<Field>[];
 }
 
+/** All that training needs to go on. */
+export interface TrainerState {
+  weight: Weights;
+  /** AdamW's moments. */
+  first: Weights;
+  second: Weights;
+  stepsTaken: number;
+  /** What the steps so far would have multiplied a weight by, had it never had a gradient. */
+  decay: number;
+}
+
+export function untrained(weight: Weights): TrainerState {
+  const zeros = new Map(
+    Array.from(weight, ([name, { data, shape }]) => [name, { data: new Float32Array(data.length), shape }]),
+  );
+  return { weight, first: zeros, second: zeros, stepsTaken: 0, decay: 1 };
+}
+
 export interface Trainer<Field extends string> {
   /** Takes the steps in one call. How steps are grouped into calls does not affect the result. */
   run: (steps: readonly Step<Field>[]) => Promise<{ loss: number; gradientNorm: number }[]>;
-  /** The current weights. Later steps do not change the arrays. */
-  weights: () => Weights;
-  /** What the steps so far would have multiplied a weight by, had it never had a gradient. */
-  decaySoFar: () => number;
+  /** Later steps do not change its arrays. */
+  state: () => TrainerState;
   release: () => Promise<void>;
 }
 
 export async function createTrainer<Field extends string>(
-  initial: Weights,
+  initial: TrainerState,
   objective: Objective<Field>,
   options: SessionOptions,
 ): Promise<Trainer<Field>> {
-  const names = [...initial.keys()];
+  const names = [...initial.weight.keys()];
   const steps = ragged(STEP_FIELDS);
   const microBatches = ragged(objective.fields);
-  const stateInputs = [...weightInputs(initial), ...weightInputs(initial), ...weightInputs(initial)];
+  const stateInputs = PARTS.flatMap(() => weightInputs(initial.weight));
   const noRecords = filled([steps.count, 2], 0);
 
   const outputs = loop(steps.count, [noRecords, ...stateInputs], (stepIndex, [records, ...state]) => {
     const step = steps.at(stepIndex);
     const weights = state.slice(0, names.length);
-    const lookUp = lookUpWeights(initial, weights);
+    const lookUp = lookUpWeights(names, weights);
 
     const zeros = [scalar(0), ...weights.map(({ shape }) => filled(shape, 0))];
     const [loss, ...summed] = loop(reshape(step.length, [1]), zeros, (index, sums) => {
@@ -72,7 +89,7 @@ export async function createTrainer<Field extends string>(
     const record = reshape(concat([reshape(loss!, [1]), reshape(norm, [1])], 2), [1, 2]);
     return [
       add(records!, placeRows(record, stepIndex, steps.count)),
-      ...(['weight', 'first', 'second'] as const).flatMap((part) => slots.map((slot) => slot[part])),
+      ...PARTS.flatMap((part) => slots.map((slot) => slot[part])),
     ];
   });
   const session = await openSession(
@@ -81,13 +98,9 @@ export async function createTrainer<Field extends string>(
     options,
   );
 
-  const zeroed = [...initial.values()].map(({ data, shape }) => ({
-    data: new Float32Array(data.length),
-    shape,
-  }));
-  let state: Tensor[] = [...initial.values(), ...zeroed, ...zeroed];
-  let stepsTaken = 0;
-  let decay = 1;
+  let { stepsTaken, decay } = initial;
+  let state = PARTS.flatMap((part) => names.map((name) => initial[part].get(name)!));
+  const partOf = (part: number) => new Map(names.map((name, i) => [name, state[part * names.length + i]!]));
   const collectGarbage = garbageCollector();
 
   return {
@@ -108,8 +121,7 @@ export async function createTrainer<Field extends string>(
       state = next;
       return batch.map((_, i) => ({ loss: records!.data[2 * i]!, gradientNorm: records!.data[2 * i + 1]! }));
     },
-    weights: () => new Map(names.map((name, i) => [name, state[i]!])),
-    decaySoFar: () => decay,
+    state: () => ({ weight: partOf(0), first: partOf(1), second: partOf(2), stepsTaken, decay }),
     release: session.release,
   };
 }

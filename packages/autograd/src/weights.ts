@@ -10,9 +10,8 @@ export function weightInputs(weights: Weights): Value[] {
   return Array.from(weights.values(), ({ shape }) => input('float32', shape));
 }
 
-/** Names `values`, which follow the order of `weights`. */
-export function lookUpWeights(weights: Weights, values: readonly Value[]): WeightLookup {
-  const byName = new Map(Array.from(weights.keys(), (name, i) => [name, values[i]!]));
+export function lookUpWeights(names: Iterable<string>, values: readonly Value[]): WeightLookup {
+  const byName = new Map(Array.from(names, (name, i) => [name, values[i]!]));
   return (name) => {
     const value = byName.get(name);
     if (!value) throw new Error(`The model has no weight named ${name}.`);

@@ -8,6 +8,7 @@ import {
 } from '@threadwise/contracts';
 import { initialWeights } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
+import { checkpointer, readCheckpoint } from './checkpoint.ts';
 import { type DatasetFiles, readDataset, validationMacroF1 } from './dataset.ts';
 import { bestEpoch, outOfPatience } from './early-stopping.ts';
 import { createLearner, notFinite } from './learner.ts';
@@ -53,13 +54,17 @@ export async function fineTune(
   const lastEpoch = Math.min(settings.maxEpochs ?? Infinity, stopAfter ?? Infinity);
 
   const runtime = await chooseRuntime(context);
-  let kept = await initialWeights(model, inputs.weights, seed);
-  const pace = createPace(kept);
-  const scorer = await createScorer(model, kept, runtime);
+  const initial = await initialWeights(model, inputs.weights, seed);
+  const saved = await readCheckpoint(context);
+  const { epochs = [], losses = [] } = saved ?? {};
+  let best: Weights = saved?.best ?? new Map();
+  const pace = createPace(initial);
+  const scorer = await createScorer(model, initial, runtime);
   const learner = await createLearner(
     {
       model,
-      weights: kept,
+      weights: initial,
+      state: saved?.trainer,
       examples: dataset.train,
       classWeights: classWeights(dataset, settings.sampling, 'train'),
       settings,
@@ -70,7 +75,7 @@ export async function fineTune(
   );
 
   const validationTokens = dataset.validation.map(({ tokens }) => tokens);
-  const epochs: History['epochs'] = [];
+  const saveIfDue = checkpointer(context, () => ({ trainer: learner.state(), epochs, losses, best }));
 
   async function runEpoch(epoch: number): Promise<void> {
     const activity = Number.isFinite(lastEpoch) ? `epoch ${epoch} of ${lastEpoch}` : `epoch ${epoch}`;
@@ -78,10 +83,11 @@ export async function fineTune(
     // Time left runs to the last epoch, or without one to the end of this. A forward pass costs a third of a step.
     const epochTokens = countTokens(batches.flat()) + countTokens(dataset.validation) / 3;
     let tokensLeft = epochTokens * (Number.isFinite(lastEpoch) ? lastEpoch - epoch + 1 : 1);
-    const losses: number[] = [];
-    for (const call of pace.calls(batches, countTokens)) {
+    tokensLeft -= countTokens(batches.slice(0, losses.length).flat());
+    for (const call of pace.calls(batches.slice(losses.length), countTokens)) {
       const recent = await learner.learn(call);
-      losses.push(...recent);
+      for (const loss of recent) losses.push(loss);
+      await saveIfDue();
       tokensLeft -= countTokens(call.flat());
       const tokensPerSecond = pace.tokensPerSecond();
       const position = { activity, unit: 'step', done: losses.length, total: batches.length } as const;
@@ -94,18 +100,19 @@ export async function fineTune(
     }
 
     const weights = learner.weights();
-    const logits = await scorer.logits(weights, validationTokens, (progress) =>
-      context.progress({ ...progress, activity: `${activity}, validating` }),
-    );
+    const logits = await scorer.logits(weights, validationTokens, async (progress) => {
+      await saveIfDue();
+      context.progress({ ...progress, activity: `${activity}, validating` });
+    });
     const scores = {
       steps: batches.length,
-      trainLoss: mean(losses),
+      trainLoss: mean(losses.splice(0)),
       validationLoss: validationLoss(dataset, logits, settings),
       validationMacroF1: validationMacroF1(dataset, logits),
     };
     if (!Number.isFinite(scores.validationLoss)) throw notFinite(`on validation after epoch ${epoch}`);
     epochs.push(scores);
-    if (bestEpoch(epochs, settings.selectBy) === epoch - 1) kept = weights;
+    if (bestEpoch(epochs, settings.selectBy) === epoch - 1) best = weights;
     context.log(
       `${activity}: loss ${scores.trainLoss.toFixed(3)}, validation loss ${scores.validationLoss.toFixed(3)}, ` +
         `validation macro-F1 ${scores.validationMacroF1.toFixed(1)}`,
@@ -119,17 +126,18 @@ export async function fineTune(
     await learner.release();
     await scorer.release();
   }
-  context.record({ tokensPerSecond: Math.round(pace.tokensPerSecond()) });
+  // A run that was resumed after its last step has measured nothing.
+  if (pace.tokensPerSecond() > 0) context.record({ tokensPerSecond: Math.round(pace.tokensPerSecond()) });
 
-  const best = bestEpoch(epochs, settings.selectBy);
+  const kept = bestEpoch(epochs, settings.selectBy);
   const history = {
     seed,
     settings: { ...settings, learningRate },
     epochs,
-    bestEpoch: best + 1,
-    validationMacroF1: epochs[best]!.validationMacroF1,
+    bestEpoch: kept + 1,
+    validationMacroF1: epochs[kept]!.validationMacroF1,
   };
-  return { model, weights: kept, history };
+  return { model, weights: best, history };
 }
 
 function mean(values: readonly number[]): number {

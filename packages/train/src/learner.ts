@@ -4,6 +4,8 @@ import {
   type Lists,
   seededDropout,
   type SessionOptions,
+  type TrainerState,
+  untrained,
   type Weights,
 } from '@threadwise/autograd';
 import { type EncoderModel, maxPositions, type TrainSettings, UserError } from '@threadwise/contracts';
@@ -23,6 +25,8 @@ export interface LearnerSetup {
   seed: number;
   /** The learning rate at a step, counted from 0. */
   rateAt: (step: number) => number;
+  /** An earlier learner's state, to go on from. */
+  state?: TrainerState;
 }
 
 /** A classifier in training. */
@@ -31,6 +35,7 @@ export interface Learner {
   learn: (batches: readonly (readonly Example[])[]) => Promise<number[]>;
   /** All weights as they stand, the whole word table included. */
   weights: () => Weights;
+  state: () => TrainerState;
   release: () => Promise<void>;
 }
 
@@ -47,7 +52,7 @@ export async function createLearner(setup: LearnerSetup, options: SessionOptions
   };
   const noise = { dropout: seededDropout(seed, maxPositions(encoder)), headRate: settings.dropout };
   const trainer = await createTrainer(
-    new Map(setup.weights).set(WORD_TABLE, rows.table),
+    setup.state ?? untrained(new Map(setup.weights).set(WORD_TABLE, rows.table)),
     {
       fields: LABELLED_FIELDS,
       loss: (weight, batch) => batchLoss({ ...model, encoder }, weight, batch, noise),
@@ -74,11 +79,9 @@ export async function createLearner(setup: LearnerSetup, options: SessionOptions
     }));
   }
 
-  let stepsTaken = 0;
   return {
     async learn(batches) {
-      const first = stepsTaken;
-      stepsTaken += batches.length;
+      const first = trainer.state().stepsTaken;
       const records = await trainer.run(
         batches.map((batch, i) => ({
           learningRate: rateAt(first + i),
@@ -90,9 +93,10 @@ export async function createLearner(setup: LearnerSetup, options: SessionOptions
       return records.map(({ loss }) => loss);
     },
     weights() {
-      const trained = trainer.weights();
-      return new Map(trained).set(WORD_TABLE, rows.restore(trained.get(WORD_TABLE)!, trainer.decaySoFar()));
+      const { weight, decay } = trainer.state();
+      return new Map(weight).set(WORD_TABLE, rows.restore(weight.get(WORD_TABLE)!, decay));
     },
+    state: trainer.state,
     release: trainer.release,
   };
 }

@@ -12,7 +12,7 @@ export interface Scorer {
   logits: (
     weights: Weights,
     sequences: readonly Int32Array[],
-    progress?: (progress: Omit<Progress, 'activity'>) => void,
+    progress?: (progress: Omit<Progress, 'activity'>) => void | Promise<void>,
   ) => Promise<number[][]>;
   release: () => Promise<void>;
 }
@@ -48,7 +48,7 @@ export async function createScorer(
         done += scored.length;
         tokensLeft -= countTokens(scored);
         const tokensPerSecond = pace.tokensPerSecond();
-        progress?.({
+        await progress?.({
           unit: 'item',
           done,
           total: items.length,
