@@ -18,23 +18,41 @@ test('a log file gets a line of progress every ten seconds', () => {
   const display = createDisplay({ write: (text) => (written += text) }, () => 1000 * seconds);
   for (; seconds < 15; seconds++) display.progress('train', step(seconds));
   expect(written).toBe(
-    '  epoch 1, step 0/90, loss 0.500, 1000 tokens/s, 2 h 5 min left\n' +
-      '  epoch 1, step 10/90, loss 0.500, 1000 tokens/s, 2 h 5 min left\n',
+    '  train: epoch 1, step 0/90, loss 0.500, 1000 tokens/s, 2 h 5 min left\n' +
+      '  train: epoch 1, step 10/90, loss 0.500, 1000 tokens/s, 2 h 5 min left\n',
   );
 });
 
-test('a terminal gets one line that fits, and is erased before the next message', () => {
+test('runs that take turns do not flood a log file', () => {
   let written = '';
-  const display = createDisplay({ write: (text) => (written += text), isTTY: true, columns: 18 });
-  display.progress('train', step(1));
-  display.progress('train', step(2));
+  const display = createDisplay({ write: (text) => (written += text) }, () => 0);
+  for (const id of ['a', 'b', 'a', 'b']) display.progress(id, step(1));
+  expect(written.match(/^ {2}\w+/gm)).toEqual(['  a', '  b']);
+});
+
+test('a terminal gets a line for each run that fits, below the messages', () => {
+  const lines = [''];
+  const write = (text: string) => {
+    for (const piece of text.replaceAll('\x1b', '^').split(/(\r\^\[K|\^\[A|\n)/)) {
+      if (piece === '\n') lines.push('');
+      else if (piece === '^[A') expect(lines.pop()).toBe('');
+      else lines.push(piece === '\r^[K' ? lines.pop()!.slice(0, 0) : lines.pop()! + piece);
+    }
+  };
+  const display = createDisplay({ write, isTTY: true, columns: 21, rows: 3 });
+  for (const [id, done] of [
+    ['a', 1],
+    ['b', 1],
+    ['c', 1],
+    ['a', 2],
+  ] as const)
+    display.progress(id, step(done));
   display.warn('few items');
-  expect(written.split('\r\x1b[K')).toEqual([
-    '',
-    '  epoch 1, step 1',
-    '  epoch 1, step 2',
-    'warning: few items\n',
-  ]);
+  expect(lines).toEqual(['warning: few items', '  a: epoch 1, step 2', '  b: epoch 1, step 1']);
+  display.ended!('a');
+  expect(lines).toEqual(['warning: few items', '  b: epoch 1, step 1', '  c: epoch 1, step 1']);
+  display.clear();
+  expect(lines).toEqual(['warning: few items', '']);
 });
 
 test("a user's text cannot steer the terminal", () => {

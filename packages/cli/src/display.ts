@@ -3,10 +3,11 @@ import type { Observer } from '@threadwise/pipeline';
 
 const SPARSE_MS = 10_000;
 const ERASE_LINE = '\r\x1b[K';
+const LINE_UP = '\x1b[A';
 
 export interface Display extends Observer {
   print: (line: string) => void;
-  /** Takes the progress line off a terminal, before something else is written there. */
+  /** Takes the progress lines off a terminal, before something else is written there. */
   clear: () => void;
 }
 
@@ -14,36 +15,43 @@ interface Screen {
   write: (text: string) => unknown;
   isTTY?: boolean;
   columns?: number;
+  rows?: number;
 }
 
-/** On a terminal, progress is one line that is written over. Elsewhere it is a line every ten seconds. */
+/** On a terminal, each running task has a line that is written over. Elsewhere it gets a line every ten seconds. */
 export function createDisplay(screen: Screen, now: () => number = Date.now): Display {
-  let open = false;
-  let last = { id: '', time: 0 };
-  const clear = () => {
-    if (open) screen.write(ERASE_LINE);
-    open = false;
+  const running = new Map<string, { line: string; time: number }>();
+  let drawn = 0;
+  const erase = () => (drawn === 0 ? '' : ERASE_LINE + `${LINE_UP}${ERASE_LINE}`.repeat(drawn - 1));
+  const redraw = (above = '') => {
+    // Lines that wrapped or scrolled away could not be erased. Some terminals give their size as 0.
+    const lines = (screen.isTTY ? [...running.values()] : [])
+      .slice(0, screen.rows ? screen.rows - 1 : undefined)
+      .map(({ line }) => (screen.columns ? line.slice(0, screen.columns - 1) : line));
+    const text = erase() + above + lines.join('\n');
+    drawn = lines.length;
+    if (text) screen.write(text);
   };
-  const print = (line: string) => {
-    clear();
-    screen.write(`${line}\n`);
-  };
+  const print = (line: string) => redraw(`${line}\n`);
   return {
-    clear,
     print,
+    clear() {
+      running.clear();
+      redraw();
+    },
     started: (id) => print(`Running ${id}`),
-    log: (_id, message) => print(`  ${message}`),
+    ended(id) {
+      running.delete(id);
+      redraw();
+    },
+    log: (id, message) => print(`  ${id}: ${message}`),
     warn: (message) => print(`warning: ${message}`),
     progress(id, progress) {
-      const line = `  ${describeProgress(progress)}`;
-      if (screen.isTTY) {
-        // A line that wrapped could not be erased. Some terminals give their width as 0.
-        screen.write(ERASE_LINE + (screen.columns ? line.slice(0, screen.columns - 1) : line));
-        open = true;
-      } else if (id !== last.id || now() - last.time >= SPARSE_MS) {
-        print(line);
-        last = { id, time: now() };
-      }
+      if (!screen.isTTY && now() - (running.get(id)?.time ?? -Infinity) < SPARSE_MS) return;
+      const line = `  ${id}: ${describeProgress(progress)}`;
+      running.set(id, { line, time: now() });
+      if (screen.isTTY) redraw();
+      else print(line);
     },
   };
 }

@@ -1,7 +1,8 @@
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
-import { UserError } from '@threadwise/contracts';
-import { nxProjects, pipelineNames, STAGES, suggest } from '@threadwise/pipeline';
+import { stripVTControlCharacters } from 'node:util';
+import { compareText, UserError } from '@threadwise/contracts';
+import { mergeMessages, nxProjects, pipelineNames, STAGES, suggest } from '@threadwise/pipeline';
 import type {
   CreateNodes,
   PostTasksExecution,
@@ -23,8 +24,12 @@ export const createNodes: CreateNodes = [
   },
 ];
 
-/** Nx reads a mistyped stage as a configuration, ignores it, and would run the whole pipeline. */
+/** After a Ctrl-C, Nx would kill its tasks within five seconds. A large encoder takes over a minute to save. */
+const GRACE_MS = 300_000;
+
 export const preTasksExecution: PreTasksExecution = (_options, { workspaceRoot, argv }) => {
+  process.env.NX_PROCESS_KILL_GRACE_PERIOD ??= String(GRACE_MS);
+  // Nx reads a mistyped stage as a configuration, ignores it, and would run the whole pipeline.
   for (const argument of argv) {
     const [, pipeline, stage] = /^pipeline:([^:]+):(.+)$/.exec(argument) ?? [];
     if (!pipeline || !stage || STAGES.some((known) => known === stage)) continue;
@@ -37,23 +42,24 @@ export const preTasksExecution: PreTasksExecution = (_options, { workspaceRoot, 
 /** Says again what Nx buries: a task's error, under the list of skipped tasks, and results that it did not show. */
 export const postTasksExecution: PostTasksExecution = (_options, { taskResults, workspaceRoot, argv }) => {
   const hidden = hidesOutput(workspaceRoot, argv);
-  const errors = new Set<string>();
+  const errors: string[] = [];
   for (const { task, status, terminalOutput = '' } of Object.values(taskResults)) {
     if (task.target.project === 'pipeline') {
       if (hidden && terminalOutput) console.log(terminalOutput.trimEnd());
     } else if (status === 'failure' && task.projectRoot?.startsWith('.threadwise/')) {
-      const start = terminalOutput.indexOf(`\n${ERROR_PREFIX}`);
+      const output = `\n${stripVTControlCharacters(terminalOutput).replaceAll('\r\n', '\n')}`;
+      const start = output.indexOf(`\n${ERROR_PREFIX}`);
       // Without Nx's own last line, which names the task, tasks that failed alike give one message.
       if (start >= 0)
-        errors.add(
-          terminalOutput
-            .slice(start)
+        errors.push(
+          output
+            .slice(start + 1 + ERROR_PREFIX.length)
             .replace(/Warning: command "node .*$/s, '')
             .trim(),
         );
     }
   }
-  for (const error of errors) console.error(`\n${error}`);
+  if (errors.length > 0) console.error(`\n${ERROR_PREFIX}${mergeMessages(errors.sort(compareText))}`);
 };
 
 /** In an editor's or an agent's shell, Nx prints no task's output unless it is given an output style. */

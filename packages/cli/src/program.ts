@@ -1,17 +1,17 @@
 import { constants } from 'node:os';
 import { isUserError } from '@threadwise/contracts';
-import { TaskCrash } from '@threadwise/pipeline';
+import { isExplained, requestStop, Stopped, stopping, woundUp } from '@threadwise/pipeline';
 import { display } from './display.ts';
 
 export const ERROR_PREFIX = 'error: ';
 
+/** One Ctrl-C can arrive twice: from the terminal, and passed on by npm. */
+const ECHO_MS = 500;
+
 /** Runs `body` as the whole process. A user's mistake exits with 2 and any other failure with 1. */
 export async function asProgram(body: () => Promise<unknown>): Promise<void> {
   process.env.ORT_DISABLE_TELEMETRY = '1';
-  // Exiting, where a signal would just kill, lets the running task's process be stopped and its scratch removed.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.once(signal, () => process.exit(128 + constants.signals[signal]));
-  }
+  stopOnSignals();
   process.on('exit', display.clear);
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;
@@ -23,11 +23,26 @@ export async function asProgram(body: () => Promise<unknown>): Promise<void> {
   try {
     await body();
   } catch (error) {
-    // A system call's error, such as a full disk or a file that may not be read, names its path and its cause.
-    const explained =
-      isUserError(error) || error instanceof TaskCrash || (error instanceof Error && 'syscall' in error);
-    if (!explained) throw error;
+    if (error instanceof Stopped) return;
+    if (!isExplained(error)) throw error;
+    display.clear();
     display.print(ERROR_PREFIX + error.message);
     process.exitCode = isUserError(error) ? 2 : 1;
+  }
+}
+
+/** Running tasks may save first. Exiting, where a signal would just kill, also removes their scratch and locks. */
+function stopOnSignals(): void {
+  const exit = (signal: NodeJS.Signals) => process.exit(128 + constants.signals[signal]);
+  let stoppedAt = Infinity;
+  stopping.addEventListener('abort', () => {
+    stoppedAt = performance.now();
+    void woundUp().then(() => exit((stopping.reason as Stopped).signal));
+  });
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.on(signal, () => {
+      if (signal === 'SIGINT' && performance.now() - stoppedAt > ECHO_MS) exit(signal);
+      requestStop(signal);
+    });
   }
 }

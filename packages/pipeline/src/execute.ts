@@ -6,6 +6,8 @@ import type { Observer } from './observer.ts';
 import { obtain } from './obtain.ts';
 import type { Outcome, Outcomes } from './outcome.ts';
 import type { Programs } from './programs.ts';
+import { sideBySide } from './side-by-side.ts';
+import { STAGES } from './task-kinds.ts';
 
 export interface Run {
   pipeline: Pipeline;
@@ -20,19 +22,29 @@ interface Options {
   warn: boolean;
 }
 
-/** Takes each of `nodes` from the store, or makes it. They must include their ancestors, and be in order. */
+/**
+ * Takes each of `nodes` from the store, or makes it. They must include their ancestors, and be in order. Before and
+ * after training they go one by one, and the first failure ends the run: a mistake there costs no training.
+ */
 export async function execute(run: Run, nodes: GraphNode[], { known, warn }: Options): Promise<Outcomes> {
   const outcomes = new Map<string, Outcome>();
   const warnAfter = nodes.some(({ id }) => id === CHECK) ? CHECK : INGEST;
-  for (const node of nodes) {
-    outcomes.set(node.id, known?.get(node.id) ?? (await settle(run, node, outcomes)));
+  const visit = async (node: GraphNode) => {
+    const ended = () => run.observer.ended?.(node.id);
+    outcomes.set(node.id, known?.get(node.id) ?? (await settle(run, node, outcomes).finally(ended)));
     if (warn && node.id === warnAfter)
       dataWarnings(nodes, await readSummary(outcomes)).forEach(run.observer.warn);
+  };
+  for (const stage of STAGES) {
+    const ofStage = nodes.filter((node) => node.stage === stage);
+    if (stage === 'train') await sideBySide(ofStage, visit);
+    else for (const node of ofStage) await visit(node);
   }
-  return outcomes;
+  // In the graph's order, whichever task ended first.
+  return new Map(nodes.map(({ id }) => [id, outcomes.get(id)!]));
 }
 
-async function settle(run: Run, node: GraphNode, outcomes: Outcomes): Promise<Outcome> {
+async function settle(run: Run, node: GraphNode, outcomes: Map<string, Outcome>): Promise<Outcome> {
   if (node.type === 'source') {
     // Loaded on demand: the hundreds of processes that Nx starts for other nodes need no reader or hub client.
     const { readSource } = await import('./read-source.ts');
@@ -45,5 +57,5 @@ async function settle(run: Run, node: GraphNode, outcomes: Outcomes): Promise<Ou
     return { state: 'read', files: {} };
   }
   const job = await bind(node, outcomes, run.graph, run.programs);
-  return job ? obtain(run, node, job) : { state: 'skipped', files: {} };
+  return job ? obtain(run, node, job, outcomes) : { state: 'skipped', files: {} };
 }

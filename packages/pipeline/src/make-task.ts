@@ -1,40 +1,54 @@
-import { hostname } from 'node:os';
-import { join } from 'node:path';
-import { produce, taskKey, type TaskRecord, withLock } from '@threadwise/store';
+import { ifUnlocked, taskKey, type TaskRecord, withLock } from '@threadwise/store';
+import { assign, carryOut } from './assignment.ts';
 import type { Job } from './bind.ts';
 import type { Run } from './execute.ts';
 import type { TaskNode } from './graph.ts';
-import { checkUnchanged } from './source-digests.ts';
+import { describeMachine, memoryOf } from './machine.ts';
+import type { Need, Share } from './placement.ts';
+import { withShare } from './shares.ts';
+import { beforeExit } from './stopping.ts';
 import { TASK_KINDS } from './task-kinds.ts';
-import { runInProcess } from './task-process.ts';
 
-/** Runs a task into the store. After any wait it asks `stored` again, since another run may have made it. */
-export function makeTask(
-  run: Run,
-  node: TaskNode,
-  job: Job,
-  stored: () => Promise<TaskRecord | undefined>,
-): Promise<{ record: TaskRecord; ran: boolean }> {
-  const lock = TASK_KINDS[node.kind].heavy ? `machine-${hostname()}` : taskKey(job.ingredients);
-  return withLock(
-    run.pipeline.store,
-    lock,
-    async () => {
-      const record = await stored();
-      return record ? { record, ran: false } : { record: await runLocally(run, node, job), ran: true };
-    },
-    () => run.observer.log(node.id, 'waiting for another run in this store'),
-  );
+type Stored = () => Promise<TaskRecord | undefined>;
+
+export interface Made {
+  record: TaskRecord;
+  /** False if another run made it meanwhile. */
+  ran: boolean;
 }
 
-function runLocally({ pipeline, programs, observer }: Run, node: TaskNode, job: Job): Promise<TaskRecord> {
-  const { store, device } = pipeline;
-  const program = join(programs.folder, programs.tasks[node.kind].file);
-  observer.started(node.id);
-  return produce(store, job.ingredients, async (out) => {
-    const order = { settings: job.ingredients.settings, inputs: job.inputs, out, device };
-    const notes = await runInProcess(node, program, order, observer);
-    await checkUnchanged(store, job.files);
-    return notes;
-  });
+/** Runs a task into the store. After any wait it asks `stored` again, since another run may have made it. */
+export async function makeTask(run: Run, node: TaskNode, job: Job, stored: Stored): Promise<Made> {
+  const { pipeline } = run;
+  const need: Need = TASK_KINDS[node.kind].heavy
+    ? { heavy: true, bytes: await memoryOf(pipeline, job), device: pipeline.device }
+    : { heavy: false };
+  return runHere(run, node, job, need, stored);
+}
+
+async function runHere(run: Run, node: TaskNode, job: Job, need: Need, stored: Stored): Promise<Made> {
+  const { pipeline, observer } = run;
+  const { store } = pipeline;
+  const key = taskKey(job.ingredients);
+  const machine = await describeMachine(pipeline.machine, need);
+  const say = (message: string) => () => observer.log(node.id, message);
+
+  const make = async ({ threads, gpu }: Share): Promise<Made> => {
+    const record = await stored();
+    if (record) return { record, ran: false };
+    observer.started(node.id);
+    // The task sees only its own GPU, so whichever was asked for is its first.
+    const device = pipeline.device.startsWith('cuda') ? 'cuda' : pipeline.device;
+    const assignment = { ...assign(run, node, job), device, threads, gpu };
+    return { record: await carryOut(assignment, observer), ran: true };
+  };
+
+  for (;;) {
+    // Neither the lock nor a share is held while waiting for the other, so two runs divide the tasks between them.
+    const attempt = (share: Share) => beforeExit(() => ifUnlocked(store, key, () => make(share)));
+    const made = await withShare(store, machine, need, attempt, say('waiting for room on this machine'));
+    if (made) return made.value;
+    const record = await withLock(store, key, stored, say('waiting for another run that is making it'));
+    if (record) return { record, ran: false };
+  }
 }

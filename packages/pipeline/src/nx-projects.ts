@@ -7,7 +7,7 @@ import { type Graph, type GraphNode, upToStage } from './graph.ts';
 import { loadPipeline } from './load-pipeline.ts';
 import { encodeName, receiptPath } from './nx-node.ts';
 import type { Programs } from './programs.ts';
-import { STAGES, TASK_KINDS } from './task-kinds.ts';
+import { STAGES } from './task-kinds.ts';
 
 type Projects = Record<string, Omit<ProjectConfiguration, 'root'>>;
 
@@ -36,7 +36,6 @@ export function nxProjects(root: string, name: string, programs: Programs): Proj
       },
       dependsOn: dependsOn(node.after),
       cache: task !== undefined,
-      parallelism: !isHeavy(node),
       inputs: [{ dependentTasksOutputFiles: '**/*.json' }, { externalDependencies: [] }],
       outputs: [`{workspaceRoot}/${receiptPath(name, node.id)}`],
     };
@@ -74,10 +73,6 @@ function startableGraph(root: string, name: string): Graph {
     // The target loads the file again, and reports the error.
   }
   return { nodes: [], runs: [] };
-}
-
-function isHeavy(node: GraphNode): boolean {
-  return node.type === 'task' && TASK_KINDS[node.kind].heavy;
 }
 
 /** Nx shows a dependency's output live if its target is called "start", and otherwise gives it one line. */

@@ -4,6 +4,8 @@ import type { Progress } from '@threadwise/contracts';
 export interface Observer {
   /** A task was not in the store, and now runs. */
   started: (id: string) => void;
+  /** It is done, has failed or was stopped. */
+  ended?: (id: string) => void;
   progress: (id: string, progress: Progress) => void;
   log: (id: string, message: string) => void;
   warn: (message: string) => void;

@@ -1,35 +1,48 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { appendFile, mkdir } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { UserError } from '@threadwise/contracts';
 import type { Facts, TaskRecord } from '@threadwise/store';
-import type { TaskNode } from './graph.ts';
+import { failureMessage, TaskCrash } from './failures.ts';
 import type { Observer } from './observer.ts';
-import type { Order, TaskEvent } from './serve.ts';
+import { type Order, STOPPED, type TaskEvent } from './serve.ts';
+import { requestStop, stopping } from './stopping.ts';
 import { taskEnvironment } from './task-environment.ts';
 import { TASK_KINDS, type TaskKind } from './task-kinds.ts';
 
-/** A task died of something other than a user's mistake. The message holds what it printed. */
-export class TaskCrash extends Error {
-  override name = 'TaskCrash';
+export interface Launch {
+  id: string;
+  kind: TaskKind;
+  program: string;
+  /** If the task fails, all that it said is added to this file. */
+  logFile: string;
+  /** The one GPU that the task may see. */
+  gpu?: string;
 }
 
 /** Runs one task's program in a process of its own, which gives its memory back and does not outlive this one. */
 export async function runInProcess(
-  { id, kind }: Pick<TaskNode, 'id' | 'kind'>,
-  program: string,
+  { id, kind, program, logFile, gpu }: Launch,
   order: Order,
-  observer: Observer,
+  observer: Pick<Observer, 'progress' | 'log'>,
 ): Promise<Pick<TaskRecord, 'facts' | 'log'>> {
+  stopping.throwIfAborted();
   const started = performance.now();
   const child = spawn(process.execPath, [program], {
     stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
-    env: taskEnvironment(),
+    env: { ...taskEnvironment(), ...(gpu !== undefined && { CUDA_VISIBLE_DEVICES: gpu }) },
   });
-  const stop = () => child.kill();
-  process.prependOnceListener('exit', stop);
+  const kill = () => child.kill('SIGKILL');
+  const askToStop = () => {
+    child.kill('SIGTERM');
+    if (order.checkpoint) observer.log(id, 'saving its state; Ctrl-C again does not wait');
+  };
+  process.prependOnceListener('exit', kill);
+  stopping.addEventListener('abort', askToStop);
   // A child that dies before it has read its order is reported by its exit status.
   child.stdin.on('error', () => undefined).end(JSON.stringify(order));
 
@@ -51,19 +64,41 @@ export async function runInProcess(
     once(child, 'close') as Promise<[number | null, string | null]>,
     text(child.stdout),
     text(child.stderr),
-  ]).finally(() => process.off('exit', stop));
+  ]).finally(() => {
+    process.off('exit', kill);
+    stopping.removeEventListener('abort', askToStop);
+  });
   const printed = (stdout + stderr).trim();
-  if (mistake !== undefined) throw new UserError(`${id}: ${mistake}`);
-  if (code !== 0) throw new TaskCrash(`${id} ${howItEnded(kind, code, signal)}\n${printed}`.trim());
-  return {
-    facts: { ...facts, wallSeconds: Math.round(performance.now() - started) / 1000 },
-    log: printed ? [...log, printed] : log,
-  };
+  if (printed) log.push(printed);
+  if (code === 0)
+    return { facts: { ...facts, wallSeconds: Math.round(performance.now() - started) / 1000 }, log };
+
+  // A task can hear of a stop first: Nx signals a process only once its children have ended.
+  if (signal === 'SIGINT' || signal === 'SIGTERM') requestStop(signal);
+  if (code === STOPPED) {
+    observer.log(id, 'saved; the next run goes on from here');
+    requestStop('SIGTERM');
+  }
+  stopping.throwIfAborted();
+
+  const reason =
+    mistake ?? [howItEnded(kind, code, signal), ...(/^\w*Error\b.*/m.exec(printed) ?? [])].join(' ');
+  const message = await addToLog(logFile, [`${new Date().toISOString()} ${id}`, ...log, reason]).then(
+    () => failureMessage(id, reason, logFile),
+    // As on a full disk, where the task's own failure is the one to tell.
+    () => `${id}: ${reason}\n${printed}`.trim(),
+  );
+  throw mistake === undefined ? new TaskCrash(message) : new UserError(message);
+}
+
+async function addToLog(file: string, lines: string[]): Promise<void> {
+  await mkdir(dirname(file), { recursive: true });
+  await appendFile(file, `${lines.join('\n')}\n\n`);
 }
 
 function howItEnded(kind: TaskKind, code: number | null, signal: string | null): string {
-  if (signal !== 'SIGKILL') return `failed with ${signal ?? `exit code ${String(code)}`}.`;
-  const killed = 'was killed, most often for want of memory.';
+  if (signal !== 'SIGKILL') return `The task failed with ${signal ?? `exit code ${String(code)}`}.`;
+  const killed = 'The task was killed, most often for want of memory.';
   if (kind === 'trial' || kind === 'train')
     return `${killed} Lower train.tokenBudget, or use a smaller encoder.`;
   return `${killed} Free some, or use ${TASK_KINDS[kind].heavy ? 'a smaller encoder' : 'less data'}.`;

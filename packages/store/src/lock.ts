@@ -13,17 +13,27 @@ export async function withLock<T>(
   store: string,
   name: string,
   work: () => Promise<T>,
-  onWait: () => void,
+  onWait?: () => void,
 ): Promise<T> {
-  await mkdir(join(store, 'locks'), { recursive: true });
   for (let attempt = 0; ; attempt++) {
-    const release = await lockfile
-      .lock(join(store, 'locks', name), { realpath: false, onCompromised: () => undefined })
-      .catch((error: unknown) => {
-        if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw error;
-      });
-    if (release) return work().finally(() => release().catch(() => undefined));
-    if (attempt === 0) onWait();
+    const done = await ifUnlocked(store, name, work);
+    if (done) return done.value;
+    if (attempt === 0) onWait?.();
     await setTimeout(RETRY_MS);
   }
+}
+
+/** As `withLock`, but gives null instead of waiting. */
+export async function ifUnlocked<T>(
+  store: string,
+  name: string,
+  work: () => Promise<T>,
+): Promise<{ value: T } | null> {
+  await mkdir(join(store, 'locks'), { recursive: true });
+  const release = await lockfile
+    .lock(join(store, 'locks', name), { realpath: false, onCompromised: () => undefined })
+    .catch((error: unknown) => {
+      if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw error;
+    });
+  return release ? { value: await work().finally(() => release().catch(() => undefined)) } : null;
 }

@@ -1,0 +1,71 @@
+import type { EncoderConfig, PipelineFile } from '@threadwise/contracts';
+
+/** Beyond this, more runs make better use of cores than more threads. */
+const MAX_THREADS = 8;
+/** What is set aside for a task without an encoder, which may hold a whole corpus. */
+const LIGHT_BYTES = 2e9;
+
+/** What tasks may use of a machine. */
+export interface Machine {
+  cores: number;
+  bytes: number;
+  /** As CUDA_VISIBLE_DEVICES names them. */
+  gpus: string[];
+  maxRuns?: number;
+  runThreads?: number;
+}
+
+export type Need = { heavy: false } | { heavy: true; bytes: number; device: PipelineFile['device'] };
+
+/** What a running task holds. */
+export interface Share {
+  heavy: boolean;
+  threads: number;
+  bytes: number;
+  gpu?: string;
+}
+
+/**
+ * The share that a task gets beside those `taken`, or null if it must wait. A task that is alone always starts.
+ * Light tasks are short, so they count only against each other, and never wait hours for a run.
+ */
+export function place(machine: Machine, taken: Share[], need: Need): Share | null {
+  const others = taken.filter(({ heavy }) => heavy === need.heavy);
+  const share = need.heavy
+    ? shareOfRun(machine, others, need)
+    : { heavy: false, threads: 1, bytes: LIGHT_BYTES };
+  if (share === null || others.length === 0) return share;
+  const total = (key: 'threads' | 'bytes') => others.reduce((sum, other) => sum + other[key], share[key]);
+  const full = need.heavy && others.length >= (machine.maxRuns ?? Infinity);
+  return full || total('threads') > machine.cores || total('bytes') > machine.bytes ? null : share;
+}
+
+function shareOfRun(
+  machine: Machine,
+  others: Share[],
+  { bytes, device }: Need & { heavy: true },
+): Share | null {
+  const gpus = usableGpus(machine.gpus, device);
+  const runs = Math.min(gpus.length || Math.ceil(machine.cores / MAX_THREADS), machine.maxRuns ?? Infinity);
+  const threads = machine.runThreads ?? Math.max(1, Math.min(MAX_THREADS, Math.floor(machine.cores / runs)));
+  if (gpus.length === 0) return { heavy: true, threads, bytes };
+  const gpu = gpus.find((name) => !others.some((other) => other.gpu === name));
+  return gpu === undefined ? null : { heavy: true, threads, bytes, gpu };
+}
+
+/** A GPU that is asked for and was not found is still handed out: the task then says what is wrong with it. */
+function usableGpus(gpus: string[], device: PipelineFile['device']): string[] {
+  if (device === 'cpu') return [];
+  if (device === 'auto' || (device === 'cuda' && gpus.length > 0)) return gpus;
+  const index = device === 'cuda' ? 0 : Number(device.slice('cuda:'.length));
+  return [gpus[index] ?? String(index)];
+}
+
+/** A run's peak memory: a line through those of roberta-base and MiniLM. Most of the vocabulary is never trained. */
+export function estimateBytes(
+  config: Pick<EncoderConfig, 'hidden_size' | 'intermediate_size' | 'num_hidden_layers' | 'vocab_size'>,
+): number {
+  const width = config.hidden_size;
+  const layerWeights = config.num_hidden_layers * (4 * width * width + 2 * width * config.intermediate_size);
+  return 0.6e9 + 80 * layerWeights + 4 * config.vocab_size * width;
+}
