@@ -16,9 +16,12 @@ import { pathToFileURL } from 'node:url';
 const ROOT = join(import.meta.dirname, '..');
 const DIST = join(ROOT, 'dist');
 const TASKS = 'packages/pipeline/src/tasks';
-const ENTRIES = { cli: 'main', 'nx-task': 'nx-task', 'nx-plugin': 'nx-plugin' };
-/** Native addons (canvas is Vega's optional one), and parquetjs-lite, whose code fails in a module's strict mode. */
-const UNBUNDLED = ['onnxruntime-node', 'tokenizers', 'canvas', 'parquetjs-lite'];
+const ENTRIES = { cli: 'main', 'nx-task': 'nx-task', 'nx-plugin': 'nx-plugin', 'slurm-job': 'slurm-job' };
+/**
+ * Native addons (canvas is Vega's optional one); parquetjs-lite, whose code fails in a module's strict mode; and
+ * the AWS client, which is large and seldom loaded.
+ */
+const UNBUNDLED = ['onnxruntime-node', 'tokenizers', 'canvas', 'parquetjs-lite', '@aws-sdk/*'];
 /** A run that began before a rebuild still needs the files that it began with. */
 const KEEP_OLD_MS = 7 * 24 * 3600 * 1000;
 

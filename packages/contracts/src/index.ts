@@ -25,3 +25,4 @@ export * from './data-settings.ts';
 export * from './encoder-model.ts';
 export * from './ngram-classes.ts';
 export * from './pipeline-file.ts';
+export * from './remote-settings.ts';

@@ -1,19 +1,86 @@
-import { blobPath, findRecord, taskKey } from '@threadwise/store';
-import type { Job } from './bind.ts';
+import { hostname } from 'node:os';
+import { UserError } from '@threadwise/contracts';
+import { findRecord, hasBlob, taskKey, type TaskRecord, writeClaim } from '@threadwise/store';
+import { bind, type Job } from './bind.ts';
 import type { Run } from './execute.ts';
-import type { TaskNode } from './graph.ts';
+import { filesOf } from './file-tree.ts';
+import { parseOutput, type TaskNode } from './graph.ts';
+import type { Pipeline } from './load-pipeline.ts';
 import { makeTask } from './make-task.ts';
-import type { Outcome } from './outcome.ts';
+import { fileOf, type Outcome, type Outcomes, storedOutcome } from './outcome.ts';
+import { askRemote, warnOfOutage } from './run-remote.ts';
+import { take, takeOutputs } from './take.ts';
 
-/** Takes a task's result from the store, or makes it. */
-export async function obtain(run: Run, node: TaskNode, job: Job): Promise<Outcome> {
+/**
+ * Takes a task's result from the store or the remote, or makes it. Given the `outcomes` that `job` was bound to,
+ * it first restores weights that it needs and that are gone, and replaces their task's entry there.
+ */
+export async function obtain(
+  run: Run,
+  node: TaskNode,
+  job: Job,
+  outcomes?: Map<string, Outcome>,
+): Promise<Outcome> {
   const { store } = run.pipeline;
   const key = taskKey(job.ingredients);
+  await claim(run.pipeline, node, key);
+  await warnOfOutage(run);
   const stored = () => findRecord(store, key);
-  const found = await stored();
-  const { record, ran } = found ? { record: found, ran: false } : await makeTask(run, node, job, stored);
-  const files = record.outputs.map(
-    ({ name, digest }) => [name, { path: blobPath(store, digest), digest }] as const,
-  );
-  return { state: ran ? 'ran' : 'cached', key, facts: record.facts, files: Object.fromEntries(files) };
+  const found = (await stored()) ?? (await askRemote(run, (origin) => take(run, origin, job)));
+  if (found) return storedOutcome(store, found, 'cached');
+
+  const lost = outcomes ? await lostInputs(store, node, outcomes) : [];
+  if (outcomes && lost.length > 0) {
+    for (const id of lost) outcomes.set(id, await restore(run, id, outcomes));
+    // Weights that came out differently give this task another key, and so all that follows from it.
+    return obtain(run, node, (await bind(node, outcomes, run.graph, run.programs))!, outcomes);
+  }
+  const { record, ran } = await makeTask(run, node, job, stored);
+  return storedOutcome(store, record, ran ? 'ran' : 'cached');
+}
+
+export function workspaceName(root: string): string {
+  return `${hostname()}:${root}`;
+}
+
+export function claim({ store, root, name }: Pipeline, node: TaskNode, key: string): Promise<void> {
+  return writeClaim(store, { workspace: workspaceName(root), pipeline: name, task: node.id, key });
+}
+
+/** The ids of the tasks whose outputs `node` reads, and the store no longer has whole. */
+export async function lostInputs(store: string, node: TaskNode, outcomes: Outcomes): Promise<string[]> {
+  const lost = new Set<string>();
+  for (const reference of filesOf(node.inputs)) {
+    const { id } = parseOutput(reference);
+    if (outcomes.get(id)!.key !== undefined && !(await hasBlob(store, fileOf(outcomes, reference).digest)))
+      lost.add(id);
+  }
+  return [...lost];
+}
+
+/** Gets all of a task's outputs back: the same ones from the remote, else a teammate's, else by running it again. */
+async function restore(run: Run, id: string, outcomes: Map<string, Outcome>): Promise<Outcome> {
+  const { store } = run.pipeline;
+  const node = run.graph.nodes.find((other) => other.id === id) as TaskNode;
+  const job = (await bind(node, outcomes, run.graph, run.programs))!;
+  const key = taskKey(job.ingredients);
+  const whole = async (): Promise<TaskRecord | undefined> => {
+    const record = await findRecord(store, key);
+    for (const { digest } of record?.outputs ?? []) if (!(await hasBlob(store, digest))) return undefined;
+    return record;
+  };
+
+  const found =
+    (await whole()) ??
+    (await askRemote(run, async (origin) => {
+      const own = await findRecord(store, key);
+      if (own && (await takeOutputs(run, origin, own, own.outputs))) return own;
+      return take(run, origin, job, { weights: true });
+    }));
+  if (found) return storedOutcome(store, found, outcomes.get(id)!.state);
+
+  run.observer.log(id, `an output of ${id} is needed, and is lost or damaged`);
+  const { record, ran } = await makeTask(run, node, job, whole);
+  if (!(await whole())) throw new UserError(`${store} does not keep what ${id} wrote. Check its disk.`);
+  return storedOutcome(store, record, ran ? 'ran' : 'cached');
 }

@@ -1,5 +1,5 @@
 import type { DataSource } from '@threadwise/ingest';
-import type { Facts } from '@threadwise/store';
+import { blobPath, type Facts, taskKey, type TaskRecord } from '@threadwise/store';
 import { parseOutput, type Source } from './graph.ts';
 
 export interface KnownFile {
@@ -31,4 +31,11 @@ export function fileOf(outcomes: Outcomes, reference: string): KnownFile {
   const found = outcomes.get(id)?.files[file];
   if (!found) throw new Error(`${id} gave no ${file}`);
   return found;
+}
+
+export function storedOutcome(store: string, record: TaskRecord, state: Outcome['state']): Outcome {
+  const files = record.outputs.map(
+    ({ name, digest }) => [name, { path: blobPath(store, digest), digest }] as const,
+  );
+  return { state, key: taskKey(record.ingredients), facts: record.facts, files: Object.fromEntries(files) };
 }

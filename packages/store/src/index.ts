@@ -1,6 +1,21 @@
+export { openArchive, writeArchive } from './archive.ts';
+export { RemoteFailure } from './attempts.ts';
+export { blobPath, distrustBlob, hasBlob } from './blobs.ts';
+export { checkStore, type StoreCheck } from './check-store.ts';
+export { type Claim, writeClaim } from './claims.ts';
 export { digestFile, digestJson } from './digest.ts';
-export { withLock } from './lock.ts';
+export { findGarbage, type Garbage, takeInventory } from './garbage.ts';
+export { ifUnlocked, withLock } from './lock.ts';
 export { rememberedDigest } from './remembered-digest.ts';
+export { isArchive, isBucket, openRemote, type Origin } from './remote.ts';
 export { replaceFile } from './replace-file.ts';
-export { blobPath, findRecord, produce } from './store.ts';
-export { type Facts, type Ingredients, taskKey, type TaskRecord } from './task-record.ts';
+export { findRecord, produce, readRecord, recordPath, writeRecord } from './store.ts';
+export {
+  type Facts,
+  type Ingredients,
+  isWeights,
+  type Output,
+  taskKey,
+  type TaskRecord,
+} from './task-record.ts';
+export { fetchBlob, fetchRecord, type Parcel, send } from './transfer.ts';

@@ -1,10 +1,21 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch-folder.ts';
-import { blobPath, digestFile, findRecord, produce, rememberedDigest, taskKey, withLock } from './index.ts';
+import * as digests from './digest.ts';
+import {
+  blobPath,
+  checkStore,
+  digestFile,
+  findRecord,
+  hasBlob,
+  produce,
+  rememberedDigest,
+  taskKey,
+  withLock,
+} from './index.ts';
 
 const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
 const TASK = {
@@ -59,10 +70,20 @@ test('a task that fails halfway leaves nothing', async () => {
 });
 
 const recordOf = (store: string) => join(store, 'records', KEY.slice(0, 2), `${KEY}.json`);
+const editRecord = (store: string, from: string, to: string) =>
+  writeFileSync(recordOf(store), readFileSync(recordOf(store), 'utf8').replace(from, to));
 
 test.each<[string, (store: string) => void]>([
   ['a lost blob', (store) => rmSync(blobPath(store, sha256('a')))],
   ['a cut blob', (store) => writeFileSync(blobPath(store, sha256('bee')), 'b')],
+  [
+    'a blob with other bytes of the same size',
+    (store) => writeFileSync(blobPath(store, sha256('bee')), 'bed'),
+  ],
+  ['a record with a changed setting', (store) => editRecord(store, '"a": 1', '"a": 2')],
+  ['a record with a damaged format tag', (store) => editRecord(store, 'task-record', 'task-rec0rd')],
+  ['an output that leads out of its folder', (store) => editRecord(store, 'tables/b.csv', '../b.csv')],
+  ['an output with an absolute path', (store) => editRecord(store, 'tables/b.csv', '/b.csv')],
   ['a cut record', (store) => writeFileSync(recordOf(store), '{"for')],
 ])('%s is a miss, and the next run mends it', async (_name, damage) => {
   const store = scratchFolder();
@@ -71,6 +92,39 @@ test.each<[string, (store: string) => void]>([
   expect(await findRecord(store, KEY)).toBeUndefined();
   await produce(store, TASK, writeOutputs);
   expect(await findRecord(store, KEY)).toEqual(record);
+});
+
+test('a record counts without its weights', async () => {
+  const store = scratchFolder();
+  const record = await produce(store, TASK, (out) => {
+    writeFileSync(join(out, 'model.safetensors'), 'weights');
+    return writeOutputs(out);
+  });
+  rmSync(blobPath(store, sha256('weights')));
+  expect(await findRecord(store, KEY)).toEqual(record);
+  expect(await hasBlob(store, sha256('weights'))).toBe(false);
+});
+
+test('a large blob is read once, and again after an edit that keeps its size and modification time', async () => {
+  const store = scratchFolder();
+  const text = 'x'.repeat(1 << 20);
+  const path = blobPath(store, sha256(text));
+  const write = (content: string) => {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content);
+    utimesSync(path, 1000, 1000);
+  };
+  const clock = vi.spyOn(Date, 'now').mockImplementation(() => statSync(path).ctimeMs + 60_000);
+  const reads = vi.spyOn(digests, 'digestFile');
+  onTestFinished(() => [clock, reads].forEach((spy) => spy.mockRestore()));
+
+  write(text);
+  expect([await hasBlob(store, sha256(text)), await hasBlob(store, sha256(text))]).toEqual([true, true]);
+  expect(reads).toHaveBeenCalledOnce();
+  expect((await checkStore(store)).faults).toEqual([]);
+  expect(reads).toHaveBeenCalledTimes(2);
+  for (const { ctimeMs } = statSync(path); statSync(path).ctimeMs === ctimeMs;) write(text.toUpperCase());
+  expect(await hasBlob(store, sha256(text))).toBe(false);
 });
 
 test('a record of a later format is refused, not overwritten', async () => {

@@ -1,38 +1,56 @@
 import { rmSync, statSync } from 'node:fs';
-import { mkdir, mkdtemp, open, readdir, rename } from 'node:fs/promises';
+import { mkdir, mkdtemp, open, readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
-import { compareText, readJson, writeJson } from '@threadwise/contracts';
-import * as z from 'zod';
+import { compareText } from '@threadwise/contracts';
+import { blobPath, hasBlob } from './blobs.ts';
 import { digestFile } from './digest.ts';
 import { replaceFile } from './replace-file.ts';
-import { type Ingredients, TASK_RECORD, taskKey, type TaskRecord } from './task-record.ts';
+import {
+  type Ingredients,
+  isWeights,
+  parseRecord,
+  recordText,
+  taskKey,
+  type TaskRecord,
+} from './task-record.ts';
 
 // A store is a folder:
 //   blobs/ab/<sha256>       a file's bytes, under their digest
+//   checked/ab/<sha256>     the stamp that a large blob had when it was last found whole
 //   records/ab/<key>.json   which blobs a task made
+//   claims/                 the key that each task of each workspace last had, for gc
 //   scratch/                the outputs of running tasks, on the same file system so that they can be renamed
 
-export function blobPath(store: string, digest: string): string {
-  return join(store, 'blobs', digest.slice(0, 2), digest);
-}
-
-function recordPath(store: string, key: string): string {
+export function recordPath(store: string, key: string): string {
   return join(store, 'records', key.slice(0, 2), `${key}.json`);
 }
 
-/** A record that is damaged, or has lost a blob, counts as absent: the task runs again and replaces it. */
-export async function findRecord(store: string, key: string): Promise<TaskRecord | undefined> {
+/** The record as it is written, whatever has become of its blobs. A damaged one counts as absent. */
+export async function readRecord(store: string, key: string): Promise<TaskRecord | undefined> {
+  const path = recordPath(store, key);
   try {
-    const record = await readJson(recordPath(store, key), TASK_RECORD);
-    const whole = record.outputs.every(
-      ({ digest, bytes }) => statSync(blobPath(store, digest)).size === bytes,
-    );
-    return whole ? record : undefined;
+    return parseRecord(await readFile(path, 'utf8'), key, path);
   } catch (error) {
-    const missing = (error as NodeJS.ErrnoException).code === 'ENOENT';
-    if (missing || error instanceof SyntaxError || error instanceof z.ZodError) return undefined;
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
     throw error;
   }
+}
+
+/**
+ * A record with a lost or damaged blob counts as absent: the task runs again and replaces it. Weights are the
+ * exception, and are not even read: whoever needs them asks `hasBlob`.
+ */
+export async function findRecord(store: string, key: string): Promise<TaskRecord | undefined> {
+  const record = await readRecord(store, key);
+  for (const { name, digest } of record?.outputs ?? [])
+    if (!isWeights(name) && !(await hasBlob(store, digest))) return undefined;
+  return record;
+}
+
+export function writeRecord(store: string, record: TaskRecord): Promise<void> {
+  return replaceFile(recordPath(store, taskKey(record.ingredients)), (temporary) =>
+    writeFile(temporary, recordText(record)),
+  );
 }
 
 /** Has `make` fill an empty folder, and stores what it holds. The record comes last, and only after success. */
@@ -51,9 +69,7 @@ export async function produce(
     for (const name of await filesUnder(out))
       outputs.push({ name, ...(await moveIn(store, join(out, name))) });
     const record = { ingredients, outputs, facts, log };
-    await replaceFile(recordPath(store, taskKey(ingredients)), (path) =>
-      writeJson(path, TASK_RECORD, record),
-    );
+    await writeRecord(store, record);
     return record;
   } finally {
     process.off('exit', discard);

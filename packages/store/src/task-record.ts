@@ -1,4 +1,4 @@
-import type { JsonArtifact } from '@threadwise/contracts';
+import { checkFormat, formatTag } from '@threadwise/contracts';
 import * as z from 'zod';
 import { digestJson } from './digest.ts';
 
@@ -18,10 +18,15 @@ const ingredients = z.object({
   inputs: z.unknown(),
 });
 
+/** A relative path that stays inside the folder that it is joined to. */
+const outputName = z
+  .string()
+  .refine((name) => name.split('/').every((part) => !/^\.{0,2}$|[\\:\0]/.test(part)));
+
 const schema = z.object({
   /** Kept whole, so that two records tell why a task ran again. */
   ingredients,
-  outputs: z.array(z.object({ name: z.string(), digest, bytes: z.int().nonnegative() })),
+  outputs: z.array(z.object({ name: outputName, digest, bytes: z.int().nonnegative() })),
   /** The device, timings and the like. No key depends on them. */
   facts: z.record(z.string(), z.union([z.string(), z.number()])),
   log: z.array(z.string()),
@@ -30,8 +35,33 @@ const schema = z.object({
 export type Ingredients = z.infer<typeof ingredients>;
 export type TaskRecord = z.infer<typeof schema>;
 export type Facts = TaskRecord['facts'];
-export const TASK_RECORD: JsonArtifact<TaskRecord> = { kind: 'task-record', version: 1, schema };
+export type Output = TaskRecord['outputs'][number];
+const FORMAT = { kind: 'task-record', version: 1 };
 
 export function taskKey({ kind, code, settings, inputs }: Ingredients): string {
   return digestJson({ kind, code, settings, inputs });
+}
+
+/** Weights are large, and few tasks read them: they are checked, fetched and made again only when needed. */
+export function isWeights(output: string): boolean {
+  return output.endsWith('.safetensors');
+}
+
+export function recordText(record: TaskRecord): string {
+  return `${JSON.stringify({ format: formatTag(FORMAT), ...schema.parse(record) }, null, 2)}\n`;
+}
+
+/** Undefined unless the text is a sound record of the task `key`. A later version's is refused, naming `place`. */
+export function parseRecord(text: string, key: string, place: string): TaskRecord | undefined {
+  let value: { format?: unknown } | null;
+  try {
+    value = JSON.parse(text) as typeof value;
+  } catch {
+    return undefined;
+  }
+  const format = value?.format;
+  if (typeof format !== 'string' || !/^threadwise\/task-record\/\d+$/.test(format)) return undefined;
+  checkFormat(place, format, FORMAT);
+  const record = schema.safeParse(value).data;
+  return record && taskKey(record.ingredients) === key ? record : undefined;
 }

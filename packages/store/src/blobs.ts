@@ -1,0 +1,59 @@
+import { createHash } from 'node:crypto';
+import { readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { digestFile } from './digest.ts';
+import { replaceFile } from './replace-file.ts';
+
+/** A smaller blob is read as quickly as the note on it. */
+const LARGE_BYTES = 256 << 10;
+/** On a file system with coarse times, a file this young could change again and keep its stamp. */
+const SETTLED_MS = 3000;
+
+export class DamagedFile extends Error {}
+
+export function blobPath(store: string, digest: string): string {
+  return join(store, 'blobs', digest.slice(0, 2), digest);
+}
+
+export function notePath(store: string, digest: string): string {
+  return join(store, 'checked', digest.slice(0, 2), digest);
+}
+
+/** Whether the blob is there, with the bytes that its name says. A large one is read again only if its stamp changes. */
+export async function hasBlob(store: string, digest: string): Promise<boolean> {
+  const [path, note] = [blobPath(store, digest), notePath(store, digest)];
+  try {
+    const { size, mtimeNs, ctimeNs, ctimeMs, ino } = await stat(path, { bigint: true });
+    const stamp = [size, mtimeNs, ctimeNs, ino].join(' ');
+    const lasting = size >= LARGE_BYTES && Date.now() - Number(ctimeMs) >= SETTLED_MS;
+    if (lasting && (await readFile(note, 'utf8').catch(() => '')) === stamp) return true;
+    if ((await digestFile(path)) !== digest) return false;
+    // A note only saves time, so a full disk or a read-only store is no error here.
+    if (lasting) await replaceFile(note, (temporary) => writeFile(temporary, stamp)).catch(() => undefined);
+    return true;
+  } catch (error) {
+    if (['ENOENT', 'EIO'].includes((error as NodeJS.ErrnoException).code!)) return false;
+    throw error;
+  }
+}
+
+/** Has the next `hasBlob` read the blob. A failing disk changes bytes and leaves the stamp as it was. */
+export function distrustBlob(store: string, digest: string): Promise<void> {
+  return rm(notePath(store, digest), { force: true });
+}
+
+/** Passes the chunks on, and fails in place of ending unless they were the file that was expected. */
+export async function* checked(
+  chunks: AsyncIterable<Buffer>,
+  { name, digest, bytes }: { name: string; digest: string; bytes: number },
+): AsyncGenerator<Buffer> {
+  const hash = createHash('sha256');
+  let seen = 0;
+  for await (const chunk of chunks) {
+    if ((seen += chunk.length) > bytes) break;
+    hash.update(chunk);
+    yield chunk;
+  }
+  if (seen !== bytes || hash.digest('hex') !== digest)
+    throw new DamagedFile(`${name} (${digest.slice(0, 12)}) does not match its digest`);
+}

@@ -1,0 +1,42 @@
+import { distrustBlob, hasBlob } from './blobs.ts';
+import { listBlobs, listRecords } from './inventory.ts';
+import { readRecord } from './store.ts';
+import { isWeights } from './task-record.ts';
+
+export interface StoreCheck {
+  blobs: number;
+  records: number;
+  /** No fault: they are fetched or trained when a task needs them. */
+  absentWeights: number;
+  /** `path` is the file that cannot be used. */
+  faults: { path: string; fault: string }[];
+}
+
+/** Reads every blob in full, whatever is remembered of it, and every record. */
+export async function checkStore(store: string): Promise<StoreCheck> {
+  // Records are listed first, so that a run beside us has written the blobs of each.
+  const records = await listRecords(store);
+  const blobs = await listBlobs(store);
+  const faults: StoreCheck['faults'] = [];
+  const whole = new Set<string>();
+  for (const { path, id } of blobs) {
+    await distrustBlob(store, id);
+    if (await hasBlob(store, id)) whole.add(id);
+    else faults.push({ path, fault: 'its bytes do not match its digest' });
+  }
+
+  let absentWeights = 0;
+  for (const { path, id } of records) {
+    const record = await readRecord(store, id);
+    if (!record) {
+      faults.push({ path, fault: 'it is not a record of the task that its name says' });
+      continue;
+    }
+    const absent = record.outputs.filter(({ digest }) => !whole.has(digest)).map(({ name }) => name);
+    const lost = absent.filter((name) => !isWeights(name));
+    absentWeights += absent.length - lost.length;
+    if (lost.length > 0)
+      faults.push({ path, fault: `${record.ingredients.kind} has lost ${lost.join(', ')}` });
+  }
+  return { blobs: blobs.length, records: records.length, absentWeights, faults };
+}

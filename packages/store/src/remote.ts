@@ -1,0 +1,28 @@
+import type { RemoteSettings } from '@threadwise/contracts';
+import { folderRemote } from './folder-remote.ts';
+
+// Every kind of remote holds the same two kinds of object. The names differ from a store's, so that gc cannot
+// mistake what was pushed to a folder for its own.
+export const resultName = (key: string) => `results/${key.slice(0, 2)}/${key}.json`;
+export const fileName = (digest: string) => `files/${digest.slice(0, 2)}/${digest}`;
+
+/** Where results can be taken from. An absent object gives undefined; a remote that is out of reach rejects. */
+export interface Origin {
+  url: string;
+  read: (name: string, signal: AbortSignal) => Promise<AsyncIterable<Buffer> | undefined>;
+}
+
+export interface Remote extends Origin {
+  size: (name: string, signal: AbortSignal) => Promise<number | undefined>;
+  /** The object appears whole or not at all, and not if `chunks` fails. */
+  write: (name: string, chunks: AsyncIterable<Buffer> | Buffer[], signal: AbortSignal) => Promise<void>;
+}
+
+export const isBucket = (url: string) => url.startsWith('s3://');
+export const isArchive = (url: string) => !isBucket(url) && url.endsWith('.tar');
+
+/** The AWS client is loaded only for a bucket. */
+export async function openRemote(settings: RemoteSettings): Promise<Remote> {
+  if (!isBucket(settings.url)) return folderRemote(settings.url);
+  return (await import('./s3-remote.ts')).s3Remote(settings);
+}

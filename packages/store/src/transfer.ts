@@ -1,0 +1,92 @@
+import { createReadStream, createWriteStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import pLimit from 'p-limit';
+import { attempt } from './attempts.ts';
+import { blobPath, checked, DamagedFile, hasBlob } from './blobs.ts';
+import { fileName, type Origin, type Remote, resultName } from './remote.ts';
+import { replaceFile } from './replace-file.ts';
+import { type Output, parseRecord, recordText, taskKey, type TaskRecord } from './task-record.ts';
+
+/** How long a remote may be silent. An upload shows life only between parts of 5 MiB. */
+const PATIENCE_MS = { question: 10_000, download: 30_000, upload: 300_000 };
+const MAX_RECORD_BYTES = 64 << 20;
+/** Files in flight, in the whole process. */
+const limit = pLimit(4);
+
+/** Undefined if the remote has none, or has something else under that key. */
+export function fetchRecord(origin: Origin, key: string): Promise<TaskRecord | undefined> {
+  return attempt(PATIENCE_MS.question, async ({ signal, watch }) => {
+    const chunks = await origin.read(resultName(key), signal);
+    if (!chunks) return undefined;
+    const parts: Buffer[] = [];
+    let bytes = 0;
+    for await (const chunk of watch(chunks)) {
+      if ((bytes += chunk.length) > MAX_RECORD_BYTES) return undefined;
+      parts.push(chunk);
+    }
+    return parseRecord(Buffer.concat(parts).toString(), key, `${origin.url}/${resultName(key)}`);
+  });
+}
+
+/** Brings a blob into the store, unless it is there. Nothing but its digest decides where it is written. */
+export async function fetchBlob(
+  origin: Origin,
+  store: string,
+  output: Output,
+): Promise<'whole' | 'absent' | 'damaged'> {
+  if (await hasBlob(store, output.digest)) return 'whole';
+  const download = () =>
+    attempt(PATIENCE_MS.download, async ({ signal, watch }) => {
+      const chunks = await origin.read(fileName(output.digest), signal);
+      if (!chunks) return 'absent';
+      await replaceFile(blobPath(store, output.digest), (temporary) =>
+        pipeline(checked(watch(chunks), output), createWriteStream(temporary, { flush: true }), { signal }),
+      );
+      return 'whole';
+    });
+  return limit(download).catch((error: unknown) => {
+    if ((error as Error).cause instanceof DamagedFile) return 'damaged';
+    throw error;
+  });
+}
+
+/** A task's result, and those of its outputs that are to go with it. */
+export interface Parcel {
+  record: TaskRecord;
+  outputs: Output[];
+}
+
+export function readBlob(store: string, output: Output): AsyncIterable<Buffer> {
+  return checked(createReadStream(blobPath(store, output.digest), { highWaterMark: 1 << 20 }), output);
+}
+
+/**
+ * Sends what the remote lacks, the record last. If a teammate's result for the key is there with other bytes, it
+ * stays, since what they made from it is there too. `force` sends everything, and replaces what is there.
+ */
+export async function send(
+  remote: Remote,
+  store: string,
+  { record, outputs }: Parcel,
+  force: boolean,
+): Promise<{ state: 'sent' | 'there' | 'differs'; bytes: number }> {
+  const key = taskKey(record.ingredients);
+  const theirs = force ? undefined : await fetchRecord(remote, key);
+  if (theirs && JSON.stringify(theirs.outputs) !== JSON.stringify(record.outputs))
+    return { state: 'differs', bytes: 0 };
+
+  const sizes = await limit.map(outputs, async (output) => {
+    const name = fileName(output.digest);
+    const size = () => attempt(PATIENCE_MS.question, ({ signal }) => remote.size(name, signal));
+    if (!force && (await size()) === output.bytes) return 0;
+    await attempt(PATIENCE_MS.upload, ({ signal, watch }) =>
+      remote.write(name, watch(readBlob(store, output)), signal),
+    );
+    return output.bytes;
+  });
+  const bytes = sizes.reduce((sum, size) => sum + size, 0);
+  if (theirs) return { state: bytes > 0 ? 'sent' : 'there', bytes };
+  const text = [Buffer.from(recordText(record))];
+  await attempt(PATIENCE_MS.download, ({ signal }) => remote.write(resultName(key), text, signal));
+  return { state: 'sent', bytes };
+}
