@@ -1,31 +1,9 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { scratchFolder } from '../test/support/scratch-folder.ts';
+import { CHECKOUT, copyCheckout } from '../test/support/checkout.ts';
 import { codeDigest } from './code-digest.js';
-
-const CHECKOUT = join(import.meta.dirname, '..');
-
-/** The sources at another path, with the checkout's libraries. */
-function copyCheckout() {
-  const root = scratchFolder();
-  for (const name of ['packages', 'scripts', 'package.json', 'tsconfig.json']) {
-    cpSync(join(CHECKOUT, name), join(root, name), { recursive: true });
-  }
-  mkdirSync(join(root, 'node_modules'));
-  symlinkSync(join(root, 'packages'), join(root, 'node_modules/@threadwise'));
-  for (const name of readdirSync(join(CHECKOUT, 'node_modules'))) {
-    if (name !== '@threadwise')
-      symlinkSync(join(CHECKOUT, 'node_modules', name), join(root, 'node_modules', name));
-  }
-  const edit = (file: string, change: (text: string) => string) => {
-    const before = readFileSync(join(root, file), 'utf8');
-    expect(change(before)).not.toBe(before);
-    writeFileSync(join(root, file), change(before));
-  };
-  return { root, edit };
-}
 
 async function digestOf(root: string, kind: string): Promise<string> {
   return (await codeDigest(join(root, `packages/pipeline/src/tasks/${kind}.ts`))).digest;

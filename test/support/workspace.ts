@@ -8,10 +8,11 @@ import { readJson, RESULTS } from '@threadwise/contracts';
 import type { RunSummary } from '@threadwise/pipeline';
 import { generateDebates, writeDebatesCsv } from '@threadwise/synthetic';
 import { stringify } from 'yaml';
+import { CHECKOUT } from './checkout.ts';
 import { scratchFolder } from './scratch-folder.ts';
 import { writeTinyEncoder } from './tiny-encoder.ts';
 
-export const CHECKOUT = join(import.meta.dirname, '..', '..');
+export { CHECKOUT };
 
 /** A pipeline over what `createWorkspace` writes, as cheap as one can be. */
 export const SMALL_PIPELINE = {
@@ -33,8 +34,8 @@ export interface Finished {
 export type Workspace = Awaited<ReturnType<typeof createWorkspace>>;
 
 /** A user's workspace in a scratch folder, with git-ignored synthetic debates and a tiny encoder. */
-export async function createWorkspace({ threads = 40 } = {}) {
-  const root = scratchFolder();
+export async function createWorkspace({ threads = 40, checkout = CHECKOUT, newFolder = scratchFolder } = {}) {
+  const root = newFolder();
   const path = (...parts: string[]) => join(root, ...parts);
   const write = (file: string, content: string) => {
     mkdirSync(dirname(path(file)), { recursive: true });
@@ -42,7 +43,7 @@ export async function createWorkspace({ threads = 40 } = {}) {
   };
 
   const nxJson = JSON.parse(readFileSync(join(CHECKOUT, 'nx.json'), 'utf8')) as object;
-  write('nx.json', JSON.stringify({ ...nxJson, plugins: [join(CHECKOUT, 'scripts/nx-plugin.js')] }));
+  write('nx.json', JSON.stringify({ ...nxJson, plugins: [join(checkout, 'scripts/nx-plugin.js')] }));
   write('package.json', '{}');
   write('.gitignore', readFileSync(join(CHECKOUT, '.gitignore'), 'utf8'));
   symlinkSync(join(CHECKOUT, 'node_modules'), path('node_modules'));
@@ -51,9 +52,11 @@ export async function createWorkspace({ threads = 40 } = {}) {
   await writeTinyEncoder(path('encoder'));
 
   // Nothing of the caller's environment comes along: no Nx setting, hub token, proxy or cache of encoders.
-  const env: NodeJS.ProcessEnv = { PATH: process.env.PATH, HOME: scratchFolder(), HF_HUB_OFFLINE: '1' };
-  const start = (bin: string, args: string[]) =>
-    spawn(process.execPath, [join(CHECKOUT, 'node_modules/.bin', bin), ...args], { cwd: root, env });
+  const env: NodeJS.ProcessEnv = { PATH: process.env.PATH, HOME: newFolder(), HF_HUB_OFFLINE: '1' };
+  const start = (bin: string, args: string[], { detached = false } = {}) => {
+    const program = bin === 'threadwise' ? 'packages/cli/src/bin.js' : `node_modules/.bin/${bin}`;
+    return spawn(process.execPath, [join(checkout, program), ...args], { cwd: root, env, detached });
+  };
   const threadwise = (...args: string[]) => finished(start('threadwise', args));
 
   return {

@@ -79,7 +79,7 @@ function describeProgress({
     .join(', ');
 }
 
-function duration(seconds: number): string {
+export function duration(seconds: number): string {
   const [whole, minutes] = [Math.round(seconds), Math.round(seconds / 60)];
   if (whole < 120) return `${whole} s`;
   return minutes < 120 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;

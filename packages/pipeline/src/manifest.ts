@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { type JsonArtifact, readJson, UserError, writeJson } from '@threadwise/contracts';
-import { replaceFile } from '@threadwise/store';
+import { isWeights, replaceFile } from '@threadwise/store';
 import * as z from 'zod';
 
 /** `path` is relative to the manifest's folder. */
@@ -26,22 +26,27 @@ const MANIFEST: JsonArtifact<Manifest> = { kind: 'manifest', version: 1, schema 
 
 /** Weights are not: they stay in the store. */
 export function isCopied(output: string): boolean {
-  return !output.endsWith('.safetensors');
+  return !isWeights(output);
 }
 
 export function writeManifest(folder: string, manifest: Manifest): Promise<void> {
   return replaceFile(join(folder, 'manifest.json'), (temporary) => writeJson(temporary, MANIFEST, manifest));
 }
 
-/** The files that earlier runs put in `folder`. A path that leads out of it is not believed. */
-export async function readCopies(folder: string): Promise<Copy[]> {
+/** Empty before the first run. */
+export async function readManifest(folder: string): Promise<Manifest> {
   const file = join(folder, 'manifest.json');
-  if (!existsSync(file)) return [];
-  const { tasks, unsettled = [] } = await readJson(file, MANIFEST).catch(() => {
+  if (!existsSync(file)) return { tasks: [] };
+  return readJson(file, MANIFEST).catch(() => {
     throw new UserError(
       `${file} is not a manifest of threadwise. Move it, and run again; no task is repeated.`,
     );
   });
+}
+
+/** The files that earlier runs put in `folder`. A path that leads out of it is not believed. */
+export async function readCopies(folder: string): Promise<Copy[]> {
+  const { tasks, unsettled = [] } = await readManifest(folder);
   const outputs = tasks.flatMap(({ outputs }) => outputs).filter(({ name }) => isCopied(name));
   return [...outputs, ...unsettled].filter(({ path }) => !isAbsolute(path) && !path.includes('..'));
 }

@@ -1,0 +1,76 @@
+import {
+  ASSUMED_EPOCHS,
+  type Plan,
+  type PlannedTask,
+  planPipeline,
+  type PlanOptions,
+} from '@threadwise/pipeline';
+import { display, duration } from './display.ts';
+import { openRun } from './open-run.ts';
+import { printable, printResult } from './output.ts';
+
+const SHOWN_IDS = 3;
+
+export async function plan(name: string, options: PlanOptions & { json?: boolean }): Promise<void> {
+  const observer = {
+    ...display,
+    started: (id: string) => display.print(`Looking ahead: ${id}`),
+    log: () => undefined,
+  };
+  const planned = await planPipeline({ ...openRun(name), observer }, options);
+  await printResult(options.json ? JSON.stringify(planned) : describePlan(planned));
+}
+
+export function describePlan({ tasks, moves, rates }: Plan): string {
+  const inState = (wanted: PlannedTask['state']) => tasks.filter(({ state }) => state === wanted);
+  const [toRun, waiting, cached] = [inState('run'), inState('waits'), inState('cached')];
+  if (cached.length === tasks.length) return `Nothing to run: all ${tasks.length} tasks are cached.`;
+
+  const width = tasks.reduce((most, { id }) => Math.max(most, id.length), 0);
+  return [
+    ...[...toRun, ...waiting].map(
+      ({ id, state, reason }) => `${state.padEnd(5)}  ${id.padEnd(width)}  ${printable(reason)}`,
+    ),
+    '',
+    ...moves.map(({ from, to, items }) => {
+      const ids =
+        items.slice(0, SHOWN_IDS).map(printable).join(', ') + (items.length > SHOWN_IDS ? ', ...' : '');
+      return `Items that moved from ${from} to ${to} since the last run: ${items.length} (${ids}).`;
+    }),
+    `To run: ${toRun.length}. Waiting: ${waiting.length}. Cached: ${cached.length}.`,
+    `Those to run: ${describeCost(toRun)}`,
+    ...(waiting.length > 0 ? [`Those waiting, if all must run: ${describeCost(waiting)}`] : []),
+    ...rates.map(
+      ({ encoder, tokensPerSecond, runs }) =>
+        `${printable(encoder)} trains at ${tokensPerSecond} tokens/s, by ` +
+        (runs > 0 ? `the median of earlier runs (${runs}).` : 'a short measurement, which is rough.'),
+    ),
+    ...(tasks.some(({ tokens }) => tokens > 0)
+      ? [
+          `Times are for one task after another. A run counts to its last epoch, or to ${ASSUMED_EPOCHS} if it has none.`,
+        ]
+      : []),
+  ].join('\n');
+}
+
+function describeCost(tasks: PlannedTask[]): string {
+  const sum = (key: 'tokens' | 'seconds' | 'bytes') =>
+    tasks.reduce((total, task) => total + (task[key] ?? 0), 0);
+  const untimed = tasks.filter(({ seconds }) => seconds === null);
+  const time = untimed.length === tasks.length ? 'an unknown time' : `about ${duration(sum('seconds'))}`;
+  const kinds = [...new Set(untimed.map(({ kind }) => kind))].join(', ');
+  return (
+    `${rounded(sum('tokens'), ['', ' thousand', ' million', ' billion'])} tokens, ${time}, ` +
+    `${rounded(sum('bytes'), [' B', ' kB', ' MB', ' GB'])} of disk.${kinds && ` Not yet timed: ${kinds}.`}`
+  );
+}
+
+/** To three digits, in the largest of `units`, which go up by thousands, that leaves a whole part. */
+function rounded(count: number, units: string[]): string {
+  const near = Number(count.toPrecision(3));
+  const power = Math.max(
+    0,
+    units.findLastIndex((_, i) => near >= 1000 ** i),
+  );
+  return `${near / 1000 ** power}${units[power]!}`;
+}
