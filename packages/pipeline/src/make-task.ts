@@ -6,6 +6,7 @@ import type { TaskNode } from './graph.ts';
 import { describeMachine, memoryOf } from './machine.ts';
 import type { Need, Share } from './placement.ts';
 import { withShare } from './shares.ts';
+import { runOnSlurm } from './slurm/run-on-slurm.ts';
 import { beforeExit } from './stopping.ts';
 import { TASK_KINDS } from './task-kinds.ts';
 
@@ -23,6 +24,8 @@ export async function makeTask(run: Run, node: TaskNode, job: Job, stored: Store
   const need: Need = TASK_KINDS[node.kind].heavy
     ? { heavy: true, bytes: await memoryOf(pipeline, job), device: pipeline.device }
     : { heavy: false };
+  if (need.heavy && pipeline.executor === 'slurm')
+    return runOnSlurm(run, assign(run, node, job), need.bytes, stored);
   return runHere(run, node, job, need, stored);
 }
 

@@ -16,7 +16,7 @@ type Projects = Record<string, Omit<ProjectConfiguration, 'root'>>;
  * hashes a project's whole configuration into each of its tasks, so tasks that shared one would rerun together.
  */
 export function nxProjects(root: string, name: string, programs: Programs): Projects {
-  const graph = startableGraph(root, name);
+  const graph = graphForNx(root, name);
   const word = encodeName(name);
   const program = JSON.stringify(relative(root, join(programs.folder, 'nx-task.js')));
   const command = (args: string) => ({ command: `node ${program} ${word} ${args}`, forwardAllArgs: false });
@@ -64,11 +64,17 @@ export function nxProjects(root: string, name: string, programs: Programs): Proj
   };
 }
 
-/** A pipeline with a bad file or no data gets no tasks. Its own targets then fail at once, and say why. */
-function startableGraph(root: string, name: string): Graph {
+/**
+ * A pipeline with a bad file or no data gets no tasks. Its own targets then fail at once, and say why. On Slurm,
+ * tasks from training on are left to those targets too: one process then drives all jobs, whatever --parallel is.
+ */
+function graphForNx(root: string, name: string): Graph {
   try {
     const pipeline = loadPipeline(root, name);
-    if (existsSync(pipeline.data.path)) return buildGraph(pipeline);
+    if (existsSync(pipeline.data.path)) {
+      const graph = buildGraph(pipeline);
+      return pipeline.executor === 'slurm' ? { ...graph, nodes: upToStage(graph, 'featurise') } : graph;
+    }
   } catch {
     // The target loads the file again, and reports the error.
   }

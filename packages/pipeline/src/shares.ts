@@ -38,7 +38,7 @@ export async function withShare<T>(
 
   const share = await lines[need.heavy ? 'heavy' : 'light'](async () => {
     await mkdir(folder, { recursive: true });
-    for (let told = false; ; await setTimeout(RETRY_MS)) {
+    for (let told = false; ;) {
       stopping.throwIfAborted();
       const taken = await readShares(folder);
       // The lock is taken only when there seems to be room, so that those who wait hold nobody up.
@@ -49,6 +49,7 @@ export async function withShare<T>(
         onWait();
         told = true;
       }
+      await setTimeout(RETRY_MS);
     }
   });
   const touch = setInterval(() => void utimes(file, new Date(), new Date()).catch(() => undefined), TOUCH_MS);

@@ -1,0 +1,5 @@
+// What a Slurm job runs: `slurm-job.js <assignment file>`.
+import { serveJob } from '@threadwise/pipeline';
+import { asProgram } from './program.ts';
+
+await asProgram(() => serveJob(process.argv[2]!));

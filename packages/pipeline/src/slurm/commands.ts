@@ -1,0 +1,56 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { UserError } from '@threadwise/contracts';
+
+export interface QueuedJob {
+  id: string;
+  name: string;
+  /** As squeue says it: PENDING, RUNNING, TIMEOUT and so on. */
+  state: string;
+}
+
+const ENDED = /^(BOOT_FAIL|CANCELLED|COMPLETED|DEADLINE|FAILED|NODE_FAIL|OUT_OF_MEMORY|PREEMPTED|TIMEOUT)$/;
+
+export function isActive({ state }: QueuedJob): boolean {
+  return !ENDED.test(state);
+}
+
+/** This user's jobs. Slurm lists one for some minutes after its end, so no accounting database is needed. */
+export async function squeue(): Promise<QueuedJob[]> {
+  const listing = await call('squeue', ['--me', '--all', '--states=all', '--noheader', '--format=%i %T %j']);
+  return [...listing.matchAll(/^(\d+) (\S+) (.*)$/gm)].map(([, id, state, name]) => ({
+    id: id!,
+    state: state!,
+    name: name!,
+  }));
+}
+
+/** Gives the job's id. */
+export async function sbatch(options: string[], script: string): Promise<string> {
+  const answer = await call('sbatch', [...options, script]);
+  const id = /^\d+(?=;|$)/m.exec(answer)?.[0];
+  if (id === undefined) throw new UserError(`sbatch gave no job id, but: ${answer.trim()}`);
+  return id;
+}
+
+export async function scancel(ids: string[]): Promise<void> {
+  await call('scancel', ids);
+}
+
+async function call(command: string, args: string[]): Promise<string> {
+  // A user's defaults for squeue and scancel, such as one partition, would hide jobs.
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([key]) => !/^(SQUEUE|SCANCEL)_/.test(key)),
+  );
+  try {
+    return (await promisify(execFile)(command, args, { env, maxBuffer: Infinity })).stdout;
+  } catch (error) {
+    const { code, stderr, message } = error as NodeJS.ErrnoException & { stderr?: string };
+    if (code === 'ENOENT')
+      throw new UserError(
+        `There is no ${command} here. Run on a cluster's login node, or set executor: local.`,
+      );
+    const advice = command === 'sbatch' ? '\nCorrect `slurm` in the pipeline file.' : '';
+    throw new UserError(`${command} failed: ${stderr?.trim() || message}${advice}`);
+  }
+}
