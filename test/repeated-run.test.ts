@@ -57,7 +57,7 @@ test('a run lays out its artifacts, names no author, and is repeated only as far
   expect(await workspace.run('other')).toEqual([]);
 
   rmSync(path('artifacts/small', weights.path));
-  expect(await workspace.run('other')).toEqual(['train/tc-u/seed-100']);
+  expect(await workspace.run('other')).toEqual([]);
 
   const [item] = await readParquet(path('artifacts/small/ingest/items.test.parquet'), ITEMS);
   const claim = debates.flat().find(({ id }) => id === item!.message)!;

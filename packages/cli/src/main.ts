@@ -2,10 +2,12 @@ import { CONTROLS, dataSettingsSchema, INPUTS, SPLITS } from '@threadwise/contra
 import { STAGES } from '@threadwise/pipeline';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { inspect } from './inspect.ts';
+import { plan } from './plan.ts';
 import { asProgram } from './program.ts';
 import { builtPrograms } from './programs.ts';
 import { render } from './render.ts';
 import { run } from './run.ts';
+import { addStoreCommands } from './store-commands.ts';
 
 const DATA_ARGUMENT = ['<data>', "a data file or folder, or a pipeline's name"] as const;
 
@@ -23,6 +25,16 @@ threadwise
   .option('--json', "print each task's state, the results and the paths as JSON")
   .addHelpText('after', examples('run demo', 'run demo --until featurise'))
   .action(run);
+
+threadwise
+  .command('plan')
+  .description('show what a run would do, why, and about how long it would take')
+  .argument('<name>', "the pipeline's name")
+  .addOption(new Option('--until <stage>', 'stop after this stage').choices(STAGES).default('report'))
+  .option('--no-measure', 'do not time an encoder that has not yet run here')
+  .option('--json', "print each task's state, reason and estimates as JSON")
+  .addHelpText('after', examples('plan demo', 'plan sdk-full --json'))
+  .action(plan);
 
 threadwise
   .command('inspect')
@@ -53,6 +65,8 @@ threadwise
     examples('render data/forum.csv --input tc+u+t --limit 5', 'render demo --input pair --json'),
   )
   .action(render);
+
+addStoreCommands(threadwise, examples);
 
 await asProgram(() => threadwise.parseAsync());
 

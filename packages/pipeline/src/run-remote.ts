@@ -1,7 +1,8 @@
 import { readFile, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { isUserError, type RemoteSettings, remoteUrlSchema, UserError } from '@threadwise/contracts';
-import { isBucket, openRemote, type Origin, RemoteFailure, replaceFile } from '@threadwise/store';
+import { isBucket, openRemote, type Origin, RemoteFailure, replaceFile, withLock } from '@threadwise/store';
+import pLimit from 'p-limit';
 import type { Run } from './execute.ts';
 import { DATA } from './graph.ts';
 import type { Pipeline } from './load-pipeline.ts';
@@ -17,6 +18,8 @@ interface Outage {
   warned: boolean;
 }
 
+/** Tasks that ask at once. Those that wait here learn of an outage, and do not each wait for the remote in turn. */
+const limit = pLimit(8);
 const origins = new WeakMap<Pipeline, Promise<Origin>>();
 const outages = new WeakMap<Pipeline, Outage>();
 
@@ -49,33 +52,31 @@ export async function askRemote<T>(
   const { pipeline } = run;
   const settings = remoteOf(pipeline);
   if (!settings) return undefined;
-  await loadOutage(pipeline);
-  if (Date.now() - (outages.get(pipeline)?.since ?? 0) >= REST_MS) {
+  const answer = await limit(async () => {
+    if (Date.now() - ((await readOutage(pipeline))?.since ?? 0) < REST_MS) return undefined;
     if (!origins.has(pipeline)) origins.set(pipeline, openRemote(settings));
     try {
       return await ask(await origins.get(pipeline)!);
     } catch (error) {
       if (!(error instanceof RemoteFailure) && !isUserError(error)) throw error;
       const warning = `The remote ${settings.url} cannot be used (${error.message}). Going on without it.`;
-      await saveOutage(pipeline, {
-        since: Date.now(),
-        warning,
-        warned: outages.get(pipeline)?.warned ?? false,
-      });
+      await changeOutage(pipeline, (last) => ({ since: Date.now(), warning, warned: last?.warned ?? false }));
+      return undefined;
     }
-  }
+  });
   await warnOfOutage(run);
-  return undefined;
+  return answer;
 }
 
 /** Warns once in a run. Under Nx that falls to the first process whose output Nx shows. */
 export async function warnOfOutage({ pipeline, observer }: Run): Promise<void> {
   if (pipeline.remote === undefined || process.env.NX_TASK_TARGET_TARGET === 'make') return;
-  await loadOutage(pipeline);
-  const outage = outages.get(pipeline);
-  if (!outage || outage.warned) return;
-  observer.warn(outage.warning);
-  await saveOutage(pipeline, { ...outage, warned: true });
+  const seen = await readOutage(pipeline);
+  if (!seen || seen.warned) return;
+  await changeOutage(pipeline, (outage = seen) => {
+    if (!outage.warned) observer.warn(outage.warning);
+    return { ...outage, warned: true };
+  });
 }
 
 // Under Nx a run is many processes, which share the outage through a file. It belongs to this run if it is newer
@@ -85,21 +86,27 @@ function receipt({ root, name }: Pipeline, id: string): string | undefined {
   return process.env.NX_TASK_TARGET_TARGET === undefined ? undefined : join(root, receiptPath(name, id));
 }
 
-async function loadOutage(pipeline: Pipeline): Promise<void> {
+async function readOutage(pipeline: Pipeline): Promise<Outage | undefined> {
   const file = receipt(pipeline, 'outage');
-  if (file === undefined || outages.has(pipeline)) return;
+  if (file === undefined) return outages.get(pipeline);
   try {
     const [note, start] = await Promise.all([stat(file), stat(receipt(pipeline, DATA)!)]);
-    const outage = JSON.parse(await readFile(file, 'utf8')) as Outage;
-    if (note.mtimeMs >= start.mtimeMs && !outages.has(pipeline)) outages.set(pipeline, outage);
+    if (note.mtimeMs >= start.mtimeMs) return JSON.parse(await readFile(file, 'utf8')) as Outage;
   } catch {
-    // There has been none.
+    // No process has written one.
   }
+  return outages.get(pipeline);
 }
 
-async function saveOutage(pipeline: Pipeline, outage: Outage): Promise<void> {
-  outages.set(pipeline, outage);
+async function changeOutage(pipeline: Pipeline, change: (last: Outage | undefined) => Outage): Promise<void> {
   const file = receipt(pipeline, 'outage');
-  if (file !== undefined)
+  if (file === undefined) {
+    outages.set(pipeline, change(outages.get(pipeline)));
+    return;
+  }
+  await withLock(pipeline.store, 'outage', async () => {
+    const outage = change(await readOutage(pipeline));
+    outages.set(pipeline, outage);
     await replaceFile(file, (temporary) => writeFile(temporary, JSON.stringify(outage)));
+  });
 }

@@ -45,5 +45,5 @@ export function takeOutputs(
     return whole;
   };
   // The lock tells gc that blobs are arriving ahead of their record.
-  return withLock(store, `take-${taskKey(record.ingredients)}`, download, () => undefined);
+  return withLock(store, `take-${taskKey(record.ingredients)}`, download);
 }

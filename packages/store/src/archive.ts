@@ -34,7 +34,7 @@ export async function writeArchive(path: string, store: string, parcels: Parcel[
 export async function openArchive(path: string): Promise<Origin> {
   const extract = (await import('tar-stream')).default.extract();
   const entries = new Map<string, { start: number; end: number }>();
-  extract.on('entry', ({ name, type, size = 0 }, entry, next) => {
+  extract.on('entry', ({ name, type, size }, entry, next) => {
     const start = entry.offset + HEADER_BYTES;
     if (type === 'file') entries.set(name, { start, end: start + size - 1 });
     entry.on('error', () => undefined); // The archive's own stream fails with it.

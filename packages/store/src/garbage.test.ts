@@ -20,11 +20,11 @@ function createStore() {
   const store = scratchFolder();
   return {
     store,
-    write(file: string) {
+    write: (file: string) => {
       mkdirSync(dirname(join(store, file)), { recursive: true });
       writeFileSync(join(store, file), 'x');
     },
-    async result(seed: number) {
+    result: async (seed: number) => {
       const task = { kind: 'train', code: 'c'.repeat(64), settings: { seed }, inputs: {} };
       const { outputs } = await produce(store, task, (out) => {
         writeFileSync(join(out, 'own'), String(seed));

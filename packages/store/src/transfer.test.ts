@@ -182,6 +182,6 @@ test('an archive gives back what was put in, and a cut one is refused', async ()
 test('no archive is left if a blob is damaged', async () => {
   const [folder, mine] = [scratchFolder(), await computed({ small: FILES.small })];
   writeFileSync(blobPath(mine.store, mine.outputs[0]!.digest), 'smell');
-  await expect(writeArchive(join(folder, 'a.tar'), mine.store, [mine])).rejects.toThrow();
+  await expect(writeArchive(join(folder, 'a.tar'), mine.store, [mine])).rejects.toThrow('verify --repair');
   expect(filesIn(folder)).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import { createReadStream, createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
+import { UserError } from '@threadwise/contracts';
 import pLimit from 'p-limit';
 import { attempt } from './attempts.ts';
 import { blobPath, checked, DamagedFile, hasBlob } from './blobs.ts';
@@ -56,8 +57,15 @@ export interface Parcel {
   outputs: Output[];
 }
 
-export function readBlob(store: string, output: Output): AsyncIterable<Buffer> {
-  return checked(createReadStream(blobPath(store, output.digest), { highWaterMark: 1 << 20 }), output);
+export async function* readBlob(store: string, output: Output): AsyncGenerator<Buffer> {
+  try {
+    yield* checked(createReadStream(blobPath(store, output.digest), { highWaterMark: 1 << 20 }), output);
+  } catch (error) {
+    if (!(error instanceof DamagedFile)) throw error;
+    throw new UserError(
+      `In ${store}, ${error.message}. Run \`threadwise verify --repair\`, then the pipeline.`,
+    );
+  }
 }
 
 /**

@@ -1,0 +1,74 @@
+import { UserError } from '@threadwise/contracts';
+import {
+  chooseRemote,
+  pull as pullResults,
+  push as pushResults,
+  type PushOptions,
+} from '@threadwise/pipeline';
+import { display } from './display.ts';
+import { openRun } from './open-run.ts';
+import { printResult } from './output.ts';
+import { describeBytes } from './sizes.ts';
+
+interface Printing {
+  json?: boolean;
+}
+
+export async function push(
+  name: string,
+  place: string | undefined,
+  options: PushOptions & Printing,
+): Promise<void> {
+  const run = openRun(name);
+  const remote = chooseRemote(run.pipeline, place);
+  const pushed = await pushResults(run, remote, options).catch(naming(remote.url));
+  if (options.text) display.warn(`Message text was included. Treat ${remote.url} as you treat the data.`);
+  const counts = tally(pushed.tasks, {
+    sent: 'Sent',
+    there: 'Already there',
+    differs: 'Already there with other bytes, and left so',
+    private: 'Kept here, since they hold message text',
+    missing: 'Not computed yet',
+  });
+  await printResult(
+    options.json
+      ? JSON.stringify(pushed)
+      : `Pushed ${describeBytes(pushed.bytes)} to ${remote.url}.\n${counts}`,
+  );
+}
+
+export async function pull(
+  name: string,
+  place: string | undefined,
+  options: { weights?: boolean } & Printing,
+): Promise<void> {
+  const run = openRun(name);
+  const remote = chooseRemote(run.pipeline, place);
+  const pulled = await pullResults(run, remote, options).catch(naming(remote.url));
+  const counts = tally(pulled.tasks, {
+    taken: 'Taken',
+    there: 'Already here',
+    made: 'Made here',
+    missing: 'Left for the next run',
+  });
+  await printResult(options.json ? JSON.stringify(pulled) : `Pulled from ${remote.url}.\n${counts}`);
+}
+
+/** A run goes on without a remote that is down. These commands have nothing else to do. */
+function naming(url: string) {
+  return (error: unknown): never => {
+    if (!(error instanceof Error) || error.name !== 'RemoteFailure') throw error;
+    throw new UserError(
+      `The remote ${url} cannot be used (${error.message}). Check its address and your access, and try again; what has moved is kept.`,
+    );
+  };
+}
+
+function tally<State extends string>(tasks: { state: State }[], words: Record<State, string>): string {
+  return Object.entries<string>(words)
+    .map(([wanted, word]) => ({ word, count: tasks.filter(({ state }) => state === wanted).length }))
+    .flatMap(({ word, count }) =>
+      count > 0 ? [`  ${word}: ${count} ${count === 1 ? 'task' : 'tasks'}`] : [],
+    )
+    .join('\n');
+}

@@ -1,0 +1,54 @@
+import type { Command } from 'commander';
+import { gc } from './gc.ts';
+import { pull, push } from './share.ts';
+import { verify } from './verify.ts';
+
+const NAME = ['<name>', "the pipeline's name"] as const;
+const PLACE = [
+  '[place]',
+  "a folder, s3://bucket/prefix or a .tar file; by default the pipeline's remote",
+] as const;
+
+/** The commands that share a store's results, check them and free them. */
+export function addStoreCommands(threadwise: Command, examples: (...lines: string[]) => string): void {
+  threadwise
+    .command('push')
+    .description("send a pipeline's results to a shared folder, a bucket or an archive")
+    .argument(...NAME)
+    .argument(...PLACE)
+    .option('--text', 'also send the outputs that hold message text')
+    .option('--no-weights', 'leave out the trained weights')
+    .option('--force', 'send everything again, and replace what is there')
+    .option('--json', "print each task's state as JSON")
+    .addHelpText('after', examples('push demo s3://lab/threadwise', 'push demo demo.tar --no-weights'))
+    .action(push);
+
+  threadwise
+    .command('pull')
+    .description('take the results that others have pushed, without training')
+    .argument(...NAME)
+    .argument(...PLACE)
+    .option('--weights', 'also take the weights that no task needs')
+    .option('--json', "print each task's state as JSON")
+    .addHelpText('after', examples('pull demo /mnt/lab/threadwise', 'pull demo demo.tar --weights'))
+    .action(pull);
+
+  threadwise
+    .command('verify')
+    .description('check every file of the store against its digest')
+    .argument('[name]', "a pipeline's name; by default the stores of all")
+    .option('--recompute <task...>', 'also run these tasks again, and compare the bytes')
+    .option('--repair', 'remove what is damaged')
+    .option('--json', 'print JSON')
+    .addHelpText('after', examples('verify', 'verify demo --recompute train/pair/seed-100'))
+    .action(verify);
+
+  threadwise
+    .command('gc')
+    .description('show what no pipeline needs, and free it')
+    .option('--delete', 'delete what is shown')
+    .option('--forget <workspace...>', 'no longer keep what these other workspaces used')
+    .option('--json', 'print every path as JSON')
+    .addHelpText('after', examples('gc', 'gc --delete'))
+    .action(gc);
+}

@@ -1,0 +1,61 @@
+import { rm } from 'node:fs/promises';
+import { UserError } from '@threadwise/contracts';
+import { checkStores, findWorkspace, recompute, type Recomputed, storesOf } from '@threadwise/pipeline';
+import { display } from './display.ts';
+import { openRun } from './open-run.ts';
+import { printable, printResult } from './output.ts';
+
+interface VerifyOptions {
+  recompute?: string[];
+  repair?: boolean;
+  json?: boolean;
+}
+
+/** Exits with 1 if a fault is left, or if a task gave other bytes. */
+export async function verify(name: string | undefined, options: VerifyOptions): Promise<void> {
+  const run = name === undefined ? undefined : openRun(name);
+  if (options.recompute && !run)
+    throw new UserError(
+      'Name the pipeline whose task is to be recomputed: `threadwise verify <name> --recompute <task>`.',
+    );
+  const found = run
+    ? { stores: new Map([[run.pipeline.store, []]]), broken: [] }
+    : storesOf(findWorkspace('.'));
+  for (const broken of found.broken)
+    display.warn(
+      `pipelines/${printable(broken)}.yaml is wrong. If it has a store of its own, that is not checked.`,
+    );
+
+  const stores = await checkStores(found.stores.keys());
+  const faults = stores.flatMap(({ faults }) => faults);
+  if (options.repair) for (const { path } of faults) await rm(path, { force: true });
+  const recomputed: Recomputed[] = [];
+  for (const id of options.recompute ?? []) recomputed.push(await recompute(run!, id));
+
+  const lines = stores.flatMap(({ store, blobs, records, absentWeights, faults }) => [
+    `${store}: ${records} records, ${blobs} files, ${faults.length} ${faults.length === 1 ? 'fault' : 'faults'}.`,
+    ...faults.map(({ path, fault }) => `  ${path}: ${printable(fault)}`),
+    ...(absentWeights > 0
+      ? [`  Models whose weights are fetched or trained when needed: ${absentWeights}.`]
+      : []),
+  ]);
+  if (stores.length === 0) lines.push('There is no store yet.');
+  if (faults.length > 0) {
+    lines.push(
+      `${options.repair ? 'These are now removed' : 'No run uses these, and `--repair` removes them'}. The next run makes again what it needs.`,
+    );
+  }
+  lines.push(...recomputed.flatMap(describeComparison));
+  await printResult(options.json ? JSON.stringify({ stores, recomputed }) : lines.join('\n'));
+  const differs = recomputed.some(({ differences }) => differences.length > 0);
+  if (differs || (faults.length > 0 && !options.repair)) process.exitCode = 1;
+}
+
+function describeComparison({ id, differences, facts }: Recomputed): string[] {
+  if (differences.length === 0) return [`${id} gave the same bytes again.`];
+  const device = ({ device = 'cpu' }: Recomputed['facts']['stored']) => printable(String(device));
+  return [
+    `${id} gave other bytes (stored: ${device(facts.stored)}; now: ${device(facts.again)}). Bytes repeat only on one kind of CPU.`,
+    ...differences.map(({ name, stored, again }) => `  ${name}: ${stored ?? 'none'} and ${again ?? 'none'}`),
+  ];
+}

@@ -1,0 +1,55 @@
+import { findRecord, taskKey, type TaskRecord } from '@threadwise/store';
+import { bind, type Job } from './bind.ts';
+import { checkData, readSummary } from './check-data.ts';
+import type { Run } from './execute.ts';
+import type { GraphNode, TaskNode } from './graph.ts';
+import { type Outcome, storedOutcome } from './outcome.ts';
+
+export interface Traced {
+  node: TaskNode;
+  job: Job;
+  key: string;
+  /** Undefined if the result is not to be had. */
+  record: TaskRecord | undefined;
+}
+
+export interface Trace {
+  tasks: Traced[];
+  /** The tasks whose keys depend on a result that is missing. */
+  unknown: string[];
+  outcomes: Map<string, Outcome>;
+}
+
+type Find = (task: Omit<Traced, 'record'>, outcomes: Map<string, Outcome>) => Promise<TaskRecord | undefined>;
+
+/** Works out the keys of `nodes` from today's sources, as far as `find` gives results. By default it only looks. */
+export async function trace(
+  run: Run,
+  nodes: GraphNode[],
+  find: Find = ({ key }) => findRecord(run.pipeline.store, key),
+): Promise<Trace> {
+  const { readSource } = await import('./read-source.ts');
+  const found: Trace = { tasks: [], unknown: [], outcomes: new Map() };
+  const { outcomes } = found;
+  for (const node of nodes) {
+    if (!node.after.every((id) => outcomes.has(id))) {
+      if (node.type === 'task') found.unknown.push(node.id);
+    } else if (node.type === 'source') {
+      outcomes.set(node.id, await readSource(run.pipeline, node, run.observer));
+    } else if (node.type === 'check') {
+      if (node.kind === 'data') checkData(node, await readSummary(outcomes));
+      outcomes.set(node.id, { state: 'read', files: {} });
+    } else {
+      const job = await bind(node, outcomes, run.graph, run.programs);
+      if (!job) {
+        outcomes.set(node.id, { state: 'skipped', files: {} });
+        continue;
+      }
+      const task = { node, job, key: taskKey(job.ingredients) };
+      const record = await find(task, outcomes);
+      found.tasks.push({ ...task, record });
+      if (record) outcomes.set(node.id, storedOutcome(run.pipeline.store, record, 'cached'));
+    }
+  }
+  return found;
+}
