@@ -8,8 +8,14 @@ import {
 import { display, duration } from './display.ts';
 import { openRun } from './open-run.ts';
 import { printable, printResult } from './output.ts';
+import { describeBytes } from './sizes.ts';
 
 const SHOWN_IDS = 3;
+const COUNT = new Intl.NumberFormat('en', {
+  notation: 'compact',
+  compactDisplay: 'long',
+  maximumSignificantDigits: 3,
+});
 
 export async function plan(name: string, options: PlanOptions & { json?: boolean }): Promise<void> {
   const observer = {
@@ -60,17 +66,7 @@ function describeCost(tasks: PlannedTask[]): string {
   const time = untimed.length === tasks.length ? 'an unknown time' : `about ${duration(sum('seconds'))}`;
   const kinds = [...new Set(untimed.map(({ kind }) => kind))].join(', ');
   return (
-    `${rounded(sum('tokens'), ['', ' thousand', ' million', ' billion'])} tokens, ${time}, ` +
-    `${rounded(sum('bytes'), [' B', ' kB', ' MB', ' GB'])} of disk.${kinds && ` Not yet timed: ${kinds}.`}`
+    `${COUNT.format(sum('tokens'))} tokens, ${time}, ` +
+    `${describeBytes(sum('bytes'))} of disk.${kinds && ` Not yet timed: ${kinds}.`}`
   );
-}
-
-/** To three digits, in the largest of `units`, which go up by thousands, that leaves a whole part. */
-function rounded(count: number, units: string[]): string {
-  const near = Number(count.toPrecision(3));
-  const power = Math.max(
-    0,
-    units.findLastIndex((_, i) => near >= 1000 ** i),
-  );
-  return `${near / 1000 ** power}${units[power]!}`;
 }
