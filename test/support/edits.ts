@@ -109,7 +109,7 @@ export async function createExperiment({ inputs, checkout, newFolder = scratchFo
     pipeline,
     edits,
 
-    async plan(...options: string[]): Promise<Plan> {
+    plan: async (...options: string[]): Promise<Plan> => {
       const { code, stdout, stderr } = await workspace.threadwise('plan', 'small', '--json', ...options);
       if (code !== 0) throw new Error(`threadwise plan exited with ${String(code)}:\n${stderr}`);
       return JSON.parse(stdout) as Plan;
