@@ -61,6 +61,7 @@ function largestDifference(a: Weights, b: Weights): number {
   return Math.max(...differences);
 }
 
+// With these shapes one thread rounds as two do; with others it may not.
 test.each([{ stepsPerCall: 1 }, { stepsPerCall: 4 }, { threads: 1 }])(
   'with dropout on, %j gives the same bytes',
   async (change) => {
