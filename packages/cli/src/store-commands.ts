@@ -18,7 +18,7 @@ export function addStoreCommands(threadwise: Command, examples: (...lines: strin
     .argument(...PLACE)
     .option('--text', 'also send the outputs that hold message text')
     .option('--no-weights', 'leave out the trained weights')
-    .option('--force', 'send everything again, and replace what is there')
+    .option('--force', 'send everything again, and replace what is there, an archive too')
     .option('--json', "print each task's state as JSON")
     .addHelpText('after', examples('push demo s3://lab/threadwise', 'push demo demo.tar --no-weights'))
     .action(push);

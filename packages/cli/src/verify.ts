@@ -11,7 +11,7 @@ interface VerifyOptions {
   json?: boolean;
 }
 
-/** Exits with 1 if a fault is left, or if a task gave other bytes. */
+/** Exits with 1 if a fault is left, a file could not be read, or a task gave other bytes. */
 export async function verify(name: string | undefined, options: VerifyOptions): Promise<void> {
   const run = name === undefined ? undefined : openRun(name);
   if (options.recompute && !run)
@@ -45,10 +45,15 @@ export async function verify(name: string | undefined, options: VerifyOptions): 
       `${options.repair ? 'These are now removed' : 'No run uses these, and `--repair` removes them'}. The next run makes again what it needs.`,
     );
   }
+  const unreadable = stores.flatMap(({ unreadable }) => unreadable);
+  if (unreadable.length > 0) {
+    lines.push('These could not be read, and are never removed. Check the disk, and verify again:');
+    for (const path of unreadable) lines.push(`  ${path}`);
+  }
   lines.push(...recomputed.flatMap(describeComparison));
   await printResult(options.json ? JSON.stringify({ stores, recomputed }) : lines.join('\n'));
   const differs = recomputed.some(({ differences }) => differences.length > 0);
-  if (differs || (faults.length > 0 && !options.repair)) process.exitCode = 1;
+  if (differs || unreadable.length > 0 || (faults.length > 0 && !options.repair)) process.exitCode = 1;
 }
 
 function describeComparison({ id, differences, facts }: Recomputed): string[] {

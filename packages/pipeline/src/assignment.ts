@@ -1,5 +1,6 @@
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { isUserError } from '@threadwise/contracts';
 import { produce, taskKey, type TaskRecord } from '@threadwise/store';
 import type { Job } from './bind.ts';
 import type { Run } from './execute.ts';
@@ -41,7 +42,14 @@ export async function carryOut(
 ): Promise<TaskRecord> {
   const { store, job, device, threads, checkpoint } = assignment;
   if (checkpoint) await mkdir(dirname(checkpoint.file), { recursive: true });
-  const record = await produce(store, job.ingredients, async (out) => {
+  const checkSources = (hasRun: boolean) =>
+    checkUnchanged(store, job.files).catch(async (error: unknown) => {
+      // The state may come from other bytes than the key stands for. A file that nothing has read may just be away.
+      if (checkpoint && (hasRun || isUserError(error))) await removeCheckpoint(checkpoint.file);
+      throw error;
+    });
+  await checkSources(false);
+  const record = await produce(store, job.ingredients, (out) => {
     const order = {
       settings: job.ingredients.settings,
       inputs: job.inputs,
@@ -50,13 +58,7 @@ export async function carryOut(
       threads,
       checkpoint,
     };
-    const notes = await runInProcess(assignment, order, observer);
-    await checkUnchanged(store, job.files).catch(async (error: unknown) => {
-      // The state may come from other bytes than the key stands for.
-      if (checkpoint) await removeCheckpoint(checkpoint.file);
-      throw error;
-    });
-    return notes;
+    return runInProcess(assignment, order, observer).finally(() => checkSources(true));
   });
   if (checkpoint) await removeCheckpoint(checkpoint.file);
   return record;

@@ -1,11 +1,12 @@
 import { bind } from './bind.ts';
-import { checkData, dataWarnings, readSummary } from './check-data.ts';
+import { dataWarnings, readSummary } from './check-data.ts';
 import { CHECK, type Graph, type GraphNode, INGEST } from './graph.ts';
 import type { Pipeline } from './load-pipeline.ts';
 import type { Observer } from './observer.ts';
 import { obtain } from './obtain.ts';
 import type { Outcome, Outcomes } from './outcome.ts';
 import type { Programs } from './programs.ts';
+import { readNode } from './read-node.ts';
 import { sideBySide } from './side-by-side.ts';
 import { STAGES } from './task-kinds.ts';
 
@@ -45,17 +46,7 @@ export async function execute(run: Run, nodes: GraphNode[], { known, warn }: Opt
 }
 
 async function settle(run: Run, node: GraphNode, outcomes: Map<string, Outcome>): Promise<Outcome> {
-  if (node.type === 'source') {
-    // Loaded on demand: the hundreds of processes that Nx starts for other nodes need no reader or hub client.
-    const { readSource } = await import('./read-source.ts');
-    return readSource(run.pipeline, node, run.observer);
-  }
-  if (node.type === 'check') {
-    if (node.kind === 'data') checkData(node, await readSummary(outcomes));
-    // Loaded on demand too: only a curve needs Arrow here.
-    else await (await import('./check-curve.ts')).checkCurve(node, outcomes);
-    return { state: 'read', files: {} };
-  }
+  if (node.type !== 'task') return readNode(run, node, outcomes);
   const job = await bind(node, outcomes, run.graph, run.programs);
   return job ? obtain(run, node, job, outcomes) : { state: 'skipped', files: {} };
 }

@@ -64,6 +64,11 @@ export const CHECK = 'check';
 export const EVALUATE = 'evaluate';
 export const REPORT = 'report';
 
+/** Whether `plan` and `pull` may run the task, to learn the keys of those that follow it. */
+export function isCheap({ stage, kind }: TaskNode): boolean {
+  return stage === 'ingest' || stage === 'featurise' || kind === 'select';
+}
+
 /** A reference to a file that a node gives. */
 export function output(id: string, file: string): string {
   return `${id}:${file}`;

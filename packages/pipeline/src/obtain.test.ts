@@ -1,8 +1,8 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipelineFileSchema } from '@threadwise/contracts';
 import { openRemote, produce, readRecord, send, type TaskRecord } from '@threadwise/store';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch-folder.ts';
 import { bind } from './bind.ts';
 import type { Run } from './execute.ts';
@@ -165,6 +165,28 @@ test('a remote that is down gives one warning', async () => {
   expect(machine.warnings).toEqual([
     expect.stringMatching(/not-mounted cannot be used.*Going on without it/),
   ]);
+});
+
+test('a task that has waited asks a remote that was down again, but not at every poll', async () => {
+  const remote = join(scratchFolder(), 'share');
+  const [theirs, mine] = [createMachine(), createMachine(remote)];
+  await theirs.run();
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => void vi.useRealTimers());
+  vi.mocked(makeTask).mockImplementation(async (_run, _node, _job, stored) => {
+    mkdirSync(remote);
+    vi.advanceTimersByTime(10 * 60_000);
+    expect(await stored()).toBeUndefined();
+    await theirs.pushTo(remote);
+    expect(await stored()).toBeUndefined();
+    vi.advanceTimersByTime(30_000);
+    return { record: (await stored())!, ran: false };
+  });
+  const run = mine.start();
+  const node = run.graph.nodes[0] as TaskNode;
+  const { files } = await obtain(run, node, (await bind(node, new Map(), run.graph, run.programs))!);
+  expect(readFileSync(files['history.json']!.path, 'utf8')).toBe('first history.json');
+  expect(mine.warnings).toHaveLength(1);
 });
 
 test('an output that the table does not list never leaves', () => {

@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import { UserError } from '@threadwise/contracts';
-import { findRecord, hasBlob, taskKey, type TaskRecord, writeClaim } from '@threadwise/store';
+import { findRecord, hasBlob, type Origin, taskKey, type TaskRecord, writeClaim } from '@threadwise/store';
 import { bind, type Job } from './bind.ts';
 import type { Run } from './execute.ts';
 import { filesOf } from './file-tree.ts';
@@ -10,6 +10,9 @@ import { makeTask } from './make-task.ts';
 import { fileOf, type Outcome, type Outcomes, storedOutcome } from './outcome.ts';
 import { askRemote, warnOfOutage } from './run-remote.ts';
 import { take, takeOutputs } from './take.ts';
+
+/** A task that waits, as for room in Slurm's queue, asks the remote at most this often. */
+const ASK_EVERY_MS = 30_000;
 
 /**
  * Takes a task's result from the store or the remote, or makes it. Given the `outcomes` that `job` was bound to,
@@ -25,8 +28,12 @@ export async function obtain(
   const key = taskKey(job.ingredients);
   await claim(run.pipeline, node, key);
   await warnOfOutage(run);
-  const stored = () => findRecord(store, key);
-  const found = (await stored()) ?? (await askRemote(run, (origin) => take(run, origin, job)));
+  const stored = hereOrRemote(
+    run,
+    () => findRecord(store, key),
+    (origin) => take(run, origin, job),
+  );
+  const found = await stored();
   if (found) return storedOutcome(store, found, 'cached');
 
   const lost = outcomes ? await lostInputs(store, node, outcomes) : [];
@@ -37,6 +44,20 @@ export async function obtain(
   }
   const { record, ran } = await makeTask(run, node, job, stored);
   return storedOutcome(store, record, ran ? 'ran' : 'cached');
+}
+
+/** A look-up to repeat after each wait: by then a remote that was down may be back, or have been pushed to. */
+function hereOrRemote(
+  run: Run,
+  here: () => Promise<TaskRecord | undefined>,
+  ask: (origin: Origin) => Promise<TaskRecord | undefined>,
+): () => Promise<TaskRecord | undefined> {
+  let askedAt = -Infinity;
+  return async () => {
+    const record = await here();
+    if (record || Date.now() - askedAt < ASK_EVERY_MS) return record;
+    return askRemote(run, (origin) => ask(origin).finally(() => (askedAt = Date.now())));
+  };
 }
 
 export function workspaceName(root: string): string {
@@ -70,17 +91,16 @@ async function restore(run: Run, id: string, outcomes: Map<string, Outcome>): Pr
     return record;
   };
 
-  const found =
-    (await whole()) ??
-    (await askRemote(run, async (origin) => {
-      const own = await findRecord(store, key);
-      if (own && (await takeOutputs(run, origin, own, own.outputs))) return own;
-      return take(run, origin, job, { weights: true });
-    }));
+  const stored = hereOrRemote(run, whole, async (origin) => {
+    const own = await findRecord(store, key);
+    if (own && (await takeOutputs(run, origin, own, own.outputs))) return own;
+    return take(run, origin, job, { weights: true });
+  });
+  const found = await stored();
   if (found) return storedOutcome(store, found, outcomes.get(id)!.state);
 
   run.observer.log(id, `an output of ${id} is needed, and is lost or damaged`);
-  const { record, ran } = await makeTask(run, node, job, whole);
+  const { record, ran } = await makeTask(run, node, job, stored);
   if (!(await whole())) throw new UserError(`${store} does not keep what ${id} wrote. Check its disk.`);
   return storedOutcome(store, record, ran ? 'ran' : 'cached');
 }

@@ -49,7 +49,8 @@ export async function estimate(
     const { id } = parseOutput(config);
     if (!rates.has(id)) {
       const earlier = recordedRates(run, records, fileOf(outcomes, config).digest);
-      const tokensPerSecond = median(earlier) ?? (ahead && (await measureRate(ahead, training, outcomes)));
+      const tokensPerSecond =
+        median(earlier) ?? (ahead && (await measureRate(run, ahead, training, outcomes)));
       const encoder = outcomes.get(id)!.encoder!.name;
       rates.set(id, tokensPerSecond ? { encoder, tokensPerSecond, runs: earlier.length } : undefined);
     }

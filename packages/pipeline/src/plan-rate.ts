@@ -14,6 +14,7 @@ import type { Run } from './execute.ts';
 import { output, type TaskNode } from './graph.ts';
 import { makeTask } from './make-task.ts';
 import { fileOf, type KnownFile, type Outcomes } from './outcome.ts';
+import { hasRunInProgress } from './shares.ts';
 import type { InputsOf } from './task-kinds.ts';
 
 /** In a shorter measurement, the slow first step and the copying of the state count for too much. */
@@ -24,9 +25,19 @@ const SAMPLE = 'sample';
 
 /**
  * Training tokens a second, from a few steps on a sample of the inputs of `node`, a trial or a run. The labels
- * are made up, since they do not bear on speed, and only the rate is kept.
+ * are made up, since they do not bear on speed, and only the rate is kept. Undefined beside a run in progress:
+ * `ahead` has a store of its own, so its tasks would not wait for room.
  */
-export async function measureRate(ahead: Run, node: TaskNode, known: Outcomes): Promise<number> {
+export async function measureRate(
+  run: Run,
+  ahead: Run,
+  node: TaskNode,
+  known: Outcomes,
+): Promise<number | undefined> {
+  if (await hasRunInProgress(run.pipeline.store)) {
+    run.observer.warn('A run is in progress on this machine, so the training rate is not measured.');
+    return undefined;
+  }
   const inputs = node.inputs as InputsOf<'trial'>;
   const { train } = node.settings as { train: TrainSettings };
   const sequences = unpackSequences(await readTokens(fileOf(known, inputs.train).path, EXAMPLES));

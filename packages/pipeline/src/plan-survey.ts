@@ -3,15 +3,15 @@ import { relative } from 'node:path';
 import { hasBlob, taskKey, type TaskRecord } from '@threadwise/store';
 import { assign } from './assignment.ts';
 import { bind, type Job } from './bind.ts';
-import { checkData, readSummary } from './check-data.ts';
 import type { Run } from './execute.ts';
 import { mapFiles } from './file-tree.ts';
-import { type GraphNode, INGEST, parseOutput, type TaskNode } from './graph.ts';
+import { type GraphNode, INGEST, isCheap, parseOutput, type TaskNode } from './graph.ts';
 import { lookUp } from './look-up.ts';
 import { makeTask } from './make-task.ts';
 import { fileOf, type Outcome, type Outcomes, storedOutcome } from './outcome.ts';
 import type { LastRun } from './plan-history.ts';
 import { describeChanges, someOf } from './plan-reasons.ts';
+import { readNode } from './read-node.ts';
 import { askRemote } from './run-remote.ts';
 import { take } from './take.ts';
 import type { InputsOf } from './task-kinds.ts';
@@ -40,7 +40,7 @@ export async function survey(run: Run, ahead: Run, nodes: GraphNode[], last: Las
   const findings = new Map<string, Finding>();
   for (const node of nodes) {
     if (node.type !== 'task') {
-      outcomes.set(node.id, await read(run, node, outcomes));
+      outcomes.set(node.id, await readNode(run, node, outcomes));
       continue;
     }
     const open = node.after.filter((id) => !outcomes.has(id));
@@ -95,20 +95,6 @@ async function find(run: Run, ahead: Run, node: TaskNode, job: Job) {
   if (isRead && !(await askRemote(run, (origin) => take(ahead, origin, job)))) return undefined;
   // Its facts tell of another machine.
   return { record: { ...found.record, facts: {} }, store: ahead.pipeline.store, reason: 'on the remote' };
-}
-
-function isCheap({ stage, kind }: TaskNode): boolean {
-  return stage === 'ingest' || stage === 'featurise' || kind === 'select';
-}
-
-/** A plan refuses whatever the run would refuse before it trains. */
-async function read(run: Run, node: Exclude<GraphNode, TaskNode>, outcomes: Outcomes): Promise<Outcome> {
-  // Loaded on demand, as in `execute`.
-  if (node.type === 'source')
-    return (await import('./read-source.ts')).readSource(run.pipeline, node, run.observer);
-  if (node.kind === 'data') checkData(node, await readSummary(outcomes));
-  else await (await import('./check-curve.ts')).checkCurve(node, outcomes);
-  return { state: 'read', files: {} };
 }
 
 function whyRun({ pipeline }: Run, node: TaskNode, job: Job, last: LastRun): string {

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { mkdir, mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
-import { findRecord } from '@threadwise/store';
+import { findRecord, onExit } from '@threadwise/store';
 import { dataWarnings, readSummary } from './check-data.ts';
 import type { Run } from './execute.ts';
 import { INGEST, upToStage } from './graph.ts';
@@ -70,11 +70,11 @@ async function withScratchStore<T>(run: Run, work: (ahead: Run) => Promise<T>): 
   await mkdir(scratch, { recursive: true });
   const store = await mkdtemp(join(scratch, 'plan-'));
   const discard = () => rmSync(store, { recursive: true, force: true, maxRetries: 3 });
-  process.once('exit', discard);
+  const forget = onExit(discard);
   try {
     return await work({ ...run, pipeline: { ...run.pipeline, store } });
   } finally {
-    process.off('exit', discard);
+    forget();
     discard();
   }
 }

@@ -1,7 +1,7 @@
 import type { RemoteSettings } from '@threadwise/contracts';
 import { findRecord, isArchive, isWeights, openArchive, openRemote } from '@threadwise/store';
 import type { Run } from './execute.ts';
-import type { TaskNode } from './graph.ts';
+import { isCheap } from './graph.ts';
 import { claim, lostInputs, obtain } from './obtain.ts';
 import { isShared } from './shared-outputs.ts';
 import { take, takeOutputs } from './take.ts';
@@ -47,8 +47,4 @@ export async function pull(given: Run, source: RemoteSettings, { weights = false
     ({ id, kind }) => isShared(kind) && (states.has(id) || unknown.includes(id)),
   );
   return { tasks: listed.map(({ id }) => ({ id, state: states.get(id) ?? 'missing' })) };
-}
-
-function isCheap({ stage, kind }: TaskNode): boolean {
-  return stage === 'ingest' || stage === 'featurise' || kind === 'select';
 }

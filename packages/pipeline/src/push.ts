@@ -55,7 +55,7 @@ export async function push(run: Run, target: RemoteSettings, options: PushOption
 
   let bytes = 0;
   if (isArchive(target.url)) {
-    bytes = await writeArchive(target.url, store, [...parcels.values()]);
+    bytes = await writeArchive(target.url, store, [...parcels.values()], options.force ?? false);
     for (const key of parcels.keys()) states.set(key, 'sent');
   } else {
     if (!isBucket(target.url)) await makeFolder(target.url);

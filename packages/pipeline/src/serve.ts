@@ -15,7 +15,7 @@ export interface Order<Settings = unknown, Inputs = unknown> {
   out: string;
   device: TaskContext['device'];
   threads?: number;
-  /** With it, SIGINT and SIGTERM make a run save its state there and exit with STOPPED. */
+  /** With it, SIGINT, SIGTERM and SIGHUP make a run save its state there and exit with STOPPED. */
   checkpoint?: Omit<Checkpoint, 'stop'>;
 }
 
@@ -40,7 +40,8 @@ export async function serve<Settings, Inputs>(task: Task<Settings, Inputs>): Pro
     Inputs
   >;
   const stopper = new AbortController();
-  if (checkpoint) for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stopper.abort());
+  if (checkpoint)
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stopper.abort());
   try {
     await task(settings, inputs, out, {
       device,

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { withLock } from '@threadwise/store';
+import { onExit, withLock } from '@threadwise/store';
 import pLimit from 'p-limit';
 import { type Machine, type Need, place, type Share } from './placement.ts';
 import { stopping } from './stopping.ts';
@@ -53,14 +53,20 @@ export async function withShare<T>(
     }
   });
   const touch = setInterval(() => void utimes(file, new Date(), new Date()).catch(() => undefined), TOUCH_MS);
-  process.once('exit', release);
+  const forget = onExit(release);
   try {
     return await work(share);
   } finally {
     clearInterval(touch);
-    process.off('exit', release);
+    forget();
     release();
   }
+}
+
+/** Whether a trial, training or prediction of this store is under way on this machine. */
+export async function hasRunInProgress(store: string): Promise<boolean> {
+  const folder = join(store, 'locks');
+  return existsSync(folder) && [...(await readShares(folder)).values()].some(({ heavy }) => heavy);
 }
 
 function prefix(): string {

@@ -5,14 +5,18 @@ import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
 import { UserError } from '@threadwise/contracts';
-import type { Facts, TaskRecord } from '@threadwise/store';
+import { type Facts, onExit, type TaskRecord } from '@threadwise/store';
 import { failureMessage, TaskCrash } from './failures.ts';
 import type { Observer } from './observer.ts';
 import { type Order, STOPPED, type TaskEvent } from './serve.ts';
 import { requestStop, stopping } from './stopping.ts';
 import { taskEnvironment } from './task-environment.ts';
 import { TASK_KINDS, type TaskKind } from './task-kinds.ts';
+
+/** How long after its task this process may hear of a signal that was sent to both. */
+const OWN_SIGNAL_MS = 1000;
 
 export interface Launch {
   id: string;
@@ -36,12 +40,11 @@ export async function runInProcess(
     stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
     env: { ...taskEnvironment(), ...(gpu !== undefined && { CUDA_VISIBLE_DEVICES: gpu }) },
   });
-  const kill = () => child.kill('SIGKILL');
   const askToStop = () => {
     child.kill('SIGTERM');
     if (order.checkpoint) observer.log(id, 'saving its state; Ctrl-C again does not wait');
   };
-  process.prependOnceListener('exit', kill);
+  const forget = onExit(() => child.kill('SIGKILL'));
   stopping.addEventListener('abort', askToStop);
   // A child that dies before it has read its order is reported by its exit status.
   child.stdin.on('error', () => undefined).end(JSON.stringify(order));
@@ -61,11 +64,11 @@ export async function runInProcess(
   });
 
   const [[code, signal], stdout, stderr] = await Promise.all([
-    once(child, 'close') as Promise<[number | null, string | null]>,
+    once(child, 'close') as Promise<[number | null, NodeJS.Signals | null]>,
     text(child.stdout),
     text(child.stderr),
   ]).finally(() => {
-    process.off('exit', kill);
+    forget();
     stopping.removeEventListener('abort', askToStop);
   });
   const printed = (stdout + stderr).trim();
@@ -73,11 +76,11 @@ export async function runInProcess(
   if (code === 0)
     return { facts: { ...facts, wallSeconds: Math.round(performance.now() - started) / 1000 }, log };
 
-  // A task can hear of a stop first: Nx signals a process only once its children have ended.
-  if (signal === 'SIGINT' || signal === 'SIGTERM') requestStop(signal);
-  if (code === STOPPED) {
-    observer.log(id, 'saved; the next run goes on from here');
-    requestStop('SIGTERM');
+  if (code === STOPPED) observer.log(id, 'saved; the next run goes on from here');
+  if (code === STOPPED || signal === 'SIGINT' || signal === 'SIGTERM' || signal === 'SIGHUP') {
+    // Nx signals a process only once its children have ended. Elsewhere, a signal to the task alone is its failure.
+    if (process.env.NX_TASK_TARGET_TARGET !== undefined) requestStop(signal ?? 'SIGTERM');
+    await setTimeout(OWN_SIGNAL_MS, undefined, { signal: stopping }).catch(() => undefined);
   }
   stopping.throwIfAborted();
 
@@ -97,6 +100,8 @@ async function addToLog(file: string, lines: string[]): Promise<void> {
 }
 
 function howItEnded(kind: TaskKind, code: number | null, signal: string | null): string {
+  if (code === STOPPED || signal === 'SIGTERM')
+    return 'Another program stopped the task, as earlyoom does when memory runs low. Run the pipeline again.';
   if (signal !== 'SIGKILL') return `The task failed with ${signal ?? `exit code ${String(code)}`}.`;
   const killed = 'The task was killed, most often for want of memory.';
   if (kind === 'trial' || kind === 'train')

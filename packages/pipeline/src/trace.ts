@@ -1,9 +1,9 @@
 import { findRecord, taskKey, type TaskRecord } from '@threadwise/store';
 import { bind, type Job } from './bind.ts';
-import { checkData, readSummary } from './check-data.ts';
 import type { Run } from './execute.ts';
 import type { GraphNode, TaskNode } from './graph.ts';
 import { type Outcome, storedOutcome } from './outcome.ts';
+import { readNode } from './read-node.ts';
 
 export interface Traced {
   node: TaskNode;
@@ -28,17 +28,13 @@ export async function trace(
   nodes: GraphNode[],
   find: Find = ({ key }) => findRecord(run.pipeline.store, key),
 ): Promise<Trace> {
-  const { readSource } = await import('./read-source.ts');
   const found: Trace = { tasks: [], unknown: [], outcomes: new Map() };
   const { outcomes } = found;
   for (const node of nodes) {
     if (!node.after.every((id) => outcomes.has(id))) {
       if (node.type === 'task') found.unknown.push(node.id);
-    } else if (node.type === 'source') {
-      outcomes.set(node.id, await readSource(run.pipeline, node, run.observer));
-    } else if (node.type === 'check') {
-      if (node.kind === 'data') checkData(node, await readSummary(outcomes));
-      outcomes.set(node.id, { state: 'read', files: {} });
+    } else if (node.type !== 'task') {
+      outcomes.set(node.id, await readNode(run, node, outcomes));
     } else {
       const job = await bind(node, outcomes, run.graph, run.programs);
       if (!job) {

@@ -1,4 +1,5 @@
-import { createReadStream, createWriteStream } from 'node:fs';
+import { createReadStream, createWriteStream, existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { UserError } from '@threadwise/contracts';
@@ -10,7 +11,16 @@ import { type Parcel, readBlob } from './transfer.ts';
 const HEADER_BYTES = 512;
 
 /** Writes a tar file of what a folder would hold after the same push. Gives the bytes of the files in it. */
-export async function writeArchive(path: string, store: string, parcels: Parcel[]): Promise<number> {
+export async function writeArchive(
+  path: string,
+  store: string,
+  parcels: Parcel[],
+  force: boolean,
+): Promise<number> {
+  if (!existsSync(dirname(path)))
+    throw new UserError(`The folder that should hold ${path} does not exist. Mount or make it.`);
+  if (!force && existsSync(path))
+    throw new UserError(`${path} exists. Choose another name, or add --force to replace it.`);
   const pack = (await import('tar-stream')).default.pack();
   const files = new Map(parcels.flatMap(({ outputs }) => outputs.map((output) => [output.digest, output])));
   const add = (name: string, size: number, chunks: AsyncIterable<Buffer> | Buffer[]) =>

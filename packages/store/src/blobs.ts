@@ -19,20 +19,30 @@ export function notePath(store: string, digest: string): string {
   return join(store, 'checked', digest.slice(0, 2), digest);
 }
 
-/** Whether the blob is there, with the bytes that its name says. A large one is read again only if its stamp changes. */
+/** Whether the blob is there, with the bytes that its name says. */
 export async function hasBlob(store: string, digest: string): Promise<boolean> {
+  return (await blobState(store, digest)) === 'whole';
+}
+
+/** A large blob is read again only if its stamp changes. */
+export async function blobState(
+  store: string,
+  digest: string,
+): Promise<'whole' | 'absent' | 'damaged' | 'unreadable'> {
   const [path, note] = [blobPath(store, digest), notePath(store, digest)];
   try {
     const { size, mtimeNs, ctimeNs, ctimeMs, ino } = await stat(path, { bigint: true });
     const stamp = [size, mtimeNs, ctimeNs, ino].join(' ');
     const lasting = size >= LARGE_BYTES && Date.now() - Number(ctimeMs) >= SETTLED_MS;
-    if (lasting && (await readFile(note, 'utf8').catch(() => '')) === stamp) return true;
-    if ((await digestFile(path)) !== digest) return false;
+    if (lasting && (await readFile(note, 'utf8').catch(() => '')) === stamp) return 'whole';
+    if ((await digestFile(path)) !== digest) return 'damaged';
     // A note only saves time, so a full disk or a read-only store is no error here.
     if (lasting) await replaceFile(note, (temporary) => writeFile(temporary, stamp)).catch(() => undefined);
-    return true;
+    return 'whole';
   } catch (error) {
-    if (['ENOENT', 'EIO'].includes((error as NodeJS.ErrnoException).code!)) return false;
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT') return 'absent';
+    if (code === 'EIO') return 'unreadable';
     throw error;
   }
 }

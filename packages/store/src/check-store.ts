@@ -1,4 +1,4 @@
-import { distrustBlob, hasBlob } from './blobs.ts';
+import { blobState, distrustBlob } from './blobs.ts';
 import { listBlobs, listRecords } from './inventory.ts';
 import { readRecord } from './store.ts';
 import { isWeights } from './task-record.ts';
@@ -10,6 +10,8 @@ export interface StoreCheck {
   absentWeights: number;
   /** `path` is the file that cannot be used. */
   faults: { path: string; fault: string }[];
+  /** Files that the disk failed to read. They may well be whole, so neither they nor their records are faults. */
+  unreadable: string[];
 }
 
 /** Reads every blob in full, whatever is remembered of it, and every record. */
@@ -18,11 +20,14 @@ export async function checkStore(store: string): Promise<StoreCheck> {
   const records = await listRecords(store);
   const blobs = await listBlobs(store);
   const faults: StoreCheck['faults'] = [];
-  const whole = new Set<string>();
+  const unreadable: string[] = [];
+  const kept = new Set<string>();
   for (const { path, id } of blobs) {
     await distrustBlob(store, id);
-    if (await hasBlob(store, id)) whole.add(id);
-    else faults.push({ path, fault: 'its bytes do not match its digest' });
+    const state = await blobState(store, id);
+    if (state === 'damaged') faults.push({ path, fault: 'its bytes do not match its digest' });
+    if (state === 'unreadable') unreadable.push(path);
+    if (state === 'whole' || state === 'unreadable') kept.add(id);
   }
 
   let absentWeights = 0;
@@ -32,11 +37,11 @@ export async function checkStore(store: string): Promise<StoreCheck> {
       faults.push({ path, fault: 'it is not a record of the task that its name says' });
       continue;
     }
-    const absent = record.outputs.filter(({ digest }) => !whole.has(digest)).map(({ name }) => name);
+    const absent = record.outputs.filter(({ digest }) => !kept.has(digest)).map(({ name }) => name);
     const lost = absent.filter((name) => !isWeights(name));
     absentWeights += absent.length - lost.length;
     if (lost.length > 0)
       faults.push({ path, fault: `${record.ingredients.kind} has lost ${lost.join(', ')}` });
   }
-  return { blobs: blobs.length, records: records.length, absentWeights, faults };
+  return { blobs: blobs.length, records: records.length, absentWeights, faults, unreadable };
 }

@@ -77,3 +77,14 @@ test('a running task stops gc, and the lock of a killed one does not', async () 
   utimesSync(join(store, 'locks/killed.lock'), 1000, 1000);
   expect(await look()).toEqual([]);
 });
+
+test('the folder of a Slurm job is garbage once its task is not needed', async () => {
+  const { store, write } = createStore();
+  const [needed, old] = ['a'.repeat(64), 'b'.repeat(64)];
+  for (const name of [needed, old, 'mine']) write(`jobs/${name}/job.sh`);
+  const garbage = await findGarbage(store, await takeInventory(store, []), {
+    ...NOTHING,
+    keys: new Set([needed]),
+  });
+  expect(garbage.map(({ path }) => relative(store, path))).toEqual([`jobs/${old}`]);
+});

@@ -40,6 +40,7 @@ export async function takeInventory(store: string, kinds: readonly string[]) {
     blobs: await listBlobs(store),
     notes: await listFiles(store, 'checked', /^([0-9a-f]{64})$/),
     checkpoints: await listFiles(store, 'checkpoints', /^([0-9a-f]{64})\.safetensors$/),
+    jobs: (await listFolder(store, 'jobs')).filter((path) => /^[0-9a-f]{64}$/.test(basename(path))),
     logs: await listFiles(store, 'logs', /\.([0-9a-f]{8})\.log$/),
     scratch: [...scratch, ...temporaries.flat().map(({ path }) => path)],
   };
@@ -71,6 +72,8 @@ export async function findGarbage(store: string, inventory: Inventory, needs: Ne
   for (const { path, id } of inventory.blobs) if (!digests.has(id)) await add('files', path);
   for (const { path, id } of inventory.checkpoints) if (!keys.has(id)) await add('checkpoints', path);
   for (const path of inventory.scratch) await add('scratch', path);
+  // A needed task's job may be waiting in Slurm's queue, with no driver and no lock to show it.
+  for (const path of inventory.jobs) if (!keys.has(basename(path))) await add('scratch', path);
   for (const { path, id } of inventory.logs) if (!shortKeys.has(id)) await add('logs', path);
   for (const { path, id } of inventory.notes) if (!digests.has(id)) await add('notes', path);
   for (const path of lapsed) await add('notes', path);

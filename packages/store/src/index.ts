@@ -19,3 +19,4 @@ export {
   type TaskRecord,
 } from './task-record.ts';
 export { fetchBlob, fetchRecord, type Parcel, send } from './transfer.ts';
+export { onExit } from './on-exit.ts';

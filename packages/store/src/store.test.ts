@@ -13,6 +13,7 @@ import {
   hasBlob,
   produce,
   rememberedDigest,
+  replaceFile,
   taskKey,
   withLock,
 } from './index.ts';
@@ -166,4 +167,35 @@ test('a lock has one holder at a time, and is freed by a failure', async () => {
   await Promise.allSettled([withLock(store, 'a', work, onWait), withLock(store, 'a', work, onWait)]);
   expect(events).toEqual(['in', 'out', 'in', 'out']);
   expect(onWait).toHaveBeenCalledOnce();
+});
+
+test('a blob that cannot be read is no fault, and neither is its record', async () => {
+  const store = scratchFolder();
+  const { outputs } = await produce(store, TASK, (out) => {
+    writeFileSync(join(out, 'history.json'), '{}');
+    return Promise.resolve({ facts: {}, log: [] });
+  });
+  const read = vi.spyOn(digests, 'digestFile').mockRejectedValue(Object.assign(new Error(), { code: 'EIO' }));
+  onTestFinished(() => read.mockRestore());
+  expect(await checkStore(store)).toMatchObject({
+    faults: [],
+    unreadable: [blobPath(store, outputs[0]!.digest)],
+  });
+});
+
+test('an exit removes the temporary files of all writes, through one listener', async () => {
+  const folder = scratchFolder();
+  const before = process.listeners('exit');
+  const added = () => process.listeners('exit').filter((listener) => !before.includes(listener));
+  const write = (left: number): Promise<void> =>
+    replaceFile(join(folder, String(left)), (temporary) => {
+      writeFileSync(temporary, 'part');
+      if (left > 1) return write(left - 1);
+      expect([added().length, readdirSync(folder).length]).toEqual([1, 12]);
+      added()[0]!(130);
+      expect(readdirSync(folder)).toEqual([]);
+      throw new Error('exited');
+    });
+  await expect(write(12)).rejects.toThrow(/^exited$/);
+  expect(added()).toEqual([]);
 });

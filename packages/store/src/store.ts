@@ -4,6 +4,7 @@ import { dirname, join, relative, sep } from 'node:path';
 import { compareText } from '@threadwise/contracts';
 import { blobPath, hasBlob } from './blobs.ts';
 import { digestFile } from './digest.ts';
+import { onExit } from './on-exit.ts';
 import { replaceFile } from './replace-file.ts';
 import {
   type Ingredients,
@@ -62,7 +63,7 @@ export async function produce(
   await mkdir(join(store, 'scratch'), { recursive: true });
   const out = await mkdtemp(join(store, 'scratch', `${ingredients.kind}-`));
   const discard = () => rmSync(out, { recursive: true, force: true, maxRetries: 3 });
-  process.once('exit', discard);
+  const forget = onExit(discard);
   try {
     const { facts, log } = await make(out);
     const outputs = [];
@@ -72,7 +73,7 @@ export async function produce(
     await writeRecord(store, record);
     return record;
   } finally {
-    process.off('exit', discard);
+    forget();
     discard();
   }
 }

@@ -1,6 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { dirname, join } from 'node:path';
@@ -171,7 +179,7 @@ test('a record under the key of another task is not taken', async () => {
 
 test('an archive gives back what was put in, and a cut one is refused', async () => {
   const [path, mine] = [join(scratchFolder(), 'results.tar'), await computed()];
-  expect(await writeArchive(path, mine.store, [mine, mine])).toBe((11 << 20) + 5);
+  expect(await writeArchive(path, mine.store, [mine, mine], false)).toBe((11 << 20) + 5);
   await expectAllFiles(await openArchive(path));
   truncateSync(path, statSync(path).size >> 1);
   await expect(openArchive(path)).rejects.toThrow('cannot be read as an archive');
@@ -182,6 +190,29 @@ test('an archive gives back what was put in, and a cut one is refused', async ()
 test('no archive is left if a blob is damaged', async () => {
   const [folder, mine] = [scratchFolder(), await computed({ small: FILES.small })];
   writeFileSync(blobPath(mine.store, mine.outputs[0]!.digest), 'smell');
-  await expect(writeArchive(join(folder, 'a.tar'), mine.store, [mine])).rejects.toThrow('verify --repair');
+  await expect(writeArchive(join(folder, 'a.tar'), mine.store, [mine], false)).rejects.toThrow(
+    'verify --repair',
+  );
   expect(filesIn(folder)).toEqual([]);
+});
+
+test('an archive replaces a file only by force, and makes no folder', async () => {
+  const [folder, mine] = [scratchFolder(), await computed({ small: FILES.small })];
+  const write = (name: string, force: boolean) => writeArchive(join(folder, name), mine.store, [mine], force);
+  writeFileSync(join(folder, 'a.tar'), 'thesis');
+  await expect(write('a.tar', false)).rejects.toThrow('add --force');
+  expect(readFileSync(join(folder, 'a.tar'), 'utf8')).toBe('thesis');
+  expect(await write('a.tar', true)).toBe(5);
+  await expect(write('unmounted/a.tar', true)).rejects.toThrow('does not exist');
+  expect(existsSync(join(folder, 'unmounted'))).toBe(false);
+});
+
+test("force replaces a teammate's result only with a whole one", async () => {
+  const remote = await openRemote({ url: scratchFolder() });
+  const [theirs, mine] = [await computed({ a: FILES.empty }), await computed({ a: FILES.small })];
+  await send(remote, theirs.store, theirs, false);
+  expect((await send(remote, mine.store, { ...mine, outputs: [] }, true)).state).toBe('differs');
+  expect((await fetchRecord(remote, KEY))!.outputs).toEqual(theirs.outputs);
+  await send(remote, mine.store, mine, true);
+  expect((await fetchRecord(remote, KEY))!.outputs).toEqual(mine.outputs);
 });

@@ -70,7 +70,8 @@ export async function* readBlob(store: string, output: Output): AsyncGenerator<B
 
 /**
  * Sends what the remote lacks, the record last. If a teammate's result for the key is there with other bytes, it
- * stays, since what they made from it is there too. `force` sends everything, and replaces what is there.
+ * stays, since what they made from it is there too. `force` sends everything, and replaces what is there,
+ * but never their result with a part of ours, whose other files nobody could then get.
  */
 export async function send(
   remote: Remote,
@@ -79,7 +80,8 @@ export async function send(
   force: boolean,
 ): Promise<{ state: 'sent' | 'there' | 'differs'; bytes: number }> {
   const key = taskKey(record.ingredients);
-  const theirs = force ? undefined : await fetchRecord(remote, key);
+  const theirs =
+    force && outputs.length === record.outputs.length ? undefined : await fetchRecord(remote, key);
   if (theirs && JSON.stringify(theirs.outputs) !== JSON.stringify(record.outputs))
     return { state: 'differs', bytes: 0 };
 
@@ -93,7 +95,7 @@ export async function send(
     return output.bytes;
   });
   const bytes = sizes.reduce((sum, size) => sum + size, 0);
-  if (theirs) return { state: bytes > 0 ? 'sent' : 'there', bytes };
+  if (theirs && !force) return { state: bytes > 0 ? 'sent' : 'there', bytes };
   const text = [Buffer.from(recordText(record))];
   await attempt(PATIENCE_MS.download, ({ signal }) => remote.write(resultName(key), text, signal));
   return { state: 'sent', bytes };

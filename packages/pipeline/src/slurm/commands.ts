@@ -11,6 +11,12 @@ export interface QueuedJob {
 
 const ENDED = /^(BOOT_FAIL|CANCELLED|COMPLETED|DEADLINE|FAILED|NODE_FAIL|OUT_OF_MEMORY|PREEMPTED|TIMEOUT)$/;
 
+/** sbatch's line on "accounting/QOS policy" is not among them: it also follows a request that can never be met. */
+const PASSING = /Socket timed out|Unable to contact slurm controller|temporarily unavailable|(Max|Grp)Submit/;
+
+/** A failure that time may mend: the controller is busy or away, or the user has too many jobs in the queue. */
+export class SlurmBusy extends UserError {}
+
 export function isActive({ state }: QueuedJob): boolean {
   return !ENDED.test(state);
 }
@@ -50,7 +56,10 @@ async function call(command: string, args: string[]): Promise<string> {
       throw new UserError(
         `There is no ${command} here. Run on a cluster's login node, or set executor: local.`,
       );
-    const advice = command === 'sbatch' ? '\nCorrect `slurm` in the pipeline file.' : '';
-    throw new UserError(`${command} failed: ${stderr?.trim() || message}${advice}`);
+    const failure = `${command} failed: ${stderr?.trim() || message}`;
+    if (PASSING.test(stderr ?? '')) throw new SlurmBusy(failure);
+    throw new UserError(
+      command === 'sbatch' ? `${failure}\nCorrect \`slurm\` in the pipeline file.` : failure,
+    );
   }
 }

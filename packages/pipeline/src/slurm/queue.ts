@@ -4,7 +4,7 @@ import { digestJson, withLock } from '@threadwise/store';
 import pLimit from 'p-limit';
 import type { Run } from '../execute.ts';
 import { beforeExit, type Stopped, stopping } from '../stopping.ts';
-import { isActive, type QueuedJob, scancel, squeue } from './commands.ts';
+import { isActive, type QueuedJob, scancel, SlurmBusy, squeue } from './commands.ts';
 
 export type Queue = ReturnType<typeof openQueue>;
 
@@ -17,6 +17,7 @@ export function openQueue({ pipeline: { store, slurm }, observer }: Run) {
   const wanted = new Set<string>();
   const inTurn = pLimit(1);
   let [answered, warned] = [false, false];
+  const refusals = new Set<string>();
   let upcoming: Promise<QueuedJob[]> | undefined;
 
   const pause = () =>
@@ -69,7 +70,15 @@ export function openQueue({ pipeline: { store, slurm }, observer }: Run) {
       if (await isDone()) return null;
       if (jobs.filter(isActive).length >= slurm.maxJobs) return undefined;
       stopping.throwIfAborted();
-      return { id: await submit(name), name, state: 'PENDING', found: false };
+      try {
+        return { id: await submit(name), name, state: 'PENDING', found: false };
+      } catch (error) {
+        if (!(error instanceof SlurmBusy)) throw error;
+        // A request that timed out may have made a job all the same. The next attempt finds it by its name.
+        if (!refusals.has(error.message)) observer.warn(`${error.message}\nTrying again at each poll.`);
+        refusals.add(error.message);
+        return undefined;
+      }
     };
     wanted.add(name);
     return (
