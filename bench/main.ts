@@ -1,7 +1,7 @@
 /** Runs the benchmark in a process like a task's. */
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { taskEnvironment } from '../packages/pipeline/src/task-environment.ts';
+import { taskEnvironment } from '../packages/pipeline/src/machine/task-environment.ts';
 
 const program = [
   ...process.execArgv,

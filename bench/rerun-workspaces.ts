@@ -4,11 +4,11 @@ import { HISTORY, readJson, writeJson } from '@threadwise/contracts';
 import { buildGraph, type Graph, loadPipeline, readPrograms, type Run } from '@threadwise/pipeline';
 import { produce } from '@threadwise/store';
 import { generateDebates, writeDebatesSdk } from '@threadwise/synthetic';
-import { bind } from '../packages/pipeline/src/bind.ts';
-import { execute } from '../packages/pipeline/src/execute.ts';
-import { output, upToStage } from '../packages/pipeline/src/graph.ts';
-import { obtain } from '../packages/pipeline/src/obtain.ts';
-import { fileOf, storedOutcome } from '../packages/pipeline/src/outcome.ts';
+import { bind } from '../packages/pipeline/src/run/bind.ts';
+import { execute } from '../packages/pipeline/src/run/execute.ts';
+import { output, upToStage } from '../packages/pipeline/src/graph/graph.ts';
+import { obtain } from '../packages/pipeline/src/run/obtain.ts';
+import { fileOf, storedOutcome } from '../packages/pipeline/src/run/outcome.ts';
 import type { SettingsOf } from '../packages/pipeline/src/task-kinds.ts';
 import { writeTinyEncoder } from '../test/support/tiny-encoder.ts';
 

@@ -3,10 +3,10 @@ import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { isUserError, type Progress } from '@threadwise/contracts';
 import { findRecord, taskKey, withLock } from '@threadwise/store';
-import { type Assignment, carryOut } from '../assignment.ts';
-import { isExplained } from '../failures.ts';
+import { type Assignment, carryOut } from '../machine/assignment.ts';
+import { isExplained } from '../run/failures.ts';
 import type { Observer } from '../observer.ts';
-import { beforeExit, Stopped } from '../stopping.ts';
+import { beforeExit, Stopped } from '../machine/stopping.ts';
 
 const PROGRESS_MS = 10_000;
 

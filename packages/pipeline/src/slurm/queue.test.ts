@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { scratchFolder } from '../../../../test/support/scratch-folder.ts';
-import type { Run } from '../execute.ts';
+import type { Run } from '../run/execute.ts';
 import { sbatch } from './commands.ts';
 import { openQueue } from './queue.ts';
 

@@ -1,4 +1,4 @@
-import type { Pipeline } from '../load-pipeline.ts';
+import type { Pipeline } from '../file/load-pipeline.ts';
 
 /** Slurm kills a job that goes over its memory, so it asks for more than the estimate. */
 const HEADROOM = 1.25;

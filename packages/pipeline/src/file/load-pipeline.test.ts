@@ -1,0 +1,127 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { UserError } from '@threadwise/contracts';
+import { expect, test } from 'vitest';
+import { scratchFolder } from '../../../../test/support/scratch-folder.ts';
+import { loadPipeline } from './load-pipeline.ts';
+import { resolveSystems } from './systems.ts';
+
+const DATA = 'data: { path: data/forum.csv }\n';
+const NO_END =
+  'has no maxEpochs, which a warm-up or a linear schedule needs. Set maxEpochs, or set schedule to constant and warmup to 0.';
+
+function load(files: Record<string, string>, name = 'a') {
+  const root = scratchFolder();
+  mkdirSync(join(root, 'pipelines'));
+  for (const [file, text] of Object.entries(files))
+    writeFileSync(join(root, 'pipelines', `${file}.yaml`), text);
+  return loadPipeline(root, name);
+}
+
+function refusal(files: Record<string, string>, name?: string): string {
+  try {
+    load(files, name);
+  } catch (error) {
+    if (error instanceof UserError) return error.message;
+    throw error;
+  }
+  throw new Error('the file was accepted');
+}
+
+test('data.path is enough, and is relative to the workspace', () => {
+  const pipeline = load({ a: DATA });
+  expect(pipeline.data.path).toBe(join(pipeline.root, 'data/forum.csv'));
+  expect(pipeline.store).toBe(join(pipeline.root, '.threadwise'));
+  const names = resolveSystems(pipeline).map(({ name }) => name);
+  expect(names).toEqual(['ngram', 'single', 'pair', 'tc', 'tc+t', 'tc+u', 'tc+u+t']);
+});
+
+test('a byte-order mark, CRLF, an empty key and a rate without a point are read', () => {
+  const text = '\uFEFFdata:\r\n  path: x.csv\r\nsearch:\r\ntrain:\r\n  learningRate: 1e-5\r\n';
+  expect(load({ a: text }).train).toEqual({ learningRate: 1e-5 });
+});
+
+test.each(['b', 'b.yaml', './b.yaml', 'pipelines/b.yaml'])(
+  'extends: %s merges maps and replaces lists',
+  (name) => {
+    const pipeline = load({
+      a: `extends: ${name}\ninputs: [tc]\nsearch: null\nrecipe: paper\ntrain: { maxEpochs: null }`,
+      b: `${DATA}inputs: [pair]\nsearch: { grid: { dropout: [0.1, 0.2] } }\ntrain: { maxEpochs: 9, patience: 7 }`,
+    });
+    expect(pipeline).toMatchObject({ inputs: ['tc'], train: { maxEpochs: null, patience: 7 } });
+    expect(pipeline.search).toBeUndefined();
+  },
+);
+
+test("a system's own settings win over the pipeline's and its grid, and those over the recipe", () => {
+  const a = `${DATA}ngram: false
+train: { patience: 7, batchSize: 8 }
+search: { grid: { learningRate: [0.1, 0.2], dropout: [0.3, 0.4] } }
+systems: [{ name: mine, input: tc, recipe: paper, train: { batchSize: 4, dropout: 0 } }]`;
+  const common = { sampling: 'half', patience: 7, batchSize: 4, dropout: 0 };
+  expect(resolveSystems(load({ a }))).toMatchObject([
+    { name: 'mine', candidates: [0.1, 0.2].map((learningRate) => ({ ...common, learningRate })) },
+  ]);
+});
+
+test.each([
+  ['seed: 3', '2: unknown key "seed". Did you mean "seeds"?'],
+  ['train:\n  patience: 1\n  max_epochs: 4', '4: unknown key "train.max_epochs". Did you mean "maxEpochs"?'],
+  ['significance: { alfa: 0.1 }', '2: unknown key "significance.alfa". Did you mean "alpha"?'],
+  [
+    'systems:\n  - name: x\n    search: { grid: { dropuot: [0] } }',
+    '4: unknown key "systems[0].search.grid.dropuot". Did you mean "dropout"?',
+  ],
+  ['curve: { colourfulness: 1 }', '2: unknown key "curve.colourfulness". Use one of: shares, seeds.'],
+  ['inputs:\n  - pair\n  - TC+U', '4: inputs[1] is "TC+U". Did you mean "tc+u"?'],
+  ['inputs: pair', '2: inputs is "pair": expected a list, such as [a, b].'],
+  ['seeds: [1, 1]', '2: seeds is [1,1]: a value is listed twice.'],
+  ['seeds: 0', '2: seeds is 0: too small: expected number to be >=1.'],
+  ['seeds: many', '2: seeds is "many": expected a number or a list, such as [a, b].'],
+  ['device: gpu', '2: device is "gpu": expected auto, cpu, cuda.'],
+  ['seeds: 1\nseeds: 2', '3: not valid YAML: Map keys must be unique.'],
+  ['inputs: []\nngram: false', '2: there is nothing to run. List an input or a system.'],
+  ['significance: { baseline: piar }', '2: the baseline "piar" is not a system. Did you mean "pair"?'],
+  ['systems: [{ name: x }]', '2: "x" needs an `input`, one of: single, pair, tc, tc+t, tc+u, tc+u+t.'],
+  ['systems: [{ name: random, input: tc }]', '2: another row is named "random". Rename this one.'],
+  [
+    'systems: [{ name: x, input: tc+t, control: shuffled-authors }]',
+    '2: shuffled-authors does not apply to tc+t. Use one of: tc+u, tc+u+t.',
+  ],
+  [
+    'systems: [{ name: x, predictions: p.csv, input: tc }]',
+    '2: "x" is a file of predictions, on which `input` has no effect. Remove it.',
+  ],
+  [
+    'seeds: 3\nbestOf: 5',
+    '3: bestOf is 5, but the number of seeds is 3. Lower it, set it to null, or add seeds.',
+  ],
+  ['curve: { shares: [1] }', '2: a curve needs a share below 1. Add one, or remove `curve`.'],
+  ['seeds: [-1]', '2: seeds[0] is -1: too small: expected number to be >=0.'],
+  ['train:\n  patience: 1\n  maxEpochs: null', `4: training ${NO_END}`],
+  ['recipe: paper\ntrain: { warmup: 0.1 }', `3: training ${NO_END}`],
+  ['recipe: paper\nsearch: { grid: { schedule: [constant, linear] } }', `3: training ${NO_END}`],
+  [
+    'systems:\n  - { name: x, input: tc }\n  - { name: y, input: tc, train: { maxEpochs: null } }',
+    `4: "y" ${NO_END}`,
+  ],
+  ['train: { warmup: 0.2 }\nsystems: [{ name: x, input: tc, recipe: paper }]', `2: "x" ${NO_END}`],
+  ['extends: a', '2: extending a leads in a circle. Remove one `extends`.'],
+  ['extends: z', '2: there is no pipelines/z.yaml to extend.'],
+])('%j is refused at its line', (text, message) => {
+  expect(refusal({ a: DATA + text })).toBe(`pipelines/a.yaml:${message}`);
+});
+
+test('a mistake in an extended file is placed in that file', () => {
+  const files = { a: 'extends: b\ntrain: { patience: 1 }', b: `${DATA}\ntrain: { dropout: 2 }` };
+  expect(refusal(files)).toMatch(/^pipelines\/b.yaml:3: train.dropout is 2/);
+});
+
+test('an empty file and a mistyped name are explained', () => {
+  expect(refusal({ a: '' })).toBe('pipelines/a.yaml:1: data.path is missing. Add it.');
+  expect(refusal({ demo: DATA }, 'deom')).toMatch(/no .*deom.yaml. Did you mean "demo"\?$/);
+});
+
+test.each(['.', '..'])('a pipeline may not be named %j', (name) => {
+  expect(refusal({ [name]: DATA }, name)).toContain(`"${name}" cannot name a pipeline's folder.`);
+});

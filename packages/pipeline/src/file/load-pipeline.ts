@@ -1,0 +1,42 @@
+import { DATA_PATH_KEYS, type PipelineFile, pipelineFileSchema, UserError } from '@threadwise/contracts';
+import { mergeLayers, placeOf, readLayers } from './pipeline-layers.ts';
+import { type Problem, schemaProblems } from './schema-problems.ts';
+import { systemProblems } from './system-problems.ts';
+import { absolutePath, pipelineNames, pipelinePath, suggest } from '../workspace.ts';
+
+/** A checked pipeline file, with defaults filled in and paths made absolute. */
+export interface Pipeline extends PipelineFile {
+  name: string;
+  /** The workspace. */
+  root: string;
+}
+
+export function loadPipeline(root: string, name: string): Pipeline {
+  const names = pipelineNames(root);
+  if (!names.includes(name)) {
+    throw new UserError(`There is no ${pipelinePath(root, name)}. ${suggest(name, names)}`.trim());
+  }
+  // Its outputs would go to artifacts/ itself, or to the workspace.
+  if (/^[. ]*$/.test(name)) {
+    throw new UserError(
+      `${pipelinePath(root, name)}: "${name}" cannot name a pipeline's folder. Rename the file.`,
+    );
+  }
+  const layers = readLayers(root, pipelinePath(root, name));
+  const refuse = (problems: Problem[]) =>
+    new UserError(
+      [...new Set(problems.map(({ path, message }) => `${placeOf(layers, path)}: ${message}`))].join('\n'),
+    );
+
+  const parsed = pipelineFileSchema.safeParse(mergeLayers(layers), { reportInput: true });
+  if (!parsed.success) throw refuse(schemaProblems(pipelineFileSchema, parsed.error.issues));
+  const file = parsed.data;
+  const problems = systemProblems(file);
+  if (problems.length > 0) throw refuse(problems);
+
+  const absolute = (path: string) => absolutePath(root, path);
+  for (const key of DATA_PATH_KEYS)
+    if (file.data[key] !== undefined) file.data[key] = absolute(file.data[key]);
+  for (const system of file.systems) system.predictions &&= [system.predictions].flat().map(absolute);
+  return { ...file, store: absolute(file.store), name, root };
+}

@@ -1,0 +1,93 @@
+import type { DataSettings, Feature, Input } from '@threadwise/contracts';
+import { type Stage, STAGES, type TaskKind } from '../task-kinds.ts';
+
+interface Common {
+  /** Such as "train/tc-u/seed-100". It names the node to people and to Nx, and enters no key. */
+  id: string;
+  stage: Stage;
+  /** The nodes that must be done first. */
+  after: string[];
+}
+
+/** Files from outside the store. They are found and digested anew on every run. */
+export type Source = Common & { type: 'source' } & (
+    | { kind: 'data'; data: DataSettings }
+    | { kind: 'encoder'; encoder: string }
+    | { kind: 'file'; path: string }
+  );
+
+/** Stops the run unless the data can be trained on, and can give each input that was asked for by name. */
+export interface Check extends Common {
+  type: 'check';
+  kind: 'data';
+  /** `isBaseline` marks a default input that only `significance.baseline` asks for. */
+  required: { system: string; input: Input; isBaseline: boolean }[];
+}
+
+/** Stops the run unless a learning curve's smallest sample can be trained on. The larger ones contain it. */
+export interface CurveCheck extends Common {
+  type: 'check';
+  kind: 'curve';
+  share: number;
+  /** An `output()`: the sample's training examples. */
+  examples: string;
+}
+
+export interface TaskNode extends Common {
+  type: 'task';
+  kind: TaskKind;
+  /** Its folder under artifacts/<pipeline>/. */
+  folder: string;
+  settings: object;
+  /** The task's input structure, with an `output()` in place of each path. */
+  inputs: unknown;
+  /** The task, and all that follows from it, is skipped if the data lacks one of these. */
+  needs?: readonly Feature[];
+  /** `settings.train` is replaced with this choice of a select task. */
+  chosen?: { selection: string; rank: number };
+}
+
+export type GraphNode = Source | Check | CurveCheck | TaskNode;
+
+/** Plain data, made from the pipeline file alone. */
+export interface Graph {
+  /** Each after all that it depends on. */
+  nodes: GraphNode[];
+  /** The task that trains each run of each system. */
+  runs: { system: string; seed: number | null; task: string }[];
+}
+
+/** The ids of the nodes that every graph has, and that others are bound to by name. */
+export const DATA = 'data';
+export const INGEST = 'ingest';
+export const CHECK = 'check';
+export const EVALUATE = 'evaluate';
+export const REPORT = 'report';
+
+/** Whether `plan` and `pull` may run the task, to learn the keys of those that follow it. */
+export function isCheap({ stage, kind }: TaskNode): boolean {
+  return stage === 'ingest' || stage === 'featurise' || kind === 'select';
+}
+
+/** A reference to a file that a node gives. */
+export function output(id: string, file: string): string {
+  return `${id}:${file}`;
+}
+
+export function parseOutput(reference: string): { id: string; file: string } {
+  const [id, file] = reference.split(':') as [string, string];
+  return { id, file };
+}
+
+/** The wanted nodes and all that they depend on, in the graph's order. */
+export function withAncestors(graph: Graph, wanted: (node: GraphNode) => boolean): GraphNode[] {
+  const needed = new Set<string>();
+  for (const node of graph.nodes.toReversed()) {
+    if (wanted(node) || needed.has(node.id)) for (const id of [node.id, ...node.after]) needed.add(id);
+  }
+  return graph.nodes.filter(({ id }) => needed.has(id));
+}
+
+export function upToStage(graph: Graph, stage: Stage): GraphNode[] {
+  return withAncestors(graph, (node) => STAGES.indexOf(node.stage) <= STAGES.indexOf(stage));
+}

@@ -1,0 +1,114 @@
+import { statSync } from 'node:fs';
+import { INPUT_STATISTICS, readJson } from '@threadwise/contracts';
+import type { TaskRecord } from '@threadwise/store';
+import { readSummary } from '../run/check-data.ts';
+import type { Run } from '../run/execute.ts';
+import { output, parseOutput, type TaskNode } from '../graph/graph.ts';
+import { fileOf, type Outcomes } from '../run/outcome.ts';
+import type { LastRun } from './history.ts';
+import { measureRate } from './rate.ts';
+import type { Finding, Survey } from './survey.ts';
+import { predictionWork, trainingWork, type Work } from './tokens.ts';
+import { type InputsOf, type SettingsOf, TASK_KINDS } from '../task-kinds.ts';
+
+/** Null where nothing measured tells. */
+export interface Estimate {
+  /** That an encoder reads. */
+  tokens: number;
+  seconds: number | null;
+  /** Added to the store. */
+  bytes: number | null;
+}
+
+export interface Rate {
+  encoder: string;
+  tokensPerSecond: number;
+  /** The number of earlier runs whose median it is; 0 for a measurement made for this plan. */
+  runs: number;
+}
+
+interface Setting {
+  run: Run;
+  /** Where a rate may be measured, if it may be. */
+  ahead: Run | undefined;
+  last: LastRun;
+}
+
+/** For each task that is not cached, by its id. */
+export async function estimate(
+  { run, ahead, last }: Setting,
+  { findings, outcomes }: Survey,
+): Promise<{ estimates: Map<string, Estimate>; rates: Rate[] }> {
+  const nodes = new Map(findings.map(({ node }) => [node.id, node]));
+  const records = [...findings, ...last.values()].flatMap(({ record }) => record ?? []);
+  const rates = new Map<string, Rate | undefined>();
+
+  /** `training` is a trial or a run. Its encoder's shape, which the config gives, decides the rate. */
+  async function rateOf(training: TaskNode): Promise<number | undefined> {
+    const { config } = training.inputs as InputsOf<'train'>;
+    const { id } = parseOutput(config);
+    if (!rates.has(id)) {
+      const earlier = recordedRates(run, records, fileOf(outcomes, config).digest);
+      const tokensPerSecond =
+        median(earlier) ?? (ahead && (await measureRate(run, ahead, training, outcomes)));
+      const encoder = outcomes.get(id)!.encoder!.name;
+      rates.set(id, tokensPerSecond ? { encoder, tokensPerSecond, runs: earlier.length } : undefined);
+    }
+    return rates.get(id)?.tokensPerSecond;
+  }
+
+  async function estimateOne({ node, record }: Finding): Promise<Estimate> {
+    const like =
+      record ??
+      last.get(node.id)?.record ??
+      records.find(({ ingredients }) => ingredients.kind === node.kind);
+    const bytes = like ? like.outputs.reduce((total, output) => total + output.bytes, 0) : null;
+    if (!TASK_KINDS[node.kind].heavy) {
+      const seconds = like?.facts.wallSeconds;
+      return { tokens: 0, seconds: typeof seconds === 'number' ? seconds : null, bytes };
+    }
+    const training =
+      node.kind === 'predict'
+        ? nodes.get(parseOutput((node.inputs as InputsOf<'predict'>).weights).id)!
+        : node;
+    const { tokens, cost } = await workOf(node, training, outcomes);
+    const rate = await rateOf(training);
+    const weights = fileOf(outcomes, (training.inputs as InputsOf<'train'>).weights);
+    return {
+      tokens,
+      seconds: rate ? cost / rate : null,
+      bytes: node.kind === 'train' ? statSync(weights.path).size : bytes,
+    };
+  }
+
+  const estimates = new Map<string, Estimate>();
+  for (const finding of findings)
+    if (finding.state !== 'cached') estimates.set(finding.node.id, await estimateOne(finding));
+  return { estimates, rates: [...rates.values()].flatMap((rate) => rate ?? []) };
+}
+
+/** A task whose settings a search will choose is counted with those of a grid point. */
+async function workOf(node: TaskNode, training: TaskNode, outcomes: Outcomes): Promise<Work> {
+  const features = parseOutput((training.inputs as InputsOf<'train'>).train).id;
+  const { path } = fileOf(outcomes, output(features, 'statistics.json'));
+  const statistics = await readJson(path, INPUT_STATISTICS);
+  if (node.kind === 'predict') return predictionWork(statistics);
+  return trainingWork(node.settings as SettingsOf<'train'>, statistics, await readSummary(outcomes));
+}
+
+/** Of runs on the device that is set. Those that came from a remote ran on somebody else's machine. */
+function recordedRates({ pipeline }: Run, records: TaskRecord[], config: string): number[] {
+  const once = new Map(records.map((record) => [JSON.stringify(record.ingredients), record]));
+  return [...once.values()].flatMap(({ ingredients, facts: { tokensPerSecond, from, device } }) =>
+    typeof tokensPerSecond === 'number' &&
+    (ingredients.inputs as Partial<InputsOf<'train'>>).config === config &&
+    from === undefined &&
+    (pipeline.device === 'auto' || String(device).startsWith(pipeline.device))
+      ? [tokensPerSecond]
+      : [],
+  );
+}
+
+function median(values: number[]): number | undefined {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}

@@ -1,0 +1,80 @@
+import { rmSync } from 'node:fs';
+import { mkdir, mkdtemp } from 'node:fs/promises';
+import { join } from 'node:path';
+import { findRecord, onExit } from '@threadwise/store';
+import { dataWarnings, readSummary } from '../run/check-data.ts';
+import type { Run } from '../run/execute.ts';
+import { INGEST, upToStage } from '../graph/graph.ts';
+import { storedOutcome } from '../run/outcome.ts';
+import { type Estimate, estimate, type Rate } from './estimates.ts';
+import { readLastRun } from './history.ts';
+import { findMoves, type Move } from './moves.ts';
+import { type Finding, survey } from './survey.ts';
+import type { Stage, TaskKind } from '../task-kinds.ts';
+
+export interface PlannedTask extends Pick<Finding, 'state' | 'reason'>, Estimate {
+  id: string;
+  kind: TaskKind;
+  stage: Stage;
+}
+
+export interface Plan {
+  tasks: PlannedTask[];
+  /** Since the pipeline's last run. */
+  moves: Move[];
+  rates: Rate[];
+}
+
+export interface PlanOptions {
+  until: Stage;
+  /** Whether an encoder that no earlier run here has timed is timed now. */
+  measure: boolean;
+}
+
+const FREE: Estimate = { tokens: 0, seconds: 0, bytes: 0 };
+
+/** What a run would do. It adds no result to the store, so asking twice gives the same states. */
+export async function planPipeline(run: Run, { until, measure }: PlanOptions): Promise<Plan> {
+  const { store, executor } = run.pipeline;
+  const nodes = upToStage(run.graph, until);
+  const last = await readLastRun(run.pipeline);
+  return withScratchStore(run, async (ahead) => {
+    const surveyed = await survey(run, ahead, nodes, last);
+    const { findings, outcomes } = surveyed;
+    dataWarnings(nodes, await readSummary(outcomes)).forEach(run.observer.warn);
+    // A cluster's speed cannot be measured from here.
+    const timer = measure && executor === 'local' ? ahead : undefined;
+    const { estimates, rates } = await estimate({ run, ahead: timer, last }, surveyed);
+    const lastIngest = last.get(INGEST);
+    const ingested = lastIngest && (await findRecord(store, lastIngest.key));
+    return {
+      tasks: findings.map(({ node: { id, kind, stage }, state, reason }) => ({
+        id,
+        kind,
+        stage,
+        state,
+        reason,
+        ...(estimates.get(id) ?? FREE),
+      })),
+      moves: ingested
+        ? await findMoves(storedOutcome(store, ingested, 'cached').files, outcomes.get(INGEST)!.files)
+        : [],
+      rates,
+    };
+  });
+}
+
+/** It lies inside the real store, which has room for such files and is already trusted with the messages. */
+async function withScratchStore<T>(run: Run, work: (ahead: Run) => Promise<T>): Promise<T> {
+  const scratch = join(run.pipeline.store, 'scratch');
+  await mkdir(scratch, { recursive: true });
+  const store = await mkdtemp(join(scratch, 'plan-'));
+  const discard = () => rmSync(store, { recursive: true, force: true, maxRetries: 3 });
+  const forget = onExit(discard);
+  try {
+    return await work({ ...run, pipeline: { ...run.pipeline, store } });
+  } finally {
+    forget();
+    discard();
+  }
+}

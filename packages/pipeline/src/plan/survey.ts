@@ -1,0 +1,108 @@
+import { existsSync } from 'node:fs';
+import { relative } from 'node:path';
+import { hasBlob, taskKey, type TaskRecord } from '@threadwise/store';
+import { assign } from '../machine/assignment.ts';
+import { bind, type Job } from '../run/bind.ts';
+import type { Run } from '../run/execute.ts';
+import { mapFiles } from '../file-tree.ts';
+import { type GraphNode, INGEST, isCheap, parseOutput, type TaskNode } from '../graph/graph.ts';
+import { lookUp } from '../sharing/look-up.ts';
+import { makeTask } from '../machine/make-task.ts';
+import { fileOf, type Outcome, type Outcomes, storedOutcome } from '../run/outcome.ts';
+import type { LastRun } from './history.ts';
+import { describeChanges, someOf } from './reasons.ts';
+import { readNode } from '../run/read-node.ts';
+import { askRemote } from '../sharing/run-remote.ts';
+import { take } from '../sharing/take.ts';
+import type { InputsOf } from '../task-kinds.ts';
+
+export interface Finding {
+  node: TaskNode;
+  state: 'cached' | 'run' | 'waits';
+  reason: string;
+  /** Of a cached task, and of one that was made to look ahead. */
+  record?: TaskRecord;
+}
+
+export interface Survey {
+  /** One for each task that the data does not rule out. */
+  findings: Finding[];
+  /** Of the nodes whose files are known. */
+  outcomes: Outcomes;
+}
+
+/**
+ * Walks the nodes as a run would. Cheap tasks that the store lacks are made by `ahead`, a run with a store of its
+ * own, since only their bytes tell how far an edit reaches.
+ */
+export async function survey(run: Run, ahead: Run, nodes: GraphNode[], last: LastRun): Promise<Survey> {
+  const outcomes = new Map<string, Outcome>();
+  const findings = new Map<string, Finding>();
+  for (const node of nodes) {
+    if (node.type !== 'task') {
+      outcomes.set(node.id, await readNode(run, node, outcomes));
+      continue;
+    }
+    const open = node.after.filter((id) => !outcomes.has(id));
+    if (open.length > 0) {
+      findings.set(node.id, waiting(node, open));
+      continue;
+    }
+    const job = await bind(node, outcomes, run.graph, run.programs);
+    if (!job) {
+      outcomes.set(node.id, { state: 'skipped', files: {} });
+      continue;
+    }
+
+    const found = await find(run, ahead, node, job);
+    if (found) {
+      outcomes.set(node.id, storedOutcome(found.store, found.record, 'cached'));
+      findings.set(node.id, { node, state: 'cached', reason: found.reason, record: found.record });
+      continue;
+    }
+
+    const finding: Finding = { node, state: 'run', reason: whyRun(run, node, job, last) };
+    findings.set(node.id, finding);
+    const { checkpoint } = assign(run, node, job);
+    if (checkpoint && existsSync(checkpoint.file)) finding.reason += '; it goes on from a checkpoint';
+    if (isCheap(node)) {
+      finding.record = (await makeTask(ahead, node, job, () => Promise.resolve(undefined))).record;
+      outcomes.set(node.id, storedOutcome(ahead.pipeline.store, finding.record, 'ran'));
+    } else if (node.kind === 'predict' || node.kind === 'predict-ngram') {
+      const { weights } = node.inputs as InputsOf<'predict'>;
+      if (await hasBlob(run.pipeline.store, fileOf(outcomes, weights).digest)) continue;
+      const training = findings.get(parseOutput(weights).id)!;
+      if (run.pipeline.remote) finding.reason += '; its weights come from the remote, or are trained again';
+      else {
+        Object.assign(training, { state: 'run', reason: `its weights are lost, and ${node.id} needs them` });
+        findings.set(node.id, waiting(node, [training.node.id]));
+      }
+    }
+  }
+  return { findings: [...findings.values()], outcomes };
+}
+
+function waiting(node: TaskNode, open: string[]): Finding {
+  return { node, state: 'waits', reason: `needs the output of ${someOf(open)}` };
+}
+
+/** Of a remote's results, only those that looking ahead reads are downloaded. */
+async function find(run: Run, ahead: Run, node: TaskNode, job: Job) {
+  const found = await lookUp(run, job);
+  if (found?.from !== 'remote')
+    return found && { record: found.record, store: run.pipeline.store, reason: 'in the store' };
+  const isRead = isCheap(node) || node.kind === 'trial';
+  if (isRead && !(await askRemote(run, (origin) => take(ahead, origin, job)))) return undefined;
+  // Its facts tell of another machine.
+  return { record: { ...found.record, facts: {} }, store: ahead.pipeline.store, reason: 'on the remote' };
+}
+
+function whyRun({ pipeline }: Run, node: TaskNode, job: Job, last: LastRun): string {
+  const before = last.get(node.id);
+  if (!before) return last.size > 0 ? 'the last run had no such task' : 'not in the store';
+  if (before.key === taskKey(job.ingredients)) return 'unchanged, but its result is no longer in the store';
+  if (!before.record) return 'changed since the last run, whose result is no longer in the store';
+  const names =
+    node.id === INGEST ? mapFiles(job.inputs, (path) => relative(pipeline.root, path)) : node.inputs;
+  return describeChanges(before.record.ingredients, job.ingredients, names);
+}

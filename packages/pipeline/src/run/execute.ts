@@ -1,0 +1,52 @@
+import { bind } from './bind.ts';
+import { dataWarnings, readSummary } from './check-data.ts';
+import { CHECK, type Graph, type GraphNode, INGEST } from '../graph/graph.ts';
+import type { Pipeline } from '../file/load-pipeline.ts';
+import type { Observer } from '../observer.ts';
+import { obtain } from './obtain.ts';
+import type { Outcome, Outcomes } from './outcome.ts';
+import type { Programs } from '../programs.ts';
+import { readNode } from './read-node.ts';
+import { sideBySide } from './side-by-side.ts';
+import { STAGES } from '../task-kinds.ts';
+
+export interface Run {
+  pipeline: Pipeline;
+  graph: Graph;
+  programs: Programs;
+  observer: Observer;
+}
+
+interface Options {
+  /** Sources that were read earlier in the same run. */
+  known?: Outcomes;
+  warn: boolean;
+}
+
+/**
+ * Takes each of `nodes` from the store, or makes it. They must include their ancestors, and be in order. Before and
+ * after training they go one by one, and the first failure ends the run: a mistake there costs no training.
+ */
+export async function execute(run: Run, nodes: GraphNode[], { known, warn }: Options): Promise<Outcomes> {
+  const outcomes = new Map<string, Outcome>();
+  const warnAfter = nodes.some(({ id }) => id === CHECK) ? CHECK : INGEST;
+  const visit = async (node: GraphNode) => {
+    const ended = () => run.observer.ended?.(node.id);
+    outcomes.set(node.id, known?.get(node.id) ?? (await settle(run, node, outcomes).finally(ended)));
+    if (warn && node.id === warnAfter)
+      dataWarnings(nodes, await readSummary(outcomes)).forEach(run.observer.warn);
+  };
+  for (const stage of STAGES) {
+    const ofStage = nodes.filter((node) => node.stage === stage);
+    if (stage === 'train') await sideBySide(ofStage, visit);
+    else for (const node of ofStage) await visit(node);
+  }
+  // In the graph's order, whichever task ended first.
+  return new Map(nodes.map(({ id }) => [id, outcomes.get(id)!]));
+}
+
+async function settle(run: Run, node: GraphNode, outcomes: Map<string, Outcome>): Promise<Outcome> {
+  if (node.type !== 'task') return readNode(run, node, outcomes);
+  const job = await bind(node, outcomes, run.graph, run.programs);
+  return job ? obtain(run, node, job, outcomes) : { state: 'skipped', files: {} };
+}

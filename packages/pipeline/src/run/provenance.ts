@@ -1,0 +1,39 @@
+import { compareText, type Provenance } from '@threadwise/contracts';
+import { digestJson } from '@threadwise/store';
+import { identifyEncoders } from './encoders.ts';
+import { mapFiles } from '../file-tree.ts';
+import type { Graph, Source } from '../graph/graph.ts';
+import type { Outcome, Outcomes } from './outcome.ts';
+import type { Programs } from '../programs.ts';
+
+export function provenanceOf(graph: Graph, outcomes: Outcomes, programs: Programs): Provenance {
+  const kinds = new Set(graph.nodes.flatMap((node) => (node.type === 'task' ? [node.kind] : [])));
+  const libraries = new Map([...kinds].flatMap((kind) => Object.entries(programs.tasks[kind].libraries)));
+  return {
+    versions: [
+      { name: 'threadwise', version: programs.version },
+      ...[...libraries].sort(([a], [b]) => compareText(a, b)).map(([name, version]) => ({ name, version })),
+    ],
+    digests: [
+      ...graph.nodes.flatMap((node) =>
+        node.type === 'source' && node.kind !== 'encoder' ? digestOf(node, outcomes.get(node.id)!) : [],
+      ),
+      ...[...new Set(identifyEncoders(graph, outcomes).values())].flatMap(({ name, files }) =>
+        Object.entries(files).map(([part, { digest }]) => ({ name: `${part} of ${name}`, digest })),
+      ),
+    ],
+    runs: graph.runs.flatMap(({ system, seed, task }) => {
+      const { state, facts } = outcomes.get(task)!;
+      return state === 'skipped' ? [] : [{ system, seed, device: String(facts?.device ?? 'cpu') }];
+    }),
+  };
+}
+
+function digestOf(source: Source, { files, data }: Outcome): Provenance['digests'][number] {
+  const all = Object.values(files);
+  const name = source.id.replace(/^file\//, 'predictions of ');
+  // A single file keeps the digest that sha256sum prints.
+  if (all.length === 1) return { name, digest: all[0]!.digest };
+  const digest = digestJson(mapFiles(data!.inputs, (path) => files[path]!.digest));
+  return { name: `${name} (${all.length} files)`, digest };
+}

@@ -1,0 +1,18 @@
+import { checkData, readSummary } from './check-data.ts';
+import type { Run } from './execute.ts';
+import type { GraphNode, TaskNode } from '../graph/graph.ts';
+import type { Outcome, Outcomes } from './outcome.ts';
+
+/** Digests a source, or makes a check. So every command refuses what a run would refuse before it trains. */
+export async function readNode(
+  run: Run,
+  node: Exclude<GraphNode, TaskNode>,
+  outcomes: Outcomes,
+): Promise<Outcome> {
+  // Loaded on demand: the hundreds of processes that Nx starts for other nodes need no reader, hub client or Arrow.
+  if (node.type === 'source')
+    return (await import('./read-source.ts')).readSource(run.pipeline, node, run.observer);
+  if (node.kind === 'data') checkData(node, await readSummary(outcomes));
+  else await (await import('./check-curve.ts')).checkCurve(node, outcomes);
+  return { state: 'read', files: {} };
+}

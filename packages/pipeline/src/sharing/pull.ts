@@ -1,0 +1,50 @@
+import type { RemoteSettings } from '@threadwise/contracts';
+import { findRecord, isArchive, isWeights, openArchive, openRemote } from '@threadwise/store';
+import type { Run } from '../run/execute.ts';
+import { isCheap } from '../graph/graph.ts';
+import { claim, lostInputs, obtain } from '../run/obtain.ts';
+import { isShared } from './shared-outputs.ts';
+import { take, takeOutputs } from './take.ts';
+import { trace } from '../upkeep/trace.ts';
+
+export interface Pulled {
+  /** "made": a cheap task that was run here. "missing": left for the next run. */
+  tasks: { id: string; state: 'taken' | 'there' | 'made' | 'missing' }[];
+}
+
+/**
+ * Fills the store with what `source` has for the pipeline. It trains nothing, but runs the cheap tasks whose
+ * outputs give the keys of the rest. Weights come if asked for, or if a task that is left to run reads them.
+ */
+export async function pull(given: Run, source: RemoteSettings, { weights = false }): Promise<Pulled> {
+  const run = { ...given, pipeline: { ...given.pipeline, remote: undefined } };
+  const { store } = run.pipeline;
+  const origin = await (isArchive(source.url) ? openArchive(source.url) : openRemote(source));
+  const takeWeights = async (key: string) => {
+    const record = await findRecord(store, key);
+    if (record?.outputs.some(({ name }) => isWeights(name)))
+      await takeOutputs(run, origin, record, record.outputs);
+  };
+
+  const states = new Map<string, Pulled['tasks'][number]['state']>();
+  const { unknown } = await trace(run, run.graph.nodes, async ({ node, job, key }, outcomes) => {
+    await claim(run.pipeline, node, key);
+    if (await findRecord(store, key)) states.set(node.id, 'there');
+    else if (await take(run, origin, job)) {
+      states.set(node.id, 'taken');
+      run.observer.log(node.id, `took ${node.id}`);
+    } else if (isCheap(node)) {
+      await obtain(run, node, job);
+      states.set(node.id, 'made');
+    } else {
+      states.set(node.id, 'missing');
+      for (const id of await lostInputs(store, node, outcomes)) await takeWeights(outcomes.get(id)!.key!);
+    }
+    if (weights) await takeWeights(key);
+    return findRecord(store, key);
+  });
+  const listed = run.graph.nodes.filter(
+    ({ id, kind }) => isShared(kind) && (states.has(id) || unknown.includes(id)),
+  );
+  return { tasks: listed.map(({ id }) => ({ id, state: states.get(id) ?? 'missing' })) };
+}

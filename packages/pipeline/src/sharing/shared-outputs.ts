@@ -1,0 +1,53 @@
+import { isWeights, type Output, type TaskRecord } from '@threadwise/store';
+import type { TaskKind } from '../task-kinds.ts';
+
+/** "text" holds message text, or enough to rebuild it. "open" holds none. */
+type Content = 'open' | 'text';
+
+const bySplit = (name: string) =>
+  Object.fromEntries(
+    ['train', 'validation', 'test'].map((split) => [name.replace('*', split), 'text' as const]),
+  );
+
+/**
+ * Every output that may cross to or from a remote. One that is not listed never leaves, and is never accepted.
+ * The report is not listed: a browser runs its scripts, so each workspace makes its own, which takes seconds.
+ */
+const OUTPUTS: Partial<Record<TaskKind, Record<string, Content>>> = {
+  ingest: { ...bySplit('messages.*.parquet'), ...bySplit('items.*.parquet'), 'summary.json': 'open' },
+  'import-predictions': { 'predictions.parquet': 'open' },
+  tokenise: bySplit('tokens.*.arrow'),
+  featurise: { ...bySplit('*.arrow'), ...bySplit('rendered.*.parquet'), 'statistics.json': 'open' },
+  characters: { ...bySplit('*.arrow'), 'statistics.json': 'open' },
+  trial: { 'history.json': 'open' },
+  select: { 'selection.json': 'open' },
+  train: { 'history.json': 'open', 'model.json': 'open', 'model.safetensors': 'open' },
+  // These weights hold the vocabulary of n-grams.
+  'train-ngram': { 'history.json': 'open', 'model.json': 'open', 'model.safetensors': 'text' },
+  predict: { 'predictions.parquet': 'open' },
+  'predict-ngram': { 'predictions.parquet': 'open' },
+  evaluate: { 'results.json': 'open', 'examples.json': 'text' },
+};
+
+function contentsOf(kind: string): Map<string, Content> {
+  return new Map(Object.entries(OUTPUTS[kind as TaskKind] ?? {}));
+}
+
+export function isShared(kind: string): boolean {
+  return contentsOf(kind).size > 0;
+}
+
+/** Whether a record names just the files that its kind of task writes. Nothing else can then reach artifacts/. */
+export function hasKnownOutputs({ ingredients, outputs }: TaskRecord): boolean {
+  const names = [...contentsOf(ingredients.kind).keys()].sort();
+  return names.length > 0 && JSON.stringify(outputs.map(({ name }) => name).sort()) === JSON.stringify(names);
+}
+
+/** The outputs that may be pushed. Undefined if the rest would be of no use without those that must stay. */
+export function outputsToShare(record: TaskRecord, withText: boolean): Output[] | undefined {
+  if (!hasKnownOutputs(record)) return undefined;
+  const contents = contentsOf(record.ingredients.kind);
+  const mayLeave = ({ name }: Output) => withText || contents.get(name) === 'open';
+  const usable = record.outputs.every((output) => mayLeave(output) || isWeights(output.name));
+  return usable ? record.outputs.filter(mayLeave) : undefined;
+}
