@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { createExperiment } from './support/edits.ts';
 import { runThroughNx, trainings } from './support/results.ts';
-import { filesUnder } from './support/workspace.ts';
+import { createWorkspace, filesUnder } from './support/workspace.ts';
 
 // The short form of test/long/edits-and-what-they-train.test.ts.
 test('plan says what edits to data behind a link will train, and nx trains just that', async () => {
@@ -49,3 +49,15 @@ test('plan says what edits to data behind a link will train, and nx trains just 
   expect(stdout).toMatch(/^run +ingest +settings changed: split\.shares/);
   expect(stdout.match(/moved from \w+ to \w+/g)).toEqual(['moved from train to validation']);
 }, 300_000);
+
+test('plan names no log that it has removed, and pull no place that is not there', async () => {
+  const workspace = await createWorkspace();
+  workspace.writePipeline('small', { inputs: [], ngram: true });
+  await workspace.run('small');
+  expect(await workspace.threadwise('pull', 'small', 'nowhere')).toMatchObject({ code: 2, stdout: '' });
+
+  workspace.write('data/debates.csv', 'id,words,label\n1,a,b');
+  const { stderr } = await workspace.threadwise('plan', 'small');
+  expect(stderr).toContain('there is no column "text"');
+  expect(stderr).not.toContain('Log:');
+});

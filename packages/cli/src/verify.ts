@@ -42,7 +42,7 @@ export async function verify(name: string | undefined, options: VerifyOptions): 
   if (stores.length === 0) lines.push('There is no store yet.');
   if (faults.length > 0) {
     lines.push(
-      `${options.repair ? 'These are now removed' : 'No run uses these, and `--repair` removes them'}. The next run makes again what it needs.`,
+      `${options.repair ? 'These are now removed' : 'A run never reads a damaged file, and `--repair` removes them'}. The next run makes again what it needs.`,
     );
   }
   const unreadable = stores.flatMap(({ unreadable }) => unreadable);

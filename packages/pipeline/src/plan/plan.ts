@@ -5,6 +5,7 @@ import { findRecord, onExit } from '@threadwise/store';
 import { dataWarnings, readSummary } from '../run/check-data.ts';
 import type { Run } from '../run/execute.ts';
 import { INGEST, upToStage } from '../graph/graph.ts';
+import { withoutLogs } from '../run/failures.ts';
 import { storedOutcome } from '../run/outcome.ts';
 import { type Estimate, estimate, type Rate } from './estimates.ts';
 import { readLastRun } from './history.ts';
@@ -73,6 +74,9 @@ async function withScratchStore<T>(run: Run, work: (ahead: Run) => Promise<T>): 
   const forget = onExit(discard);
   try {
     return await work({ ...run, pipeline: { ...run.pipeline, store } });
+  } catch (error) {
+    if (error instanceof Error) error.message = withoutLogs(error.message);
+    throw error;
   } finally {
     forget();
     discard();

@@ -14,6 +14,11 @@ export function failureMessage(id: string, reason: string, log: string): string 
   return `${id}: ${reason}\n  Log: ${log}`;
 }
 
+/** For a failure whose log is about to be removed. */
+export function withoutLogs(message: string): string {
+  return message.replace(/\n {2}Log: .*/g, '');
+}
+
 /** Says each reason once, after all the tasks that failed for it. It takes text, which is all that Nx hands back. */
 export function mergeMessages(messages: string[]): string {
   const byReason = new Map<string, { ids: string[]; logs: string[] }>();

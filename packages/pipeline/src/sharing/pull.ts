@@ -1,5 +1,5 @@
 import type { RemoteSettings } from '@threadwise/contracts';
-import { findRecord, isArchive, isWeights, openArchive, openRemote } from '@threadwise/store';
+import { fetchRecord, findRecord, isArchive, isWeights, openArchive, openRemote } from '@threadwise/store';
 import type { Run } from '../run/execute.ts';
 import { isCheap } from '../graph/graph.ts';
 import { claim, lostInputs, obtain } from '../run/obtain.ts';
@@ -20,6 +20,8 @@ export async function pull(given: Run, source: RemoteSettings, { weights = false
   const run = { ...given, pipeline: { ...given.pipeline, remote: undefined } };
   const { store } = run.pipeline;
   const origin = await (isArchive(source.url) ? openArchive(source.url) : openRemote(source));
+  // Asked even if the store lacks nothing, so that a mistyped place is not reported as pulled.
+  await fetchRecord(origin, '0'.repeat(64));
   const takeWeights = async (key: string) => {
     const record = await findRecord(store, key);
     if (record?.outputs.some(({ name }) => isWeights(name)))
@@ -32,7 +34,7 @@ export async function pull(given: Run, source: RemoteSettings, { weights = false
     if (await findRecord(store, key)) states.set(node.id, 'there');
     else if (await take(run, origin, job)) {
       states.set(node.id, 'taken');
-      run.observer.log(node.id, `took ${node.id}`);
+      run.observer.log(node.id, 'taken');
     } else if (isCheap(node)) {
       await obtain(run, node, job);
       states.set(node.id, 'made');

@@ -64,7 +64,7 @@ export async function push(run: Run, target: RemoteSettings, options: PushOption
     await limit
       .map(parcels, async ([key, parcel]) => {
         const sent = await send(remote, store, parcel, options.force ?? false);
-        if (sent.state === 'sent') run.observer.log(parcel.id, `sent ${parcel.id}`);
+        if (sent.state === 'sent') run.observer.log(parcel.id, 'sent');
         states.set(key, sent.state);
         bytes += sent.bytes;
       })
