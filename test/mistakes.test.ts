@@ -68,7 +68,8 @@ test('an empty split stops the run before training, but not `inspect`', async ()
   const workspace = await createWorkspace({ threads: 1 });
   expect(await refusal(workspace, {})).toMatch(/validation|test/);
   expect(workspace.storedKinds()).toEqual(['ingest']);
-  const { code, stderr } = await workspace.threadwise('inspect', 'small');
+  const { code, stdout, stderr } = await workspace.threadwise('inspect', 'small');
+  expect(stdout).toContain(' in 1 thread (');
   expect([code, stderr]).toEqual([0, expect.stringMatching(/^warning: /)]);
 });
 

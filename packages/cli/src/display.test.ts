@@ -58,3 +58,10 @@ test('a terminal gets a line for each run that fits, below the messages', () => 
 test("a user's text cannot steer the terminal", () => {
   expect(printable('né\x1b[2J\r\n😀')).toBe('né\\u001b[2J\\u000d\\n😀');
 });
+
+test('a small download is counted in a unit that shows it', () => {
+  let written = '';
+  const display = createDisplay({ write: (text) => (written += text) });
+  display.progress('encoder', { activity: 'downloading', unit: 'byte', done: 481, total: 2500 });
+  expect(written).toBe('  encoder: downloading, 481 B of 2.5 kB\n');
+});

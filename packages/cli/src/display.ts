@@ -1,5 +1,6 @@
 import type { Progress } from '@threadwise/contracts';
 import type { Observer } from '@threadwise/pipeline';
+import { describeBytes } from './sizes.ts';
 
 const SPARSE_MS = 10_000;
 const ERASE_LINE = '\r\x1b[K';
@@ -67,10 +68,9 @@ function describeProgress({
   tokensPerSecond,
   secondsLeft,
 }: Progress): string {
-  const megabytes = (bytes: number) => (bytes / 1e6).toFixed(1);
   return [
     activity,
-    unit === 'byte' ? `${megabytes(done)}/${megabytes(total)} MB` : `${unit} ${done}/${total}`,
+    unit === 'byte' ? `${describeBytes(done)} of ${describeBytes(total)}` : `${unit} ${done}/${total}`,
     loss !== undefined && `loss ${loss.toFixed(3)}`,
     tokensPerSecond !== undefined && `${Math.round(tokensPerSecond)} tokens/s`,
     secondsLeft !== undefined && `${duration(secondsLeft)} left`,

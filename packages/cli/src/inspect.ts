@@ -9,6 +9,7 @@ import {
   SPLITS,
 } from '@threadwise/contracts';
 import { locateData, readData, splitProblems } from '@threadwise/ingest';
+import { featureWarnings } from '@threadwise/pipeline';
 import stringWidth from 'fast-string-width';
 import { display } from './display.ts';
 import { printable, printResult } from './output.ts';
@@ -21,6 +22,7 @@ export async function inspect(
   const { summary } = await readData(await locateData(findSubject(nameOrPath, options.format).data));
   await printResult(options.json ? JSON.stringify(asJson(summary)) : asText(summary));
   for (const { message } of splitProblems(summary)) display.warn(message);
+  for (const message of featureWarnings(summary, INPUT_NEEDS['tc+u+t'])) display.warn(message);
 }
 
 /** From the plainest to the fullest. */
@@ -41,6 +43,10 @@ function labelCounts({ splits }: DataSummary): [string, number[]][] {
 
 function sum(counts: number[]): number {
   return counts.reduce((total, count) => total + count, 0);
+}
+
+function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 function asJson(summary: DataSummary) {
@@ -73,7 +79,7 @@ function asText(summary: DataSummary): string {
     ['longest chain', ...[...longest, Math.max(...longest)].map(String)],
   ];
   return [
-    `${messages} messages in ${threads} threads (format: ${layout}${synthetic ? '; synthetic data' : ''})`,
+    `${counted(messages, 'message')} in ${counted(threads, 'thread')} (format: ${layout}${synthetic ? '; synthetic data' : ''})`,
     `Inputs that it supports: ${supportedInputs(summary).join(', ')}`,
     '',
     ...aligned(table),

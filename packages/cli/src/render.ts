@@ -24,12 +24,15 @@ export async function render(nameOrPath: string, options: RenderOptions): Promis
   const { input = supportedInputs(summary).at(-1)!, control = null, maxTokens = subject.maxTokens } = options;
   checkInput(input, control, summary.features);
 
-  const files = await resolveEncoder(options.encoder ?? subject.encoder, {
+  const encoder = options.encoder ?? subject.encoder;
+  const files = await resolveEncoder(encoder, {
     base: options.encoder === undefined ? subject.root : process.cwd(),
     weights: false,
     progress: (progress) => display.progress('encoder', progress),
   });
   const renderer = await createRenderer(files, { input, control, maxTokens });
+  display.clear();
+  if (!options.json) display.print(`Using the tokenizer of ${printable(encoder)}`);
 
   let left = options.limit ?? Infinity;
   for (const split of options.split ? [options.split] : SPLITS) {

@@ -6,6 +6,9 @@ import { SPLITS } from './splits.ts';
 // results.json is public: keys may be added, but none is removed or changes its meaning. It holds no message
 // text. Scores, and whatever is called a percent, run from 0 to 100. zod refuses NaN and Infinity.
 
+/** Fewer test threads than this say too little about how threads vary, and give no verdict. */
+export const MINIMUM_THREADS = 5;
+
 const count = z.int().nonnegative();
 const settings = z.record(z.string(), z.union([z.string(), z.number(), z.null()]));
 

@@ -1,10 +1,16 @@
-import { type Comparison, compareText, type Evaluation, type Results } from '@threadwise/contracts';
+import {
+  type Comparison,
+  compareText,
+  type Evaluation,
+  MINIMUM_THREADS,
+  type Results,
+} from '@threadwise/contracts';
 import { createRandom } from '@threadwise/random';
 import { aso } from './aso.ts';
 import { isDeterministic, type System, testScores, type TestSet } from './experiment.ts';
 import { mean } from './spread.ts';
 import { tTest } from './t-test.ts';
-import { type Interval, MINIMUM_THREADS, threadBootstrap } from './thread-bootstrap.ts';
+import { type Interval, threadBootstrap } from './thread-bootstrap.ts';
 
 /** ASO calls any one score better than a lower one, so it needs a floor. */
 const MINIMUM_RUNS = 3;

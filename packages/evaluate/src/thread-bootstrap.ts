@@ -1,11 +1,9 @@
+import { MINIMUM_THREADS } from '@threadwise/contracts';
 import { f1 } from '@threadwise/metrics';
 import { createRandom } from '@threadwise/random';
 import jStat from 'jstat';
 import type { Run, System, TestSet } from './experiment.ts';
 import { mean } from './spread.ts';
-
-/** Fewer threads than this say too little about how threads vary. */
-export const MINIMUM_THREADS = 5;
 
 export type Interval = (a: System, b: System) => { low: number; high: number } | null;
 

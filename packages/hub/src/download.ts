@@ -56,7 +56,7 @@ async function download(hub: HubEnvironment, folder: string, wanted: Wanted): Pr
   if (!config) {
     throw new UserError(
       `The encoder ${repository} was not found: there is no folder ${triedFolder}, and ${hub.endpoint} has no ` +
-        'such model with a config.json. Check the spelling. For a private model, ' +
+        'such model with a config.json. Check the name (owner/name). For a private model, ' +
         (hub.token ? 'check that HF_TOKEN is valid and may read it.' : 'set HF_TOKEN to an access token.'),
     );
   }

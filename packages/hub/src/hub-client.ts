@@ -32,6 +32,12 @@ export async function describeFile(
   }
   // The hub answers 401 for an unknown repository, so as not to reveal private ones.
   if (status === 401 || status === 404) return null;
+  if (status === 403) {
+    throw new UserError(
+      `${hub.endpoint} refuses the encoder ${repository} (403). Check the name (owner/name), that HF_TOKEN may ` +
+        "read it, and that no proxy blocks the hub; or give the encoder's folder.",
+    );
+  }
   if (status >= 400) throw new Error(`the server answered ${status}`);
 
   const commit = headers.get('x-repo-commit') ?? '';

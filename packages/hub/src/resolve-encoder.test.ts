@@ -154,6 +154,11 @@ describe('by hub name', () => {
     );
   });
 
+  it.each([401, 403, 404])('sends the user to the name and the token after a %i', async (status) => {
+    hub.server.removeAllListeners('request').on('request', (_, response) => response.writeHead(status).end());
+    await expectRefusal(/Check the name \(owner\/name\).*HF_TOKEN/);
+  });
+
   it('explains a hub that hangs up', async () => {
     hub.server.on('connection', (socket) => socket.destroy());
     await expectRefusal(/Could not download .* Check the connection/);

@@ -39,6 +39,11 @@ export async function readBytes(path: string): Promise<Buffer> {
 }
 
 export function decodeText(path: string, bytes: Buffer): string {
+  if (bytes.toString('latin1', 0, 4) === 'PK\x03\x04') {
+    throw new UserError(
+      `${path} is a workbook, such as .xlsx, or another zip archive. Save its sheet as "CSV UTF-8", or unpack it.`,
+    );
+  }
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {

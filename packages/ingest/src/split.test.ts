@@ -114,9 +114,35 @@ test.each([
 ] as const)('the problems of splits labelled %j', async (labels, expected) => {
   const { summary } = await readLines([
     HEADER,
-    ...threads(3, (n) => thread(n, labels[n]!, { split: SPLITS[n] })),
+    ...threads(15, (n) => thread(n, labels[n % 3]!, { split: SPLITS[n % 3] })),
   ]);
   expect(splitProblems(summary)).toEqual(
     expected.map(([fatal, pattern]) => ({ fatal, message: expect.stringMatching(pattern) as string })),
   );
+});
+
+test('a test split of under five threads is warned of', async () => {
+  const { summary } = await readLines([
+    HEADER,
+    ...threads(12, (n) => thread(n, 'xy', { split: SPLITS[n % 3] })),
+  ]);
+  expect(splitProblems(summary)).toEqual([
+    {
+      fatal: false,
+      message:
+        'The test split has 4 threads, and a verdict needs 5. Raise its share in data.split.shares with data.split.method: stratified, or label more threads.',
+    },
+  ]);
+});
+
+test.each([
+  ['suport', ['"suport" may be a typo for "support".']],
+  ['query', null],
+  ['y', null],
+])('the rare label %j is pointed out as %j', async (label, hints) => {
+  const rows = threads(15, (n) => thread(n, 'xs', { split: SPLITS[n % 3] })).map((row) =>
+    row.replace(',s,', ',support,'),
+  );
+  const { summary } = await readLines([HEADER, ...rows, `rare,t0,Reply,${label},train`]);
+  expect(splitProblems(summary)[0]!.message.match(/"\w+" may be [^.]*\./g)).toEqual(hints);
 });

@@ -33,7 +33,7 @@ export function pipelineNames(root: string): string[] {
 /** Suggests the known word that `word` is a slip of, or else lists them all. */
 export function suggest(word: string, known: readonly string[]): string {
   if (known.length === 0) return '';
-  const plain = (text: string) => text.toLowerCase().replace(/[-_]/g, '');
+  const plain = (text: string) => text.toLowerCase().replace(/[-_+]/g, '');
   const nearest = closest(plain(word), known.map(plain));
   if (distance(plain(word), nearest) > Math.max(2, word.length / 2))
     return `Use one of: ${known.join(', ')}.`;

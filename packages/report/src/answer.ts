@@ -18,14 +18,23 @@ const SPOILT: Record<Control, string> = {
 export function answer(results: Results): Answer {
   const { context, contextAgainstSingle: single, parent, controls } = results.verdict;
   const { unseenClasses } = results.data;
+  const unlearnt = context && nothingLearnt(context, results);
+  // More seeds are of no use to a system that has learnt nothing, and no advice is given twice.
+  const advice = (finding: Finding) =>
+    (unlearnt && finding.outcome === 'too-few-runs') ||
+    (finding === single && finding.outcome === context!.outcome)
+      ? null
+      : shortage(finding, results);
+  const weighed = (finding: Finding) =>
+    [`${gap(finding, results)}.`, advice(finding), evidence(finding, results)].filter(Boolean).join(' ') +
+    settingsNote(finding);
   const paragraphs = [
+    unlearnt,
     bestSystem(results),
-    context
-      ? `${gap(context, results)}. ${evidence(context, results)}${settingsNote(context)}`
-      : 'To find out, run two inputs with one encoder, such as pair and tc+u.',
+    context ? weighed(context) : 'To find out, run two inputs with one encoder, such as pair and tc+u.',
     single &&
       `On validation the message alone did better than ${context!.against}, so context must beat it too: ` +
-        `${gap(single, results)}. ${evidence(single, results)}${settingsNote(single)}`,
+        weighed(single),
     parent &&
       `Reading the parent ${effect(parent, 'helped', 'hurt')}: ${gap(parent, results)}.${settingsNote(parent)}`,
     ...controls.map((control) => controlFinding(control, results)),
@@ -65,6 +74,23 @@ function headline({ verdict: { context, contextAgainstSingle: single }, systems 
   }
 }
 
+/** A mean of equal scores can differ from them by rounding. */
+const ROUNDING = 1e-9;
+
+function nothingLearnt({ system, against }: Finding, { systems }: Results): string | null {
+  const majority = systems.find(({ model }) => model === 'majority');
+  if (!majority) return null;
+  const names = systems
+    .filter(({ name }) => name === system || name === against)
+    .filter(({ macroF1 }) => macroF1.mean <= majority.macroF1.mean + ROUNDING)
+    .map(({ name }) => name);
+  if (names.length === 0) return null;
+  return (
+    `${listed(names)} did no better than always guessing the commonest label, so ${names.length > 1 ? 'they seem' : 'it seems'} ` +
+    'to have learnt nothing, and the comparison says little about context. Train for longer (train.maxEpochs), or on more data.'
+  );
+}
+
 function bestSystem({ verdict, systems, data }: Results): string | null {
   const best = systems.find(({ name }) => name === verdict.headline);
   if (!best) return null;
@@ -94,25 +120,27 @@ function gap({ system, against, difference, bootstrap }: Finding, { significance
   return `${system} scores ${size} ${against}${range}`;
 }
 
+/** What a test lacked, and how to supply it. */
+function shortage({ outcome }: Finding, { significance }: Results): string | null {
+  if (outcome === 'too-few-runs') {
+    return `ASO and the t-test need ${significance.minimumRuns} reported runs of each system: add seeds.`;
+  }
+  return outcome === 'too-few-threads'
+    ? `The bootstrap needs ${significance.minimumThreads} test threads: add data, or enlarge the test split.`
+    : null;
+}
+
 /** How surely, and on which tests. */
-function evidence(finding: Finding, { significance }: Results): string {
+function evidence(finding: Finding, { significance }: Results): string | undefined {
   const { outcome, supportedBy, aso, tTest, difference } = finding;
   const support =
     supportedBy.length > 0
       ? `Only ${listed(supportedBy.map((test) => TESTS[test]))} ${supportedBy.length > 1 ? 'find' : 'finds'} this difference`
       : undefined;
   if (outcome === 'too-few-runs') {
-    return (
-      `ASO and the t-test need ${significance.minimumRuns} reported runs of each system: add seeds.` +
-      (support ? ` ${support}, and it does not show how much another seed would change it.` : '')
-    );
+    return support && `${support}, and it does not show how much another seed would change it.`;
   }
-  if (outcome === 'too-few-threads') {
-    return (
-      `The bootstrap needs ${significance.minimumThreads} test threads: add data, or enlarge the test split.` +
-      (support ? ` ${support}, and other threads might not show it.` : '')
-    );
-  }
+  if (outcome === 'too-few-threads') return support && `${support}, and other threads might not show it.`;
   if (outcome === 'unclear') {
     return support
       ? `${support}; a verdict needs ASO, the t-test and the bootstrap to agree.`
@@ -137,8 +165,8 @@ function effect({ outcome, confounds }: Finding, better: string, worse: string):
     better,
     worse,
     unclear: 'made no clear difference',
-    'too-few-runs': 'has too few runs for a verdict',
-    'too-few-threads': 'has too few test threads for a verdict',
+    'too-few-runs': 'cannot be judged from so few runs',
+    'too-few-threads': 'cannot be judged from so few test threads',
   }[outcome];
 }
 

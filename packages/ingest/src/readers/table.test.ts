@@ -145,6 +145,7 @@ test.each<[string, string | Buffer, RegExp]>([
     CLEAN.replace('14,11', '14,939234401681944576.0'),
     /row 5: the parent_id .* rounded/,
   ],
+  ['a workbook', Buffer.from('PK\x03\x04\x14\0\xff', 'latin1'), /is a workbook.*CSV UTF-8/],
   ['Latin-1', Buffer.from(CLEAN.replace('\u2028', ''), 'latin1'), /line 6: .*not UTF-8.*CSV UTF-8/],
   [
     'no text column',

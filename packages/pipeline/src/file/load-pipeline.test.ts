@@ -74,6 +74,8 @@ test.each([
   ],
   ['curve: { colourfulness: 1 }', '2: unknown key "curve.colourfulness". Use one of: shares, seeds.'],
   ['inputs:\n  - pair\n  - TC+U', '4: inputs[1] is "TC+U". Did you mean "tc+u"?'],
+  ['inputs: [tcu]', '2: inputs[0] is "tcu". Did you mean "tc+u"?'],
+  ['maxEpochs: 4', '2: unknown key "maxEpochs". It belongs under `train`, as in train: { maxEpochs: ... }.'],
   ['inputs: pair', '2: inputs is "pair": expected a list, such as [a, b].'],
   ['seeds: [1, 1]', '2: seeds is [1,1]: a value is listed twice.'],
   ['seeds: 0', '2: seeds is 0: too small: expected number to be >=1.'],
@@ -124,4 +126,10 @@ test('an empty file and a mistyped name are explained', () => {
 
 test.each(['.', '..'])('a pipeline may not be named %j', (name) => {
   expect(refusal({ [name]: DATA }, name)).toContain(`"${name}" cannot name a pipeline's folder.`);
+});
+
+test('a bare path for the data is shown in its map', () => {
+  expect(refusal({ a: 'data: x/y.csv' })).toBe(
+    'pipelines/a.yaml:1: data is "x/y.csv". Write data: { path: "x/y.csv" }.',
+  );
 });

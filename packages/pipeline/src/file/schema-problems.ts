@@ -18,12 +18,19 @@ export function schemaProblems(schema: z.ZodType, issues: Issue[]): Problem[] {
       ? []
       : issue.keys.map((key) => ({
           path: [...issue.path, key],
-          message: `unknown key "${nameOf([...issue.path, key])}". ${suggest(key, keysAt(schema, issue.path))}`,
+          message: `unknown key "${nameOf([...issue.path, key])}". ${keyHint(schema, issue.path, key)}`,
         })),
   );
   return unknownKeys.length > 0
     ? unknownKeys
     : all.map((issue) => ({ path: issue.path, message: say(issue) }));
+}
+
+function keyHint(schema: z.ZodType, path: KeyPath, key: string): string {
+  const known = keysAt(schema, path);
+  return known.includes('train') && keysAt(schema, [...path, 'train']).includes(key)
+    ? `It belongs under \`train\`, as in train: { ${key}: ... }.`
+    : suggest(key, known);
 }
 
 /** Where a value has the type of just one of a union's options, that option's issues are the ones meant. */
@@ -42,6 +49,9 @@ function say(issue: Issue): string {
   const name = nameOf(issue.path);
   if (issue.input === undefined) return `${name === 'data' ? 'data.path' : name} is missing. Add it.`;
   const found = `${name} is ${typeof issue.input === 'number' ? issue.input : JSON.stringify(issue.input)}`;
+  if (name === 'data' && typeof issue.input === 'string') {
+    return `${found}. Write data: { path: ${JSON.stringify(issue.input)} }.`;
+  }
   if (issue.code === 'invalid_value' && typeof issue.input === 'string') {
     return `${found}. ${suggest(issue.input, issue.values.map(String))}`;
   }

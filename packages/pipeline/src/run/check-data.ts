@@ -44,13 +44,15 @@ export function dataWarnings(nodes: GraphNode[], summary: DataSummary): string[]
     warnings.push(`The data was repaired: ${repairs}. \`threadwise inspect\` gives the rules.`);
   }
   const needs = new Set(nodes.flatMap((node) => (node.type === 'task' ? (node.needs ?? []) : [])));
-  const absent = lacking(summary, [...needs]);
-  if (absent.length > 0) {
-    warnings.push(
-      `The data has no ${absent.join(' or ')}, so the inputs that need them are left out.${columnHint(summary, absent)}`,
-    );
-  }
-  return warnings;
+  return [...warnings, ...featureWarnings(summary, [...needs])];
+}
+
+export function featureWarnings(summary: DataSummary, needs: readonly Feature[]): string[] {
+  const absent = lacking(summary, needs);
+  if (absent.length === 0) return [];
+  return [
+    `The data has no ${absent.join(' or ')}, so the inputs that need them are left out.${columnHint(summary, absent)}`,
+  ];
 }
 
 /** A table may well have the column, under a name that was not recognised. */

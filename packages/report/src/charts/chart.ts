@@ -54,6 +54,13 @@ export function extent(values: number[]): [number, number] {
   ];
 }
 
+/** The extent of scores or losses. That of a lone value is widened, or it would be the only tick, with all its digits. */
+export function scaleDomain(values: number[]): [number, number] {
+  const [low, high] = extent(values);
+  const top = Math.max(1, Math.ceil(high));
+  return high - low > 1e-6 ? [low, high] : [top - 1, top];
+}
+
 /** A file name for a chart of one system. Its row in the results keeps names apart that differ only in symbols. */
 export function nameFor(kind: string, row: number, system: string): string {
   const words = system.toLowerCase().match(/[a-z0-9]+/g) ?? [];

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { type Chart, HALF, labelledAxis, nameFor } from './chart.ts';
+import { type Chart, HALF, labelledAxis, nameFor, scaleDomain } from './chart.ts';
 import { toSvg } from './svg.ts';
 
 function chartOf(labels: string[], transform: { filter: string }[] = []): Chart {
@@ -51,4 +51,19 @@ test('file names are plain, and differ for systems whose names differ only in sy
     'confusion-2-tc-u',
     'confusion-3',
   ]);
+});
+
+test.each([
+  [[30.434783], [30, 31]],
+  [
+    [0, 0],
+    [0, 1],
+  ],
+  [[100], [99, 100]],
+  [
+    [0.7, 0.2],
+    [0.2, 0.7],
+  ],
+])('the values %j get the scale %j', (values, domain) => {
+  expect(scaleDomain(values)).toEqual(domain);
 });

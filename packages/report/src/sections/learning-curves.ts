@@ -1,5 +1,5 @@
 import type { LearningCurve, Results } from '@threadwise/contracts';
-import { type Chart, HALF, labelledLegend, whisker } from '../charts/chart.ts';
+import { type Chart, HALF, labelledLegend, scaleDomain, whisker } from '../charts/chart.ts';
 import type { Section } from '../section.ts';
 import { countColumn, defineTable, numberColumn, settingColumn, spreadColumn, textColumn } from '../table.ts';
 import { percent } from '../wording.ts';
@@ -26,7 +26,7 @@ export function learningCurvesSection({ learningCurves }: Results): Section | nu
         countColumn('Training items', ({ trainItems }) => trainItems),
         spreadColumn('Test', ({ macroF1 }) => macroF1),
         spreadColumn('Validation', ({ validationMacroF1 }) => validationMacroF1),
-        settingColumn('Rate', 'learningRate'),
+        settingColumn('Learning rate', 'learningRate'),
         settingColumn('Dropout', 'dropout'),
       ],
     },
@@ -52,7 +52,12 @@ function curveChart(curves: LearningCurve[]): Chart {
       'system',
       curves.map((_, i) => range[i % range.length]!),
     );
-  const y = { type: 'quantitative', title: 'Test macro-F1', scale: { zero: false } } as const;
+  const domain = scaleDomain(values.flatMap(({ low, high }) => [low, high]));
+  const y = {
+    type: 'quantitative',
+    title: 'Test macro-F1',
+    scale: { domain, nice: true, zero: false },
+  } as const;
   return {
     name: 'learning-curves',
     title: 'Macro-F1 by the size of the training set',

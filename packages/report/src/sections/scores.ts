@@ -67,7 +67,7 @@ export function resultsTable(
       ),
       someLeftOut && spreadColumn('All runs', ({ allRunsMacroF1 }) => allRunsMacroF1),
       spreadColumn('Validation', ({ validationMacroF1 }) => validationMacroF1),
-      withSettings && settingColumn('Rate', 'learningRate'),
+      withSettings && settingColumn('Learning rate', 'learningRate'),
       withSettings && settingColumn('Dropout', 'dropout'),
     ],
     notes: [

@@ -1,5 +1,13 @@
 import type { Results, Slice } from '@threadwise/contracts';
-import { type Chart, extent, HALF, labelledAxis, labelledLegend, THIRD, whisker } from '../charts/chart.ts';
+import {
+  type Chart,
+  HALF,
+  labelledAxis,
+  labelledLegend,
+  scaleDomain,
+  THIRD,
+  whisker,
+} from '../charts/chart.ts';
 import type { Section } from '../section.ts';
 import { countColumn, defineTable, spreadColumn, type Table, textColumn } from '../table.ts';
 import { counted } from '../wording.ts';
@@ -30,14 +38,16 @@ export function structureSection({ slices }: Results): Section {
   const whiskers = bins
     .filter(isDrawn)
     .flatMap(({ scores }) => scores.map(({ macroF1 }) => whisker(macroF1)));
-  const domain = extent(whiskers.flatMap(({ low, high }) => [low, high]));
+  const domain = scaleDomain(whiskers.flatMap(({ low, high }) => [low, high]));
   const drawn = slices.filter((slice) => slice.bins.some(isDrawn));
   return {
     ...section,
     blocks: [
       "A turn is a run of one author's claims. A chain is complex if some author takes two turns or more, and " +
-        'otherwise simple. Whiskers are one standard deviation over runs, and do not show the further ' +
-        'uncertainty of a small bin.' +
+        'otherwise simple.' +
+        (drawn.length > 0
+          ? ' Whiskers are one standard deviation over runs, and do not show the further uncertainty of a small bin.'
+          : '') +
         (bins.every(isDrawn) ? '' : ` Bins with fewer than ${FEWEST_ITEMS_DRAWN} items are not drawn.`),
       { charts: drawn.map((slice) => sliceChart(slice, names, domain)) },
       { summary: 'The numbers', folded: [{ table: sliceTable(slices, names) }] },

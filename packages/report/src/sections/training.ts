@@ -1,5 +1,14 @@
 import type { Results, SystemResult } from '@threadwise/contracts';
-import { ACCENT, type Chart, extent, labelledLegend, MUTED, nameFor, THIRD } from '../charts/chart.ts';
+import {
+  ACCENT,
+  type Chart,
+  extent,
+  labelledLegend,
+  MUTED,
+  nameFor,
+  scaleDomain,
+  THIRD,
+} from '../charts/chart.ts';
 import type { Section } from '../section.ts';
 import { countColumn, defineTable, numberColumn, settingColumn, type Table, textColumn } from '../table.ts';
 import { setting } from '../wording.ts';
@@ -65,7 +74,7 @@ function curveCharts(systems: SystemResult[], { name, title, series }: Measure):
       ),
     ),
   );
-  const domain = extent(points.flat().map(({ value }) => value));
+  const domain = scaleDomain(points.flat().map(({ value }) => value));
   const [, lastEpoch] = extent(points.flat().map(({ epoch }) => epoch));
   const color = labelledLegend(
     'line',

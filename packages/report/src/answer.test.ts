@@ -1,0 +1,61 @@
+import type { Finding, Results } from '@threadwise/contracts';
+import { expect, test } from 'vitest';
+import { answer } from './answer.ts';
+import { structureSection } from './sections/structure.ts';
+
+const MAJORITY = 30.4;
+
+/** As much of the results as the answer reads. */
+function words(pair: number, chain: number, outcome: Finding['outcome']): string {
+  const finding = (system: string, against: string) => ({
+    system,
+    against,
+    outcome,
+    difference: 0,
+    supportedBy: [],
+    differingSettings: [],
+    confounds: [],
+  });
+  const results = {
+    systems: [
+      { name: 'majority', model: 'majority', macroF1: { mean: MAJORITY } },
+      { name: 'pair', macroF1: { mean: pair } },
+      { name: 'tc+u', macroF1: { mean: chain } },
+    ],
+    verdict: {
+      context: finding('tc+u', 'pair'),
+      contextAgainstSingle: finding('tc+u', 'single'),
+      parent: finding('pair', 'single'),
+      controls: [],
+    },
+    significance: { minimumRuns: 3, minimumThreads: 5 },
+    data: { unseenClasses: [] },
+  };
+  return answer(results as unknown as Results).paragraphs.join('\n');
+}
+
+test('systems that do not beat the majority are named, and need training and not seeds', () => {
+  const both = words(MAJORITY, MAJORITY + 1e-14, 'too-few-runs');
+  expect(both).toMatch(/^pair and tc\+u did no better than .* learnt nothing.* longer .* more data\./);
+  expect(both).not.toContain('add seeds');
+  expect(words(20, 60, 'unclear')).toMatch(/^pair did no better than .* it seems/);
+  expect(words(31, 60, 'unclear')).not.toContain('learnt nothing');
+});
+
+test.each([
+  ['too-few-runs', 'add seeds', 'runs'],
+  ['too-few-threads', 'The bootstrap needs 5', 'test threads'],
+] as const)('the advice for %s is given once', (outcome, advice, lacking) => {
+  const text = words(50, 60, outcome);
+  expect(text.split(advice)).toHaveLength(2);
+  expect(text).toContain(`Reading the parent cannot be judged from so few ${lacking}:`);
+});
+
+test.each([
+  [9, false],
+  [10, true],
+])('with a bin of %i items, whiskers are explained: %s', (items, explained) => {
+  const scores = [{ system: 'pair', macroF1: { mean: 50, sd: 1, n: 3 } }];
+  const slices = [{ by: 'complexity', bins: [{ name: 'simple', items, scores }] }];
+  expect(JSON.stringify(structureSection({ slices } as Results)).includes('Whiskers')).toBe(explained);
+});
