@@ -76,7 +76,7 @@ export function resultsTable(
         : 'Mean ± standard deviation over runs. The validation column gives macro-F1.',
       verdict.headline !== null && `${verdict.headline} is the best on validation.`,
       marks.length > 0 &&
-        `Better than ${significance.baseline!} by ${listed(
+        `A mark means better than ${significance.baseline!} by ${listed(
           marks.map(({ mark, name }) => `${name} (${mark})`),
           'or',
         )}.`,
