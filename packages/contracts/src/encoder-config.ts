@@ -38,6 +38,8 @@ export interface EncoderFiles {
   weights: string;
 }
 
+export type TokenizerFiles = Omit<EncoderFiles, 'weights'>;
+
 /** `name` is what an error calls the encoder. */
 export async function readEncoderConfig(path: string, name = path): Promise<EncoderConfig> {
   const text = await readFile(path, 'utf8');

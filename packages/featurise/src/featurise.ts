@@ -12,6 +12,7 @@ import {
   unpackSequences,
   writeJson,
   writeParquet,
+  type TokenizerFiles,
 } from '@threadwise/contracts';
 import type { RenderSettings } from './fit.ts';
 import { checkInput, featuresOf } from './layouts.ts';
@@ -25,7 +26,6 @@ import {
   type SplitStatistics,
   writeSequences,
 } from './split-files.ts';
-import type { TokenizerFiles } from './tokenizer.ts';
 
 const ITEMS_A_REPORT = 5000;
 

@@ -1,7 +1,7 @@
-import type { Forest, Message, Split } from '@threadwise/contracts';
+import type { Forest, Message, Split, TokenizerFiles } from '@threadwise/contracts';
 import { type Claim, countTokens, createFitter, type Fitted, type RenderSettings } from './fit.ts';
 import { checkInput, featuresOf } from './layouts.ts';
-import { loadTokenizer, type Piece, type Tokenizer, type TokenizerFiles } from './tokenizer.ts';
+import { loadTokenizer, type Piece, type Tokenizer } from './tokenizer.ts';
 
 export interface RenderedItem {
   id: string;

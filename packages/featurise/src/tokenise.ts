@@ -7,9 +7,10 @@ import {
   type Split,
   SPLITS,
   type Task,
+  type TokenizerFiles,
   writeTokens,
 } from '@threadwise/contracts';
-import { loadTokenizer, type TokenizerFiles } from './tokenizer.ts';
+import { loadTokenizer } from './tokenizer.ts';
 
 export type TokeniseSettings = Record<string, never>;
 

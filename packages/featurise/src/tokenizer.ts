@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import {
-  type EncoderFiles,
+  type TokenizerFiles,
   MARKERS,
   maxPositions,
   readEncoderConfig,
@@ -13,7 +13,6 @@ import { plainTextTokenizer } from './tokenizer-file.ts';
 const BATCH_SIZE = 2000;
 const PLAIN = { addSpecialTokens: false };
 
-export type TokenizerFiles = Omit<EncoderFiles, 'weights'>;
 export type Marker = (typeof MARKERS)[number];
 
 /** A stretch of an input, as people and as the model read it. */

@@ -1,1 +1,1 @@
-export { resolveEncoder, type ResolveOptions, type TokenizerFiles } from './resolve-encoder.ts';
+export { resolveEncoder, type ResolveOptions } from './resolve-encoder.ts';

@@ -1,6 +1,12 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { type EncoderFiles, type Progress, readEncoderConfig, UserError } from '@threadwise/contracts';
+import {
+  type EncoderFiles,
+  type Progress,
+  readEncoderConfig,
+  type TokenizerFiles,
+  UserError,
+} from '@threadwise/contracts';
 import { snapshotOf } from './download.ts';
 import { FILE_NAMES, type FileName, filesIn, missingFile } from './encoder-files.ts';
 import { expandHome } from './environment.ts';
@@ -8,8 +14,6 @@ import { expandHome } from './environment.ts';
 /** "name" or "owner/name". The hub forbids "--" and "..", which keeps the cache's folder names apart. */
 const HUB_NAME = /^(?!.*(--|\.\.))(\w[\w.-]*\/)?\w[\w.-]*$/;
 const LFS_POINTER_MAX_BYTES = 1024;
-
-export type TokenizerFiles = Omit<EncoderFiles, 'weights'>;
 
 export interface ResolveOptions {
   /** The folder that a relative path starts from. */

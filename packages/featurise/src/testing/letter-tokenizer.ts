@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { TokenizerFiles } from '../tokenizer.ts';
+import type { TokenizerFiles } from '@threadwise/contracts';
 
 const SPECIAL = ['[PAD]', '[UNK]', '[CLS]', '[SEP]'];
 const SYMBOLS = Array.from('abcdefghijklmnopqrstuvwxyz0123456789,[]<>/');
