@@ -6,7 +6,7 @@ import typescript from 'typescript-eslint';
 const IMPORTS = {
   contracts: [],
   random: [],
-  metrics: [],
+  metrics: ['contracts'],
   synthetic: ['random'],
   store: ['contracts'],
   hub: ['contracts'],

@@ -26,7 +26,7 @@ test("sdk-full's protocol, in small: a grid, the choice on validation, seeds and
     { settings: { learningRate: 3e-3 }, chosen: true },
   ]);
   const [first, second] = system.trials;
-  expect(second!.validationMacroF1).toBeGreaterThan(first!.validationMacroF1);
+  expect(second!.validationScore).toBeGreaterThan(first!.validationScore);
   expect(system.settings).toMatchObject(second!.settings);
   expect(system.settings.output).toBe('double-softmax');
   expect(system.runs.map(({ seed }) => seed)).toEqual([100, 200, 300]);
@@ -66,7 +66,7 @@ test('halving, a curve, the n-gram row and predictions made elsewhere meet in on
   expect(trials.map(({ epochs }) => epochs)).toEqual([1, 1, 1, 2, 2]);
   const survivors = trials
     .slice(0, 3)
-    .sort((a, b) => b.validationMacroF1 - a.validationMacroF1)
+    .sort((a, b) => b.validationScore - a.validationScore)
     .slice(0, 2);
   expect(trials.slice(3).map(({ settings }) => settings)).toEqual(survivors.map(({ settings }) => settings));
   const points = [{ trainShare: 0.5 }, { trainShare: 1 }];

@@ -21,6 +21,7 @@ import {
   SILENT,
   writeJson,
   writeParquet,
+  SINGLE_LABEL,
 } from '@threadwise/contracts';
 import { evaluate, type SystemInputs } from '@threadwise/evaluate';
 import { createRandom } from '@threadwise/random';
@@ -116,6 +117,7 @@ async function writeInputs(folder: string, simulation: Simulation) {
 
   const summary = await json(DATA_SUMMARY, {
     layout: 'table',
+    labelling: SINGLE_LABEL,
     synthetic: simulation.synthetic ?? true,
     messages: 3 * messages.length,
     threads: 3 * threads,
@@ -142,16 +144,16 @@ async function writeInputs(folder: string, simulation: Simulation) {
         steps: 10,
         trainLoss: 0.7 / (i + 1),
         validationLoss: 1.3 - score,
-        validationMacroF1: 100 * score,
+        validationScore: 100 * score,
       };
     });
-    const { validationMacroF1 } = epochs[2]!;
+    const { validationScore } = epochs[2]!;
     return json(HISTORY, {
       seed,
       settings: { learningRate, dropout: 0.25 },
       epochs,
       bestEpoch: 3,
-      validationMacroF1,
+      validationScore,
     });
   };
   const predictions = async (accuracy: number) => {

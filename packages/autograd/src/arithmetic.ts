@@ -42,6 +42,12 @@ export function range(length: Dim): Value {
   return apply('Range', [integers([0], []), limit, integers([1], [])], { dtype: 'int64', shape: [length] });
 }
 
+/** [count, entries]: 1 where an entry of the list equals the row's number, and 0 elsewhere. */
+export function oneHot(list: Value, count: Dim): Value {
+  const column = apply('Unsqueeze', [range(count), integers([1])], { dtype: 'int64', shape: [count, 1] });
+  return toFloat(equal(column, list));
+}
+
 export function concat(parts: readonly Value[], length: Dim): Value {
   const { dtype, shape } = parts[0]!;
   return apply('Concat', parts, { dtype, shape: [length, ...shape.slice(1)] }, { axis: 0 });

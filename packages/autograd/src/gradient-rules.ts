@@ -1,4 +1,4 @@
-import { equal, exp, filled, greater, range, reduce, sub, toFloat } from './arithmetic.ts';
+import { exp, filled, greater, oneHot, reduce, sub, toFloat } from './arithmetic.ts';
 import { add, matmul, mul, placeRows, reshape, takeRows } from './ops.ts';
 import type { Primitives } from './primitives.ts';
 import type { Value } from './value.ts';
@@ -29,10 +29,7 @@ export const RULES: { [Name in keyof Primitives]: Rule<Name> } = {
   takeRows: (dy, { inputs: [x], rows }) => [placeRows(dy, rows, x.shape[0]!)],
   placeRows: (dy, { rows }) => [takeRows(dy, rows)],
   // A scatter that adds repeated rows races between threads, so they are summed by a one-hot product.
-  lookUpRows: (dy, { inputs: [x], rows }) => {
-    const height = x.shape[0]!;
-    return [matmul(toFloat(equal(reshape(range(height), [height, 1]), rows)), dy)];
-  },
+  lookUpRows: (dy, { inputs: [x], rows }) => [matmul(oneHot(rows, x.shape[0]!), dy)],
 
   // With n the normalised x and g = dy · gain:  dx = (g − mean(g) − n · mean(g · n)) / deviation
   layerNorm: (dy, { inputs: [x, gain], mean, inverseDeviation }) => {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { JsonArtifact } from './json-artifact.ts';
+import { labellingSchema } from './labelling.ts';
 import { SPLITS } from './splits.ts';
 
 const count = z.int().nonnegative();
@@ -9,6 +10,7 @@ const schema = z.object({
   layout: z.string(),
   /** Whatever shows numbers from synthetic data says so. */
   synthetic: z.boolean(),
+  labelling: labellingSchema,
   messages: count,
   threads: count,
   features: z.array(z.enum(['replies', 'authors', 'times'])),

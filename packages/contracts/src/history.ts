@@ -12,13 +12,13 @@ const schema = z.object({
       steps: z.int(),
       trainLoss: z.number(),
       validationLoss: z.number(),
-      validationMacroF1: z.number(),
+      validationScore: z.number(),
     }),
   ),
   /** The epoch whose weights were kept, counted from 1. */
   bestEpoch: z.int().nullable(),
   /** Of the kept weights. Trials, runs and systems are ranked by it. */
-  validationMacroF1: z.number(),
+  validationScore: z.number(),
 });
 
 export type History = z.infer<typeof schema>;

@@ -26,3 +26,5 @@ export * from './encoder-model.ts';
 export * from './ngram-classes.ts';
 export * from './pipeline-file.ts';
 export * from './remote-settings.ts';
+export * from './labelling.ts';
+export * from './label-space.ts';

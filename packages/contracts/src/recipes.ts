@@ -12,7 +12,7 @@ export const RECIPES = {
     sampling: 'class-weighted',
     maxEpochs: 4,
     patience: 2,
-    selectBy: 'macroF1',
+    selectBy: 'score',
     schedule: 'linear',
     warmup: 0.1,
     output: 'logits',

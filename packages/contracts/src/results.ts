@@ -21,7 +21,7 @@ const run = z.object({
   /** Whether it is among the best on validation, over which the system's scores are taken. */
   reported: z.boolean(),
   macroF1: z.number(),
-  validationMacroF1: z.number().nullable(),
+  validationScore: z.number().nullable(),
   /** The epoch whose weights were kept, counted from 1. */
   bestEpoch: z.int().nullable(),
   epochs: z.array(
@@ -29,7 +29,7 @@ const run = z.object({
       steps: count,
       trainLoss: z.number(),
       validationLoss: z.number(),
-      validationMacroF1: z.number(),
+      validationScore: z.number(),
     }),
   ),
 });
@@ -63,13 +63,13 @@ const system = z.object({
   classF1: z.array(spread),
   allRunsMacroF1: spread,
   /** Over the reported runs; null for dummies and predictions made elsewhere. */
-  validationMacroF1: spread.nullable(),
+  validationScore: spread.nullable(),
   /** [true class][predicted class]: items, as a mean over the reported runs, and as a percent of the row. */
   confusion: z.object({ items: z.array(z.array(z.number())), percent: z.array(z.array(z.number())) }),
   /** The settings that its runs were trained with, maxTokens included; empty for dummies and predictions made elsewhere. */
   settings,
   /** The search behind them, in the order run. Successive halving lists a grid point once a round. */
-  trials: z.array(z.object({ settings, epochs: count, validationMacroF1: z.number(), chosen: z.boolean() })),
+  trials: z.array(z.object({ settings, epochs: count, validationScore: z.number(), chosen: z.boolean() })),
   runs: z.array(run),
   /** Null for a system that is not an encoder. */
   truncation: z.record(z.enum(SPLITS), truncation).nullable(),
@@ -175,7 +175,7 @@ const learningCurve = z.object({
       trainShare: z.number(),
       trainItems: count,
       macroF1: spread,
-      validationMacroF1: spread.nullable(),
+      validationScore: spread.nullable(),
       settings,
     }),
   ),

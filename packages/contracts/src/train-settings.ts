@@ -19,7 +19,11 @@ export const trainSettingsSchema = z.strictObject({
     ),
   maxEpochs: z.int().positive().nullable().describe('null trains until patience runs out.'),
   patience: z.int().positive().describe('Stop after this many epochs without a better validation score.'),
-  selectBy: z.enum(['macroF1', 'loss']).describe('The validation score that picks the epoch to keep.'),
+  selectBy: z
+    .enum(['score', 'loss'])
+    .describe(
+      "What picks the epoch to keep: the task's score on validation, such as macro-F1, or the loss there.",
+    ),
   schedule: z.enum(['constant', 'linear']).describe('"linear" lowers the rate to 0 at maxEpochs.'),
   warmup: rate.describe('The share of all steps over which the rate rises from 0.'),
   output: z

@@ -18,6 +18,7 @@ import {
   SILENT,
   writeJson,
   writeParquet,
+  SINGLE_LABEL,
 } from '@threadwise/contracts';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch-folder.ts';
@@ -80,6 +81,7 @@ async function run(
   const inputs = {
     summary: await json(DATA_SUMMARY, {
       layout: 'table',
+      labelling: SINGLE_LABEL,
       synthetic: true,
       messages: 200,
       threads: 30,
@@ -159,7 +161,7 @@ test('the reported runs are the best on validation, with the mean of all beside 
   expect(pair).toMatchObject({
     macroF1: { mean: 50, sd: Math.sqrt(5000), n: 2 },
     allRunsMacroF1: { mean: 75, sd: 50, n: 4 },
-    validationMacroF1: { mean: 80 },
+    validationScore: { mean: 80 },
     confusion: {
       items: [
         [10, 10],
@@ -172,8 +174,8 @@ test('the reported runs are the best on validation, with the mean of all beside 
     },
     settings: { ...settings, maxTokens: 512 },
     trials: [
-      { validationMacroF1: 40, chosen: false },
-      { validationMacroF1: 60, chosen: true },
+      { validationScore: 40, chosen: false },
+      { validationScore: 60, chosen: true },
     ],
     truncation: {
       train: { percent: 4, meanClaimsDropped: 2.5, meanClaimsBefore: 12.5 },
@@ -185,7 +187,7 @@ test('the reported runs are the best on validation, with the mean of all beside 
     seed: 1,
     macroF1: 0,
     bestEpoch: 1,
-    epochs: [{ validationMacroF1: 90 }],
+    epochs: [{ validationScore: 90 }],
   });
 });
 
@@ -193,7 +195,7 @@ test('predictions made elsewhere get a row and an interval', async () => {
   const runs = [{ predicted: SET.truth, history: null }];
   const external = recordOf('llm', [], { model: 'external', input: null, encoder: null, runs });
   const { systems, significance } = await run([experiment[0]!, external]);
-  expect(systems[3]).toMatchObject({ role: 'external', macroF1: { mean: 100 }, validationMacroF1: null });
+  expect(systems[3]).toMatchObject({ role: 'external', macroF1: { mean: 100 }, validationScore: null });
   expect(significance.againstBaseline).toMatchObject([
     { system: 'llm', outcome: 'too-few-runs', bootstrap: { result: 'better' } },
   ]);

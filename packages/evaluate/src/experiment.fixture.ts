@@ -36,9 +36,9 @@ export function testSetOf(
   return { classes, ids: targets.map(({ id }) => id), truth: Int32Array.from(truth), targets, messages };
 }
 
-export function historyOf(validationMacroF1: number, seed = 1, settings: History['settings'] = {}): History {
-  const epochs = [{ steps: 10, trainLoss: 0.7, validationLoss: 0.6, validationMacroF1 }];
-  return { seed, settings, epochs, bestEpoch: 1, validationMacroF1 };
+export function historyOf(validationScore: number, seed = 1, settings: History['settings'] = {}): History {
+  const epochs = [{ steps: 10, trainLoss: 0.7, validationLoss: 0.6, validationScore }];
+  return { seed, settings, epochs, bestEpoch: 1, validationScore };
 }
 
 /** An encoder system with a run for each list of predictions. */

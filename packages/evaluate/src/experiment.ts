@@ -44,7 +44,7 @@ export function scoreSystem(system: SystemRecord, test: TestSet, bestOf: number 
     return { ...run, confusion, scores: f1Scores(confusion) };
   });
   if (!runs.every((run) => run.history)) return { ...system, runs, reported: runs };
-  const ranked = runs.toSorted((a, b) => b.history!.validationMacroF1 - a.history!.validationMacroF1);
+  const ranked = runs.toSorted((a, b) => b.history!.validationScore - a.history!.validationScore);
   return { ...system, runs, reported: ranked.slice(0, bestOf ?? runs.length) };
 }
 
@@ -65,7 +65,7 @@ export function testScores(system: System): number[] {
 
 /** Empty for a system that was not trained here. */
 export function validationScores(system: System): number[] {
-  return system.reported.flatMap((run) => run.history?.validationMacroF1 ?? []);
+  return system.reported.flatMap((run) => run.history?.validationScore ?? []);
 }
 
 export function trainingSettings({ reported, maxTokens }: System): History['settings'] {

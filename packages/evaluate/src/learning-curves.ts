@@ -14,7 +14,7 @@ export function learningCurves(systems: readonly System[]): LearningCurve[] {
         trainShare: system.trainShare,
         trainItems: system.statistics!.splits.train.items,
         macroF1: spread(testScores(system)),
-        validationMacroF1: spread(validationScores(system)),
+        validationScore: spread(validationScores(system)),
         settings: trainingSettings(system),
       })),
   }));

@@ -1,4 +1,4 @@
-import type { DataSettings, Item, Split } from '@threadwise/contracts';
+import type { DataSettings, Item, Labelling, Split } from '@threadwise/contracts';
 import type { Repairs } from './repairs.ts';
 
 export type DataFormat = NonNullable<DataSettings['format']>;
@@ -29,6 +29,8 @@ export interface Corpus {
   posts: Post[];
   /** Every label, whether or not its message will be a target. */
   items: GivenItem[];
+  /** Single-label unless set. Otherwise each item's label is made by `joinLabel`. */
+  labelling?: Labelling;
   /** Pairs of posts whose threads must share a split. */
   links?: [string, string][];
 }

@@ -8,6 +8,7 @@ import {
   SILENT,
   writeJson,
   writeParquet,
+  SINGLE_LABEL,
 } from '@threadwise/contracts';
 import { expect, test } from 'vitest';
 import { importPredictions } from './index.ts';
@@ -30,6 +31,7 @@ async function run(file: string) {
   const labelsOf = (split: string) => ['counter', ...(split === 'train' ? ['query'] : []), 'support'];
   await writeJson(summary, DATA_SUMMARY, {
     layout: 'table',
+    labelling: SINGLE_LABEL,
     synthetic: true,
     messages: 7,
     threads: 3,

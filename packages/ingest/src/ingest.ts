@@ -7,7 +7,9 @@ import {
   type Forest,
   type Item,
   ITEMS,
+  LABELLING,
   MESSAGES,
+  SINGLE_LABEL,
   type Split,
   SPLITS,
   type Task,
@@ -31,6 +33,7 @@ export const ingest: Task<IngestSettings, IngestInputs> = async (settings, input
     await writeParquet(join(out, `items.${split}.parquet`), ITEMS, splits[split].items);
   }
   await writeJson(join(out, 'summary.json'), DATA_SUMMARY, summary);
+  await writeJson(join(out, 'labelling.json'), LABELLING, summary.labelling);
 };
 
 export async function readData({
@@ -49,6 +52,7 @@ export async function readData({
     summary: {
       layout: settings.format,
       synthetic: settings.synthetic ?? false,
+      labelling: corpus.labelling ?? SINGLE_LABEL,
       messages: trees.messages.size,
       threads: [...trees.messages.values()].filter(({ depth }) => depth === 0).length,
       features: trees.features,

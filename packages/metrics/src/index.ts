@@ -1,1 +1,2 @@
 export * from './f1.ts';
+export * from './task-score.ts';

@@ -10,6 +10,7 @@ import {
   type Dim,
   type Dropout,
   gelu,
+  groupMeans,
   integers,
   layerNorm,
   linear,
@@ -42,12 +43,13 @@ interface Queries {
   headKeys: Value;
 }
 
-/** The last layer's vector at each sequence's first position: [B, H]. */
+/** [B, H]: the last layer's vector at each sequence's first position, or the mean over its tokens. */
 export function encode(
   config: EncoderConfig,
   weight: WeightLookup,
   batch: Record<BatchField, Value>,
   dropout: Dropout,
+  pooling: 'first' | 'mean' = 'first',
 ): Value {
   const { everyToken, firstToken, padding } = layOut(config, batch);
   const headSize = config.hidden_size / config.num_attention_heads;
@@ -91,10 +93,11 @@ export function encode(
 
   let x = embed();
   for (let i = 0; i < config.num_hidden_layers; i++) {
-    // Nothing reads the last layer beyond the first position, so it computes only keys and values there.
-    x = layer(`encoder.layer.${i}`, x, i < config.num_hidden_layers - 1 ? everyToken : firstToken);
+    // Where nothing reads the last layer beyond the first position, it computes only keys and values there.
+    const onlyFirst = pooling === 'first' && i === config.num_hidden_layers - 1;
+    x = layer(`encoder.layer.${i}`, x, onlyFirst ? firstToken : everyToken);
   }
-  return x;
+  return pooling === 'first' ? x : groupMeans(x, batch.sequence, batch.first.shape[0]!);
 }
 
 /** The index arithmetic between packed tokens and attention heads. */

@@ -5,3 +5,4 @@ export * from './packed-batch.ts';
 export * from './safetensors.ts';
 export * from './probabilities.ts';
 export * from './ngram-file.ts';
+export { encode } from './encoder.ts';

@@ -43,7 +43,7 @@ export function argmax(values: readonly number[]): number {
   return values.reduce((best, value, i) => (value > values[best]! ? i : best), 0);
 }
 
-export function validationMacroF1(
+export function validationScore(
   { classes, validation }: Dataset,
   probabilities: readonly number[][],
 ): number {

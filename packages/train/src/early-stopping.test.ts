@@ -6,14 +6,14 @@ const epochs = [
   [0.5, 45],
   [0.5, 50],
   [0.7, 50],
-].map(([loss, f1]) => ({ steps: 1, trainLoss: 0, validationLoss: loss!, validationMacroF1: f1! }));
+].map(([loss, f1]) => ({ steps: 1, trainLoss: 0, validationLoss: loss!, validationScore: f1! }));
 
 test('only a strictly better score replaces the kept epoch', () => {
-  expect([bestEpoch(epochs, 'loss'), bestEpoch(epochs, 'macroF1')]).toEqual([1, 2]);
+  expect([bestEpoch(epochs, 'loss'), bestEpoch(epochs, 'score')]).toEqual([1, 2]);
 });
 
 test('training stops after `patience` epochs without one', () => {
   expect(outOfPatience(epochs.slice(0, 3), { selectBy: 'loss', patience: 2 })).toBe(false);
   expect(outOfPatience(epochs, { selectBy: 'loss', patience: 2 })).toBe(true);
-  expect(outOfPatience(epochs, { selectBy: 'macroF1', patience: 2 })).toBe(false);
+  expect(outOfPatience(epochs, { selectBy: 'score', patience: 2 })).toBe(false);
 });

@@ -5,9 +5,7 @@ type Epochs = History['epochs'];
 
 /** The index of the epoch to keep. A later epoch must be strictly better. */
 export function bestEpoch(epochs: Epochs, selectBy: TrainSettings['selectBy']): number {
-  return argmax(
-    epochs.map((epoch) => (selectBy === 'loss' ? -epoch.validationLoss : epoch.validationMacroF1)),
-  );
+  return argmax(epochs.map((epoch) => (selectBy === 'loss' ? -epoch.validationLoss : epoch.validationScore)));
 }
 
 export function outOfPatience(

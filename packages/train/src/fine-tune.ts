@@ -9,7 +9,7 @@ import {
 import { initialWeights } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
 import { checkpointer, readCheckpoint } from './checkpoint.ts';
-import { type DatasetFiles, readDataset, validationMacroF1 } from './dataset.ts';
+import { type DatasetFiles, readDataset, validationScore } from './dataset.ts';
 import { bestEpoch, outOfPatience } from './early-stopping.ts';
 import { createLearner, notFinite } from './learner.ts';
 import { chunks, countTokens } from './micro-batches.ts';
@@ -108,14 +108,14 @@ export async function fineTune(
       steps: batches.length,
       trainLoss: mean(losses.splice(0)),
       validationLoss: validationLoss(dataset, logits, settings),
-      validationMacroF1: validationMacroF1(dataset, logits),
+      validationScore: validationScore(dataset, logits),
     };
     if (!Number.isFinite(scores.validationLoss)) throw notFinite(`on validation after epoch ${epoch}`);
     epochs.push(scores);
     if (bestEpoch(epochs, settings.selectBy) === epoch - 1) best = weights;
     context.log(
       `${activity}: loss ${scores.trainLoss.toFixed(3)}, validation loss ${scores.validationLoss.toFixed(3)}, ` +
-        `validation macro-F1 ${scores.validationMacroF1.toFixed(1)}`,
+        `validation macro-F1 ${scores.validationScore.toFixed(1)}`,
     );
   }
 
@@ -135,7 +135,7 @@ export async function fineTune(
     settings: { ...settings, learningRate },
     epochs,
     bestEpoch: kept + 1,
-    validationMacroF1: epochs[kept]!.validationMacroF1,
+    validationScore: epochs[kept]!.validationScore,
   };
   return { model, weights: best, history };
 }

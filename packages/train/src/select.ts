@@ -19,7 +19,7 @@ export interface SelectInputs {
 /** Keeps the settings of the trials with the best validation macro-F1. A tie goes to the earlier trial. */
 export const select: Task<SelectSettings, SelectInputs> = async ({ keep }, inputs, out) => {
   const histories = await Promise.all(inputs.histories.map((path) => readJson(path, HISTORY)));
-  const best = histories.toSorted((a, b) => b.validationMacroF1 - a.validationMacroF1).slice(0, keep);
+  const best = histories.toSorted((a, b) => b.validationScore - a.validationScore).slice(0, keep);
   const chosen = best.map(({ settings }) => trainSettingsSchema.parse(settings));
   await writeJson(join(out, 'selection.json'), SELECTION, { chosen });
 };

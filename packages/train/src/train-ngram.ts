@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { HISTORY, NGRAM_CLASSES, type Task, writeJson } from '@threadwise/contracts';
 import { fitNgram, predictNgram, writeNgram } from '@threadwise/models';
-import { argmax, type DatasetFiles, readDataset, validationMacroF1 } from './dataset.ts';
+import { argmax, type DatasetFiles, readDataset, validationScore } from './dataset.ts';
 
 export interface NgramSettings {
   /** The inverse strengths of regularisation to choose among on validation. */
@@ -19,7 +19,7 @@ export const trainNgram: Task<NgramSettings, DatasetFiles> = async ({ c }, input
     c,
   );
   const texts = validation.map(({ tokens }) => tokens);
-  const scores = models.map((model) => validationMacroF1(dataset, predictNgram(model, texts)));
+  const scores = models.map((model) => validationScore(dataset, predictNgram(model, texts)));
   const best = argmax(scores);
 
   await writeJson(join(out, 'history.json'), HISTORY, {
@@ -27,7 +27,7 @@ export const trainNgram: Task<NgramSettings, DatasetFiles> = async ({ c }, input
     settings: { c: c[best]! },
     epochs: [],
     bestEpoch: null,
-    validationMacroF1: scores[best]!,
+    validationScore: scores[best]!,
   });
   await writeJson(join(out, 'model.json'), NGRAM_CLASSES, { classes });
   await writeNgram(join(out, 'model.safetensors'), models[best]!);

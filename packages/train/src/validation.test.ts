@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { type Dataset, validationMacroF1 } from './dataset.ts';
+import { type Dataset, validationScore } from './dataset.ts';
 import { validationLoss } from './validation.ts';
 
 const examples = (...targets: number[]) => targets.map((target) => ({ tokens: Int32Array.of(0), target }));
@@ -12,7 +12,7 @@ test('the loss is weighted by class, and leaves out a class that training lacks'
 });
 
 test('a class that training lacks still counts in macro-F1', () => {
-  expect(validationMacroF1(dataset, logits)).toBeCloseTo(50 / 3, 12);
+  expect(validationScore(dataset, logits)).toBeCloseTo(50 / 3, 12);
 });
 
 test("the doubled softmax keeps an item's loss above 0.3832", () => {

@@ -14,7 +14,12 @@ const bySplit = (name: string) =>
  * The report is not listed: a browser runs its scripts, so each workspace makes its own, which takes seconds.
  */
 const OUTPUTS: Partial<Record<TaskKind, Record<string, Content>>> = {
-  ingest: { ...bySplit('messages.*.parquet'), ...bySplit('items.*.parquet'), 'summary.json': 'open' },
+  ingest: {
+    ...bySplit('messages.*.parquet'),
+    ...bySplit('items.*.parquet'),
+    'summary.json': 'open',
+    'labelling.json': 'open',
+  },
   'import-predictions': { 'predictions.parquet': 'open' },
   tokenise: bySplit('tokens.*.arrow'),
   featurise: { ...bySplit('*.arrow'), ...bySplit('rendered.*.parquet'), 'statistics.json': 'open' },

@@ -25,7 +25,7 @@ export function learningCurvesSection({ learningCurves }: Results): Section | nu
         ),
         countColumn('Training items', ({ trainItems }) => trainItems),
         spreadColumn('Test', ({ macroF1 }) => macroF1),
-        spreadColumn('Validation', ({ validationMacroF1 }) => validationMacroF1),
+        spreadColumn('Validation', ({ validationScore }) => validationScore),
         settingColumn('Learning rate', 'learningRate'),
         settingColumn('Dropout', 'dropout'),
       ],

@@ -66,7 +66,7 @@ export function resultsTable(
         spreadColumn(`F1 ${label}`, ({ classF1 }: SystemResult) => classF1[i]),
       ),
       someLeftOut && spreadColumn('All runs', ({ allRunsMacroF1 }) => allRunsMacroF1),
-      spreadColumn('Validation', ({ validationMacroF1 }) => validationMacroF1),
+      spreadColumn('Validation', ({ validationScore }) => validationScore),
       withSettings && settingColumn('Learning rate', 'learningRate'),
       withSettings && settingColumn('Dropout', 'dropout'),
     ],

@@ -25,7 +25,7 @@ interface Measure {
 const MACRO_F1: Measure = {
   name: 'training-f1',
   title: 'Validation macro-F1',
-  series: [{ label: 'validation', colour: ACCENT, read: (epoch) => epoch.validationMacroF1 }],
+  series: [{ label: 'validation', colour: ACCENT, read: (epoch) => epoch.validationScore }],
 };
 
 const LOSS: Measure = {
@@ -137,7 +137,7 @@ function trialsTable(systems: SystemResult[]): Table {
       textColumn('System', ({ name }) => name),
       ...[...new Set(searched)].map((key) => settingColumn(key, key)),
       countColumn('Epochs', ({ epochs }) => epochs),
-      numberColumn('Validation macro-F1', ({ validationMacroF1 }) => validationMacroF1),
+      numberColumn('Validation macro-F1', ({ validationScore }) => validationScore),
       textColumn('Chosen', ({ chosen }) => (chosen ? 'yes' : '')),
     ],
   });
@@ -153,7 +153,7 @@ function runsTable(systems: SystemResult[]): Table {
         textColumn('System', ({ name }) => name),
         numberColumn('Seed', ({ seed }) => seed, String),
         countColumn('Epoch kept', ({ bestEpoch }) => bestEpoch),
-        numberColumn('Validation', ({ validationMacroF1 }) => validationMacroF1),
+        numberColumn('Validation', ({ validationScore }) => validationScore),
         numberColumn('Test', ({ macroF1 }) => macroF1),
         textColumn('Reported', ({ reported }) => (reported ? 'yes' : 'no')),
       ],
