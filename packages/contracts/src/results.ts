@@ -49,7 +49,7 @@ const system = z.object({
   name: z.string(),
   /** Only a candidate can be the headline. */
   role: z.enum(['dummy', 'candidate', 'control', 'external']),
-  model: z.enum(['majority', 'random', 'encoder', 'ngram', 'external']),
+  model: z.enum(['majority', 'random', 'encoder', 'ngram', 'logistic', 'fasttext', 'mtl', 'external']),
   input: z.enum(INPUTS).nullable(),
   control: z.enum(CONTROLS).nullable(),
   /** A hub name, or a folder's base name. Two systems have the same one exactly when the files are the same. */

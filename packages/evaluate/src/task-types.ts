@@ -3,16 +3,18 @@ import type { Control, Evaluation, Input, Search } from '@threadwise/contracts';
 /** A row of the results, or a point of a learning curve. The dummies are added by the task. */
 export interface SystemSettings {
   name: string;
-  model: 'encoder' | 'ngram' | 'external';
+  model: 'encoder' | 'ngram' | 'logistic' | 'fasttext' | 'mtl' | 'external';
   /** Null unless the model is an encoder. */
   input: Input | null;
   control: Control | null;
-  /** The same name for the same files, and never a path; null unless the model is an encoder. */
+  /** The same name for the same files, and never a path; null unless it reads an encoder, tuned or frozen. */
   encoder: string | null;
   /** The longest input, within the encoder's own limit; null unless the model is an encoder. */
   maxTokens: number | null;
   /** What its settings were tuned over; null if none was. */
   search: Search | null;
+  /** Given when its validation scores are means over this many folds, and not from the validation split. */
+  folds?: number;
   /** Of the training split; 1 is all of it. */
   trainShare: number;
   /** The name of the learning curve that it is a point of. A point with a share of 1 is a row as well. */
@@ -23,15 +25,27 @@ export interface EvaluateSettings extends Evaluation {
   systems: SystemSettings[];
   /** Whether examples.json holds message text. */
   includeText: boolean;
+  /** Given when each system is run on several subsets of the data, such as target pairs or domains. */
+  subsets?: Subset[];
+}
+
+export interface Subset {
+  name: string;
+  /** Whether it counts towards the mean over subsets. At least one does. */
+  inMean: boolean;
 }
 
 export interface SystemInputs {
-  /** statistics.json; absent for predictions made elsewhere. */
+  /** statistics.json; needed for an encoder, and for a point of a learning curve. */
   statistics?: string;
   /** Each trial's history.json; empty without a search. */
   trials: string[];
   /** history.json, absent for predictions made elsewhere, and predictions.parquet. */
   runs: { history?: string; predictions: string }[];
+  /** Files of RESAMPLES, among which the rounds may be divided in any way. */
+  resamples?: string[];
+  /** Files of CURVE_DRAWS, likewise. */
+  curveDraws?: string[];
 }
 
 export interface EvaluateInputs {
@@ -43,4 +57,9 @@ export interface EvaluateInputs {
   items: string;
   /** In the order of the settings' systems. */
   systems: SystemInputs[];
+}
+
+/** In the order of the settings' subsets. */
+export interface SubsetInputs {
+  subsets: EvaluateInputs[];
 }
