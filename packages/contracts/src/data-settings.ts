@@ -24,6 +24,10 @@ export const dataSettingsSchema = z.strictObject({
     .describe(
       'Which labelled messages are classified: every reply (the default), replies that nobody answered, or initial claims too.',
     ),
+  maskNames: z
+    .boolean()
+    .optional()
+    .describe("Also mask the names of a thread's authors where they stand in its texts without an @."),
   mergeLabels: z
     .array(z.strictObject({ from: z.array(label).min(1), to: label }))
     .optional()

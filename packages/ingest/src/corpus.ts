@@ -4,7 +4,11 @@ import type { Repairs } from './repairs.ts';
 export type DataFormat = NonNullable<DataSettings['format']>;
 
 /** `data:` without its paths, which must not enter a task's key. */
-export type IngestSettings = Omit<DataSettings, 'path' | 'tweets' | 'format'> & { format: DataFormat };
+export type IngestSettings = Omit<DataSettings, 'path' | 'tweets' | 'format'> & {
+  format: DataFormat;
+  /** The messages are read to be classified, so no label or split need exist, whatever the settings name. */
+  skipLabels?: boolean;
+};
 
 /** A message as its file gives it: unmasked, with its author, and with a parent that may not exist. */
 export interface Post {
@@ -12,6 +16,8 @@ export interface Post {
   parent: string | null;
   /** null if unknown or deleted. */
   author: string | null;
+  /** What the author is called, where `author` is an id. */
+  names?: string[];
   /** Milliseconds from any origin that the thread shares. */
   time: number | null;
   text: string;

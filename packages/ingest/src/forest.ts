@@ -1,4 +1,11 @@
-import { compareText, type DataSummary, type Message, UserError } from '@threadwise/contracts';
+import {
+  compareText,
+  type DataSummary,
+  type Forest,
+  type Item,
+  type Message,
+  UserError,
+} from '@threadwise/contracts';
 import type { Corpus, Post } from './corpus.ts';
 import { groupBy } from './grouping.ts';
 import { mask } from './mask.ts';
@@ -88,4 +95,14 @@ export function growTrees(corpus: Corpus, repairs: Repairs): Trees {
 
   const present = { replies: parents.size > 0, authors, times };
   return { messages, features: (['replies', 'authors', 'times'] as const).filter((name) => present[name]) };
+}
+
+/** Only the messages of the items' chains, so that an edit to any other leaves the split's files as they were. */
+export function forestOf(items: Item[], { messages }: Trees): Forest {
+  const needed = new Set<string>();
+  for (const item of items) {
+    let id: string | null = item.message;
+    for (; id !== null && !needed.has(id); id = messages.get(id)!.parent) needed.add(id);
+  }
+  return { items, messages: [...messages.values()].filter(({ id }) => needed.has(id)) };
 }

@@ -17,12 +17,15 @@ import {
   writeParquet,
 } from '@threadwise/contracts';
 import type { IngestSettings } from './corpus.ts';
-import { growTrees, type Trees } from './forest.ts';
+import { forestOf, growTrees, type Trees } from './forest.ts';
 import { tally } from './grouping.ts';
 import { settleClasses } from './labels.ts';
 import type { DataSource } from './locate.ts';
-import { type IngestInputs, READERS } from './readers/index.ts';
+import { maskNames } from './mask-names.ts';
+import { readCorpus } from './read-corpus.ts';
+import type { IngestInputs } from './readers/index.ts';
 import { listRepairs, type Repairs } from './repairs.ts';
+import { mergeRepeatedTexts } from './repeated-texts.ts';
 import { splitItems } from './split.ts';
 import { chooseTargets } from './targets.ts';
 
@@ -36,23 +39,27 @@ export const ingest: Task<IngestSettings, IngestInputs> = async (settings, input
   await writeJson(join(out, 'labelling.json'), LABELLING, summary.labelling);
 };
 
-export async function readData({
-  settings,
-  inputs,
-}: DataSource): Promise<{ splits: Record<Split, Forest>; summary: DataSummary }> {
+export async function readData(
+  source: DataSource,
+): Promise<{ splits: Record<Split, Forest>; summary: DataSummary }> {
+  const { settings } = source;
   const repairs: Repairs = new Map();
-  const corpus = await READERS[settings.format].read(inputs, settings, repairs);
+  const corpus = await readCorpus(source, repairs);
+  const { labelling = SINGLE_LABEL } = corpus;
   const trees = growTrees(corpus, repairs);
   const classes = settleClasses(corpus, settings, repairs);
   const targets = chooseTargets(classes.items, trees, settings, repairs);
-  const { method, items: keyed } = splitItems(corpus, trees, targets, settings.split ?? {}, repairs);
+  const distinct = mergeRepeatedTexts(targets, labelling, trees, repairs);
+  const { method, items: keyed } = splitItems(corpus, trees, distinct, settings.split ?? {}, repairs);
   const items = classes.name(keyed);
+  // After the split, since equal initial claims must share one whoever answers them.
+  if (settings.maskNames) maskNames(corpus, trees);
   return {
     splits: bySplit((split) => forestOf(items[split], trees)),
     summary: {
       layout: settings.format,
       synthetic: settings.synthetic ?? false,
-      labelling: corpus.labelling ?? SINGLE_LABEL,
+      labelling,
       messages: trees.messages.size,
       threads: [...trees.messages.values()].filter(({ depth }) => depth === 0).length,
       features: trees.features,
@@ -61,16 +68,6 @@ export async function readData({
       repairs: listRepairs(repairs),
     },
   };
-}
-
-/** Only the messages of the items' chains, so that an edit to any other leaves the split's files as they were. */
-function forestOf(items: Item[], { messages }: Trees): Forest {
-  const needed = new Set<string>();
-  for (const item of items) {
-    let id: string | null = item.message;
-    for (; id !== null && !needed.has(id); id = messages.get(id)!.parent) needed.add(id);
-  }
-  return { items, messages: [...messages.values()].filter(({ id }) => needed.has(id)) };
 }
 
 function describeItems(items: Item[], { messages }: Trees): DataSummary['splits'][Split] {

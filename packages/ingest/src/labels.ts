@@ -1,4 +1,13 @@
-import { bySplit, compareText, type Item, type Split, UserError } from '@threadwise/contracts';
+import {
+  bySplit,
+  compareText,
+  type Item,
+  joinLabel,
+  labelParts,
+  SINGLE_LABEL,
+  type Split,
+  UserError,
+} from '@threadwise/contracts';
 import type { Corpus, GivenItem, IngestSettings } from './corpus.ts';
 import { groupBy, tally } from './grouping.ts';
 import { quote, quoteAll } from './quote.ts';
@@ -24,7 +33,7 @@ export interface Classes {
 }
 
 /**
- * Joins the spellings of each label, and applies `mergeLabels`. Names are settled after the split, by the
+ * Joins the spellings of each label, and applies `mergeLabels`; in a label set, to each member. Names are settled after the split, by the
  * training items first, so that an edit to a test label never renames a class that a model was trained on.
  */
 export function settleClasses(
@@ -32,7 +41,15 @@ export function settleClasses(
   { mergeLabels = [] }: IngestSettings,
   repairs: Repairs,
 ): Classes {
-  const uses = tally(corpus.items.map(({ label }) => label));
+  const { labelling = SINGLE_LABEL } = corpus;
+  const tallyParts = (items: Item[]) => tally(items.flatMap(({ label }) => labelParts(labelling, label)));
+  const renamed = <T extends Item>(items: T[], names: Map<string, string>) =>
+    items.map((item) => {
+      const parts = labelParts(labelling, item.label).map((part) => names.get(part)!);
+      return { ...item, label: joinLabel(labelling, parts) };
+    });
+
+  const uses = tallyParts(corpus.items);
   const spellings = groupBy(uses.keys(), labelKey);
   const merged = new Map<string, string>();
   for (const { from, to } of mergeLabels) {
@@ -53,10 +70,10 @@ export function settleClasses(
   );
 
   return {
-    items: corpus.items.map((item) => ({ ...item, label: keys.get(item.label)! })),
+    items: renamed(corpus.items, keys),
     name(splits) {
       const training = new Set(splits.train.map(({ id }) => id));
-      const votes = tally(corpus.items.filter(({ id }) => training.has(id)).map(({ label }) => label));
+      const votes = tallyParts(corpus.items.filter(({ id }) => training.has(id)));
       const names = new Map<string, string>();
       for (const [key, group] of spellings) {
         // Of equally frequent spellings, the one in lower case wins.
@@ -66,7 +83,7 @@ export function settleClasses(
       }
       // A label that is merged into an existing one joins it, however the setting spells that one.
       for (const name of merged.values()) names.set(labelKey(name), name);
-      return bySplit((split) => splits[split].map((item) => ({ ...item, label: names.get(item.label)! })));
+      return bySplit((split) => renamed(splits[split], names));
     },
   };
 }

@@ -2,13 +2,13 @@
 // repeats. So a failed match is not tried again one character later, and masking takes linear time.
 
 /** In these scripts the next word follows without a space, so a change to one of them ends a name or a link. */
-const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar']
+export const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar']
   .map((script) => String.raw`\p{Script=${script}}`)
   .join('');
 const UNSPACED_WORD = String.raw`[${UNSPACED}][${UNSPACED}ー\w]*`;
 const LETTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}_])`;
 /** Markdown escapes the underscores of a name. */
-const WORD = String.raw`(?:${LETTER}|\\_)+`;
+export const WORD = String.raw`(?:${LETTER}|\\_)+`;
 const NAME = String.raw`${WORD}(?:[.\-]${WORD})*`;
 
 const EMAIL = String.raw`(?<!${LETTER}[.+%\-\\]?)${LETTER}+(?:(?:[.+%\-]|\\(?=_))${LETTER}+)*@${WORD}(?:-+${WORD})*\.${NAME}`;

@@ -25,6 +25,10 @@ export const RULES = {
   'missing-time': "A message without a time takes its parent's.",
   'negative-time': 'A message dated before its initial claim is 0 minutes after it.',
   'empty-text': 'A message without text is kept, with an empty text.',
+  'repeated-text':
+    'In multilabel or multi-target data without replies, items with the same text are one, in the last of their given splits.',
+  'conflicting-text':
+    'Items with the same text and other labels get every label of their sets, or their commonest classes for the targets.',
   'label-spelling':
     'Labels that differ only in case, spaces or a final full stop take their most frequent spelling in training.',
   'labelled-initial-claim': 'A labelled initial claim is context only; data.targets: all classifies it too.',

@@ -1,5 +1,6 @@
-import { compareText, type DataSummary, MINIMUM_THREADS, SPLITS } from '@threadwise/contracts';
+import { type DataSummary, MINIMUM_THREADS, type Split, SPLITS } from '@threadwise/contracts';
 import { distance } from 'fastest-levenshtein';
+import { classCounts } from './classes.ts';
 import { quote, quoteAll } from './quote.ts';
 
 export interface SplitProblem {
@@ -19,12 +20,16 @@ const REMEDIES: Record<DataSummary['splitMethod'], string> = {
   stratified: 'A thread is never divided, so label more threads, or check data.split.shares.',
 };
 
-export function splitProblems({ splits, splitMethod, repairs }: DataSummary): SplitProblem[] {
-  const labelsOf = (split: keyof typeof splits) => splits[split].labels.map(({ label }) => label);
-  const classes = [...new Set(SPLITS.flatMap(labelsOf))].sort(compareText);
-  if (classes.length < 2) {
+/** `needed` are the splits that may not be empty. */
+export function splitProblems(
+  { splits, splitMethod, repairs, labelling }: DataSummary,
+  needed: readonly Split[] = SPLITS,
+): SplitProblem[] {
+  const counts = SPLITS.flatMap((split) => splits[split].labels);
+  const labels = [...new Set(counts.map(({ label }) => label))];
+  if (labels.length < 2) {
     const found =
-      classes.length === 0 ? 'The data has no items' : `Every item has the label ${quoteAll(classes)}`;
+      labels.length === 0 ? 'The data has no items' : `Every item has the label ${quoteAll(labels)}`;
     const roots = repairs.some(({ kind }) => kind === 'labelled-initial-claim');
     const remedy = roots
       ? 'Label more replies, or set data.targets: all to classify the labelled initial claims.'
@@ -33,18 +38,28 @@ export function splitProblems({ splits, splitMethod, repairs }: DataSummary): Sp
   }
 
   const remedy = repairs.find(({ kind }) => kind === 'shared-parent')?.rule ?? REMEDIES[splitMethod];
+  const totals = classCounts(labelling, counts);
   const problems = SPLITS.flatMap((split) => {
-    const present = new Set(labelsOf(split));
-    if (present.size === 0) return [{ fatal: true, message: `The ${split} split is empty. ${remedy}` }];
-    const absent = classes.filter((label) => !present.has(label));
-    if (absent.length === 0) return [];
-    const fatal = split === 'train' && present.size < 2;
+    const { labels } = splits[split];
+    if (labels.length === 0) {
+      return needed.includes(split)
+        ? [{ fatal: true, message: `The ${split} split is empty. ${remedy}` }]
+        : [];
+    }
+    // A combination of classes that a split lacks is usual, and no problem.
+    const present = classCounts(labelling, labels);
+    const absent = [...totals.keys()].filter((name) => !present.has(name));
+    const fatal = split === 'train' && labels.length < 2;
+    if (absent.length === 0) {
+      const message = `Every item of the train split has the label ${quote(labels[0]!.label)}, which leaves one class to learn. ${remedy}`;
+      return fatal ? [{ fatal, message }] : [];
+    }
     const effect = fatal
       ? 'which leaves one class to learn'
       : split === 'train'
         ? 'which no model can then predict'
         : 'so its scores say nothing of that';
-    const message = `The ${split} split has no item labelled ${quoteAll(absent)}, ${effect}.${typoHint(absent, splits)} ${remedy} A rare label can be merged with data.mergeLabels.`;
+    const message = `The ${split} split has no item labelled ${quoteAll(absent)}, ${effect}.${typoHint(absent, totals)} ${remedy} A rare label can be merged with data.mergeLabels.`;
     return [{ fatal, message }];
   });
   const { threads } = splits.test;
@@ -59,10 +74,7 @@ export function splitProblems({ splits, splitMethod, repairs }: DataSummary): Sp
 }
 
 /** Points out the labels that are one edit from a far commoner one. Any two short labels, such as 0 and 1, are that close. */
-function typoHint(labels: string[], splits: DataSummary['splits']): string {
-  const totals = new Map<string, number>();
-  for (const { label, items } of SPLITS.flatMap((split) => splits[split].labels))
-    totals.set(label, (totals.get(label) ?? 0) + items);
+function typoHint(labels: string[], totals: Map<string, number>): string {
   const hints = labels.slice(0, MOST_LABELS_CHECKED).map((label) => {
     const least = TIMES_COMMONER * totals.get(label)!;
     const meant = [...totals].find(

@@ -3,11 +3,14 @@ import {
   compareText,
   type DataSummary,
   type Item,
+  type Labelling,
+  SINGLE_LABEL,
   type Split,
   SPLITS,
   UserError,
 } from '@threadwise/contracts';
 import { createRandom } from '@threadwise/random';
+import { classesOf } from './classes.ts';
 import type { Corpus, GivenItem, IngestSettings } from './corpus.ts';
 import type { Trees } from './forest.ts';
 import { groupBy, tally } from './grouping.ts';
@@ -40,6 +43,7 @@ export function splitItems(
     return { ...item, thread, key: keys.get(thread)! };
   });
 
+  const { labelling = SINGLE_LABEL } = corpus;
   const { pool, shares = DEFAULT_SHARES, seed = 0 } = settings;
   let placed: Placed[];
   if (method === 'given') {
@@ -49,9 +53,9 @@ export function splitItems(
     const pooled = given.filter(({ split }) => pool.includes(split!));
     const kept = given.filter(({ split }) => !pool.includes(split!) && shares[split!] === 0);
     count(repairs, 'unpooled-item', given.length - pooled.length - kept.length);
-    placed = deal(pooled, method, shares, seed).concat(kept);
+    placed = deal(pooled, labelling, method, shares, seed).concat(kept);
   } else {
-    placed = deal(all, method, shares, seed);
+    placed = deal(all, labelling, method, shares, seed);
   }
 
   countCrossings(placed, repairs);
@@ -102,7 +106,13 @@ function withGivenSplits(
   });
 }
 
-function deal(items: Placed[], method: Method, sizes: Record<Split, number>, seed: number): Placed[] {
+function deal(
+  items: Placed[],
+  labelling: Labelling,
+  method: Method,
+  sizes: Record<Split, number>,
+  seed: number,
+): Placed[] {
   const shares = bySplit((split) => sizes[split] / SPLITS.reduce((sum, other) => sum + sizes[other], 0));
   const last = SPLITS.findLast((split) => shares[split] > 0)!;
   const groups = Array.from(
@@ -111,14 +121,21 @@ function deal(items: Placed[], method: Method, sizes: Record<Split, number>, see
       const random = createRandom(seed, 'split', key);
       let rest = random.uniform();
       const split = SPLITS.find((candidate) => (rest -= shares[candidate]) < 0) ?? last;
-      // Sorted, since the order of a sum changes its rounding.
-      const labels = tally(members.map(({ label }) => label).sort(compareText));
-      return { members, split, labels, rank: random.uniform() };
+      return { members, split, rank: random.uniform() };
     },
   );
   if (method === 'stratified') {
-    groups.sort((a, b) => a.rank - b.rank);
-    stratify(groups, shares);
+    // A stratum for each class and, where a label is several classes, for each combination.
+    const classesIn = ({ label }: Item) => classesOf(labelling, label).map((name) => `class ${name}`);
+    const strataOf = (item: Item) =>
+      labelling.task === 'single-label' ? classesIn(item) : [`set ${item.label}`, ...classesIn(item)];
+    const counted = groups
+      .sort((a, b) => a.rank - b.rank)
+      // Sorted, since the order of a sum changes its rounding.
+      .map((group) =>
+        Object.assign(group, { strata: tally(group.members.flatMap(strataOf).sort(compareText)) }),
+      );
+    stratify(counted, shares, new Set(items.flatMap(classesIn)));
   }
   return groups.flatMap(({ members, split }) => members.map((item) => ({ ...item, split })));
 }

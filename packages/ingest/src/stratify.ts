@@ -3,39 +3,40 @@ import { bySplit, type Split, SPLITS } from '@threadwise/contracts';
 /** Threads that share a split. */
 export interface Group {
   split: Split;
-  /** Its items, counted by label. */
-  labels: Map<string, number>;
+  /** Its items, counted by stratum. */
+  strata: Map<string, number>;
 }
 
 const MAX_PASSES = 50;
 
 /**
  * Moves groups between splits, in the order given, for as long as a move lowers
- *   the sum over splits and labels of (items - expected)² / expected.
+ *   the sum over splits and strata of (items - expected)² / expected.
  * Starting from a random split keeps thread sizes alike across splits, which dealing out the largest first would not.
+ * Every split should hold each of the `classes`. Other strata, such as rare label sets, may stay in training.
  */
-export function stratify(groups: Group[], shares: Record<Split, number>): void {
+export function stratify(groups: Group[], shares: Record<Split, number>, classes: Set<string>): void {
   const totals = new Map<string, number>();
   const counts = bySplit(() => new Map<string, number>());
-  const add = (to: Map<string, number>, { labels }: Group, sign: number) => {
-    for (const [label, items] of labels) to.set(label, (to.get(label) ?? 0) + sign * items);
+  const add = (to: Map<string, number>, { strata }: Group, sign: number) => {
+    for (const [stratum, items] of strata) to.set(stratum, (to.get(stratum) ?? 0) + sign * items);
   };
   for (const group of groups) {
     add(totals, group, 1);
     add(counts[group.split], group, 1);
   }
 
-  const cost = (split: Split, label: string, items: number) => {
-    const expected = shares[split] * totals.get(label)!;
+  const cost = (split: Split, stratum: string, items: number) => {
+    const expected = shares[split] * totals.get(stratum)!;
     // Lacking a class is worse than any imbalance, and worst in training.
-    const lack = items > 0 ? 0 : split === 'train' ? 3e9 : 1e9;
+    const lack = items > 0 || !classes.has(stratum) ? 0 : split === 'train' ? 3e9 : 1e9;
     return (items - expected) ** 2 / expected + lack;
   };
-  const costOfAdding = (split: Split, { labels }: Group) => {
+  const costOfAdding = (split: Split, { strata }: Group) => {
     let sum = 0;
-    for (const [label, items] of labels) {
-      const before = counts[split].get(label) ?? 0;
-      sum += cost(split, label, before + items) - cost(split, label, before);
+    for (const [stratum, items] of strata) {
+      const before = counts[split].get(stratum) ?? 0;
+      sum += cost(split, stratum, before + items) - cost(split, stratum, before);
     }
     return sum;
   };

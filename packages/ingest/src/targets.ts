@@ -1,21 +1,31 @@
-import type { GivenItem, IngestSettings } from './corpus.ts';
+import type { DataSettings } from '@threadwise/contracts';
+import type { GivenItem } from './corpus.ts';
 import type { Trees } from './forest.ts';
 import { count, type Repairs } from './repairs.ts';
 
-/** The labelled messages that are to be classified. In data without replies, all are. */
+type TargetSettings = Pick<DataSettings, 'targets'>;
+
+/** For a message's id, the rule that makes it context only, if any does. In data without replies, none does. */
+export function contextRule({ messages, features }: Trees, { targets = 'replies' }: TargetSettings) {
+  const answered = new Set(targets === 'leaves' ? Array.from(messages.values(), ({ parent }) => parent) : []);
+  return (id: string) => {
+    if (targets === 'all' || !features.includes('replies')) return undefined;
+    if (messages.get(id)!.depth === 0) return 'labelled-initial-claim';
+    return answered.has(id) ? 'labelled-inner-reply' : undefined;
+  };
+}
+
+/** The labelled messages that are to be classified. */
 export function chooseTargets(
   items: GivenItem[],
-  { messages, features }: Trees,
-  { targets = 'replies' }: IngestSettings,
+  trees: Trees,
+  settings: TargetSettings,
   repairs: Repairs,
 ): GivenItem[] {
-  if (targets === 'all' || !features.includes('replies')) return items;
-  const replies = items.filter(({ message }) => messages.get(message)!.depth > 0);
-  count(repairs, 'labelled-initial-claim', items.length - replies.length);
-  if (targets === 'replies') return replies;
-
-  const answered = new Set(Array.from(messages.values(), ({ parent }) => parent));
-  const leaves = replies.filter(({ message }) => !answered.has(message));
-  count(repairs, 'labelled-inner-reply', replies.length - leaves.length);
-  return leaves;
+  const ruleFor = contextRule(trees, settings);
+  return items.filter(({ message }) => {
+    const rule = ruleFor(message);
+    if (rule) count(repairs, rule);
+    return !rule;
+  });
 }

@@ -1,0 +1,108 @@
+import {
+  compareText,
+  type DataSettings,
+  type DataSummary,
+  type Forest,
+  type Item,
+} from '@threadwise/contracts';
+import * as z from 'zod';
+import type { Corpus } from './corpus.ts';
+import { checkShape } from './files.ts';
+import { forestOf, growTrees } from './forest.ts';
+import type { DataSource } from './locate.ts';
+import { maskNames } from './mask-names.ts';
+import { readCorpus } from './read-corpus.ts';
+import { listRepairs, type Repairs } from './repairs.ts';
+import { mergeRows } from './repeated-ids.ts';
+import { readTimes } from './table/times.ts';
+import { contextRule } from './targets.ts';
+import { knownAuthor, MAX_TEXT_LENGTH, MAX_VALUE_LENGTH } from './values.ts';
+
+/** Messages to classify, with or without labels, and in no split. */
+export interface Threads {
+  /** Items are in the order of their ids. Their labels are ''. */
+  forest: Forest;
+  features: DataSummary['features'];
+  /** Every other message. */
+  leftOut: { id: string; reason: string }[];
+  repairs: DataSummary['repairs'];
+}
+
+type ThreadSettings = Pick<DataSettings, 'targets' | 'maskNames'>;
+
+const REASONS = {
+  labelled: 'It has a label already.',
+  'labelled-initial-claim': 'It is an initial claim, and only replies are classified.',
+  'labelled-inner-reply': 'It has replies, and only replies that nobody answered are classified.',
+};
+
+const id = z.union([z.string().min(1).max(MAX_VALUE_LENGTH), z.int()]).transform(String);
+const messagesSchema = z.array(
+  z.object({
+    id,
+    parent_id: id.nullish(),
+    author: z.union([z.string().max(MAX_VALUE_LENGTH), z.int()]).nullish(),
+    time: z.union([z.date(), z.string().max(MAX_VALUE_LENGTH), z.number()]).nullish(),
+    text: z.string().max(MAX_TEXT_LENGTH),
+  }),
+);
+
+/** `parent_id` is the id of the message answered. `time` is a Date, or anything that a table's time column may hold. */
+export type ThreadMessage = z.input<typeof messagesSchema>[number];
+
+/** With `unlabelled`, the messages that have a label are context only. */
+export async function readThreads(source: DataSource, { unlabelled = false } = {}): Promise<Threads> {
+  const repairs: Repairs = new Map();
+  const settings = { ...source.settings, skipLabels: !unlabelled };
+  return chooseItems(await readCorpus({ ...source, settings }, repairs), settings, unlabelled, repairs);
+}
+
+/** `readThreads`, for messages in memory. */
+export function threadsOf(messages: readonly ThreadMessage[], settings: ThreadSettings = {}): Threads {
+  const repairs: Repairs = new Map();
+  const expected = 'a list of objects with id and text, and optionally parent_id, author and time';
+  const checked = checkShape('The thread', messages, messagesSchema, expected);
+  const cells = checked.map(({ time }, index) => ({
+    place: `The thread, at [${index}]`,
+    value: time instanceof Date ? time.toISOString() : String(time ?? '').trim(),
+  }));
+  const times = readTimes(cells, {}, repairs);
+  const rows = checked.map(({ id, parent_id, author, text }, index) => ({
+    place: cells[index]!.place,
+    id,
+    parent: parent_id ?? null,
+    author: knownAuthor(String(author ?? '').trim()),
+    time: times[index] ?? null,
+    text,
+    label: null,
+    split: null,
+  }));
+  return chooseItems(mergeRows('The thread', rows, repairs), settings, false, repairs);
+}
+
+function chooseItems(
+  corpus: Corpus,
+  settings: ThreadSettings,
+  unlabelled: boolean,
+  repairs: Repairs,
+): Threads {
+  const trees = growTrees(corpus, repairs);
+  if (settings.maskNames) maskNames(corpus, trees);
+  const labelled = new Set(corpus.items.map(({ message }) => message));
+  const candidates = corpus.posts
+    .flatMap(({ id }) => (labelled.has(id) ? [] : [{ id, message: id }]))
+    // A labelled message goes by the ids of its items, as it does in a pipeline's predictions.
+    .concat(corpus.items)
+    .map(({ id, message }) => ({ id, message, label: '' }))
+    .sort((a, b) => compareText(a.id, b.id));
+
+  const ruleFor = contextRule(trees, settings);
+  const items: Item[] = [];
+  const leftOut: Threads['leftOut'] = [];
+  for (const item of candidates) {
+    const rule = unlabelled && labelled.has(item.message) ? 'labelled' : ruleFor(item.message);
+    if (rule) leftOut.push({ id: item.id, reason: REASONS[rule] });
+    else items.push(item);
+  }
+  return { forest: forestOf(items, trees), features: trees.features, leftOut, repairs: listRepairs(repairs) };
+}
