@@ -36,7 +36,7 @@ export async function snapshotOf(wanted: Wanted): Promise<string> {
     const remedy =
       path !== undefined || syscall === 'write'
         ? `Make sure that ${hub.cache} is writable and has room, or set HF_HUB_CACHE to another folder.`
-        : "Check the connection and HF_ENDPOINT and run again, or give the encoder's folder.";
+        : "Check the connection, HF_ENDPOINT and HTTPS_PROXY and run again, or give the encoder's folder.";
     const reason = cause instanceof Error && cause.message ? cause.message : message;
     throw new UserError(
       `Could not download the encoder ${repository} from ${hub.endpoint}: ${reason}. ${remedy}`,

@@ -1,4 +1,5 @@
 import { UserError } from '@threadwise/contracts';
+import type { RequestInit, Response } from 'undici';
 import type { FileName } from './encoder-files.ts';
 import type { HubEnvironment } from './environment.ts';
 
@@ -58,7 +59,7 @@ export async function describeFile(
 
 /** `fetch` drops the token when a redirect leaves the hub. */
 export async function openFile(hub: HubEnvironment, file: RemoteFile): Promise<AsyncIterable<Uint8Array>> {
-  const response = await fetch(file.url, { headers: requestHeaders(hub) });
+  const response = await request(hub, file.url);
   if (!response.ok || !response.body)
     throw new Error(`the server answered ${response.status} for ${file.name}`);
   return response.body;
@@ -68,9 +69,8 @@ export async function openFile(hub: HubEnvironment, file: RemoteFile): Promise<A
 async function head(hub: HubEnvironment, start: string): Promise<Response> {
   let url = new URL(start);
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    const response = await fetch(url, {
+    const response = await request(hub, url, {
       method: 'HEAD',
-      headers: requestHeaders(hub),
       redirect: 'manual',
       signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS),
     });
@@ -81,6 +81,12 @@ async function head(hub: HubEnvironment, start: string): Promise<Response> {
     url = next;
   }
   throw new Error('the server redirects in a circle');
+}
+
+/** Node's own `fetch` ignores HTTPS_PROXY. The import is late, since most runs find the encoder in the cache. */
+async function request(hub: HubEnvironment, url: string | URL, options?: RequestInit): Promise<Response> {
+  const { EnvHttpProxyAgent, fetch } = await import('undici');
+  return fetch(url, { ...options, headers: requestHeaders(hub), dispatcher: new EnvHttpProxyAgent() });
 }
 
 function requestHeaders({ token }: HubEnvironment): Record<string, string> {

@@ -13,7 +13,7 @@ import type { Progress } from '@threadwise/contracts';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch-folder.ts';
 import { resolveEncoder } from './resolve-encoder.ts';
-import { COMMIT, type MockHub, startMockHub } from './testing/mock-hub.ts';
+import { COMMIT, type MockHub, startMockHub, startMockProxy } from './testing/mock-hub.ts';
 
 const CONFIG = {
   model_type: 'bert',
@@ -39,6 +39,10 @@ beforeEach(async () => {
   vi.stubEnv('HF_ENDPOINT', `${hub.endpoint}/`);
   vi.stubEnv('HF_HOME', home);
   for (const name of ['HF_HUB_CACHE', 'HF_HUB_OFFLINE', 'HF_TOKEN']) vi.stubEnv(name, '');
+  for (const name of ['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY']) {
+    vi.stubEnv(name, undefined);
+    vi.stubEnv(name.toLowerCase(), undefined);
+  }
 });
 afterEach(() => vi.unstubAllEnvs());
 
@@ -209,5 +213,31 @@ describe('from a folder', () => {
   it('recognises a clone made without Git LFS', async () => {
     writeFileSync(join(folder, 'model.safetensors'), 'version https://git-lfs.github.com/spec/v1\nsize 9\n');
     await expectRefusal('git lfs pull', folder);
+  });
+});
+
+describe('behind a proxy', () => {
+  it('reaches the hub and its file server through it', async () => {
+    const proxy = await startMockProxy();
+    vi.stubEnv('HTTP_PROXY', proxy.endpoint);
+    expect(readFileSync((await resolve()).weights, 'utf8')).toBe(WEIGHTS);
+    expect(proxy.hosts).toContain(new URL(hub.endpoint).host);
+    expect(proxy.hosts.size).toBe(2);
+  });
+
+  it('names HTTPS_PROXY when that proxy refuses', async () => {
+    const proxy = await startMockProxy({ refuses: true });
+    vi.stubEnv('HTTPS_PROXY', proxy.endpoint);
+    vi.stubEnv('HF_ENDPOINT', hub.endpoint.replace('http', 'https'));
+    await expectRefusal('HTTPS_PROXY');
+    expect([...proxy.hosts]).toEqual([new URL(hub.endpoint).host]);
+  });
+
+  it('passes it by for a host in NO_PROXY', async () => {
+    const proxy = await startMockProxy({ refuses: true });
+    vi.stubEnv('HTTP_PROXY', proxy.endpoint);
+    vi.stubEnv('NO_PROXY', '127.0.0.1');
+    await resolve();
+    expect(proxy.hosts.size).toBe(0);
   });
 });

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type RequestListener, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { type AddressInfo, connect } from 'node:net';
+import { pipeline } from 'node:stream';
 import { onTestFinished } from 'vitest';
 
 export const COMMIT = '0123456789'.repeat(4);
@@ -66,6 +67,22 @@ export async function startMockHub(repository: string, files: Record<string, str
     fileServerTokens: [],
   };
   return hub;
+}
+
+/** A proxy on loopback that notes each host it is asked for, and opens a tunnel to it unless it `refuses`. */
+export async function startMockProxy({ refuses = false } = {}) {
+  const { server, endpoint } = await listen((_, response) => response.writeHead(405).end());
+  const hosts = new Set<string>();
+  server.on('connect', ({ url }, client) => {
+    hosts.add(url!);
+    if (refuses) {
+      client.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+      return;
+    }
+    client.write('HTTP/1.1 200 OK\r\n\r\n');
+    pipeline(client, connect(Number(url!.split(':')[1]), '127.0.0.1'), client, () => undefined);
+  });
+  return { endpoint, hosts };
 }
 
 async function listen(listener: RequestListener): Promise<{ server: Server; endpoint: string }> {
