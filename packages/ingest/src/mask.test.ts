@@ -1,5 +1,6 @@
+import { isPlaceholder } from '@threadwise/contracts';
 import { expect, test } from 'vitest';
-import { isPlaceholder, mask } from './mask.ts';
+import { mask } from './mask.ts';
 
 test.each([
   ['@bob, hello', '@USER, hello'],

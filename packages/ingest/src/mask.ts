@@ -31,8 +31,3 @@ export function mask(text: string): string {
   if (!/[@＠/]|www\./i.test(plain)) return plain;
   return plain.replace(PRIVATE, (_, link?: string) => (link === undefined ? '@USER' : 'HTTPURL'));
 }
-
-/** Whether a masked text says nothing, so that sharing it does not make two threads the same discussion. */
-export function isPlaceholder(masked: string): boolean {
-  return !/[\p{L}\p{N}]/u.test(masked.replace(/@USER|HTTPURL|\[(?:deleted|removed)\]/gi, ''));
-}

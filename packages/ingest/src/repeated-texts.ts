@@ -1,8 +1,14 @@
-import { compareText, joinLabel, type Labelling, labelParts, SPLITS } from '@threadwise/contracts';
+import {
+  compareText,
+  isPlaceholder,
+  joinLabel,
+  type Labelling,
+  labelParts,
+  SPLITS,
+} from '@threadwise/contracts';
 import type { GivenItem } from './corpus.ts';
 import type { Trees } from './forest.ts';
 import { groupBy, tally } from './grouping.ts';
-import { isPlaceholder } from './mask.ts';
 import { count, type Repairs } from './repairs.ts';
 
 /**

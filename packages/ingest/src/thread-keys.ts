@@ -1,6 +1,6 @@
+import { textKey } from '@threadwise/contracts';
 import type { Corpus } from './corpus.ts';
 import type { Trees } from './forest.ts';
-import { isPlaceholder } from './mask.ts';
 
 /** A key for each thread. Threads with one key share a split, and the key alone decides the hashed split. */
 export function threadKeys({ posts, links = [] }: Corpus, { messages }: Trees): Map<string, string> {
@@ -10,8 +10,7 @@ export function threadKeys({ posts, links = [] }: Corpus, { messages }: Trees): 
     if (depth > 0) continue;
     // An orphan is no real initial claim: it belongs with the other replies to its absent parent.
     if (parent !== null && !messages.has(parent)) keys.set(id, `id ${parent}`);
-    else if (isPlaceholder(text)) keys.set(id, `id ${id}`);
-    else keys.set(id, `text ${text.toLowerCase().replace(/\s+/g, ' ')}`);
+    else keys.set(id, textKey(text) ?? `id ${id}`);
   }
 
   // Union-find, in which the least key leads, so that the order of the links does not matter.

@@ -1,0 +1,84 @@
+import { join } from 'node:path';
+import {
+  compareText,
+  FOLDS,
+  type Forest,
+  type Grouped,
+  GROUPS,
+  INPUT_STATISTICS,
+  POOL_IDS,
+  POOL_PARTS,
+  POOL_TEXTS,
+  type Task,
+  textKey,
+  writeJson,
+  writeParquet,
+} from '@threadwise/contracts';
+import { sampleThreads } from '../sample.ts';
+import { emptyStatistics, type ForestFiles, readForest } from '../split-files.ts';
+import { assignFolds } from './folds.ts';
+
+export interface PoolSettings {
+  folds: number;
+  seed: number;
+  /** The share of the development items to keep, in whole threads; 1 keeps all. */
+  trainShare: number;
+}
+
+interface Row {
+  id: string;
+  text: string;
+  label: string;
+  /** Equal for the items of one group. */
+  key: string;
+}
+
+/** Joins the training and validation splits, deals them into folds, and writes the tables of contracts/pool.ts. */
+export const pool: Task<PoolSettings, ForestFiles> = async ({ folds, seed, trainShare }, inputs, out) => {
+  const [train, validation] = [await readForest(inputs, 'train'), await readForest(inputs, 'validation')];
+  // A given split may divide a thread, and then both hold some of its messages.
+  const messages = new Map(train.messages.concat(validation.messages).map((one) => [one.id, one]));
+  const joined = { messages: [...messages.values()], items: train.items.concat(validation.items) };
+  // By content, so that neither ids nor the order of the data's rows bear on a fit. No label orders the test items.
+  const byContent = (a: Row, b: Row) => compareText(a.text, b.text) || compareText(a.key, b.key);
+  const rows = {
+    development: rowsOf(sampleThreads(joined, trainShare)).sort(
+      (a, b) => byContent(a, b) || compareText(a.label, b.label),
+    ),
+    test: rowsOf(await readForest(inputs, 'test')).sort(byContent),
+  };
+
+  const grouped = numberGroups(rows.development.concat(rows.test));
+  const development = grouped.slice(0, rows.development.length);
+  const assigned = assignFolds(development, folds, seed);
+  const folded = development.map((item, row) => ({ ...item, fold: assigned[row]! }));
+  await writeParquet(join(out, 'folds.parquet'), FOLDS, folded);
+  await writeParquet(join(out, 'groups.parquet'), GROUPS, grouped);
+  for (const part of POOL_PARTS) {
+    await writeParquet(join(out, `ids.${part}.parquet`), POOL_IDS, rows[part]);
+    await writeParquet(join(out, `texts.${part}.parquet`), POOL_TEXTS, rows[part]);
+  }
+  const counted = ({ length }: Row[]) => ({ ...emptyStatistics(), items: length });
+  await writeJson(join(out, 'statistics.json'), INPUT_STATISTICS, {
+    splits: { train: counted(rows.development), validation: counted([]), test: counted(rows.test) },
+  });
+};
+
+function rowsOf(forest: Forest): Row[] {
+  const messages = new Map(forest.messages.map((message) => [message.id, message]));
+  const roots = forest.messages.filter(({ depth }) => depth === 0);
+  const keys = new Map(roots.map(({ id, text }) => [id, textKey(text) ?? `id ${id}`]));
+  return forest.items.map(({ id, label, message }) => {
+    const { text, thread } = messages.get(message)!;
+    return { id, text, label, key: keys.get(thread)! };
+  });
+}
+
+/** In the order in which they first occur, so that later rows change no earlier number. */
+function numberGroups(rows: readonly Row[]): Grouped[] {
+  const numbers = new Map<string, number>();
+  return rows.map(({ label, key }) => {
+    if (!numbers.has(key)) numbers.set(key, numbers.size);
+    return { label, group: numbers.get(key)! };
+  });
+}
