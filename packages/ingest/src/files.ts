@@ -1,10 +1,15 @@
-import { readFile, stat } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { pipeline } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { createGunzip } from 'node:zlib';
 import { UserError } from '@threadwise/contracts';
 import { parse } from 'lossless-json';
 import * as z from 'zod';
 
 /** Just under the longest string that Node can hold. */
-const MAX_FILE_BYTES = 500_000_000;
+const MAX_STRING_LENGTH = 500_000_000;
+const CHUNK_BYTES = 1 << 18;
 
 export async function kindOf(path: string): Promise<'file' | 'folder' | 'absent'> {
   try {
@@ -27,35 +32,77 @@ export function unreadable(path: string, error: unknown): UserError {
   return new UserError(`${path} cannot be read (${String(code)}). Check the path and its permissions.`);
 }
 
-export async function readBytes(path: string): Promise<Buffer> {
+/** A file's bytes as they come, unpacked if it is gzipped. */
+export async function* byteChunks(path: string): AsyncGenerator<Buffer> {
   try {
-    if ((await stat(path)).size <= MAX_FILE_BYTES) return await readFile(path);
+    const start = await buffer(createReadStream(path, { end: 1 }));
+    const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
+    // An error in either stream also ends the loop over the last one, so the callback has nothing to do.
+    yield* start.toString('hex') === '1f8b'
+      ? pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined)
+      : file;
   } catch (error) {
-    throw unreadable(path, error);
+    if (!(error as NodeJS.ErrnoException).code?.startsWith('Z_')) throw unreadable(path, error);
+    throw new UserError(`${path} is gzipped, but damaged or cut short. Copy or download it again.`);
   }
-  throw new UserError(
-    `${path} is larger than the limit of ${MAX_FILE_BYTES / 1e6} MB. Remove unused columns or unlabelled threads.`,
-  );
 }
 
-export function decodeText(path: string, bytes: Buffer): string {
-  if (bytes.toString('latin1', 0, 4) === 'PK\x03\x04') {
-    throw new UserError(
-      `${path} is a workbook, such as .xlsx, or another zip archive. Save its sheet as "CSV UTF-8", or unpack it.`,
-    );
+/** A file's text as it comes. No chunk ends inside a character. */
+export async function* textChunks(path: string): AsyncGenerator<string> {
+  const decoder = new TextDecoder('utf-8', { fatal: true });
+  let line = 1;
+  const decode = (bytes?: Buffer) => {
+    try {
+      return decoder.decode(bytes, { stream: bytes !== undefined });
+    } catch {
+      // The chunk may start with the end of a good character.
+      const good = String(bytes ?? '').replace(/^\uFFFD+/, line > 1 ? '' : '$&');
+      throw new UserError(
+        `${path}, line ${line + countLineEnds(good.split('\uFFFD', 1)[0]!)}: the file is not UTF-8 text. ` +
+          'Save it as UTF-8 (in a spreadsheet, as "CSV UTF-8"), and unpack any archive but gzip.',
+      );
+    }
+  };
+  for await (const bytes of byteChunks(path)) {
+    const text = decode(bytes);
+    line += countLineEnds(text);
+    yield text;
   }
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    const line = bytes.toString().split('\uFFFD', 1)[0]!.split('\n').length;
-    throw new UserError(
-      `${path}, line ${line}: the file is not UTF-8 text. Save it as UTF-8 (in a spreadsheet, as "CSV UTF-8").`,
-    );
-  }
+  decode();
+}
+
+function countLineEnds(text: string): number {
+  let ends = 0;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) ends++;
+  return ends;
+}
+
+/** For formats that cannot be read as a stream. */
+export function readBytes(path: string, limit: number): Promise<Buffer> {
+  return buffer(within(limit, path, byteChunks(path)));
 }
 
 export async function readText(path: string): Promise<string> {
-  return decodeText(path, await readBytes(path));
+  let text = '';
+  for await (const chunk of within(MAX_STRING_LENGTH, path, textChunks(path))) text += chunk;
+  return text;
+}
+
+async function* within<Chunk extends Buffer | string>(
+  limit: number,
+  path: string,
+  chunks: AsyncIterable<Chunk>,
+) {
+  let length = 0;
+  for await (const chunk of chunks) {
+    length += chunk.length;
+    if (length > limit || (length === chunk.length && (await stat(path)).size > limit)) {
+      throw new UserError(
+        `${path} is larger than the limit of ${limit / 1e6} MB for its format. Divide it, or save it as CSV or JSON Lines.`,
+      );
+    }
+    yield chunk;
+  }
 }
 
 export async function readJsonFile<T>(path: string, schema: z.ZodType<T>, expected: string): Promise<T> {

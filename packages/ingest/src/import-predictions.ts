@@ -10,16 +10,14 @@ import {
   UserError,
   writeParquet,
 } from '@threadwise/contracts';
-import { parquetReadObjects } from 'hyparquet';
-import { decodeText, readBytes } from './files.ts';
 import { labelKey } from './labels.ts';
 import { quote, quoteAll } from './quote.ts';
 import type { Columns } from './table/columns.ts';
-import { objectRecords, type TableRecord, textRecords } from './table/records.ts';
+import { readRecords } from './table/records.ts';
 import { readId } from './values.ts';
 
 export interface ImportPredictionsInputs {
-  /** A table of id and label: CSV, JSON Lines or Parquet. */
+  /** A table of id and label. */
   file: string;
   /** items.test.parquet */
   items: string;
@@ -55,7 +53,7 @@ export const importPredictions: Task<Record<string, never>, ImportPredictionsInp
 
   const labels = new Map<string, string>();
   let others = 0;
-  for (const { place, cells } of await readRecords(file)) {
+  for (const { place, cells } of await readRecords(file, COLUMNS, new Map())) {
     const id = readId(cells.id, 'id', place);
     if (!wanted.has(id)) {
       others++;
@@ -89,16 +87,3 @@ export const importPredictions: Task<Record<string, never>, ImportPredictionsInp
   const rows = items.map(({ id }) => ({ id, label: labels.get(id)!, probabilities: [] }));
   await writeParquet(join(out, 'predictions.parquet'), PREDICTIONS, rows);
 };
-
-async function readRecords(path: string): Promise<TableRecord<Field>[]> {
-  const bytes = await readBytes(path);
-  if (bytes.toString('latin1', 0, 4) !== 'PAR1')
-    return textRecords(path, decodeText(path, bytes), COLUMNS, new Map());
-  const rows = await parquetReadObjects({ file: new Uint8Array(bytes).buffer }).catch((error: unknown) => {
-    throw new UserError(
-      `${path} cannot be read as Parquet (${(error as Error).message}). Save it with snappy compression, or as CSV.`,
-    );
-  });
-  const objects = rows.map((value, index) => ({ place: `${path}, row ${index + 1}`, value }));
-  return objectRecords(path, objects, COLUMNS);
-}

@@ -1,8 +1,16 @@
-import { UserError } from '@threadwise/contracts';
+import { type Split, UserError } from '@threadwise/contracts';
 import { quote } from './quote.ts';
 
 export const MAX_TEXT_LENGTH = 1_000_000;
 export const MAX_VALUE_LENGTH = 1000;
+/** Of a row of CSV, with the cells that are not read. */
+export const MAX_ROW_BYTES = 20_000_000;
+
+const SPLIT_NAMES: [Split, RegExp][] = [
+  ['train', /^train(?:ing)?$/i],
+  ['validation', /^(?:val|valid|validation|dev|development)$/i],
+  ['test', /^test(?:ing)?$/i],
+];
 
 export function checkLength(value: string, limit: number, name: string, place: string): string {
   if (value.length <= limit) return value;
@@ -37,4 +45,17 @@ export function knownAuthor(name: string): string | null {
   const missing = /^(?:|NULL|null|None|nil|NA|N\/A|n\/a|#N\/A|<NA>|NaN|nan|\\N|-)$/.test(name);
   const unknown = missing || /^\[?(?:deleted|removed|unknown|anonymous)\]?$/i.test(name);
   return unknown ? null : name.normalize('NFC');
+}
+
+export function splitNamed(name: string): Split | undefined {
+  return SPLIT_NAMES.find(([, pattern]) => pattern.test(name))?.[0];
+}
+
+export function readSplit(name: string, place: string): Split | null {
+  if (spellsMissing(name)) return null;
+  const split = splitNamed(name);
+  if (split) return split;
+  throw new UserError(
+    `${place}: ${quote(name)} is not a split. Write train, validation or test; if the column holds something else, rename it.`,
+  );
 }

@@ -61,6 +61,7 @@ test.each<[string, string, object?]>([
   ['labels in another case', CLEAN.replace('",counter', '", Counter '), { 'label-spelling': 1 }],
   ['a repeated header', CLEAN.replace('\n14', `\n${HEADER}\n14`), { 'repeated-header': 1 }],
   ['a short row', CLEAN.replace('buses.,', 'buses.'), { 'short-row': 1 }],
+  ['a JSON list', `[\n${jsonLines.join(',\n')}\n]`],
   ['JSON Lines', `\uFEFF${jsonLines.join('\r\n\r\n')}`],
 ])('a file with %s gives the same result', async (_, content, repairs = {}) => {
   const data = await readLines([content]);
@@ -145,7 +146,11 @@ test.each<[string, string | Buffer, RegExp]>([
     CLEAN.replace('14,11', '14,939234401681944576.0'),
     /row 5: the parent_id .* rounded/,
   ],
-  ['a workbook', Buffer.from('PK\x03\x04\x14\0\xff', 'latin1'), /is a workbook.*CSV UTF-8/],
+  [
+    'a broken workbook',
+    Buffer.from('PK\x03\x04\x14\0\xff', 'latin1'),
+    /cannot be read as an .xlsx workbook.*CSV UTF-8/,
+  ],
   ['Latin-1', Buffer.from(CLEAN.replace('\u2028', ''), 'latin1'), /line 6: .*not UTF-8.*CSV UTF-8/],
   [
     'no text column',
@@ -170,7 +175,7 @@ test.each<[string, string | Buffer, RegExp]>([
   ['nothing', '\n', /is empty/],
   ['broken JSON', `${jsonLines[0]!}\n{"id": 2,}`, /line 2: it is not JSON/],
   ['a comment in JSON Lines', `# export\n${jsonLines[0]!}`, /line 1: it is not JSON/],
-  ['a JSON array', `[${jsonLines.join()}]`, /line 1: it is not an object/],
+  ['a list of numbers', `[${jsonLines.join()},\n5]`, /line 2: it is not an object/],
   ['deep nesting', `{"a":${'['.repeat(100_000)}`, /line 1: it is nested too deeply/],
   ['a list of labels', '{"id":1,"text":"a","label":["x"]}', /line 1: the label is a list/],
 ])('a file with %s is refused', async (_, content, message) => {

@@ -1,12 +1,11 @@
-import { type Split, UserError } from '@threadwise/contracts';
+import { UserError } from '@threadwise/contracts';
 import type { IngestSettings, Reader } from '../corpus.ts';
-import { readText, requireFile } from '../files.ts';
+import { requireFile } from '../files.ts';
 import { tidyLabel } from '../labels.ts';
-import { quote } from '../quote.ts';
 import { mergeRows, type Row } from '../repeated-ids.ts';
 import type { Columns } from '../table/columns.ts';
 import { clearMissingMarkers } from '../table/missing-markers.ts';
-import { type TableRecord, textRecords } from '../table/records.ts';
+import { readRecords, type TableRecord } from '../table/records.ts';
 import { readTimes } from '../table/times.ts';
 import {
   checkLength,
@@ -14,7 +13,7 @@ import {
   MAX_TEXT_LENGTH,
   MAX_VALUE_LENGTH,
   readId,
-  spellsMissing,
+  readSplit,
   withoutPointZero,
 } from '../values.ts';
 
@@ -35,12 +34,6 @@ const SYNONYMS: Record<Field, string> = {
   split: 'set subset partition',
 };
 
-const SPLIT_NAMES: [Split, RegExp][] = [
-  ['train', /^train(?:ing)?$/i],
-  ['validation', /^(?:val|valid|validation|dev|development)$/i],
-  ['test', /^test(?:ing)?$/i],
-];
-
 /** The plain message table: a row for each message. */
 export const table: Reader<TableInputs> = {
   settings: ['columns', 'dates', 'timeUnit'],
@@ -48,7 +41,7 @@ export const table: Reader<TableInputs> = {
   locate: async ({ path }) => ({ table: await requireFile(path, 'data.path to a CSV or JSON Lines file') }),
 
   async read({ table: path }, settings, repairs) {
-    const records = textRecords(path, await readText(path), messageColumns(settings), repairs);
+    const records = await readRecords(path, messageColumns(settings), repairs);
     if (records.length === 0)
       throw new UserError(`${path} has a header but no rows. Add a row for each message.`);
     if (records.every(({ cells }) => cells.text === '')) {
@@ -106,13 +99,4 @@ function readRow({ place, cells }: TableRecord<Field>, dotted: boolean): Row {
     label: tidyLabel(cells.label) || null,
     split: readSplit(cells.split, place),
   };
-}
-
-function readSplit(name: string, place: string): Split | null {
-  if (spellsMissing(name)) return null;
-  const found = SPLIT_NAMES.find(([, pattern]) => pattern.test(name));
-  if (found) return found[0];
-  throw new UserError(
-    `${place}: ${quote(name)} is not a split. Write train, validation or test; if the column holds something else, rename it.`,
-  );
 }

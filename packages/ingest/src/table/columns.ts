@@ -4,8 +4,16 @@ import { quote, quoteAll } from '../quote.ts';
 export interface ColumnRule {
   required?: boolean;
   synonyms: string[];
-  /** The user's own name for the column, which then is the only one accepted. */
-  named?: string;
+  /** The user's own name for the column, which then is the only one accepted; several make a list; false, none. */
+  named?: string | string[] | false;
+  /** A named column may be absent. */
+  dispensable?: boolean;
+  /** Of several synonyms, the first will do. */
+  ranked?: boolean;
+  /** Unless it is named, the column is not looked for once one of these earlier fields is found. */
+  unless?: string[];
+  /** A cell may be a list, which is given as JSON. */
+  list?: boolean;
 }
 
 export interface Columns<Field extends string> {
@@ -14,49 +22,68 @@ export interface Columns<Field extends string> {
   remedy: (field: Field) => string;
 }
 
-/** "Parent ID", "parent_id" and "parentId" are one name. */
-function fold(name: string): string {
+/** "Parent ID", "parent_id", "parentId" and the nested "parent.id" are one name. */
+export function fold(name: string): string {
   return name
     .normalize('NFC')
     .toLowerCase()
     .replace(/[\s_.-]/g, '');
 }
 
-/** The positions in the header that could hold the field. Its own name overrules its synonyms. */
-function candidates(header: string[], field: string, { named, synonyms }: ColumnRule): number[] {
-  const positions = (names: string[]) => {
-    const wanted = names.map(fold);
-    return header.flatMap((name, position) => (wanted.includes(fold(name)) ? [position] : []));
-  };
-  const exact = positions([named ?? field]);
-  return exact.length > 0 || named !== undefined ? exact : positions(synonyms);
+function namesOf(field: string, { named, synonyms }: ColumnRule): string[] {
+  return named === false ? [] : named === undefined ? [field, ...synonyms] : [named].flat();
 }
 
+/** Every name that could be read, folded. */
+export function wantedNames({ rules }: Columns<string>): string[] {
+  return Object.entries(rules).flatMap(([field, rule]) => namesOf(field, rule).map(fold));
+}
+
+/** How many fields the names could hold. */
 export function countKnown(header: string[], { rules }: Columns<string>): number {
-  return Object.entries(rules).filter(([field, rule]) => candidates(header, field, rule).length > 0).length;
+  const present = new Set(header.map(fold));
+  return Object.entries(rules).filter(([field, rule]) =>
+    namesOf(field, rule).some((name) => present.has(fold(name))),
+  ).length;
 }
 
+export function absentColumn(place: string, name: string, header: string[], remedy: string): string {
+  return `${place}: there is no column ${quote(name)} among ${quoteAll(header)}. ${remedy}`;
+}
+
+/** The position of each field that is in the header, or the positions of its several named columns. */
 export function findColumns<Field extends string>(
   place: string,
   header: string[],
   { rules, remedy }: Columns<Field>,
-): Map<Field, number> {
+): Map<Field, number[]> {
   const fields = Object.entries(rules) as [Field, ColumnRule][];
-  const taken = new Set(fields.flatMap(([, { named }]) => (named === undefined ? [] : [fold(named)])));
-  const found = new Map<Field, number>();
-  for (const [field, rule] of fields) {
-    const positions = candidates(header, field, rule).filter(
-      (position) => rule.named !== undefined || !taken.has(fold(header[position]!)),
-    );
-    if (positions.length > 1) {
-      const names = quoteAll(positions.map((position) => header[position]!));
-      throw new UserError(`${place}: each of the columns ${names} could be the ${field}. ${remedy(field)}`);
-    }
-    if (positions.length === 1) found.set(field, positions[0]!);
-    else if (rule.required || rule.named !== undefined) {
-      throw new UserError(
-        `${place}: there is no column ${quote(rule.named ?? field)} among ${quoteAll(header)}. ${remedy(field)}`,
-      );
+  const taken = new Set(fields.flatMap(([, { named }]) => (named ? [named].flat().map(fold) : [])));
+  const alike = (name: string) => [...header.keys()].filter((at) => fold(header[at]!) === fold(name));
+  const one = (field: Field, positions: number[]) => {
+    if (positions.length < 2) return positions[0];
+    const names = quoteAll(positions.map((position) => header[position]!));
+    throw new UserError(`${place}: each of the columns ${names} could be the ${field}. ${remedy(field)}`);
+  };
+
+  const found = new Map<Field, number[]>();
+  for (const [field, { named, required, dispensable, ranked, unless, ...rule }] of fields) {
+    if (named === false || (!named && unless?.some((other) => found.has(other as Field)))) continue;
+    const names = named ? [named].flat() : [field];
+    const positions = names.map((name) => {
+      if (named) {
+        const exact = alike(name).filter((at) => header[at] === name);
+        return one(field, exact.length > 0 ? exact : alike(name));
+      }
+      const free = namesOf(field, rule).map((known) => (taken.has(fold(known)) ? [] : alike(known)));
+      // The field's own name overrules its synonyms.
+      const first = free.find((matches, rank) => matches.length > 0 && (ranked === true || rank === 0));
+      return one(field, first ?? [...new Set(free.flat())].sort((a, b) => a - b));
+    });
+    const present = positions.filter((position) => position !== undefined);
+    if (present.length === names.length) found.set(field, present);
+    else if (required || (named && (!dispensable || present.length > 0))) {
+      throw new UserError(absentColumn(place, names[positions.indexOf(undefined)]!, header, remedy(field)));
     }
   }
   return found;

@@ -1,55 +1,56 @@
 import { UserError } from '@threadwise/contracts';
-import { jsonLines } from '../files.ts';
+import { byteChunks, textChunks } from '../files.ts';
 import type { Repairs } from '../repairs.ts';
-import { type Columns, findColumns } from './columns.ts';
-import { csvRecords } from './csv.ts';
+import type { Columns } from './columns.ts';
+import { csvGrid } from './csv.ts';
+import { type Grid, matchColumns, type Table, type TableRecord } from './grid.ts';
+import { jsonRows, objectGrid } from './objects.ts';
+import { parquetRows } from './parquet.ts';
+import { workbookGrid } from './workbook.ts';
+
+export type { TableRecord };
 
 /** An object on one of the first lines. In CSV, a quote after a brace would be doubled. */
-const JSON_START = /^\s*(?:\[\s*)?\{|^(?:.*\r?\n){1,3}\{ ?"[^",]/;
+const JSON_START = /^\s*(?:\[\s*)?\{|^\s*\[\s*\]\s*$|^(?:.*\r?\n){1,3}\{ ?"[^",]/;
+const HEAD_CHARACTERS = 100_000;
 
-/** A row of a table: trimmed text for each field, which is empty where the file has no such column. */
-export interface TableRecord<Field extends string> {
-  /** The file and the row, for errors. */
-  place: string;
-  cells: Record<Field, string>;
-}
-
-/** Reads CSV or JSON Lines. The content says which, since a file's name is no part of a task's key. */
-export function textRecords<Field extends string>(
+/** Reads delimited text, JSON, JSON Lines, xlsx or Parquet, gzipped or not, and matches its columns to fields. */
+export async function readTable<Field extends string>(
   path: string,
-  text: string,
   columns: Columns<Field>,
   repairs: Repairs,
-): TableRecord<Field>[] {
-  if (text.trim() === '')
+  sheet?: string,
+): Promise<Table<Field>> {
+  const grid = await readGrid(path, columns as Columns<string>, sheet);
+  if (grid.header.length === 0) {
     throw new UserError(`${path} is empty. It needs a header and a row for each message.`);
-  if (!JSON_START.test(text)) return csvRecords(path, text, columns, repairs);
-  const objects = Array.from(jsonLines(path, text), ({ line, value }) => ({
-    place: `${path}, line ${line}`,
-    value,
-  }));
-  return objectRecords(path, objects, columns);
+  }
+  return matchColumns(grid, columns, repairs);
 }
 
-export function objectRecords<Field extends string>(
+export async function readRecords<Field extends string>(
   path: string,
-  objects: { place: string; value: object }[],
   columns: Columns<Field>,
-): TableRecord<Field>[] {
-  const header = [...new Set(objects.flatMap(({ value }) => Object.keys(value)))];
-  const positions = findColumns(path, header, columns);
-  const fields = Object.keys(columns.rules) as Field[];
-  return objects.map(({ place, value }) => {
-    const values = new Map<string | undefined, unknown>(Object.entries(value));
-    const cells = fields.map((field) => {
-      const cell = values.get(header[positions.get(field) ?? -1]) ?? '';
-      if (typeof cell === 'string') return [field, cell.trim()];
-      if (typeof cell === 'boolean' || typeof cell === 'bigint') return [field, String(cell)];
-      // The exponent marks a double that is too large to be exact, so that as an id it is refused.
-      if (typeof cell === 'number')
-        return [field, Math.abs(cell) < 2 ** 53 ? String(cell) : cell.toExponential()];
-      throw new UserError(`${place}: the ${field} is a list or an object. Make it one text or number.`);
-    });
-    return { place, cells: Object.fromEntries(cells) as Record<Field, string> };
-  });
+  repairs: Repairs,
+): Promise<TableRecord<Field>[]> {
+  return (await readTable(path, columns, repairs)).records;
+}
+
+/** The content says what a file is, since its name is no part of a task's key. */
+async function readGrid(path: string, columns: Columns<string>, sheet?: string): Promise<Grid> {
+  const magic = (await first(byteChunks(path)))?.toString('latin1', 0, 4);
+  if (magic === 'PK\x03\x04') return workbookGrid(path, columns, sheet);
+  if (sheet !== undefined) throw new UserError(`${path} is no .xlsx workbook. Remove data.sheet.`);
+  if (magic === 'PAR1') return objectGrid(path, parquetRows(path, columns), columns);
+  if (magic === '\xd0\xcf\x11\xe0') {
+    throw new UserError(`${path} is an .xls workbook, or has a password. Save it as .xlsx, with none.`);
+  }
+  const head = (await first(textChunks(path)))?.slice(0, HEAD_CHARACTERS) ?? '';
+  if (JSON_START.test(head) || head.trim() === '') return objectGrid(path, jsonRows(path, columns), columns);
+  return csvGrid(path, head, columns);
+}
+
+async function first<T>(values: AsyncIterable<T>): Promise<T | undefined> {
+  for await (const value of values) return value;
+  return undefined;
 }

@@ -1,0 +1,65 @@
+import { Tokenizer, TokenParser, TokenType } from '@streamparser/json';
+import { isUserError, UserError } from '@threadwise/contracts';
+import { textChunks } from './files.ts';
+
+const MAX_NESTING = 100;
+const REMEDY =
+  'Write an object on each line, or one list of objects, with null (not NaN) for a missing value.';
+
+export interface PlacedObject {
+  /** The file and the line, for errors. */
+  place: string;
+  value: object;
+}
+
+/** Numbers stay as they are written, since ids may exceed 2^53. */
+class ExactTokenizer extends Tokenizer {
+  protected override parseNumber(digits: string): number {
+    return digits as unknown as number;
+  }
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
+}
+
+/** The objects of JSON Lines or of a JSON list, as they come. Each number in them is a string. */
+export async function* jsonObjects(path: string): AsyncGenerator<PlacedObject> {
+  const tokenizer = new ExactTokenizer();
+  const parser = new TokenParser({ paths: ['$', '$.*'], separator: '' });
+  const found: PlacedObject[] = [];
+  let [line, start, depth, entries] = [1, 1, 0, 0];
+  let inList = false;
+  const refuse = (cause: string, at = line) => new UserError(`${path}, line ${at}: ${cause}. ${REMEDY}`);
+
+  tokenizer.onToken = (token) => {
+    if (depth === 0) inList = token.token === TokenType.LEFT_BRACKET;
+    if (depth <= Number(inList)) start = line;
+    if (token.token === TokenType.LEFT_BRACE || token.token === TokenType.LEFT_BRACKET) depth++;
+    if (token.token === TokenType.RIGHT_BRACE || token.token === TokenType.RIGHT_BRACKET) depth--;
+    if (depth > MAX_NESTING) throw refuse(`it is nested too deeply, over the limit of ${MAX_NESTING} levels`);
+    parser.write(token);
+  };
+  parser.onValue = ({ value, parent, stack }) => {
+    if (stack.length !== Number(inList)) return;
+    if (!isObject(value)) throw refuse('it is not an object');
+    found.push({ place: `${path}, line ${start}${inList ? `, entry ${++entries}` : ''}`, value });
+    // A long list is never held whole.
+    if (Array.isArray(parent)) parent.length = 0;
+  };
+  tokenizer.onError = (error) => {
+    if (isUserError(error)) throw error;
+    throw refuse(`${start < line ? `with the object that opens on line ${start}, ` : ''}it is not JSON`);
+  };
+
+  for await (const chunk of textChunks(path)) {
+    for (const piece of chunk.match(/[^\n]+\n?|\n/g) ?? []) {
+      if (depth <= Number(inList)) start = line;
+      tokenizer.write(piece);
+      if (piece.endsWith('\n')) line++;
+    }
+    yield* found.splice(0);
+  }
+  if (depth > 0) throw refuse('it is cut short', start);
+  tokenizer.end();
+}

@@ -1,0 +1,109 @@
+import { UserError } from '@threadwise/contracts';
+import { count, type Repairs } from '../repairs.ts';
+import { checkLength, MAX_TEXT_LENGTH } from '../values.ts';
+import { type Columns, findColumns } from './columns.ts';
+
+/** How far down a header may stand. */
+export const HEADER_ROWS = 50;
+
+/** What every container comes to. */
+export interface Grid {
+  header: string[];
+  /** Values of any type that the container has. Those of a column that no rule could read may be left out. */
+  rows: unknown[][];
+  /** 0 is the header, and 1 the first row. */
+  placeOf: (index: number) => string;
+  /** Only in delimited text, where a row of another length than the header's may be broken. */
+  raggedRemedy?: string;
+}
+
+/** A row of a table: trimmed text for each field, which is empty where the file has no such column. */
+export interface TableRecord<Field extends string> {
+  /** The file and the row, for errors. */
+  place: string;
+  cells: Record<Field, string>;
+}
+
+export interface Table<Field extends string> {
+  header: string[];
+  /** Where the header stands. */
+  place: string;
+  found: ReadonlySet<Field>;
+  records: TableRecord<Field>[];
+}
+
+export function matchColumns<Field extends string>(
+  grid: Grid,
+  columns: Columns<Field>,
+  repairs: Repairs,
+): Table<Field> {
+  const { header, rows, placeOf } = grid;
+  const positions = findColumns(placeOf(0), header, columns);
+  const fields = Object.keys(columns.rules) as Field[];
+  const used = [...positions.values()].flat();
+  // Editors drop blank cells from the end of a row, but one that ends before these is part of a broken row.
+  const needed = fields.filter(
+    (field) => field === 'id' || (columns.rules[field].required && field !== 'label'),
+  );
+  const checkWidth = widthCheck(
+    grid,
+    Math.max(...needed.flatMap((field) => positions.get(field) ?? [])),
+    repairs,
+  );
+
+  const records = rows.flatMap((values, index) => {
+    if (isEmpty(values)) return [];
+    if (used.every((position) => values[position] === header[position])) {
+      count(repairs, 'repeated-header');
+      return [];
+    }
+    const place = placeOf(index + 1);
+    checkWidth(values, place);
+    const cells = {} as Record<Field, string>;
+    for (const field of fields) {
+      const at = positions.get(field) ?? [];
+      const value = at.length > 1 ? at.map((position) => values[position]) : values[at[0] ?? -1];
+      const cell =
+        Array.isArray(value) && columns.rules[field].list
+          ? JSON.stringify(value.map((member) => cellText(member, field, place)))
+          : cellText(value, field, place);
+      cells[field] = checkLength(cell, MAX_TEXT_LENGTH, field, place);
+    }
+    return [{ place, cells }];
+  });
+  return { header, place: placeOf(0), found: new Set(positions.keys()), records };
+}
+
+function isEmpty(values: unknown[]): boolean {
+  return values.every((value) => (value ?? '') === '');
+}
+
+function widthCheck({ header, rows, raggedRemedy }: Grid, lastNeeded: number, repairs: Repairs) {
+  const width = header.findLastIndex((name) => name !== '') + 1;
+  // Some programs end every row with a delimiter. In one row alone, a blank cell too many means that a text was split.
+  const shortest = rows.reduce(
+    (least, row) => (isEmpty(row) ? least : Math.min(least, row.length)),
+    Infinity,
+  );
+  return (values: unknown[], place: string) => {
+    if (raggedRemedy === undefined) return;
+    const { length } = values;
+    const spills = length > Math.max(header.length, shortest) || !isEmpty(values.slice(header.length));
+    if (spills || length <= lastNeeded) {
+      throw new UserError(
+        `${place}: it has ${length} cell${length === 1 ? '' : 's'}, but the header has ${width}. ${raggedRemedy}`,
+      );
+    }
+    if (length < width) count(repairs, 'short-row');
+  };
+}
+
+function cellText(value: unknown, field: string, place: string): string {
+  if (typeof value === 'string') return value.trim();
+  if (value === null || value === undefined || Number.isNaN(value)) return '';
+  if (typeof value === 'boolean' || typeof value === 'bigint') return String(value);
+  // The exponent marks a double that is too large to be exact, so that as an id it is refused.
+  if (typeof value === 'number') return Math.abs(value) < 2 ** 53 ? String(value) : value.toExponential(16);
+  if (value instanceof Date && !Number.isNaN(value.getTime())) return value.toISOString();
+  throw new UserError(`${place}: the ${field} is a list or an object. Make it one text or number.`);
+}

@@ -1,0 +1,88 @@
+import { isObject, jsonObjects, type PlacedObject } from '../json.ts';
+import { type Columns, countKnown, fold, wantedNames } from './columns.ts';
+import type { Grid } from './grid.ts';
+
+/** So many names are enough to show in an error, and an object keyed by ids could give millions. */
+const MOST_UNREAD_NAMES = 100;
+
+/** The header is every name in any object; a nested one is like "author.id". Only cells that may be read are kept. */
+export async function objectGrid(
+  path: string,
+  objects: AsyncIterable<PlacedObject>,
+  columns: Columns<string>,
+): Promise<Grid> {
+  const wanted = new Set(wantedNames(columns));
+  const positions = new Map<string, number>();
+  const unread = new Set<string>();
+  const [rows, places]: [unknown[][], string[]] = [[], [path]];
+  const fill = (row: unknown[], object: object, prefix: string) => {
+    for (const [key, value] of Object.entries(object) as [string, unknown][]) {
+      const name = prefix + key;
+      if (isObject(value)) fill(row, value, `${name}.`);
+      else if (unread.has(name)) continue;
+      else if (positions.has(name) || wanted.has(fold(name))) {
+        if (!positions.has(name)) positions.set(name, positions.size);
+        row[positions.get(name)!] = value;
+      } else if (unread.size < MOST_UNREAD_NAMES) unread.add(name);
+    }
+    return row;
+  };
+  for await (const { place, value } of objects) {
+    rows.push(fill([], value, ''));
+    places.push(place);
+  }
+
+  // "author": null stands for the whole of "author": { "id": 1 }, and is no column beside "author.id".
+  const names = [...positions.keys(), ...unread];
+  const header = names.map((name, position) =>
+    names.some((other) => other.startsWith(`${name}.`)) &&
+    rows.every((row) => (row[position] ?? null) === null)
+      ? `${name}.*`
+      : name,
+  );
+  return { header, rows, placeOf: (index) => places[index]! };
+}
+
+/** The rows of JSON Lines, of a JSON list, or of one object that holds a whole table. */
+export async function* jsonRows(path: string, columns: Columns<string>): AsyncGenerator<PlacedObject> {
+  let first: PlacedObject | undefined;
+  let seen = 0;
+  for await (const object of jsonObjects(path)) {
+    if (++seen === 1) first = object;
+    else yield* seen === 2 ? [first!, object] : [object];
+  }
+  if (!first || seen > 1) return;
+  const rows = unwrap(first.value as Record<string, unknown>, columns);
+  yield* rows?.map((value, index) => ({ place: `${path}, entry ${index + 1}`, value })) ?? [first];
+}
+
+/** Reads each layout of pandas' to_json, and { "messages": [...] }. Undefined if the object is itself a row. */
+function unwrap(whole: Record<string, unknown>, columns: Columns<string>): object[] | undefined {
+  const required = Object.fromEntries(Object.entries(columns.rules).filter(([, rule]) => rule.required));
+  const namesRequired = (names: string[]) => countKnown(names, { ...columns, rules: required }) > 0;
+  const members = Object.entries(whole);
+  const nested = members.filter((member): member is [string, object] => member[1] instanceof Object);
+  if (namesRequired(members.flatMap(([name, value]) => (value instanceof Object ? [] : name))))
+    return undefined;
+
+  const { columns: names, data } = whole;
+  if (Array.isArray(names) && Array.isArray(data) && data.every(Array.isArray)) {
+    return data.map((values) => Object.fromEntries(names.map((name, at) => [String(name), values[at]])));
+  }
+  const lists = nested.flatMap(([, value]) => (Array.isArray(value) && value.every(isObject) ? [value] : []));
+  if (
+    nested.length === members.length &&
+    namesRequired(Object.keys(whole)) &&
+    lists.length < members.length
+  ) {
+    const keys = new Set(nested.flatMap(([, cells]) => Object.keys(cells)));
+    const cell = (cells: object, key: string) => (cells as Record<string, unknown>)[key];
+    return [...keys].map((key) =>
+      Object.fromEntries(nested.map(([name, cells]) => [name, cell(cells, key)])),
+    );
+  }
+  const tables = lists.filter(([row]) => row && namesRequired(Object.keys(row)));
+  if (tables.length === 1 || lists.length === 1) return tables[0] ?? lists[0];
+  const rows = Object.values(whole);
+  return rows.every(isObject) ? rows : undefined;
+}

@@ -1,0 +1,61 @@
+import { UserError } from '@threadwise/contracts';
+import readSheets from 'read-excel-file/node';
+import { readBytes } from '../files.ts';
+import { quote, quoteAll } from '../quote.ts';
+import { type Columns, countKnown, fold } from './columns.ts';
+import { type Grid, HEADER_ROWS } from './grid.ts';
+
+const MAX_BYTES = 200_000_000;
+
+/** The named sheet of an .xlsx file, or else the one whose header has the most known names. */
+export async function workbookGrid(path: string, columns: Columns<string>, named?: string): Promise<Grid> {
+  const all = await readSheets(await readBytes(path, MAX_BYTES), { parseNumber }).catch((error: unknown) => {
+    throw new UserError(
+      `${path} is a zip archive, but cannot be read as an .xlsx workbook (${(error as Error).message}). ` +
+        'Unpack it, or save it as .xlsx or "CSV UTF-8".',
+    );
+  });
+  const sheets = all
+    .filter(({ sheet }) => named === undefined || fold(sheet) === fold(named))
+    .map(({ sheet, data }) => ({ sheet, data, ...findHeader(data, columns) }))
+    .sort((a, b) => b.known - a.known);
+  if (sheets.length === 0) {
+    const names = quoteAll(all.map(({ sheet }) => sheet));
+    throw new UserError(`${path} has no sheet ${quote(named ?? '')}. Set data.sheet to one of ${names}.`);
+  }
+  const { sheet, data, header, row, known } = sheets[0]!;
+  const rivals = sheets.filter((other) => other.known === known).map((other) => other.sheet);
+  if (known > 0 && rivals.length > 1) {
+    throw new UserError(
+      `${path}: each of the sheets ${quoteAll(rivals)} could be the table. Set data.sheet, or save each as a file.`,
+    );
+  }
+  const source = all.length > 1 ? `${path}, sheet ${quote(sheet)}` : path;
+  return {
+    header,
+    rows: data.slice(row + 1).map((values) => values.map(toTheSecond)),
+    placeOf: (index) => `${source}, row ${row + 1 + index}`,
+  };
+}
+
+/** A spreadsheet keeps 15 digits. The exponent marks a longer number, so that as an id it is refused. */
+function parseNumber(written: string): string {
+  const number = Number(written);
+  return Math.abs(number) < 1e15 ? String(number) : number.toExponential(16);
+}
+
+/** A date is a fraction of a day, which may fall just short of the minute that was typed. */
+function toTheSecond(value: unknown): unknown {
+  return value instanceof Date ? new Date(Math.round(value.getTime() / 1000) * 1000) : value;
+}
+
+/** With no known name in sight, the fullest row is the one to complain about. */
+function findHeader(rows: unknown[][], columns: Columns<string>) {
+  let best = { header: [] as string[], row: 0, known: 0, cells: 0 };
+  for (const [row, values] of rows.slice(0, HEADER_ROWS).entries()) {
+    const header = values.map((value) => (typeof value === 'string' ? value : ''));
+    const [known, cells] = [countKnown(header, columns), header.filter(Boolean).length];
+    if (known > best.known || (best.known === 0 && cells > best.cells)) best = { header, row, known, cells };
+  }
+  return best;
+}
