@@ -19,7 +19,6 @@ export async function trainingExamples(path: string, encoder: EncoderFiles, inpu
   const { splits } = await readData(await locateData({ path }));
   const render = await createRenderer(encoder, { input, control: null, maxTokens: 512 });
   const items = [...(await render(splits.train, 'train'))];
-  const classes = [...new Set(items.map(({ label }) => label))];
-  const examples = items.map(({ tokens, label }): Example => ({ tokens, target: classes.indexOf(label) }));
-  return { classes, examples: createRandom('benchmark').shuffle(examples) };
+  const examples = items.map(({ tokens, label }): Example => ({ tokens, label }));
+  return createRandom('benchmark').shuffle(examples);
 }

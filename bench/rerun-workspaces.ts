@@ -85,7 +85,8 @@ export async function filledWorkspace(root: string, wanted: number, changes: obj
     const record = await produce(store, job.ingredients, async (out) => {
       await writeJson(join(out, 'history.json'), HISTORY, { ...history, settings, seed });
       if (node.kind === 'train')
-        for (const name of ['model.json', 'model.safetensors']) copyFileSync(sample(name), join(out, name));
+        for (const name of ['held-out.parquet', 'model.json', 'model.safetensors'])
+          copyFileSync(sample(name), join(out, name));
       return { facts: {}, log: ['Not trained: filled in by the rerun benchmark.'] };
     });
     outcomes.set(node.id, storedOutcome(store, record, 'ran'));

@@ -3,10 +3,11 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { INPUTS, readEncoderConfig, RECIPES } from '@threadwise/contracts';
+import { INPUTS, labelSpace, readEncoderConfig, RECIPES, SINGLE_LABEL } from '@threadwise/contracts';
 import { resolveEncoder } from '@threadwise/hub';
 import { initialWeights } from '@threadwise/models';
 import * as z from 'zod';
+import { labelsOf } from '../packages/train/src/dataset.ts';
 import { createLearner } from '../packages/train/src/learner.ts';
 import { chunks, countTokens } from '../packages/train/src/micro-batches.ts';
 import { createPace } from '../packages/train/src/pace.ts';
@@ -27,13 +28,19 @@ const settings = RECIPES.tuned;
 const files = await resolveEncoder(flags.encoder, { base: process.cwd() });
 const scratch = mkdtempSync(join(tmpdir(), 'threadwise-'));
 const data = flags.data ?? (await generatedData(scratch));
-const { classes, examples } = await trainingExamples(data, files, z.enum(INPUTS).parse(flags.input));
+const examples = await trainingExamples(data, files, z.enum(INPUTS).parse(flags.input));
 rmSync(scratch, { recursive: true });
 
-const model = { encoder: await readEncoderConfig(files.config), classes, output: settings.output };
+const space = labelSpace(SINGLE_LABEL, 'powerset', labelsOf(examples));
+const model = {
+  encoder: await readEncoderConfig(files.config),
+  space,
+  pooling: settings.pooling,
+  output: settings.output,
+};
 const weights = await initialWeights(model, files.weights, 1);
 const learner = await createLearner(
-  { model, weights, examples, classWeights: classes.map(() => 1), settings, seed: 1, rateAt: () => 1e-5 },
+  { model, weights, examples, weightOf: () => 1, settings, seed: 1, rateAt: () => 1e-5 },
   runtime,
 );
 

@@ -3,7 +3,14 @@ import { join } from 'node:path';
 import { gradients, integers, lookUpWeights, openSession, ragged, weightInputs } from '@threadwise/autograd';
 import type { EncoderModel } from '@threadwise/contracts';
 import { resolveEncoder } from '@threadwise/hub';
-import { batchLoss, itemLoss, LABELLED_FIELDS, packBatch, readSafetensors } from '@threadwise/models';
+import {
+  batchLoss,
+  itemLoss,
+  LABELLED_FIELDS,
+  packBatch,
+  readSafetensors,
+  targetsOf,
+} from '@threadwise/models';
 import { describe, expect, test } from 'vitest';
 import { createLearner } from '../packages/train/src/learner.ts';
 import { createScorer } from '../packages/train/src/scorer.ts';
@@ -11,6 +18,7 @@ import { withFormulaHead } from './support/formula-head.ts';
 
 const REFERENCE = join(import.meta.dirname, 'reference/training');
 const CPU = { device: 'cpu' } as const;
+const NO_ALPHA = { alpha: 0, secondAlpha: null };
 
 interface Run {
   output: EncoderModel['output'];
@@ -47,17 +55,18 @@ describe.each(['roberta', 'bert'])('a tiny %s', async (name) => {
   const files = { config: join(folder, 'config.json'), weights: join(folder, 'model.safetensors') };
   const { model, weights } = await withFormulaHead(files, run.output);
   const batches = run.batches.map((batch) =>
-    batch.map((item) => ({ ...item, tokens: Int32Array.from(item.tokens) })),
+    batch.map((item) => ({ ...item, label: String(item.target), tokens: Int32Array.from(item.tokens) })),
   );
   const first = batches[0]!;
   const sequences = first.map(({ tokens }) => tokens);
   const totalWeight = first.reduce((total, { target }) => total + run.classWeights[target]!, 0);
   const shares = first.map(({ target }) => run.classWeights[target]! / totalWeight);
+  const targets = first.map(({ label }) => targetsOf(model.space, label, NO_ALPHA));
 
   test('has the same logits, and the same loss from them', async () => {
     const logits = await (await createScorer(model, weights, CPU)).logits(weights, sequences);
     expect(relativeError(logits.flat(), run.logits.flat())).toBeLessThan(1e-4);
-    const losses = first.map(({ target }, i) => shares[i]! * itemLoss(run.output, logits[i]!, target));
+    const losses = shares.map((share, i) => share * itemLoss(model, logits[i]!, targets[i]!).crossEntropy);
     expect(losses.reduce((a, b) => a + b)).toBeCloseTo(run.losses[0]!, 5);
   });
 
@@ -66,19 +75,28 @@ describe.each(['roberta', 'bert'])('a tiny %s', async (name) => {
     const batch = ragged(LABELLED_FIELDS);
     const loss = batchLoss(model, lookUpWeights(weights.keys(), inputs), batch.at(integers([0])));
     const session = await openSession([...inputs, ...batch.inputs], gradients(loss, inputs), CPU);
-    const targets = first.flatMap(({ target }, i) => [0, 0, 0].with(target, shares[i]!));
+    const truth = targets.flatMap((item) => item.truth);
+    const rivals = targets.flatMap((item) => item.rivals);
     const found = await session.run([
       ...weights.values(),
-      ...batch.feed([{ ...packBatch(sequences), targets }]),
+      ...batch.feed([{ ...packBatch(sequences), truth, rivals, share: shares }]),
     ]);
     const byName = new Map([...weights.keys()].map((key, i) => [key, found[i]!]));
     await expectTensors(byName, join(folder, 'gradients.safetensors'));
   });
 
   test('has the same weights after ten steps, untrained embedding rows included', async () => {
-    const settings = { ...run, dropout: 0, encoderDropout: null, tokenBudget: 40 };
+    const settings = { ...run, ...NO_ALPHA, dropout: 0, encoderDropout: null, tokenBudget: 40 };
     const learner = await createLearner(
-      { ...run, model, weights, examples: batches.flat(), settings, seed: 0, rateAt: () => run.learningRate },
+      {
+        model,
+        weights,
+        weightOf: (label) => run.classWeights[Number(label)]!,
+        examples: batches.flat(),
+        settings,
+        seed: 0,
+        rateAt: () => run.learningRate,
+      },
       CPU,
     );
     const losses = [

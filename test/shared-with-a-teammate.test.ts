@@ -21,8 +21,10 @@ test('a second workspace trains nothing and makes the same report, and its store
   expect(heldIn(folder, outputs).sort()).toEqual([
     'predict-ngram/ngram:predictions.parquet',
     'predict/pair/seed-100:predictions.parquet',
+    'train-ngram/ngram:held-out.parquet',
     'train-ngram/ngram:history.json',
     'train-ngram/ngram:model.json',
+    'train/pair/seed-100:held-out.parquet',
     'train/pair/seed-100:history.json',
     'train/pair/seed-100:model.json',
     'train/pair/seed-100:model.safetensors',

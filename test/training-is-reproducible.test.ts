@@ -4,11 +4,15 @@ import type { Weights } from '@threadwise/autograd';
 import {
   EXAMPLES,
   HISTORY,
+  LABELLING,
+  labelSpace,
   packSequences,
   readJson,
   readEncoderConfig,
   RECIPES,
   SILENT,
+  SINGLE_LABEL,
+  writeJson,
   writeTokens,
 } from '@threadwise/contracts';
 import { initialWeights, readSafetensors, WORD_TABLE, writeSafetensors } from '@threadwise/models';
@@ -23,7 +27,7 @@ import { writeTinyEncoder } from './support/tiny-encoder.ts';
 const random = createRandom('examples');
 const EXAMPLE_LIST = Array.from({ length: 96 }, (_, i) => ({
   tokens: Int32Array.from({ length: 2 + random.below(60) }, () => 5 + random.below(100)),
-  target: i % 2,
+  label: String(i % 2),
 }));
 
 async function trainSixSteps({
@@ -35,7 +39,8 @@ async function trainSixSteps({
   const files = await writeTinyEncoder(scratchFolder());
   const model = {
     encoder: await readEncoderConfig(files.config),
-    classes: ['a', 'b'],
+    space: labelSpace(SINGLE_LABEL, 'powerset', ['0', '1']),
+    pooling: 'first' as const,
     output: 'logits' as const,
   };
   const learner = await createLearner(
@@ -43,7 +48,7 @@ async function trainSixSteps({
       model,
       weights: await initialWeights(model, files.weights, 1),
       examples: EXAMPLE_LIST,
-      classWeights: [1, 3],
+      weightOf: (label) => (label === '0' ? 1 : 3),
       settings: { ...RECIPES.tuned, dropout: 0.25, encoderDropout: 0.1, tokenBudget },
       seed: dropoutSeed,
       rateAt: (step) => 1e-3 / (step + 1),
@@ -87,12 +92,14 @@ test('other dropout masks change far more than the rounding', async () => {
 async function runInputs(shift = 0) {
   const folder = scratchFolder();
   const examples = join(folder, 'examples.arrow');
-  const label = EXAMPLE_LIST.map(({ target }) => String((target + shift) % 2));
+  const label = EXAMPLE_LIST.map((_, i) => String((i + shift) % 2));
   await writeTokens(examples, EXAMPLES, {
     ...packSequences(EXAMPLE_LIST.map(({ tokens }) => tokens)),
     label,
   });
-  return { ...(await writeTinyEncoder(folder)), train: examples, validation: examples };
+  const labelling = join(folder, 'labelling.json');
+  await writeJson(labelling, LABELLING, SINGLE_LABEL);
+  return { ...(await writeTinyEncoder(folder)), labelling, train: examples, validation: examples };
 }
 
 test.each(['tuned', 'paper'] as const)('two runs of the %s recipe write the same bytes', async (recipe) => {
@@ -101,7 +108,9 @@ test.each(['tuned', 'paper'] as const)('two runs of the %s recipe write the same
     const out = scratchFolder();
     await train({ train: { ...RECIPES[recipe], maxEpochs: 2 }, seed }, inputs, out, SILENT);
     return Promise.all(
-      ['model.safetensors', 'history.json'].map((name) => readFile(join(out, name), 'base64')),
+      ['model.safetensors', 'history.json', 'held-out.parquet'].map((name) =>
+        readFile(join(out, name), 'base64'),
+      ),
     );
   };
   const first = await filesOf(1);
@@ -153,7 +162,9 @@ test('a run that is stopped again and again, or whose checkpoint is damaged, giv
       checkpoint: { file, everySeconds: 3600, stop: stopper.signal },
     });
     return Promise.all(
-      ['model.safetensors', 'history.json'].map((name) => readFile(join(out, name), 'base64')),
+      ['model.safetensors', 'history.json', 'held-out.parquet'].map((name) =>
+        readFile(join(out, name), 'base64'),
+      ),
     );
   };
   const unbroken = await attempt();

@@ -1,5 +1,11 @@
 import type { Weights } from '@threadwise/autograd';
-import { type EncoderFiles, type EncoderModel, readEncoderConfig } from '@threadwise/contracts';
+import {
+  type EncoderFiles,
+  type EncoderModel,
+  labelSpace,
+  readEncoderConfig,
+  SINGLE_LABEL,
+} from '@threadwise/contracts';
 import { readEncoderWeights } from '../../packages/models/src/encoder-weights.ts';
 import { headShapes } from '../../packages/models/src/head.ts';
 
@@ -18,7 +24,12 @@ export async function withFormulaHead(
     ] as const;
   });
   return {
-    model: { encoder, classes: ['a', 'b', 'c'], output },
+    model: {
+      encoder,
+      space: labelSpace(SINGLE_LABEL, 'powerset', ['0', '1', '2']),
+      pooling: 'first',
+      output,
+    },
     weights: new Map([...(await readEncoderWeights(files.weights, encoder)), ...head]),
   };
 }

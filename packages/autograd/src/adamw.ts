@@ -4,7 +4,7 @@
  *
  *   θ ← θ − η · √(1 − β₂ᵗ) / (1 − β₁ᵗ) · m / (√v + ε),   then   θ ← θ · (1 − ηλ)
  */
-import { concat, div, min, reduce, sqrt, sub } from './arithmetic.ts';
+import { concat, div, min, type Operand, reduce, sqrt, sub } from './arithmetic.ts';
 import { add, mul, reshape, sum } from './ops.ts';
 import { scalar, type Value } from './value.ts';
 
@@ -34,10 +34,15 @@ export function coefficients(step: number, learningRate: number, weightDecay: nu
   };
 }
 
-export function adamwStep(slot: Slot, gradient: Value, { stepSize, decay }: Coefficients<Value>): Slot {
+export function adamwStep(
+  slot: Slot,
+  gradient: Value,
+  { stepSize, decay }: Coefficients<Operand>,
+  epsilon = EPSILON,
+): Slot {
   const first = add(mul(slot.first, BETA1), gradient);
   const second = add(mul(slot.second, BETA2), mul(gradient, gradient));
-  const direction = div(first, add(sqrt(second), EPSILON / Math.sqrt(1 - BETA2)));
+  const direction = div(first, add(sqrt(second), epsilon / Math.sqrt(1 - BETA2)));
   return { weight: mul(sub(slot.weight, mul(direction, stepSize)), decay), first, second };
 }
 

@@ -24,7 +24,6 @@ export const min = binary('Min');
 export const equal = binary('Equal', 'bool');
 export const greater = binary('Greater', 'bool');
 export const erf = unary('Erf');
-export const exp = unary('Exp');
 export const sqrt = unary('Sqrt');
 
 const ONNX_FLOAT = 1;

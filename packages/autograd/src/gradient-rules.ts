@@ -1,5 +1,5 @@
-import { exp, filled, greater, oneHot, reduce, sub, toFloat } from './arithmetic.ts';
-import { add, matmul, mul, placeRows, reshape, takeRows } from './ops.ts';
+import { filled, greater, oneHot, reduce, sub, toFloat } from './arithmetic.ts';
+import { add, exp, matmul, mul, placeRows, reshape, sigmoid, takeRows } from './ops.ts';
 import type { Primitives } from './primitives.ts';
 import type { Value } from './value.ts';
 
@@ -45,6 +45,9 @@ export const RULES: { [Name in keyof Primitives]: Rule<Name> } = {
   },
   relu: (dy, _, y) => [mul(dy, toFloat(greater(y, 0)))],
   tanh: (dy, _, y) => [sub(dy, mul(dy, mul(y, y)))],
+  exp: (dy, _, y) => [mul(dy, y)],
+  sigmoid: (dy, _, y) => [mul(dy, sub(y, mul(y, y)))],
+  softplus: (dy, { inputs: [x] }) => [mul(dy, sigmoid(x))],
   softmax: (dy, _, y) => [mul(y, sub(dy, reduce('Sum', mul(dy, y))))],
   logSoftmax: (dy, _, y) => [sub(dy, mul(exp(y), reduce('Sum', dy)))],
 };

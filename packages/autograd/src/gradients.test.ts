@@ -1,6 +1,6 @@
 import { createRandom } from '@threadwise/random';
 import { describe, expect, test } from 'vitest';
-import { exp } from './arithmetic.ts';
+import { erf } from './arithmetic.ts';
 import { RULES } from './gradient-rules.ts';
 import { gradients } from './gradients.ts';
 import * as ops from './ops.ts';
@@ -36,6 +36,9 @@ const CASES: Record<keyof Primitives, Case[]> = {
   gelu: [[[MATRIX], ops.gelu]],
   relu: [[[MATRIX], ops.relu]],
   tanh: [[[MATRIX], ops.tanh]],
+  exp: [[[MATRIX], ops.exp]],
+  sigmoid: [[[MATRIX], ops.sigmoid]],
+  softplus: [[[MATRIX], ops.softplus]],
   softmax: [[[[2, 3, 4]], ops.softmax]],
   logSoftmax: [[[MATRIX], ops.logSoftmax]],
 };
@@ -81,7 +84,7 @@ describe.each(Object.keys(RULES) as (keyof Primitives)[])('the gradient of %s', 
 
 test('an operation without a rule is named', () => {
   const x = input('float32', [2]);
-  expect(() => gradients(ops.sum(exp(x)), [x])).toThrow('No gradient rule for Exp.');
+  expect(() => gradients(ops.sum(erf(x)), [x])).toThrow('No gradient rule for Erf.');
 });
 
 test('shapes that do not broadcast are named', () => {

@@ -1,12 +1,23 @@
-export { range } from './arithmetic.ts';
+export { adamwStep, coefficients } from './adamw.ts';
+export { range, slice } from './arithmetic.ts';
 export * from './device.ts';
 export * from './dropout.ts';
 export * from './gradients.ts';
+export * from './loop.ts';
 export * from './ops.ts';
 export * from './predictor.ts';
-export { type Fields, type Lists, offsetsOf, ragged } from './ragged.ts';
+export { type Fields, type Lists, listTensor, offsetsOf, ragged } from './ragged.ts';
 export * from './session.ts';
 export { product, shapeValue, showShape } from './shapes.ts';
 export * from './trainer.ts';
-export { type Dim, input, integers, type Tensor, type Value } from './value.ts';
+export {
+  type AnyTensor,
+  constant,
+  type Dim,
+  input,
+  integers,
+  listInput,
+  type Tensor,
+  type Value,
+} from './value.ts';
 export * from './weights.ts';

@@ -12,13 +12,18 @@ const elementwise = (name: 'add' | 'mul', op: string) => (a: Value, operand: Ope
   return derived(binary(op)(a, b), { name, inputs: [a, b] });
 };
 
-const activation = (name: 'relu' | 'tanh' | 'softmax' | 'logSoftmax', op: string) => (x: Value) =>
+type Activation = 'relu' | 'tanh' | 'exp' | 'sigmoid' | 'softplus' | 'softmax' | 'logSoftmax';
+const activation = (name: Activation, op: string) => (x: Value) =>
   derived(unary(op)(x), { name, inputs: [x] });
 
 export const add = elementwise('add', 'Add');
 export const mul = elementwise('mul', 'Mul');
 export const relu = activation('relu', 'Relu');
 export const tanh = activation('tanh', 'Tanh');
+export const exp = activation('exp', 'Exp');
+export const sigmoid = activation('sigmoid', 'Sigmoid');
+/** log(1 + eˣ) */
+export const softplus = activation('softplus', 'Softplus');
 /** Over the last axis. */
 export const softmax = activation('softmax', 'Softmax');
 export const logSoftmax = activation('logSoftmax', 'LogSoftmax');

@@ -21,6 +21,9 @@ export interface Primitives {
   gelu: { inputs: [Value]; cdf: Value };
   relu: { inputs: [Value] };
   tanh: { inputs: [Value] };
+  exp: { inputs: [Value] };
+  sigmoid: { inputs: [Value] };
+  softplus: { inputs: [Value] };
   softmax: { inputs: [Value] };
   logSoftmax: { inputs: [Value] };
 }

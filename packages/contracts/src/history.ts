@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { JsonArtifact } from './json-artifact.ts';
 
-/** How a run or trial went, from the training and validation splits alone. F1 is on a scale of 0 to 100. */
+/** How a run or trial went, from the training and validation splits alone. Scores are on a scale of 0 to 100. */
 const schema = z.object({
   seed: z.int(),
   /** The settings in force, with "auto" resolved. For the n-gram model, its chosen `c`. */

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { REDUCTIONS } from './label-space.ts';
 
 const rate = z.number().min(0).lt(1);
 
@@ -13,9 +14,9 @@ export const trainSettingsSchema = z.strictObject({
   weightDecay: z.number().nonnegative().describe("AdamW's decoupled decay, on every weight."),
   clipNorm: z.number().positive().describe('The largest L2 norm of the whole gradient.'),
   sampling: z
-    .enum(['full', 'half', 'undersampled', 'class-weighted'])
+    .enum(['auto', 'full', 'half', 'undersampled', 'class-weighted'])
     .describe(
-      'What an epoch is: every item, a random half, every class cut to the smallest, or every item weighted by 1 / its class count.',
+      'What an epoch is: every item, a random half, every class cut to the smallest, or every item weighted by 1 / its class count. "auto" is class-weighted for a single-label task, and full for the others.',
     ),
   maxEpochs: z.int().positive().nullable().describe('null trains until patience runs out.'),
   patience: z.int().positive().describe('Stop after this many epochs without a better validation score.'),
@@ -30,6 +31,28 @@ export const trainSettingsSchema = z.strictObject({
     .enum(['logits', 'double-softmax'])
     .describe(
       '"double-softmax" is the authors\' tanh and softmax, followed by a loss that applies softmax again.',
+    ),
+  pooling: z
+    .enum(['first', 'mean'])
+    .describe("What the head reads: the first token's vector, or the mean over all tokens."),
+  head: z
+    .enum(REDUCTIONS)
+    .describe(
+      'For several labels or targets: a sigmoid a label or a softmax a target, or one softmax over the combinations seen in training.',
+    ),
+  alpha: z
+    .number()
+    .nonnegative()
+    .describe('The weight of the cross-label dependency loss, for the relevance head. 0 leaves it out.'),
+  secondAlpha: z
+    .number()
+    .nonnegative()
+    .nullable()
+    .describe("In a multi-target task, the second target's alpha; null gives it the first's."),
+  thresholds: z
+    .enum(['fixed', 'shared', 'per-label'])
+    .describe(
+      'Where a label turns on: above 0.5, or above a threshold tuned on validation for all labels or for each.',
     ),
   tokenBudget: z
     .int()

@@ -1,4 +1,4 @@
-/** The paper's classifier: two hidden ReLU layers on the encoder's first-position vector. */
+/** The paper's classifier: two hidden ReLU layers on the encoder's vector. */
 import {
   type Dropout,
   linear,
@@ -11,8 +11,8 @@ import { createRandom } from '@threadwise/random';
 
 const HIDDEN_SIZES = [200, 300];
 
-export function headShapes(inputSize: number, classCount: number): Map<string, number[]> {
-  const sizes = [inputSize, ...HIDDEN_SIZES, classCount];
+export function headShapes(inputSize: number, columns: number): Map<string, number[]> {
+  const sizes = [inputSize, ...HIDDEN_SIZES, columns];
   return new Map(
     sizes.slice(1).flatMap((size, i) => [
       [`head.${i}.weight`, [size, sizes[i]!]],
@@ -22,8 +22,8 @@ export function headShapes(inputSize: number, classCount: number): Map<string, n
 }
 
 /** PyTorch's default: weights and biases uniform in ±1 / √fan-in. */
-export function newHead(inputSize: number, classCount: number, seed: number): Weights {
-  const shapes = headShapes(inputSize, classCount);
+export function newHead(inputSize: number, columns: number, seed: number): Weights {
+  const shapes = headShapes(inputSize, columns);
   return new Map(
     Array.from(shapes, ([name, shape]) => {
       const bound = shapes.get(name.replace('bias', 'weight'))![1]! ** -0.5;
@@ -34,7 +34,7 @@ export function newHead(inputSize: number, classCount: number, seed: number): We
   );
 }
 
-/** [B, H] -> [B, classes], before any squashing. */
+/** [B, H] -> [B, columns], before any squashing. */
 export function head(weight: WeightLookup, x: Value, dropout: Dropout, rate: number, keys: Value): Value {
   const dense = (i: number, y: Value) => linear(y, weight(`head.${i}.weight`), weight(`head.${i}.bias`));
   const hidden = HIDDEN_SIZES.reduce((y, _, i) => dropout(relu(dense(i, y)), rate, `head.${i}`, keys), x);

@@ -1,53 +1,53 @@
-import { compareText, EXAMPLES, readTokens, unpackSequences, UserError } from '@threadwise/contracts';
-import { confusionMatrix, f1Scores } from '@threadwise/metrics';
+import {
+  EXAMPLES,
+  LABELLING,
+  type Labelling,
+  readJson,
+  readTokens,
+  unpackSequences,
+  UserError,
+} from '@threadwise/contracts';
 
 export interface Example {
   tokens: Int32Array;
-  /** An index into the classes. In validation, a label that training lacks gets one beyond them. */
-  target: number;
+  label: string;
 }
 
 export interface Dataset {
-  /** The labels of the training split, sorted. */
-  classes: string[];
+  labelling: Labelling;
   train: Example[];
+  /** It may hold labels that training lacks. */
   validation: Example[];
 }
 
 export interface DatasetFiles {
+  labelling: string;
   train: string;
   validation: string;
 }
 
 export async function readDataset(files: DatasetFiles): Promise<Dataset> {
-  const train = await readTokens(files.train, EXAMPLES);
-  const validation = await readTokens(files.validation, EXAMPLES);
-  const classes = [...new Set(train.label)].sort(compareText);
-  if (classes.length < 2) {
+  const labelling = await readJson(files.labelling, LABELLING);
+  const train = await readExamples(files.train);
+  const validation = await readExamples(files.validation);
+  const distinct = new Set(labelsOf(train)).size;
+  if (distinct < 2) {
+    const kinds = labelling.task === 'single-label' ? 'classes' : 'combinations of labels';
     throw new UserError(
-      `Training needs two classes or more, and its ${train.label.length} items have ${classes.length}. ` +
+      `Training needs two ${kinds} or more, and its ${train.length} items have ${distinct}. ` +
         'Add labelled threads, or raise the smallest share of the learning curve.',
     );
   }
-  if (validation.label.length === 0) {
+  if (validation.length === 0) {
     throw new UserError('The validation split is empty. Add labelled threads, or set data.split.');
   }
-  const targets = new Map([...new Set([...classes, ...validation.label])].map((label, i) => [label, i]));
-  const examples = (table: typeof train) =>
-    unpackSequences(table).map((tokens, i) => ({ tokens, target: targets.get(table.label[i]!)! }));
-  return { classes, train: examples(train), validation: examples(validation) };
+  return { labelling, train, validation };
 }
 
-/** The first of the largest. */
-export function argmax(values: readonly number[]): number {
-  return values.reduce((best, value, i) => (value > values[best]! ? i : best), 0);
-}
+export const labelsOf = (examples: readonly Example[]): string[] => examples.map(({ label }) => label);
+export const tokensOf = (examples: readonly Example[]): Int32Array[] => examples.map(({ tokens }) => tokens);
 
-export function validationScore(
-  { classes, validation }: Dataset,
-  probabilities: readonly number[][],
-): number {
-  const truth = validation.map(({ target }) => target);
-  const labelCount = truth.reduce((count, target) => Math.max(count, target + 1), classes.length);
-  return f1Scores(confusionMatrix(truth, probabilities.map(argmax), labelCount)).macro;
+async function readExamples(path: string): Promise<Example[]> {
+  const table = await readTokens(path, EXAMPLES);
+  return unpackSequences(table).map((tokens, i) => ({ tokens, label: table.label[i]! }));
 }

@@ -1,5 +1,4 @@
-import type { History, TrainSettings } from '@threadwise/contracts';
-import { argmax } from './dataset.ts';
+import { argmax, type History, type TrainSettings } from '@threadwise/contracts';
 
 type Epochs = History['epochs'];
 

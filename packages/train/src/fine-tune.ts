@@ -2,23 +2,26 @@ import type { Weights } from '@threadwise/autograd';
 import {
   type EncoderModel,
   type History,
+  labelSpace,
   readEncoderConfig,
+  SCORE_NAMES,
   type TaskContext,
   type TrainSettings,
 } from '@threadwise/contracts';
-import { initialWeights } from '@threadwise/models';
+import { initialWeights, probabilities } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
 import { checkpointer, readCheckpoint } from './checkpoint.ts';
-import { type DatasetFiles, readDataset, validationScore } from './dataset.ts';
+import { type DatasetFiles, labelsOf, readDataset, tokensOf } from './dataset.ts';
 import { bestEpoch, outOfPatience } from './early-stopping.ts';
 import { createLearner, notFinite } from './learner.ts';
 import { chunks, countTokens } from './micro-batches.ts';
 import { createPace } from './pace.ts';
 import { chooseRuntime } from './runtime.ts';
 import { classWeights, sampleEpoch } from './sampling.ts';
-import { peakRate, rateSchedule } from './schedule.ts';
+import { rateSchedule } from './schedule.ts';
 import { createScorer } from './scorer.ts';
-import { validationLoss } from './validation.ts';
+import { settle } from './settle.ts';
+import { validate, type Validation, validationLoss } from './validation.ts';
 
 export interface RunSettings {
   train: TrainSettings;
@@ -37,19 +40,20 @@ export interface RunInputs extends DatasetFiles {
 
 /** Fine-tunes every layer, and gives the weights of the best epoch on validation. */
 export async function fineTune(
-  { train: settings, seed, stopAfter }: TrialSettings,
+  { train, seed, stopAfter }: TrialSettings,
   inputs: RunInputs,
   context: TaskContext,
-): Promise<{ model: EncoderModel; weights: Weights; history: History }> {
+): Promise<{ model: EncoderModel; weights: Weights; history: History; validation: Validation }> {
   const dataset = await readDataset(inputs);
-  const model = {
-    encoder: await readEncoderConfig(inputs.config),
-    classes: dataset.classes,
-    output: settings.output,
-  };
+  const encoder = await readEncoderConfig(inputs.config);
+  const settings = settle(train, encoder, dataset.labelling);
+  const space = labelSpace(dataset.labelling, settings.head, labelsOf(dataset.train));
+  const model = { encoder, space, pooling: settings.pooling, output: settings.output };
   const batchesOf = (epoch: number) =>
-    chunks(sampleEpoch(dataset, settings.sampling, createRandom(seed, 'epoch', epoch)), settings.batchSize);
-  const learningRate = peakRate(settings, model.encoder);
+    chunks(
+      sampleEpoch(dataset.train, settings.sampling, createRandom(seed, 'epoch', epoch)),
+      settings.batchSize,
+    );
   const schedule = rateSchedule(settings, batchesOf(1).length);
   const lastEpoch = Math.min(settings.maxEpochs ?? Infinity, stopAfter ?? Infinity);
 
@@ -58,6 +62,7 @@ export async function fineTune(
   const saved = await readCheckpoint(context);
   const { epochs = [], losses = [] } = saved ?? {};
   let best: Weights = saved?.best ?? new Map();
+  let bestValidation: Validation | undefined;
   const pace = createPace(initial);
   const scorer = await createScorer(model, initial, runtime);
   const learner = await createLearner(
@@ -66,15 +71,22 @@ export async function fineTune(
       weights: initial,
       state: saved?.trainer,
       examples: dataset.train,
-      classWeights: classWeights(dataset, settings.sampling, 'train'),
+      weightOf: classWeights(dataset.train, settings.sampling, 'train'),
       settings,
       seed,
-      rateAt: (step) => learningRate * schedule(step),
+      rateAt: (step) => settings.learningRate * schedule(step),
     },
     runtime,
   );
 
-  const validationTokens = dataset.validation.map(({ tokens }) => tokens);
+  const validationTokens = tokensOf(dataset.validation);
+  const validateLogits = (logits: number[][]) =>
+    validate(
+      space,
+      settings.thresholds,
+      dataset,
+      logits.map((row) => probabilities(space, row)),
+    );
   const saveIfDue = checkpointer(context, () => ({ trainer: learner.state(), epochs, losses, best }));
 
   async function runEpoch(epoch: number): Promise<void> {
@@ -104,24 +116,27 @@ export async function fineTune(
       await saveIfDue();
       context.progress({ ...progress, activity: `${activity}, validating` });
     });
+    const validation = validateLogits(logits);
     const scores = {
       steps: batches.length,
       trainLoss: mean(losses.splice(0)),
-      validationLoss: validationLoss(dataset, logits, settings),
-      validationScore: validationScore(dataset, logits),
+      validationLoss: validationLoss(model, dataset, logits, settings),
+      validationScore: validation.score,
     };
     if (!Number.isFinite(scores.validationLoss)) throw notFinite(`on validation after epoch ${epoch}`);
     epochs.push(scores);
-    if (bestEpoch(epochs, settings.selectBy) === epoch - 1) best = weights;
+    if (bestEpoch(epochs, settings.selectBy) === epoch - 1) [best, bestValidation] = [weights, validation];
     context.log(
       `${activity}: loss ${scores.trainLoss.toFixed(3)}, validation loss ${scores.validationLoss.toFixed(3)}, ` +
-        `validation macro-F1 ${scores.validationScore.toFixed(1)}`,
+        `validation ${SCORE_NAMES[dataset.labelling.task]} ${scores.validationScore.toFixed(1)}`,
     );
   }
 
   try {
     do await runEpoch(epochs.length + 1);
     while (epochs.length < lastEpoch && !outOfPatience(epochs, settings));
+    // A checkpoint holds the best weights, and not what they predicted.
+    bestValidation ??= validateLogits(await scorer.logits(best, validationTokens));
   } finally {
     await learner.release();
     await scorer.release();
@@ -132,12 +147,17 @@ export async function fineTune(
   const kept = bestEpoch(epochs, settings.selectBy);
   const history = {
     seed,
-    settings: { ...settings, learningRate },
+    settings,
     epochs,
     bestEpoch: kept + 1,
     validationScore: epochs[kept]!.validationScore,
   };
-  return { model, weights: best, history };
+  return {
+    model: { ...model, space: bestValidation.space },
+    weights: best,
+    history,
+    validation: bestValidation,
+  };
 }
 
 function mean(values: readonly number[]): number {

@@ -9,7 +9,15 @@ import {
   type Weights,
 } from '@threadwise/autograd';
 import { type EncoderModel, maxPositions, type TrainSettings, UserError } from '@threadwise/contracts';
-import { batchLoss, LABELLED_FIELDS, type LabelledField, packBatch, WORD_TABLE } from '@threadwise/models';
+import {
+  type Alphas,
+  batchLoss,
+  LABELLED_FIELDS,
+  type LabelledField,
+  packBatch,
+  targetsOf,
+  WORD_TABLE,
+} from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
 import type { Example } from './dataset.ts';
 import { microBatches } from './micro-batches.ts';
@@ -20,8 +28,10 @@ export interface LearnerSetup {
   weights: Weights;
   /** Every item that a batch may hold. */
   examples: readonly Example[];
-  classWeights: readonly number[];
-  settings: Pick<TrainSettings, 'dropout' | 'encoderDropout' | 'clipNorm' | 'weightDecay' | 'tokenBudget'>;
+  /** An item's weight in its batch's mean loss. */
+  weightOf: (label: string) => number;
+  settings: Pick<TrainSettings, 'dropout' | 'encoderDropout' | 'clipNorm' | 'weightDecay' | 'tokenBudget'> &
+    Alphas;
   seed: number;
   /** The learning rate at a step, counted from 0. */
   rateAt: (step: number) => number;
@@ -40,7 +50,7 @@ export interface Learner {
 }
 
 export async function createLearner(setup: LearnerSetup, options: SessionOptions): Promise<Learner> {
-  const { model, settings, seed, classWeights, rateAt } = setup;
+  const { model, settings, seed, weightOf, rateAt } = setup;
   const rows = trainedRows(
     setup.weights.get(WORD_TABLE)!,
     setup.examples.map(({ tokens }) => tokens),
@@ -65,17 +75,21 @@ export async function createLearner(setup: LearnerSetup, options: SessionOptions
   /** Keys and shares are settled for the whole batch, so that how it is cut up changes nothing. */
   function cutUp(batch: readonly Example[], step: number): Lists<LabelledField>[] {
     const random = createRandom(seed, 'dropout keys', step);
-    const totalWeight = batch.reduce((total, { target }) => total + classWeights[target]!, 0);
+    const totalWeight = batch.reduce((total, { label }) => total + weightOf(label), 0);
     // The upper half of the keys' range is left for the positions and heads that the encoder adds.
-    const keyed = batch.map((example) => ({ ...example, key: random.below(KEY_LIMIT / 2) }));
+    const keyed = batch.map((example) => ({
+      ...example,
+      ...targetsOf(model.space, example.label, settings),
+      key: random.below(KEY_LIMIT / 2),
+    }));
     return microBatches(keyed, settings.tokenBudget).map((items) => ({
       ...packBatch(
         items.map(({ tokens }) => rows.renumber(tokens)),
         items.map(({ key }) => key),
       ),
-      targets: items.flatMap(({ target }) =>
-        classWeights.map((weight, k) => (k === target ? weight / totalWeight : 0)),
-      ),
+      truth: items.flatMap(({ truth }) => truth),
+      rivals: items.flatMap(({ rivals }) => rivals),
+      share: items.map(({ label }) => weightOf(label) / totalWeight),
     }));
   }
 

@@ -1,5 +1,5 @@
 import {
-  NGRAM_CLASSES,
+  NGRAM_MODEL,
   QUERIES,
   readJson,
   readTokens,
@@ -10,8 +10,8 @@ import { predictNgram as probabilitiesOf, readNgram } from '@threadwise/models';
 import { type PredictInputs, writePredictions } from './write-predictions.ts';
 
 export const predictNgram: Task<object, PredictInputs> = async (_, inputs, out) => {
-  const { classes } = await readJson(inputs.model, NGRAM_CLASSES);
-  const model = await readNgram(inputs.weights, classes.length);
+  const { space } = await readJson(inputs.model, NGRAM_MODEL);
+  const model = await readNgram(inputs.weights, space);
   const queries = await readTokens(inputs.queries, QUERIES);
-  await writePredictions(out, queries.id, classes, probabilitiesOf(model, unpackSequences(queries)));
+  await writePredictions(out, queries.id, space, probabilitiesOf(model, unpackSequences(queries)));
 };

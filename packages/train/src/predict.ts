@@ -21,5 +21,6 @@ export const predict: Task<object, PredictInputs> = async (_, inputs, out, conte
       context.progress({ ...progress, activity: 'predicting' }),
     )
     .finally(scorer.release);
-  await writePredictions(out, queries.id, model.classes, logits.map(probabilities));
+  const rows = logits.map((row) => probabilities(model.space, row));
+  await writePredictions(out, queries.id, model.space, rows);
 };

@@ -1,13 +1,14 @@
 import { createRandom } from '@threadwise/random';
 import { expect, test } from 'vitest';
-import type { Dataset, Example } from './dataset.ts';
+import type { Example } from './dataset.ts';
 import { classWeights, sampleEpoch } from './sampling.ts';
 
 const train = [400, 50, 101].flatMap((length, target) =>
-  Array.from({ length }, () => ({ tokens: Int32Array.of(0), target })),
+  Array.from({ length }, () => ({ tokens: Int32Array.of(0), label: String(target) })),
 );
-const dataset: Dataset = { classes: ['a', 'b', 'c'], train, validation: [] };
-const counts = (items: Example[]) => [0, 1, 2].map((k) => items.filter(({ target }) => target === k).length);
+const CLASSES = ['0', '1', '2'];
+const counts = (items: Example[]) =>
+  CLASSES.map((name) => items.filter(({ label }) => label === name).length);
 
 test.each([
   ['full', 551],
@@ -15,21 +16,21 @@ test.each([
   ['half', 275],
   ['undersampled', 150],
 ] as const)('a %s epoch has %i distinct items, drawn afresh each time', (sampling, size) => {
-  const [first, second] = [1, 2].map((epoch) => sampleEpoch(dataset, sampling, createRandom(epoch)));
+  const [first, second] = [1, 2].map((epoch) => sampleEpoch(train, sampling, createRandom(epoch)));
   expect([first!.length, new Set(first).size]).toEqual([size, size]);
   expect(first!.filter((item, i) => item === second![i]).length).toBeLessThan(size / 10);
 });
 
 test('an undersampled epoch is balanced from start to end', () => {
-  const epoch = sampleEpoch(dataset, 'undersampled', createRandom(1));
+  const epoch = sampleEpoch(train, 'undersampled', createRandom(1));
   expect(counts(epoch)).toEqual([50, 50, 50]);
   expect(Math.min(...counts(epoch.slice(100)))).toBeGreaterThan(8);
 });
 
 test('undersampling weights only the validation loss, and class weighting both', () => {
   const inverse = [1 / 400, 1 / 50, 1 / 101];
-  expect(classWeights(dataset, 'undersampled', 'train')).toEqual([1, 1, 1]);
-  expect(classWeights(dataset, 'undersampled', 'validation')).toEqual(inverse);
-  expect(classWeights(dataset, 'class-weighted', 'train')).toEqual(inverse);
-  expect(classWeights(dataset, 'half', 'validation')).toEqual([1, 1, 1]);
+  expect(CLASSES.map(classWeights(train, 'undersampled', 'train'))).toEqual([1, 1, 1]);
+  expect(CLASSES.map(classWeights(train, 'undersampled', 'validation'))).toEqual(inverse);
+  expect(CLASSES.map(classWeights(train, 'class-weighted', 'train'))).toEqual(inverse);
+  expect(CLASSES.map(classWeights(train, 'half', 'validation'))).toEqual([1, 1, 1]);
 });

@@ -1,12 +1,13 @@
 import type { TrainSettings } from '@threadwise/contracts';
 import type { Random } from '@threadwise/random';
-import type { Dataset, Example } from './dataset.ts';
+import type { Example } from './dataset.ts';
 
-type Sampling = TrainSettings['sampling'];
+export type Sampling = Exclude<TrainSettings['sampling'], 'auto'>;
 
+/** Where an item has several labels, its class is their combination. */
 interface Scheme {
   /** One epoch's items, drawn without replacement from the shuffled training split. */
-  draw: (shuffled: Example[], dataset: Dataset) => Example[];
+  draw: (shuffled: Example[]) => Example[];
   /** Where a class's loss is weighted by the inverse of its count in the training split. */
   weighted: readonly ('train' | 'validation')[];
 }
@@ -15,9 +16,10 @@ const SCHEMES: Record<Sampling, Scheme> = {
   full: { draw: (shuffled) => shuffled, weighted: [] },
   half: { draw: (shuffled) => shuffled.slice(0, Math.floor(shuffled.length / 2)), weighted: [] },
   undersampled: {
-    draw(shuffled, dataset) {
-      const left = dataset.classes.map(() => 0).fill(Math.min(...classCounts(dataset)));
-      return shuffled.filter(({ target }) => left[target]!-- > 0);
+    draw(shuffled) {
+      const rarest = [...classCounts(shuffled).values()].reduce((a, b) => Math.min(a, b));
+      const seen = new Map<string, number>();
+      return shuffled.filter(({ label }) => countIn(seen, label) <= rarest);
     },
     weighted: ['validation'],
   },
@@ -25,18 +27,31 @@ const SCHEMES: Record<Sampling, Scheme> = {
 };
 
 /** Every epoch of a scheme has the same number of items. */
-export function sampleEpoch(dataset: Dataset, sampling: Sampling, random: Random): Example[] {
+export function sampleEpoch(train: readonly Example[], sampling: Sampling, random: Random): Example[] {
   // Shuffled again, or undersampling would leave the large classes at the start of the epoch.
-  return random.shuffle(SCHEMES[sampling].draw(random.shuffle(dataset.train), dataset));
+  return random.shuffle(SCHEMES[sampling].draw(random.shuffle(train)));
 }
 
-/** Only their ratios matter: a batch's loss is a weighted mean. */
-export function classWeights(dataset: Dataset, sampling: Sampling, split: 'train' | 'validation'): number[] {
-  return classCounts(dataset).map((count) => (SCHEMES[sampling].weighted.includes(split) ? 1 / count : 1));
+/** Only their ratios matter: a batch's loss is a weighted mean. A class that training lacks counts as seen once. */
+export function classWeights(
+  train: readonly Example[],
+  sampling: Sampling,
+  split: 'train' | 'validation',
+): (label: string) => number {
+  if (!SCHEMES[sampling].weighted.includes(split)) return () => 1;
+  const counts = classCounts(train);
+  return (label) => 1 / (counts.get(label) ?? 1);
 }
 
-function classCounts({ classes, train }: Dataset): number[] {
-  const counts = classes.map(() => 0);
-  for (const { target } of train) counts[target]!++;
+function classCounts(examples: readonly Example[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { label } of examples) countIn(counts, label);
   return counts;
+}
+
+/** Counts one more, and gives the new count. */
+function countIn(counts: Map<string, number>, label: string): number {
+  const count = (counts.get(label) ?? 0) + 1;
+  counts.set(label, count);
+  return count;
 }

@@ -1,5 +1,5 @@
 import { createPredictor, type SessionOptions, type Weights } from '@threadwise/autograd';
-import type { EncoderModel, Progress } from '@threadwise/contracts';
+import { columnCount, type EncoderModel, type Progress } from '@threadwise/contracts';
 import { BATCH_FIELDS, logits, packBatch } from '@threadwise/models';
 import { countTokens, microBatches } from './micro-batches.ts';
 import { createPace } from './pace.ts';
@@ -23,7 +23,7 @@ export async function createScorer(
   like: Weights,
   options: SessionOptions,
 ): Promise<Scorer> {
-  const width = model.classes.length;
+  const width = columnCount(model.space);
   const predictor = await createPredictor(
     like,
     { fields: BATCH_FIELDS, width, forward: (weight, batch) => logits(model, weight, batch) },

@@ -16,7 +16,7 @@ export interface SelectInputs {
   histories: string[];
 }
 
-/** Keeps the settings of the trials with the best validation macro-F1. A tie goes to the earlier trial. */
+/** Keeps the settings of the trials with the best validation score. A tie goes to the earlier trial. */
 export const select: Task<SelectSettings, SelectInputs> = async ({ keep }, inputs, out) => {
   const histories = await Promise.all(inputs.histories.map((path) => readJson(path, HISTORY)));
   const best = histories.toSorted((a, b) => b.validationScore - a.validationScore).slice(0, keep);

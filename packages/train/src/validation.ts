@@ -1,28 +1,56 @@
-import type { TrainSettings } from '@threadwise/contracts';
-import { itemLoss } from '@threadwise/models';
+import type { LabelSpace, TrainSettings } from '@threadwise/contracts';
+import { type Alphas, type Head, itemLoss, targetsOf } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
-import type { Dataset } from './dataset.ts';
+import { type Dataset, labelsOf } from './dataset.ts';
 import { chunks } from './micro-batches.ts';
 import { classWeights } from './sampling.ts';
+import type { Settled } from './settle.ts';
+import { scoreOf, tuneThresholds } from './thresholds.ts';
 
-/**
- * As the authors compute it: the plain mean of each batch's weighted mean. Their batches follow the file, which
- * here is sorted by content, so a fixed shuffle stands in for it. Items of a class that training lacks have no loss.
- */
-export function validationLoss(
-  dataset: Dataset,
-  logits: readonly number[][],
-  { sampling, batchSize, output }: Pick<TrainSettings, 'sampling' | 'batchSize' | 'output'>,
-): number {
-  const weights = classWeights(dataset, sampling, 'validation');
-  const items = dataset.validation.flatMap(({ target }, i) =>
-    target < weights.length ? { weight: weights[target]!, loss: itemLoss(output, logits[i]!, target) } : [],
-  );
-  const batches = chunks(createRandom('validation order').shuffle(items), batchSize);
-  return weightedMean(batches.map((batch) => ({ weight: 1, loss: weightedMean(batch) })));
+/** How a model does on the validation split. */
+export interface Validation {
+  /** With the thresholds that were tuned there. */
+  space: LabelSpace;
+  truth: string[];
+  probabilities: number[][];
+  score: number;
 }
 
-function weightedMean(items: readonly { weight: number; loss: number }[]): number {
-  const totalWeight = items.reduce((total, { weight }) => total + weight, 0);
-  return items.reduce((total, { weight, loss }) => total + (weight / totalWeight) * loss, 0);
+export function validate(
+  untuned: LabelSpace,
+  thresholds: TrainSettings['thresholds'],
+  { validation }: Dataset,
+  probabilities: number[][],
+): Validation {
+  const truth = labelsOf(validation);
+  const space = tuneThresholds(untuned, thresholds, truth, probabilities);
+  return { space, truth, probabilities, score: scoreOf(space, truth, probabilities) };
+}
+
+/**
+ * As the authors compute it: the plain mean of each batch's loss. Their batches follow the file, which here is
+ * sorted by content, so a fixed shuffle stands in for it. What training lacks has no column, and so no loss.
+ */
+export function validationLoss(
+  head: Head,
+  { train, validation }: Dataset,
+  logits: readonly number[][],
+  settings: Pick<Settled, 'sampling' | 'batchSize'> & Alphas,
+): number {
+  const weightOf = classWeights(train, settings.sampling, 'validation');
+  const items = validation.flatMap(({ label }, i) => {
+    const targets = targetsOf(head.space, label, settings);
+    if (head.space.kind !== 'labels' && !targets.truth.includes(1)) return [];
+    return { weight: weightOf(label), ...itemLoss(head, logits[i]!, targets) };
+  });
+  const batches = chunks(createRandom('validation order').shuffle(items), settings.batchSize);
+  const losses = batches.map((batch) => {
+    const totalWeight = total(batch.map(({ weight }) => weight));
+    return total(batch.map((item) => (item.weight / totalWeight) * item.crossEntropy + item.crossLabel));
+  });
+  return total(losses.map((loss) => loss / losses.length));
+}
+
+function total(values: readonly number[]): number {
+  return values.reduce((a, b) => a + b, 0);
 }

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import { PREDICTIONS, writeParquet } from '@threadwise/contracts';
-import { argmax } from './dataset.ts';
+import { decide, type LabelSpace, PREDICTIONS, writeParquet } from '@threadwise/contracts';
 
 export interface PredictInputs {
   /** model.json */
@@ -13,12 +12,12 @@ export interface PredictInputs {
 export function writePredictions(
   out: string,
   ids: readonly string[],
-  classes: readonly string[],
+  space: LabelSpace,
   probabilities: readonly number[][],
 ): Promise<void> {
   const rows = probabilities.map((row, i) => ({
     id: ids[i]!,
-    label: classes[argmax(row)]!,
+    label: decide(space, row),
     probabilities: row,
   }));
   return writeParquet(join(out, 'predictions.parquet'), PREDICTIONS, rows);

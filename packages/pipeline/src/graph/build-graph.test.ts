@@ -45,6 +45,7 @@ test('nothing that trains or selects is given a file of the test split', () => {
     'encoder:weights',
     'featurise:train.arrow',
     'featurise:validation.arrow',
+    'ingest:labelling.json',
     'select:selection.json',
     'trial:history.json',
   ]);

@@ -123,7 +123,11 @@ function ingested(table: 'messages' | 'items') {
 
 /** All that a trial or a run is given of the data. The test split is not among it. */
 function labelled(features: string) {
-  return { train: output(features, 'train.arrow'), validation: output(features, 'validation.arrow') };
+  return {
+    labelling: output(INGEST, 'labelling.json'),
+    train: output(features, 'train.arrow'),
+    validation: output(features, 'validation.arrow'),
+  };
 }
 
 function predictionInputs(run: string, features: string) {

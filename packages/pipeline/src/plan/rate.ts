@@ -2,10 +2,13 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
   EXAMPLES,
+  LABELLING,
   packSequences,
   readTokens,
+  SINGLE_LABEL,
   type TrainSettings,
   unpackSequences,
+  writeJson,
   writeTokens,
 } from '@threadwise/contracts';
 import { digestFile } from '@threadwise/store';
@@ -48,10 +51,17 @@ export async function measureRate(
     after: [],
     chosen: undefined,
     settings: { train: { ...train, sampling: 'full', maxEpochs: 1 }, seed: 0, stopAfter: 1 },
-    inputs: { ...inputs, train: output(SAMPLE, 'train'), validation: output(SAMPLE, 'validation') },
+    inputs: {
+      ...inputs,
+      labelling: output(SAMPLE, 'labelling'),
+      train: output(SAMPLE, 'train'),
+      validation: output(SAMPLE, 'validation'),
+    },
   };
   const folder = join(ahead.pipeline.store, SAMPLE);
   await mkdir(folder, { recursive: true });
+  const labelling = join(folder, 'labelling.json');
+  await writeJson(labelling, LABELLING, SINGLE_LABEL);
 
   for (let wanted = FIRST_STEPS * train.batchSize; ; wanted *= GROWTH) {
     const count = Math.min(wanted, sequences.length);
@@ -60,6 +70,7 @@ export async function measureRate(
       (_, i) => sequences[Math.floor((i * sequences.length) / count)]!,
     );
     const files = {
+      labelling: { path: labelling, digest: await digestFile(labelling) },
       train: await writeExamples(join(folder, 'train.arrow'), sample),
       validation: await writeExamples(join(folder, 'validation.arrow'), sample.slice(0, 1)),
     };

@@ -61,7 +61,7 @@ function createMachine(remote?: string) {
           const weights = readFileSync((inputs as { weights: string }).weights, 'utf8');
           writeFileSync(join(out, 'predictions.parquet'), `${queries} by ${weights}`);
         } else {
-          for (const name of ['history.json', 'model.json', 'model.safetensors'])
+          for (const name of ['held-out.parquet', 'history.json', 'model.json', 'model.safetensors'])
             writeFileSync(join(out, name), `${machine.bytes} ${name}`);
         }
         return Promise.resolve({ facts: {}, log: [] });
@@ -195,10 +195,10 @@ test('an output that the table does not list never leaves', () => {
     const record = { ingredients: { kind, code: '', settings: {}, inputs: {} }, outputs, facts: {}, log: [] };
     return outputsToShare(record, withText)?.map(({ name }) => name);
   };
-  const model = ['history.json', 'model.json', 'model.safetensors'];
+  const model = ['held-out.parquet', 'history.json', 'model.json', 'model.safetensors'];
   expect(shared('train', model, false)).toEqual(model);
   expect(shared('train', [...model, 'samples.txt'], false)).toBeUndefined();
-  expect(shared('train-ngram', model, false)).toEqual(['history.json', 'model.json']);
+  expect(shared('train-ngram', model, false)).toEqual(['held-out.parquet', 'history.json', 'model.json']);
   expect(shared('train-ngram', model, true)).toEqual(model);
   expect(shared('evaluate', ['examples.json', 'results.json'], false)).toBeUndefined();
   expect(shared('report', ['index.html'], true)).toBeUndefined();

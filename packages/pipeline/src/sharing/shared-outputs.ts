@@ -26,9 +26,19 @@ const OUTPUTS: Partial<Record<TaskKind, Record<string, Content>>> = {
   characters: { ...bySplit('*.arrow'), 'statistics.json': 'open' },
   trial: { 'history.json': 'open' },
   select: { 'selection.json': 'open' },
-  train: { 'history.json': 'open', 'model.json': 'open', 'model.safetensors': 'open' },
+  train: {
+    'held-out.parquet': 'open',
+    'history.json': 'open',
+    'model.json': 'open',
+    'model.safetensors': 'open',
+  },
   // These weights hold the vocabulary of n-grams.
-  'train-ngram': { 'history.json': 'open', 'model.json': 'open', 'model.safetensors': 'text' },
+  'train-ngram': {
+    'held-out.parquet': 'open',
+    'history.json': 'open',
+    'model.json': 'open',
+    'model.safetensors': 'text',
+  },
   predict: { 'predictions.parquet': 'open' },
   'predict-ngram': { 'predictions.parquet': 'open' },
   evaluate: { 'results.json': 'open', 'examples.json': 'text' },

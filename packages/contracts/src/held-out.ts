@@ -1,0 +1,15 @@
+import type { ParquetTable } from './parquet-table.ts';
+
+/** What a model made of an item that it was not trained on: one of validation, or of the fold left out. */
+export interface HeldOutItem {
+  /** The true label. There is no id, since none reaches training. */
+  truth: string;
+  /** One for each column of the model's space. */
+  probabilities: number[];
+}
+
+export const HELD_OUT: ParquetTable<HeldOutItem> = {
+  kind: 'held-out',
+  version: 1,
+  columns: { truth: 'text', probabilities: 'numbers' },
+};

@@ -1,0 +1,46 @@
+import { argmax, decide, type LabelSpace, type TrainSettings } from '@threadwise/contracts';
+import { taskScore } from '@threadwise/metrics';
+
+/** 0.05, 0.1, ... 0.95, the nearest to 0.5 first. */
+const CANDIDATES = Array.from({ length: 19 }, (_, i) => i + 1)
+  .sort((a, b) => Math.abs(a - 10) - Math.abs(b - 10))
+  .map((twentieths) => twentieths / 20);
+
+/** The task's score of a model's decisions, from its probabilities. */
+export function scoreOf(
+  space: LabelSpace,
+  truth: readonly string[],
+  probabilities: readonly number[][],
+): number {
+  const predicted = probabilities.map((row) => decide(space, row));
+  return taskScore(space.labelling, truth, predicted);
+}
+
+/**
+ * The space with the thresholds that give these held-out items the best JSS. "shared" finds one for all labels.
+ * "per-label" starts from it and then moves each label's in turn, where that gains. Only sigmoids have thresholds.
+ */
+export function tuneThresholds(
+  space: LabelSpace,
+  how: TrainSettings['thresholds'],
+  truth: readonly string[],
+  probabilities: readonly number[][],
+): LabelSpace {
+  if (space.kind !== 'labels' || how === 'fixed') return space;
+  const decisions = (thresholds: number[]) =>
+    probabilities.map((row) => decide({ ...space, thresholds }, row));
+  const best = (candidates: number[], predictedAt: (threshold: number) => string[]) =>
+    candidates[argmax(candidates.map((at) => taskScore(space.labelling, truth, predictedAt(at))))]!;
+
+  const shared = best(CANDIDATES, (at) => decisions(space.labels.map(() => at)));
+  const thresholds = space.labels.map(() => shared);
+  if (how === 'shared') return { ...space, thresholds };
+
+  for (const moved of thresholds.keys()) {
+    const [on, off] = [decisions(thresholds.with(moved, -1)), decisions(thresholds.with(moved, 1))];
+    thresholds[moved] = best([shared, ...CANDIDATES], (at) =>
+      probabilities.map((row, i) => (row[moved]! > at ? on : off)[i]!),
+    );
+  }
+  return { ...space, thresholds };
+}
