@@ -14,7 +14,7 @@ const share = z.number().nonnegative();
 export const dataSettingsSchema = z.strictObject({
   path: name.describe('A message table, or the folder or file of one of the other formats.'),
   format: z
-    .enum(['table', 'rumoureval', 'sdk', 'context-abuse'])
+    .enum(['table', 'rumoureval', 'sdk', 'context-abuse', 'brexit', 'etc', 'mftc'])
     .optional()
     .describe('Recognised from the path when left out.'),
   synthetic: z.boolean().optional().describe('The data is generated; whatever shows its numbers says so.'),
@@ -86,6 +86,9 @@ export const dataSettingsSchema = z.strictObject({
     .describe(
       'rumoureval: the trees of structure.json, whose Twitter test threads are flat (the default), or each tweet under the one that it really answers.',
     ),
+  subset: name
+    .optional()
+    .describe('etc, mftc: the pair of targets, such as DT_HC, or the domain, such as MeToo.'),
   tweets: name.optional().describe('context-abuse: your tweets, as JSON Lines of Twitter API v1.1 or v2.'),
 });
 

@@ -29,6 +29,9 @@ export const RULES = {
     'In multilabel or multi-target data without replies, items with the same text are one, in the last of their given splits.',
   'conflicting-text':
     'Items with the same text and other labels get every label of their sets, or their commonest classes for the targets.',
+  'misspelt-label': "The Brexit Blog Corpus's two misspelt stances are corrected.",
+  'unknown-vote': "An annotator's vote for none of MFTC's labels is not counted.",
+  'no-majority': 'A tweet to which no moral label is given by half of its annotators has no label.',
   'label-spelling':
     'Labels that differ only in case, spaces or a final full stop take their most frequent spelling in training.',
   'labelled-initial-claim': 'A labelled initial claim is context only; data.targets: all classifies it too.',

@@ -55,6 +55,7 @@ test('no messages give no items', () => {
 
 test.each([
   [{ id: 'x' }, /at \[4\]\.text: /],
+  [{ id: 'x', text: '', parentId: 'r' }, /at \[4\]\.parentId: Call this parent_id/],
   [{ id: 2 ** 60, text: '' }, /at \[4\]\.id: /],
   [{ id: 'x', text: '', time: new Date(NaN) }, /at \[4\]\.time: /],
   [{ id: 'x', text: '', time: 'noon' }, /at \[4\]: "noon" is not a date/],

@@ -37,6 +37,8 @@ const REASONS = {
 };
 
 const id = z.union([z.string().min(1).max(MAX_VALUE_LENGTH), z.int()]).transform(String);
+/** Other keys are ignored, but a reply under one of these would pass for an initial claim. */
+const misnamed = z.never('Call this parent_id').optional();
 const messagesSchema = z.array(
   z.object({
     id,
@@ -44,6 +46,8 @@ const messagesSchema = z.array(
     author: z.union([z.string().max(MAX_VALUE_LENGTH), z.int()]).nullish(),
     time: z.union([z.date(), z.string().max(MAX_VALUE_LENGTH), z.number()]).nullish(),
     text: z.string().max(MAX_TEXT_LENGTH),
+    parent: misnamed,
+    parentId: misnamed,
   }),
 );
 

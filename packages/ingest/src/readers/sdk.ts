@@ -1,13 +1,12 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { bySplit, compareText, type Split, SPLITS, UserError } from '@threadwise/contracts';
+import { bySplit, type Split, SPLITS, UserError } from '@threadwise/contracts';
 import * as z from 'zod';
 import type { GivenItem, Post, Reader } from '../corpus.ts';
 import { kindOf, readJsonFile } from '../files.ts';
-import { groupBy } from '../grouping.ts';
 import { mask } from '../mask.ts';
 import { count, type Repairs } from '../repairs.ts';
 import { knownAuthor, MAX_TEXT_LENGTH } from '../values.ts';
+import { contentId, nameItems } from './made-ids.ts';
 
 export type SdkInputs = Record<Split, string>;
 
@@ -64,7 +63,8 @@ export const sdk: Reader<SdkInputs> = {
         rows.push({ message, label: Number(label) === 1 ? 'support' : 'counter', split });
       }
     }
-    return { source: join(inputs.train, '..'), posts: [...posts.values()], items: nameItems(rows, repairs) };
+    count(repairs, 'repeated-chain', rows.length - new Set(rows.map(({ message }) => message)).size);
+    return { source: join(inputs.train, '..'), posts: [...posts.values()], items: nameItems(rows) };
   },
 };
 
@@ -109,24 +109,11 @@ function addChain(top: Node, posts: Map<string, Post>, claims: Claim[]): string 
     let next = (node.replies ??= new Map<string, Node>()).get(place + claim.text);
     if (!next) {
       const text = mask(claim.text);
-      const id = createHash('sha256')
-        .update(`${String(node.id)} ${place}${text}`)
-        .digest('hex')
-        .slice(0, 16);
+      const id = contentId(`${String(node.id)} ${place}${text}`);
       posts.set(id, { id, parent: node.id, author: claim.author, time: claim.time, text, split: null });
       node.replies.set(place + claim.text, (next = { id }));
     }
     node = next;
   }
   return node.id!;
-}
-
-/** An item has the id of its target; further rows with the same chain add -2, -3 and so on. */
-function nameItems(rows: Omit<GivenItem, 'id'>[], repairs: Repairs): GivenItem[] {
-  return [...groupBy(rows, ({ message }) => message)].flatMap(([message, copies]) => {
-    count(repairs, 'repeated-chain', copies.length - 1);
-    return copies
-      .sort((a, b) => SPLITS.indexOf(a.split!) - SPLITS.indexOf(b.split!) || compareText(a.label, b.label))
-      .map((copy, index) => ({ ...copy, id: index === 0 ? message : `${message}-${index + 1}` }));
-  });
 }

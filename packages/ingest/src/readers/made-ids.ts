@@ -1,0 +1,18 @@
+import { createHash } from 'node:crypto';
+import { compareText, SPLITS } from '@threadwise/contracts';
+import type { GivenItem } from '../corpus.ts';
+import { groupBy } from '../grouping.ts';
+
+/** An id for what has none. `content` must be masked, or the id could confirm a guess at a name. */
+export function contentId(content: string): string {
+  return createHash('sha256').update(content).digest('hex').slice(0, 16);
+}
+
+/** An item has the id of its message; further rows with the same message add -2, -3 and so on. */
+export function nameItems(rows: Omit<GivenItem, 'id'>[]): GivenItem[] {
+  return [...groupBy(rows, ({ message }) => message)].flatMap(([message, copies]) =>
+    copies
+      .sort((a, b) => SPLITS.indexOf(a.split!) - SPLITS.indexOf(b.split!) || compareText(a.label, b.label))
+      .map((copy, index) => ({ ...copy, id: index === 0 ? message : `${message}-${index + 1}` })),
+  );
+}
