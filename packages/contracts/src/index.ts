@@ -42,3 +42,4 @@ export * from './vectors.ts';
 export * from './logistic-model.ts';
 export * from './fasttext-model.ts';
 export * from './cross-validation-settings.ts';
+export * from './model-folder.ts';

@@ -11,3 +11,4 @@ export * from './mtl/mtl.ts';
 export { readMtlWeights } from './mtl/net.ts';
 export * from './linear/index.ts';
 export * from './fasttext/index.ts';
+export * from './calibration.ts';

@@ -1,3 +1,4 @@
+import type { LabelSpace } from '@threadwise/contracts';
 import type { NgramModel } from './ngram/index.ts';
 import { readSafetensors, writeSafetensors } from './safetensors.ts';
 
@@ -9,10 +10,10 @@ export function writeNgram(path: string, { ngrams, idf, weights }: NgramModel): 
   );
 }
 
-export async function readNgram(path: string, classCount: number): Promise<NgramModel> {
+export async function readNgram(path: string, space: LabelSpace): Promise<NgramModel> {
   const tensors = await readSafetensors(path);
   return {
-    classCount,
+    space,
     ngrams: tensors.get('ngrams')!.data as Int32Array,
     idf: tensors.get('idf')!.data as Float32Array,
     weights: tensors.get('weights')!.data as Float32Array,

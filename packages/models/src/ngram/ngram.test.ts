@@ -1,13 +1,16 @@
+import { labelSpace, SINGLE_LABEL } from '@threadwise/contracts';
 import { describe, expect, it } from 'vitest';
 import reference from '../../../../test/reference/ngram.json' with { type: 'json' };
+import { codePoints } from '../linear/testing.ts';
 import { fitNgram, predictNgram } from './ngram.ts';
 
-const codePoints = (text: string) =>
-  Int32Array.from(Array.from(text, (character) => character.codePointAt(0)!));
+function fitTexts(texts: string[], targets: number[], cs: number[]) {
+  const labels = targets.map(String);
+  return fitNgram(labelSpace(SINGLE_LABEL, 'powerset', labels), texts.map(codePoints), labels, cs);
+}
 
 describe.each(reference.cases)('with $classCount classes', (example) => {
-  const fit = () =>
-    fitNgram(example.texts.map(codePoints), example.targets, example.classCount, reference.cs);
+  const fit = () => fitTexts(example.texts, example.targets, reference.cs);
 
   it("gives scikit-learn's probabilities for each C", () => {
     const models = fit();
@@ -23,13 +26,6 @@ describe.each(reference.cases)('with $classCount classes', (example) => {
 });
 
 it('gives even odds when every training text is empty', () => {
-  const [model] = fitNgram(['', '', ''].map(codePoints), [0, 0, 1], 2, [1]);
+  const [model] = fitTexts(['', '', ''], [0, 0, 1], [1]);
   expect(predictNgram(model!, [codePoints('new')])).toEqual([[0.5, 0.5]]);
-});
-
-it('gives next to nothing to a class without items', () => {
-  const [model] = fitNgram(['aa', 'bb'].map(codePoints), [0, 2], 3, [1]);
-  const [a, absent, b] = predictNgram(model!, [codePoints('a')])[0]!;
-  expect(a).toBeGreaterThan(b!);
-  expect(absent).toBeLessThan(1e-3);
 });

@@ -1,5 +1,5 @@
+import type { SparseMatrix } from '../linear/sparse-matrix.ts';
 import { NgramTrie, NONE, ROOT } from './ngram-trie.ts';
-import type { SparseMatrix } from './sparse-matrix.ts';
 
 /** The longest n-gram. */
 const ORDER = 4;

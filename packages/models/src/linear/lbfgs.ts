@@ -21,42 +21,77 @@ interface Correction {
 }
 
 /**
- * Minimises a smooth convex function by limited-memory BFGS. Convexity keeps s·y from being negative, so a
- * backtracking line search is enough.
+ * Minimises  objective(x) + Σ l1_i · |x_i|,  for a smooth convex objective, by limited-memory BFGS. Convexity keeps
+ * s·y from being negative, so a backtracking line search is enough. The sum is smooth within an orthant, so a step
+ * stops each penalised coordinate at zero, as in OWL-QN (Andrew and Gao 2007).
  */
-export function minimise(objective: Objective, start: Float64Array, stopping: Stopping): Float64Array {
+export function minimise(
+  objective: Objective,
+  start: Float64Array,
+  stopping: Stopping,
+  l1: Float64Array,
+): Float64Array {
   let x = start.slice();
   let gradient = new Float64Array(x.length);
   let next = new Float64Array(x.length);
   let nextGradient = new Float64Array(x.length);
+  const slopes = new Float64Array(x.length);
   const direction = new Float64Array(x.length);
   const corrections: Correction[] = [];
-  let value = objective(x, gradient);
+  let value = objective(x, gradient) + l1Norm(l1, x);
 
   for (let iteration = 0; iteration < stopping.maxIterations; iteration++) {
-    if (gradient.every((component) => Math.abs(component) <= stopping.tolerance)) break;
-    inverseHessianTimes(corrections, gradient, direction);
-    const slope = dot(gradient, direction);
+    if (leastSubgradient(gradient, l1, x, slopes) <= stopping.tolerance) break;
+    inverseHessianTimes(corrections, slopes, direction);
 
     let nextValue: number;
     for (let halvings = 0, step = 1; ; halvings++, step /= 2) {
       if (halvings > MAX_HALVINGS) return x; // Rounding hides any further decrease.
-      next.set(x);
-      addScaled(next, -step, direction);
-      nextValue = objective(next, nextGradient);
-      if (nextValue < value - SUFFICIENT_DECREASE * step * slope) break;
+      let predicted = 0;
+      for (let i = 0; i < x.length; i++) {
+        const moved = x[i]! - step * direction[i]!;
+        const leavesOrthant = l1[i]! > 0 && moved * (x[i]! || -slopes[i]!) <= 0;
+        next[i] = leavesOrthant ? 0 : moved;
+        predicted += slopes[i]! * (x[i]! - next[i]!);
+      }
+      nextValue = objective(next, nextGradient) + l1Norm(l1, next);
+      if (nextValue < value - SUFFICIENT_DECREASE * Math.max(0, predicted)) break;
     }
 
     const { s, y } = corrections.length === MEMORY ? corrections.shift()! : { s: x.slice(), y: x.slice() };
     for (let i = 0; i < x.length; i++) {
       s[i] = next[i]! - x[i]!;
-      y[i] = nextGradient[i]! - gradient[i]!;
+      // Coordinates held at zero are left out, so that the curvature learnt is that of the others alone.
+      y[i] = x[i] === 0 && next[i] === 0 ? 0 : nextGradient[i]! - gradient[i]!;
     }
     const sy = dot(s, y);
     if (sy > 0) corrections.push({ s, y, sy });
     [x, next, gradient, nextGradient, value] = [next, x, nextGradient, gradient, nextValue];
   }
   return x;
+}
+
+/** Writes the subgradient that is nearest to zero, and returns its largest component's size. */
+function leastSubgradient(
+  gradient: Float64Array,
+  l1: Float64Array,
+  x: Float64Array,
+  out: Float64Array,
+): number {
+  let largest = 0;
+  for (let i = 0; i < x.length; i++) {
+    const below = gradient[i]! - l1[i]!;
+    const above = gradient[i]! + l1[i]!;
+    out[i] = x[i]! > 0 ? above : x[i]! < 0 ? below : Math.max(below, Math.min(above, 0));
+    largest = Math.max(largest, Math.abs(out[i]!));
+  }
+  return largest;
+}
+
+function l1Norm(l1: Float64Array, x: Float64Array): number {
+  let sum = 0;
+  for (let i = 0; i < x.length; i++) sum += l1[i]! * Math.abs(x[i]!);
+  return sum;
 }
 
 /** The two-loop recursion. With nothing remembered yet, it gives the gradient at unit length. */

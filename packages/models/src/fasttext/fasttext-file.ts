@@ -1,0 +1,27 @@
+import { join } from 'node:path';
+import { FASTTEXT_MODEL, readJson, writeJson } from '@threadwise/contracts';
+import { readSafetensors, writeSafetensors } from '../safetensors.ts';
+import type { FastTextModel } from './fasttext.ts';
+
+export async function writeFastText(
+  folder: string,
+  { buckets, weights, ...model }: FastTextModel,
+): Promise<void> {
+  await writeJson(join(folder, 'model.json'), FASTTEXT_MODEL, model);
+  await writeSafetensors(
+    join(folder, 'model.safetensors'),
+    new Map(
+      Object.entries({ buckets, weights }).map(([name, data]) => [name, { data, shape: [data.length] }]),
+    ),
+  );
+}
+
+export async function readFastText(files: { model: string; weights: string }): Promise<FastTextModel> {
+  const model = await readJson(files.model, FASTTEXT_MODEL);
+  const tensors = await readSafetensors(files.weights);
+  return {
+    ...model,
+    buckets: tensors.get('buckets')!.data as Int32Array,
+    weights: tensors.get('weights')!.data as Float32Array,
+  };
+}

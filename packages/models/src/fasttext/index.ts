@@ -1,0 +1,2 @@
+export { readFastText, writeFastText } from './fasttext-file.ts';
+export { type FastTextModel, type FastTextSettings, fitFastText, predictFastText } from './fasttext.ts';
