@@ -1,0 +1,141 @@
+import { join } from 'node:path';
+import {
+  decide,
+  ENCODER_MODEL,
+  EXAMPLES,
+  HELD_OUT,
+  HISTORY,
+  joinLabel,
+  LABELLING,
+  type Labelling,
+  NGRAM_MODEL,
+  packSequences,
+  PREDICTIONS,
+  QUERIES,
+  readJson,
+  readParquet,
+  RECIPES,
+  SILENT,
+  type TrainSettings,
+  writeJson,
+  writeTokens,
+} from '@threadwise/contracts';
+import { taskScore } from '@threadwise/metrics';
+import { createRandom } from '@threadwise/random';
+import { predict, predictNgram, train, trainNgram } from '@threadwise/train';
+import { describe, expect, test } from 'vitest';
+import { scratchFolder } from './support/scratch-folder.ts';
+import { writeTinyEncoder } from './support/tiny-encoder.ts';
+
+const MULTILABEL: Labelling = { task: 'multilabel', targets: [] };
+const TWO_TARGETS: Labelling = { task: 'multi-target', targets: ['x', 'y'] };
+const CONTEXT = { ...SILENT, threads: 1 };
+const QUICK = {
+  ...RECIPES.tuned,
+  learningRate: 3e-3,
+  batchSize: 8,
+  maxEpochs: 3,
+  patience: 3,
+  pooling: 'mean',
+} as const;
+
+/** Each name is one letter, and a text spells its label's among others. Code points serve as token ids too. */
+async function writeSplits(labelling: Labelling, splits: Record<'train' | 'validation', string[]>) {
+  const folder = scratchFolder();
+  const random = createRandom('filler');
+  const sequences = (items: string[]) =>
+    packSequences(items.map((names) => Buffer.from(`z${names}${random.pick(['t', 'u', 'v'])}`)));
+  const files = {
+    labelling: join(folder, 'labelling.json'),
+    train: join(folder, 'train.arrow'),
+    validation: join(folder, 'validation.arrow'),
+    queries: join(folder, 'test.arrow'),
+  };
+  const labels = (items: string[]) => items.map((names) => joinLabel(labelling, Array.from(names)));
+  const [truth, heldOut] = [labels(splits.validation), sequences(splits.validation)];
+  await writeJson(files.labelling, LABELLING, labelling);
+  await writeTokens(files.train, EXAMPLES, { ...sequences(splits.train), label: labels(splits.train) });
+  await writeTokens(files.validation, EXAMPLES, { ...heldOut, label: truth });
+  await writeTokens(files.queries, QUERIES, { ...heldOut, id: truth.map((_, i) => String(i)) });
+  return { files, truth };
+}
+
+/** Trains, predicts the validation items with the saved model, and checks that every file tells the same story. */
+async function run(
+  labelling: Labelling,
+  splits: Record<'train' | 'validation', string[]>,
+  settings: TrainSettings | 'ngram',
+) {
+  const { files, truth } = await writeSplits(labelling, splits);
+  const out = scratchFolder();
+  const saved = { ...files, model: join(out, 'model.json'), weights: join(out, 'model.safetensors') };
+  if (settings === 'ngram') {
+    await trainNgram({ c: [1, 30] }, files, out, CONTEXT);
+    await predictNgram({}, saved, out, CONTEXT);
+  } else {
+    const encoder = await writeTinyEncoder(scratchFolder());
+    await train({ train: settings, seed: 1 }, { ...encoder, ...files }, out, CONTEXT);
+    await predict({}, saved, out, CONTEXT);
+  }
+  const { space } = await readJson(saved.model, settings === 'ngram' ? NGRAM_MODEL : ENCODER_MODEL);
+  const history = await readJson(join(out, 'history.json'), HISTORY);
+  const heldOut = await readParquet(join(out, 'held-out.parquet'), HELD_OUT);
+  const predictions = await readParquet(join(out, 'predictions.parquet'), PREDICTIONS);
+  const predicted = predictions.map(({ label }) => label);
+
+  expect(heldOut).toEqual(predictions.map(({ probabilities }, i) => ({ truth: truth[i], probabilities })));
+  expect(heldOut.flatMap(({ probabilities }) => probabilities).every((p) => p >= 0 && p <= 1)).toBe(true);
+  expect(predicted).toEqual(heldOut.map(({ probabilities }) => decide(space, probabilities)));
+  expect(history.validationScore).toBe(taskScore(labelling, truth, predicted));
+  return { space, history, truth, predicted };
+}
+
+const repeated = (items: string[]) => Array.from({ length: 16 }, () => items).flat();
+
+describe.each<[string, TrainSettings | 'ngram']>([
+  ['an encoder with the relevance head', QUICK],
+  ['an encoder with the cross-label loss', { ...QUICK, alpha: 0.02, thresholds: 'per-label' }],
+  ['an encoder with the powerset head', { ...QUICK, head: 'powerset' }],
+  ['the n-gram model', 'ngram'],
+])('%s', (_, settings) => {
+  test('learns label sets, despite empty sets, a label seen once and labels never seen', async () => {
+    const common = ['', 'a', 'b', 'ab'];
+    const splits = { train: [...repeated(common), 'c'], validation: [...common, 'bc', 'd'] };
+    const { predicted, truth } = await run(MULTILABEL, splits, settings);
+    expect(predicted.slice(0, common.length)).toEqual(truth.slice(0, common.length));
+  });
+
+  test('learns two targets, despite a class never seen', async () => {
+    const common = ['ac', 'ad', 'bc', 'bd'];
+    const { predicted, truth } = await run(
+      TWO_TARGETS,
+      { train: repeated(common), validation: [...common, 'ae'] },
+      settings,
+    );
+    expect(predicted.slice(0, common.length)).toEqual(truth.slice(0, common.length));
+  });
+});
+
+test('the powerset trains though validation holds no combination that it knows', async () => {
+  const settings = { ...QUICK, head: 'powerset', alpha: 1, maxEpochs: 1 } as const;
+  const { history, predicted } = await run(MULTILABEL, { train: ['a', 'b'], validation: ['ab'] }, settings);
+  expect(['["a"]', '["b"]']).toContain(predicted[0]);
+  expect(history).toMatchObject({ validationScore: 50, settings: { alpha: 0, thresholds: 'fixed' } });
+});
+
+test("sigmoids take neither the paper recipe's doubled softmax nor, by default, class weights", async () => {
+  const splits = { train: ['a', 'b', ''], validation: ['a'] };
+  const { history, space } = await run(MULTILABEL, splits, {
+    ...RECIPES.paper,
+    sampling: 'auto',
+    maxEpochs: 1,
+  });
+  expect(history.settings).toMatchObject({ output: 'logits', sampling: 'full' });
+  expect(space).toMatchObject({ labels: ['a', 'b'], thresholds: [0.5, 0.5] });
+});
+
+test('training items that all have the empty set are refused', async () => {
+  await expect(run(MULTILABEL, { train: ['', ''], validation: ['a'] }, QUICK)).rejects.toThrow(
+    'Training needs two combinations of labels or more, and its 2 items have 1.',
+  );
+});
