@@ -1,0 +1,39 @@
+import * as z from 'zod';
+import { calibrationSchema } from './calibration.ts';
+import { dataSettingsSchema } from './data-settings.ts';
+import { INPUTS } from './inputs.ts';
+import type { JsonArtifact } from './json-artifact.ts';
+
+// threadwise.json is public: keys may be added, but none is removed or changes its meaning.
+
+/** What a trained system is, and how it reads messages. It holds no path and no message text. */
+const description = z.object({
+  pipeline: z.string(),
+  system: z.string(),
+  subset: z.string().nullable(),
+  kind: z.enum(['encoder', 'ngram', 'logistic', 'fasttext', 'mtl']),
+  /** A hub name, or a folder's base name. */
+  encoder: z.string().nullable(),
+  /** One for each run; empty for a model that takes no seed. */
+  seeds: z.array(z.int()),
+  /** Null for a model that reads the target's characters, and no tokens. */
+  rendering: z.object({ input: z.enum(INPUTS), maxTokens: z.int().positive() }).nullable(),
+  /** Those of the training data's settings that also apply to new data. */
+  data: dataSettingsSchema.partial(),
+  synthetic: z.boolean(),
+  /** From 0 to 100, as a mean over the runs. */
+  scores: z.object({ metric: z.string(), validation: z.number(), test: z.number() }),
+});
+
+const schema = description.extend({
+  /** What each of the model's outputs stands for. */
+  columns: z.array(z.string()),
+  calibration: calibrationSchema,
+  /** The calibrated probability above which each label is on. Null where the largest wins. */
+  thresholds: z.array(z.number()).nullable(),
+});
+
+export type ModelDescription = z.infer<typeof description>;
+export type ModelKind = ModelDescription['kind'];
+export type ModelFolder = z.infer<typeof schema>;
+export const MODEL_FOLDER: JsonArtifact<ModelFolder> = { kind: 'model-folder', version: 1, schema };
