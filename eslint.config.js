@@ -18,7 +18,7 @@ const IMPORTS = {
   evaluate: ['contracts', 'random', 'metrics'],
   report: ['contracts'],
   pipeline: ['contracts', 'store', 'hub', 'ingest', 'featurise', 'train', 'evaluate', 'report'],
-  cli: ['contracts', 'pipeline', 'hub', 'ingest', 'featurise', 'train', 'report'],
+  cli: ['contracts', 'store', 'models', 'pipeline', 'hub', 'ingest', 'featurise', 'train', 'report'],
 };
 
 const importRules = Object.entries(IMPORTS).map(([name, allowed]) =>

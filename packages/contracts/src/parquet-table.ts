@@ -8,6 +8,7 @@ const FIELDS = {
   'text?': { type: 'UTF8', optional: true },
   integer: { type: 'INT32' },
   'integer?': { type: 'INT32', optional: true },
+  number: { type: 'DOUBLE' },
   boolean: { type: 'BOOLEAN' },
   numbers: { type: 'DOUBLE', repeated: true },
 } satisfies Record<string, Field>;
@@ -17,7 +18,7 @@ type Column<T> = [T] extends [string]
   : [T] extends [string | null]
     ? 'text?'
     : [T] extends [number]
-      ? 'integer'
+      ? 'integer' | 'number'
       : [T] extends [number | null]
         ? 'integer?'
         : [T] extends [boolean]
@@ -31,7 +32,7 @@ export interface ParquetTable<Row> extends Format {
 export async function writeParquet<Row extends object>(
   path: string,
   table: ParquetTable<Row>,
-  rows: Iterable<Row>,
+  rows: Iterable<Row> | AsyncIterable<Row>,
 ): Promise<void> {
   const columns = Object.entries(table.columns as Record<string, keyof typeof FIELDS>);
   const schema = new parquet.ParquetSchema(
@@ -52,7 +53,7 @@ export async function writeParquet<Row extends object>(
       { useDataPageV2: false, pageIndex: false },
     );
     writer.setMetadata('format', formatTag(table));
-    for (const row of rows) await writer.appendRow(row);
+    for await (const row of rows) await writer.appendRow(row);
     await writer.close();
   } finally {
     closeSync(file);

@@ -38,6 +38,11 @@ export type Examples = Tokens<'label'>;
 /** What prediction reads: the test items, without their labels. */
 export const QUERIES: TokenTable<'id'> = { kind: 'queries', version: 1, column: 'id' };
 
+/** The tokens of the models that read characters. */
+export function codePoints(text: string): Int32Array {
+  return new Int32Array(Array.from(text, (character) => character.codePointAt(0)!));
+}
+
 export function packSequences(sequences: readonly ArrayLike<number>[]): Sequences {
   const offsets = new Int32Array(sequences.length + 1);
   sequences.forEach((sequence, i) => (offsets[i + 1] = offsets[i]! + sequence.length));

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { bySplit, INPUT_STATISTICS, SPLITS, type Task, writeJson } from '@threadwise/contracts';
+import { bySplit, codePoints, INPUT_STATISTICS, SPLITS, type Task, writeJson } from '@threadwise/contracts';
 import { sampleThreads } from './sample.ts';
 import { emptyStatistics, type ForestFiles, readForest, writeSequences } from './split-files.ts';
 
@@ -22,7 +22,7 @@ export const characters: Task<CharactersSettings, CharactersInputs> = async ({ t
     const sequences = items.map(({ id, label, message }) => ({
       id,
       label,
-      tokens: new Int32Array(Array.from(texts.get(message)!, (character) => character.codePointAt(0)!)),
+      tokens: codePoints(texts.get(message)!),
     }));
     await writeSequences(out, split, sequences);
     splits[split].items = sequences.length;

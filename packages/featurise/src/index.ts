@@ -6,3 +6,5 @@ export { createRenderer, type RenderedItem, type Renderer } from './renderer.ts'
 export { tokenise, type TokeniseInputs, type TokeniseSettings } from './tokenise.ts';
 export { pool } from './pool/pool.ts';
 export { sentences } from './pool/sentences.ts';
+export { exportedTokenizer } from './exported-tokenizer.ts';
+export type { TokenizerSource } from './tokenizer.ts';

@@ -1,7 +1,7 @@
-import type { Forest, Message, Split, TokenizerFiles } from '@threadwise/contracts';
+import type { Forest, Message, Split } from '@threadwise/contracts';
 import { type Claim, countTokens, createFitter, type Fitted, type RenderSettings } from './fit.ts';
 import { checkInput, featuresOf } from './layouts.ts';
-import { loadTokenizer, type Piece, type Tokenizer } from './tokenizer.ts';
+import { loadTokenizer, type Piece, type Tokenizer, type TokenizerSource } from './tokenizer.ts';
 
 export interface RenderedItem {
   id: string;
@@ -22,7 +22,7 @@ export type Renderer = (
   messageTokens?: ReadonlyMap<string, Int32Array>,
 ) => Promise<Iterable<RenderedItem>>;
 
-export async function createRenderer(files: TokenizerFiles, settings: RenderSettings): Promise<Renderer> {
+export async function createRenderer(files: TokenizerSource, settings: RenderSettings): Promise<Renderer> {
   const tokenizer = await loadTokenizer(files);
   return async (forest, split, messageTokens) => {
     // A forest of initial claims alone is no fault here: other splits may have the replies.

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import {
-  type TokenizerFiles,
+  type EncoderConfig,
   MARKERS,
   maxPositions,
   readEncoderConfig,
@@ -32,8 +32,14 @@ export interface Tokenizer {
   beginnings: (text: string) => Promise<(count: number) => string>;
 }
 
-export async function loadTokenizer(files: TokenizerFiles): Promise<Tokenizer> {
-  const config = await readEncoderConfig(files.config);
+/** The paths of an encoder's files. A trained model holds its encoder's config itself. */
+export interface TokenizerSource {
+  config: string | EncoderConfig;
+  tokenizer: string;
+}
+
+export async function loadTokenizer(files: TokenizerSource): Promise<Tokenizer> {
+  const config = typeof files.config === 'string' ? await readEncoderConfig(files.config) : files.config;
   const refuse = (reason: string) =>
     new UserError(
       `The tokenizer ${files.tokenizer} cannot be used: ${reason}. Use the tokenizer.json that ` +
