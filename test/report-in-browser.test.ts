@@ -102,6 +102,20 @@ describe.skipIf(skipped)('the report in Chromium', () => {
     expect(incidents).toEqual([]);
   });
 
+  test('a reader goes from the mean to a subset and back', async () => {
+    const subsets = ['../<b>pair', 'other'].map((name) => ({ name, inMean: true }));
+    const { page } = await open({ systems: PLAIN.systems.slice(-1), subsets, replies: false });
+    await page.getByRole('link', { name: '../<b>pair' }).click();
+    expect(await page.locator('h1').innerText()).toBe('Which system is best? (../<b>pair)');
+    await page.getByRole('link', { name: 'All subsets' }).click();
+    expect(await page.locator('#table-subsets th[scope=col]').allInnerTexts()).toEqual([
+      'System',
+      '../<b>pair',
+      'other',
+      'Mean',
+    ]);
+  });
+
   test('without scripts, every example is listed', async () => {
     const { page, examples } = await open(PLAIN, { javaScriptEnabled: false });
     expect(await page.locator('.example:visible').count()).toBe(examples.length);

@@ -23,6 +23,7 @@ export * from './evaluate-settings.ts';
 export * from './example-threads.ts';
 export * from './resamples.ts';
 export * from './results.ts';
+export type { ClassMatrix, Spread, SystemResult } from './system-result.ts';
 export * from './curve-draws.ts';
 export * from './data-settings.ts';
 export * from './encoder-model.ts';

@@ -1,10 +1,10 @@
 import * as z from 'zod';
 
-const score = z.number().min(0).max(100);
+const score = z.number().min(0).max(100).optional();
 
 /** The pipeline file's `report:`. No setting here retrains anything. */
 export const reportSettingsSchema = z.strictObject({
-  title: z.string().min(1).default('Does context help?').describe("The page's heading."),
+  title: z.string().min(1).optional().describe("The page's heading."),
   messageText: z
     .boolean()
     .default(true)
@@ -15,16 +15,26 @@ export const reportSettingsSchema = z.strictObject({
       note: z.string().optional().describe('What differs between their experiment and this one.'),
       scores: z
         .array(
-          z.strictObject({
-            system: z.string().describe('The name of the system to show the figure beside.'),
-            macroF1: score,
-            sd: score.optional(),
-          }),
+          z
+            .strictObject({
+              system: z.string().describe('The name of the system to show the figure beside.'),
+              subset: z.string().optional().describe('The subset that it was scored on, if not their mean.'),
+              macroF1: score,
+              jss: score,
+              targetF1: score,
+              exactMatch: score,
+              sd: score.describe("Of the task's own score."),
+            })
+            .refine(
+              ({ macroF1, jss, targetF1, exactMatch }) =>
+                (macroF1 ?? jss ?? targetF1 ?? exactMatch) !== undefined,
+              'Give at least one of macroF1, jss, targetF1 and exactMatch.',
+            ),
         )
         .min(1),
     })
     .optional()
-    .describe('Published macro-F1 scores (0 to 100) to show beside ours.'),
+    .describe('Published scores (0 to 100) to show beside ours.'),
 });
 
 export type ReportSettings = z.infer<typeof reportSettingsSchema>;

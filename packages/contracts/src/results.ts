@@ -1,7 +1,10 @@
 import * as z from 'zod';
-import { CONTROLS, INPUTS } from './inputs.ts';
+import { CONTROLS } from './inputs.ts';
 import type { JsonArtifact } from './json-artifact.ts';
+import { TASKS } from './labelling.ts';
 import { SPLITS } from './splits.ts';
+import { classMatrix, count, settings, spread, system } from './system-result.ts';
+import { TASK_METRICS } from './task-metrics.ts';
 
 // results.json is public: keys may be added, but none is removed or changes its meaning. It holds no message
 // text. Scores, and whatever is called a percent, run from 0 to 100. zod refuses NaN and Infinity.
@@ -9,79 +12,13 @@ import { SPLITS } from './splits.ts';
 /** Fewer test threads than this say too little about how threads vary, and give no verdict. */
 export const MINIMUM_THREADS = 5;
 
-const count = z.int().nonnegative();
-const settings = z.record(z.string(), z.union([z.string(), z.number(), z.null()]));
-
-/** The mean and sample standard deviation of `n` runs. With one run `sd` is 0, and means nothing. */
-const spread = z.object({ mean: z.number(), sd: z.number(), n: z.int().positive() });
-
-const run = z.object({
-  /** Null for a system without one. */
-  seed: z.int().nullable(),
-  /** Whether it is among the best on validation, over which the system's scores are taken. */
-  reported: z.boolean(),
-  macroF1: z.number(),
-  validationScore: z.number().nullable(),
-  /** The epoch whose weights were kept, counted from 1. */
-  bestEpoch: z.int().nullable(),
-  epochs: z.array(
-    z.object({
-      steps: count,
-      trainLoss: z.number(),
-      validationLoss: z.number(),
-      validationScore: z.number(),
-    }),
-  ),
-});
-
-/** The paper's Table 4 for one split. The means are over the truncated items; null when there are none. */
-const truncation = z.object({
-  items: count,
-  truncated: count,
-  percent: z.number(),
-  meanClaimsDropped: z.number().nullable(),
-  meanClaimsBefore: z.number().nullable(),
-  /** Items in which a text was cut short. */
-  shortened: count,
-});
-
-const system = z.object({
-  name: z.string(),
-  /** Only a candidate can be the headline. */
-  role: z.enum(['dummy', 'candidate', 'control', 'external']),
-  model: z.enum(['majority', 'random', 'encoder', 'ngram', 'logistic', 'fasttext', 'mtl', 'external']),
-  input: z.enum(INPUTS).nullable(),
-  control: z.enum(CONTROLS).nullable(),
-  /** A hub name, or a folder's base name. Two systems have the same one exactly when the files are the same. */
-  encoder: z.string().nullable(),
-  /** Whether every run would give the same predictions, so that its one score is a constant to the tests. */
-  deterministic: z.boolean(),
-  /** On test, over the reported runs. */
-  macroF1: spread,
-  weightedF1: spread,
-  /** In the order of `classes`. */
-  classF1: z.array(spread),
-  allRunsMacroF1: spread,
-  /** Over the reported runs; null for dummies and predictions made elsewhere. */
-  validationScore: spread.nullable(),
-  /** [true class][predicted class]: items, as a mean over the reported runs, and as a percent of the row. */
-  confusion: z.object({ items: z.array(z.array(z.number())), percent: z.array(z.array(z.number())) }),
-  /** The settings that its runs were trained with, maxTokens included; empty for dummies and predictions made elsewhere. */
-  settings,
-  /** The search behind them, in the order run. Successive halving lists a grid point once a round. */
-  trials: z.array(z.object({ settings, epochs: count, validationScore: z.number(), chosen: z.boolean() })),
-  runs: z.array(run),
-  /** Null for a system that is not an encoder. */
-  truncation: z.record(z.enum(SPLITS), truncation).nullable(),
-});
-
 /** What one test says of `system` beside `against`. */
 const result = z.enum(['better', 'worse', 'unclear']);
 
 const comparison = z.object({
   system: z.string(),
   against: z.string(),
-  /** Of mean test macro-F1: system - against. */
+  /** Of the mean test score: system - against. */
   difference: z.number(),
   /** "better" or "worse" only when all three tests say so; of two deterministic systems, when the bootstrap does. */
   outcome: z.enum(['better', 'worse', 'unclear', 'too-few-runs', 'too-few-threads']),
@@ -110,6 +47,8 @@ const finding = comparison.extend({
 const verdict = z.object({
   /** The candidate with the best validation score; null when there is no candidate. */
   headline: z.string().nullable(),
+  /** The headline against the candidate that is second on validation, if there is one. */
+  lead: comparison.nullable(),
   /**
    * Did context help? The input that is best on validation among those that read more than the baseline, against
    * PAIR or SINGLE with the same encoder, and without confounds if possible. Null when no two systems can be so compared.
@@ -137,6 +76,8 @@ const data = z.object({
   synthetic: z.boolean(),
   messages: count,
   threads: count,
+  /** Without replies, each thread is one text. */
+  hasReplies: z.boolean(),
   splitMethod: z.string(),
   splits: z.record(
     z.enum(SPLITS),
@@ -150,6 +91,10 @@ const data = z.object({
   ),
   /** Classes of test items that no training item has. No trained system can predict them. */
   unseenClasses: z.array(z.string()),
+  /** Test items whose combination of classes no training item has. Null for a single-label task. */
+  unseenCombinationItems: count.nullable(),
+  /** Test items that truly have both classes. Null for a single-label task. */
+  cooccurrence: classMatrix.nullable(),
   repairs: z.array(z.object({ kind: z.string(), count, rule: z.string() })),
 });
 
@@ -161,30 +106,51 @@ const slice = z.object({
       name: z.string(),
       items: count,
       /** Every system but the dummies; empty when the bin has no items. */
-      scores: z.array(z.object({ system: z.string(), macroF1: spread })),
+      scores: z.array(z.object({ system: z.string(), score: spread })),
     }),
   ),
 });
 
 const learningCurve = z.object({
   name: z.string(),
+  /** Runs on nested samples of whole threads, or a fit on each of several fresh draws. */
+  sampling: z.enum(['nested', 'drawn']),
   /** From the smallest sample up. */
   points: z.array(
     z.object({
       /** Of the training split; 1 is all of it. */
       trainShare: z.number(),
       trainItems: count,
-      macroF1: spread,
+      score: spread,
       validationScore: spread.nullable(),
       settings,
     }),
   ),
 });
 
-const schema = z.object({
-  task: z.literal('single-label'),
-  /** Every label of the data, sorted. */
+/** Scores on fresh splits of all the labelled items. */
+const resamples = z.object({
+  /** Those that were resampled. `scores` has one for each round. */
+  systems: z.array(z.object({ name: z.string(), score: spread, scores: z.array(z.number()) })),
+  /** Each pair of them once, by Welch's two-sided test, uncorrected. `t` and `df` are null when neither side varies. */
+  pairs: z.array(
+    z.object({
+      system: z.string(),
+      against: z.string(),
+      difference: z.number(),
+      t: z.number().nullable(),
+      df: z.number().nullable(),
+      p: z.number(),
+    }),
+  ),
+});
+
+/** All that was found on one data set, or on the mean of several, which has no classes. */
+const experiment = z.object({
+  /** Every class of the data, or member of a label set, sorted. Those of a target are named "target: class". */
   classes: z.array(z.string()),
+  /** The places in `classes` of each target's own. Empty unless the task is multi-target. */
+  targets: z.array(z.object({ name: z.string(), classes: z.array(count) })),
   /** The dummies, then the pipeline's systems in order. Points below the whole training split are in `learningCurves`. */
   systems: z.array(system),
   verdict,
@@ -206,15 +172,24 @@ const schema = z.object({
   /** Empty for data without authors. */
   slices: z.array(slice),
   learningCurves: z.array(learningCurve),
+  resamples,
   data,
 });
 
-export type Spread = z.infer<typeof spread>;
-export type SystemResult = z.infer<typeof system>;
+const schema = z.object({
+  task: z.enum(TASKS),
+  /** What every `score` and `validationScore` measures. */
+  metric: z.enum(Object.values(TASK_METRICS)),
+  ...experiment.shape,
+  /** When there are any, the keys above hold the unweighted mean of those that are `inMean`. */
+  subsets: z.array(z.object({ name: z.string(), inMean: z.boolean(), ...experiment.shape })),
+});
+
 export type Comparison = z.infer<typeof comparison>;
 export type Finding = z.infer<typeof finding>;
 export type Verdict = z.infer<typeof verdict>;
 export type Slice = z.infer<typeof slice>;
 export type LearningCurve = z.infer<typeof learningCurve>;
+export type ExperimentResults = z.infer<typeof experiment>;
 export type Results = z.infer<typeof schema>;
 export const RESULTS: JsonArtifact<Results> = { kind: 'results', version: 1, schema };

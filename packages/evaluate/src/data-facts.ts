@@ -1,24 +1,43 @@
-import { bySplit, type DataSummary, type Results } from '@threadwise/contracts';
+import { bySplit, type Results } from '@threadwise/contracts';
+import { cooccurrence } from './class-matrix.ts';
+import { className } from './class-name.ts';
+import type { Experiment } from './experiment.ts';
 import { percent } from './spread.ts';
 
 /** What the report says of the data: sizes, label shares, chain lengths and repairs. */
-export function dataFacts(summary: DataSummary, classes: readonly string[]): Results['data'] {
+export function dataFacts({ summary, test: { index, truth } }: Experiment): Results['data'] {
   const { layout, synthetic, messages, threads, splitMethod, repairs } = summary;
+  const names = index.classes.map((one) => className(one, index));
   const splits = bySplit((split) => {
     const { threads, items, labels, chainLengths } = summary.splits[split];
-    const counts = new Map(labels.map(({ label, items }) => [label, items]));
+    const counts = names.map(() => 0);
+    for (const { label, items } of labels) {
+      for (const c of index.members[index.numberOf(label)!]!) counts[c]! += items;
+    }
     return {
       threads,
       items,
-      labels: classes.map((label) => {
-        const count = counts.get(label) ?? 0;
-        return { label, items: count, percent: percent(count, items) };
-      }),
+      labels: counts.map((count, c) => ({ label: names[c]!, items: count, percent: percent(count, items) })),
       chainLengths: chainLengths.map((length) => ({ ...length, percent: percent(length.items, items) })),
     };
   });
-  const unseenClasses = classes.filter(
-    (_, c) => splits.test.labels[c]!.items > 0 && splits.train.labels[c]!.items === 0,
-  );
-  return { layout, synthetic, messages, threads, splitMethod, splits, unseenClasses, repairs };
+  const trained = new Set(summary.splits.train.labels.map(({ label }) => index.numberOf(label)));
+  return {
+    layout,
+    synthetic,
+    messages,
+    threads,
+    hasReplies: summary.features.includes('replies'),
+    splitMethod,
+    splits,
+    unseenClasses: names.filter(
+      (_, c) => splits.test.labels[c]!.items > 0 && splits.train.labels[c]!.items === 0,
+    ),
+    unseenCombinationItems:
+      index.labelling.task === 'single-label' || names.length === 0
+        ? null
+        : truth.filter((label) => !trained.has(label)).length,
+    cooccurrence: cooccurrence(index, [truth]),
+    repairs,
+  };
 }

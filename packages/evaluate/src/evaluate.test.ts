@@ -1,117 +1,19 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import {
-  bySplit,
-  DATA_SUMMARY,
-  evaluationSchema,
-  EXAMPLE_THREADS,
-  HISTORY,
-  INPUT_STATISTICS,
-  ITEMS,
-  type JsonArtifact,
-  MESSAGES,
-  type ParquetTable,
-  type Prediction,
-  PREDICTIONS,
-  readJson,
-  RESULTS,
-  SILENT,
-  writeJson,
-  writeParquet,
-  SINGLE_LABEL,
-} from '@threadwise/contracts';
 import { expect, test } from 'vitest';
-import { scratchFolder } from '../../../test/support/scratch-folder.ts';
-import { evaluate } from './evaluate.ts';
+import { type Data, evaluated, writeInputs } from './evaluate.fixture.ts';
 import { dialogues, historyOf, noisyRuns, recordOf, testSetOf } from './experiment.fixture.ts';
 import type { SystemRecord } from './experiment.ts';
-import type { EvaluateSettings, SystemInputs, SystemSettings } from './task-types.ts';
+import type { EvaluateSettings } from './task-types.ts';
 
 const SET = testSetOf(dialogues(10, 4));
 const WRONG = SET.truth.map((label) => 1 - label);
 
-/** Writes the records as the earlier stages would, and evaluates them. `edit` changes each file of predictions. */
+type Options = Partial<EvaluateSettings & Data>;
+
 async function run(
   records: SystemRecord[],
-  { set = SET, train = [30, 70], edit = (rows: Prediction[]) => rows, ...settings }: Options = {},
+  { set = SET, train = [30, 70], edit, ...settings }: Options = {},
 ) {
-  const folder = scratchFolder();
-  let files = 0;
-  const json = async <T>(artifact: JsonArtifact<T>, value: T) => {
-    const path = join(folder, String(files++));
-    return writeJson(path, artifact, value).then(() => path);
-  };
-  const parquet = async <Row extends object>(table: ParquetTable<Row>, rows: Iterable<Row>) => {
-    const path = join(folder, String(files++));
-    return writeParquet(path, table, rows).then(() => path);
-  };
-  const labelled = (classes: Int32Array) =>
-    set.ids.map((id, item) => ({ id, label: set.classes[classes[item]!]! }));
-  const split = (counts: number[]) => {
-    const labels = counts.flatMap((items, c) => (items > 0 ? { label: set.classes[c]!, items } : []));
-    const items = counts.reduce((sum, count) => sum + count);
-    return { threads: 10, items, labels, chainLengths: [{ claims: 2, items }] };
-  };
-  const testCounts = set.classes.map((_, c) => set.truth.filter((label) => label === c).length);
-  const systems: SystemInputs[] = [];
-  for (const { runs, trials, trainShare, model } of records) {
-    const totals = {
-      items: 100 * trainShare,
-      tokens: 900,
-      truncated: 4,
-      claimsDropped: 10,
-      claimsBefore: 50,
-      shortened: 1,
-    };
-    const splits = { ...bySplit(() => totals), test: { ...totals, truncated: 0 } };
-    systems.push({
-      statistics: model === 'external' ? undefined : await json(INPUT_STATISTICS, { splits }),
-      trials: await Promise.all(trials.map((trial) => json(HISTORY, trial))),
-      runs: await Promise.all(
-        runs.map(async ({ history, predicted }) => ({
-          history: history ? await json(HISTORY, history) : undefined,
-          predictions: await parquet(
-            PREDICTIONS,
-            edit(labelled(predicted).map((row) => ({ ...row, probabilities: [] }))),
-          ),
-        })),
-      ),
-    });
-  }
-  const inputs = {
-    summary: await json(DATA_SUMMARY, {
-      layout: 'table',
-      labelling: SINGLE_LABEL,
-      synthetic: true,
-      messages: 200,
-      threads: 30,
-      features: ['replies', 'authors', 'times'],
-      splitMethod: 'hashed',
-      splits: { train: split(train), validation: split(train), test: split(testCounts) },
-      repairs: [{ kind: 'orphan', count: 2, rule: 'It starts a thread.' }],
-    }),
-    messages: await parquet(MESSAGES, set.messages.values()),
-    items: await parquet(
-      ITEMS,
-      labelled(set.truth).map((row) => ({ ...row, message: row.id })),
-    ),
-    systems,
-  };
-  const defaults = { ...evaluationSchema.parse({}), includeText: true, systems: records as SystemSettings[] };
-  await evaluate({ ...defaults, ...settings }, inputs, folder, SILENT);
-  const [resultsPath, examplesPath] = [join(folder, 'results.json'), join(folder, 'examples.json')];
-  return {
-    ...(await readJson(resultsPath, RESULTS)),
-    examples: await readJson(examplesPath, EXAMPLE_THREADS),
-    text: (await readFile(resultsPath, 'utf8')) + (await readFile(examplesPath, 'utf8')),
-  };
-}
-
-interface Options extends Partial<EvaluateSettings> {
-  set?: typeof SET;
-  /** Training items of each class. */
-  train?: number[];
-  edit?: (rows: Prediction[]) => Prediction[];
+  return evaluated(records, await writeInputs(records, { set, train, edit }), settings);
 }
 
 const experiment = [
@@ -160,7 +62,7 @@ test('the reported runs are the best on validation, with the mean of all beside 
   const [, , pair] = (await run([recordOf('pair', [], { runs, trials })], { bestOf: 2 })).systems;
   expect(pair).toMatchObject({
     macroF1: { mean: 50, sd: Math.sqrt(5000), n: 2 },
-    allRunsMacroF1: { mean: 75, sd: 50, n: 4 },
+    allRunsScore: { mean: 75, sd: 50, n: 4 },
     validationScore: { mean: 80 },
     confusion: {
       items: [
@@ -185,7 +87,7 @@ test('the reported runs are the best on validation, with the mean of all beside 
   expect(pair!.runs.map(({ reported }) => reported)).toEqual([false, true, true, false]);
   expect(pair!.runs[1]).toMatchObject({
     seed: 1,
-    macroF1: 0,
+    score: 0,
     bestEpoch: 1,
     epochs: [{ validationScore: 90 }],
   });
@@ -224,9 +126,9 @@ test('points below the whole training split form curves, and are neither rows no
     {
       name: 'pair',
       points: [
-        { trainShare: 0.05, trainItems: 5, macroF1: { mean: 0 } },
-        { trainShare: 0.4, trainItems: 40, macroF1: { mean: 100 } },
-        { trainShare: 1, trainItems: 100, macroF1: { mean: 100 } },
+        { trainShare: 0.05, trainItems: 5, score: { mean: 0 } },
+        { trainShare: 0.4, trainItems: 40, score: { mean: 100 } },
+        { trainShare: 1, trainItems: 100, score: { mean: 100 } },
       ],
     },
   ]);

@@ -2,57 +2,99 @@ import { join } from 'node:path';
 import {
   DUMMY_NAMES,
   EXAMPLE_THREADS,
+  type ExperimentResults,
   RESULTS,
   type Task,
+  TASK_METRICS,
   UserError,
   writeJson,
 } from '@threadwise/contracts';
+import { className } from './class-name.ts';
 import { dataFacts } from './data-facts.ts';
-import { dummies } from './dummies.ts';
 import { exampleThreads } from './example-threads.ts';
-import { scoreSystem, type SystemRecord } from './experiment.ts';
+import { type Experiment, roleOf, type System } from './experiment.ts';
 import { learningCurves } from './learning-curves.ts';
+import { meanOfSubsets } from './mean-of-subsets.ts';
 import { readExperiment } from './read-experiment.ts';
+import { compareResamples } from './resamples.ts';
 import { testSignificance } from './significance.ts';
 import { slices } from './slices.ts';
 import { systemResult } from './system-result.ts';
-import type { EvaluateInputs, EvaluateSettings } from './task-types.ts';
+import type { EvaluateInputs, EvaluateSettings, SubsetInputs } from './task-types.ts';
+import { threadBootstrap } from './thread-bootstrap.ts';
 import { chooseBaseline, reachVerdict } from './verdict.ts';
 
 /** Writes results.json and examples.json. It reads predictions and histories, never weights. */
-export const evaluate: Task<EvaluateSettings, EvaluateInputs> = async (settings, inputs, out) => {
+export const evaluate: Task<EvaluateSettings, EvaluateInputs | SubsetInputs> = async (
+  settings,
+  inputs,
+  out,
+) => {
   checkNames(settings);
-  const { summary, test, records } = await readExperiment(settings.systems, inputs);
-  const score = (record: SystemRecord) => scoreSystem(record, test, settings.bestOf);
-  const systems = records.map(score);
-  const rows = systems.filter(({ curve, trainShare }) => curve === null || trainShare === 1);
-  const dummyRows = dummies(summary, test).map(score);
-
-  // Tests of the dummies would tell little, and would raise Bonferroni's K for the rest.
-  const tested = [...dummyRows.filter(({ name }) => name === settings.baseline), ...rows];
-  const baseline = chooseBaseline(tested, settings.baseline);
-  const { significance, compare } = testSignificance(tested, baseline, test, settings);
-  const verdict = reachVerdict(rows, baseline, compare);
+  const experiments: Experiment[] = [];
+  for (const files of 'subsets' in inputs ? inputs.subsets : [inputs]) {
+    experiments.push(await readExperiment(settings, files));
+  }
+  const { subsets = [] } = settings;
+  const averaged = experiments.filter((_, i) => subsets[i]?.inMean ?? true);
+  const whole = subsets.length > 0 ? meanOfSubsets(averaged) : experiments[0]!;
+  const results = resultsOf(whole, averaged, settings);
+  const { task } = whole.summary.labelling;
   await writeJson(join(out, 'results.json'), RESULTS, {
-    task: 'single-label',
-    classes: test.classes,
-    systems: [...dummyRows, ...rows].map(systemResult),
-    verdict,
-    significance,
-    slices: slices(rows, test),
-    learningCurves: learningCurves(systems),
-    data: dataFacts(summary, test.classes),
+    task,
+    metric: TASK_METRICS[task],
+    ...results,
+    subsets: experiments
+      .slice(0, subsets.length)
+      .map((experiment, i) => ({ ...subsets[i]!, ...resultsOf(experiment, [experiment], settings) })),
   });
 
-  const named = (name: string) => rows.find((row) => row.name === name)!;
-  const { context } = verdict;
+  const named = (name: string) => whole.systems.find((system) => system.name === name)!;
+  const context = subsets.length > 0 ? null : results.verdict.context;
   const pair = context && { withContext: named(context.system), withoutContext: named(context.against) };
   await writeJson(
     join(out, 'examples.json'),
     EXAMPLE_THREADS,
-    exampleThreads(pair, test, settings.includeText),
+    exampleThreads(pair, whole.test, settings.includeText),
   );
 };
+
+/** `sources` hold its test items: the experiment itself, or the subsets that it is the mean of. */
+function resultsOf(
+  experiment: Experiment,
+  sources: readonly Experiment[],
+  settings: EvaluateSettings,
+): ExperimentResults {
+  const { systems, test } = experiment;
+  const isRow = ({ curve, trainShare }: System) => curve === null || trainShare === 1;
+  const isTrained = (system: System) => isRow(system) && roleOf(system) !== 'dummy';
+  // Tests of the dummies would tell little, and would raise Bonferroni's K for the rest.
+  const isTested = (system: System) =>
+    isTrained(system) || (isRow(system) && system.name === settings.baseline);
+  const [trained, tested] = [systems.filter(isTrained), systems.filter(isTested)];
+  const baseline = chooseBaseline(tested, settings.baseline);
+  const interval = threadBootstrap(
+    sources.map((source) => ({ ...source, systems: source.systems.filter(isTested) })),
+    settings.bootstrapRounds,
+    settings.alpha,
+  );
+  const { significance, compare } = testSignificance(tested, baseline, interval, settings);
+  const { classes, labelling } = test.index;
+  return {
+    classes: classes.map((one) => className(one, test.index)),
+    targets: labelling.targets.map((name, target) => ({
+      name,
+      classes: [...classes.keys()].filter((c) => classes[c]!.target === target),
+    })),
+    systems: systems.filter(isRow).map((system) => systemResult(system, test)),
+    verdict: reachVerdict(trained, baseline, compare),
+    significance,
+    slices: slices(trained, test),
+    learningCurves: learningCurves(systems),
+    resamples: compareResamples(trained),
+    data: dataFacts(experiment),
+  };
+}
 
 /** The results refer to systems by name. */
 function checkNames({ systems }: EvaluateSettings): void {

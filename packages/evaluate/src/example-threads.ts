@@ -1,5 +1,6 @@
 import type { ExampleThread, ExampleThreads, Message } from '@threadwise/contracts';
 import { createRandom } from '@threadwise/random';
+import { labelName } from './class-name.ts';
 import type { System, TestSet } from './experiment.ts';
 
 /** Bounds on the file, which the report embeds: examples of each effect, claims of each, characters of each claim. */
@@ -26,9 +27,9 @@ export function exampleThreads(
     .map((id, item) => ({
       id,
       target: test.targets[item]!,
-      truth: test.classes[test.truth[item]!]!,
-      withContext: vote(pair.withContext, item, test.classes),
-      withoutContext: vote(pair.withoutContext, item, test.classes),
+      truth: labelName(test.truth[item]!, test.index),
+      withContext: vote(pair.withContext, item, test),
+      withoutContext: vote(pair.withoutContext, item, test),
     }))
     .filter(({ withContext, withoutContext }) => withContext.label !== withoutContext.label);
   const fixed = changes.filter(({ truth, withContext }) => withContext.label === truth);
@@ -53,11 +54,11 @@ export function exampleThreads(
 }
 
 /** A tie goes to the label of the run that is best on validation. */
-function vote({ reported }: System, item: number, classes: readonly string[]): ExampleThread['withContext'] {
+function vote({ reported }: System, item: number, { index }: TestSet): ExampleThread['withContext'] {
   const votes = new Map<number, number>();
   for (const { predicted } of reported) votes.set(predicted[item]!, (votes.get(predicted[item]!) ?? 0) + 1);
   const [winner, count] = [...votes].reduce((most, next) => (next[1] > most[1] ? next : most));
-  return { label: classes[winner]!, votes: count, runs: reported.length };
+  return { label: labelName(winner, index), votes: count, runs: reported.length };
 }
 
 /** A seeded sample, not the most striking cases. No thread gets a second example before each has one. */

@@ -1,4 +1,5 @@
-import type { History, Message } from '@threadwise/contracts';
+import { type History, type Message, SINGLE_LABEL } from '@threadwise/contracts';
+import { indexLabels } from '@threadwise/metrics';
 import { createRandom } from '@threadwise/random';
 import type { SystemRecord, TestSet } from './experiment.ts';
 
@@ -25,15 +26,18 @@ export function dialogues(threads: number, replies: number): Message[][] {
   return Array.from({ length: threads }, (_, thread) => chainOf(`t${thread}`, localIds));
 }
 
-/** By default every reply is an item, and the classes alternate. */
+/** By default every reply is an item, and the labels alternate. `truth` holds places in `labels`. */
 export function testSetOf(
   chains: Message[][],
   targets = chains.flatMap((chain) => chain.slice(1)),
   truth = targets.map((_, item) => item % 2),
-  classes = ['con', 'pro'],
+  labels = ['con', 'pro'],
+  labelling = SINGLE_LABEL,
 ): TestSet {
   const messages = new Map(chains.flat().map((message) => [message.id, message]));
-  return { classes, ids: targets.map(({ id }) => id), truth: Int32Array.from(truth), targets, messages };
+  const index = indexLabels(labelling, labels);
+  const numbered = Int32Array.from(truth, (place) => index.numberOf(labels[place]!)!);
+  return { index, ids: targets.map(({ id }) => id), truth: numbered, targets, messages };
 }
 
 export function historyOf(validationScore: number, seed = 1, settings: History['settings'] = {}): History {
@@ -59,6 +63,8 @@ export function recordOf(
     curve: null,
     statistics: null,
     trials: [],
+    resamples: [],
+    draws: [],
     runs: predictions.map((predicted, seed) => ({
       predicted: Int32Array.from(predicted),
       history: historyOf(validation, seed, settings),

@@ -1,11 +1,19 @@
-import type { History, InputStatistics, Message, SystemResult } from '@threadwise/contracts';
-import { confusionMatrix, type F1Scores, f1Scores } from '@threadwise/metrics';
+import type { DataSummary, History, InputStatistics, Message, SystemResult } from '@threadwise/contracts';
+import { type LabelIndex, type Scores, scoresOf, tallyOf } from '@threadwise/metrics';
 import { mean } from './spread.ts';
 import type { SystemSettings } from './task-types.ts';
 
+/** One data set, with every system scored on it. The dummies come first. */
+export interface Experiment {
+  summary: DataSummary;
+  test: TestSet;
+  systems: System[];
+}
+
 /** The test items, sorted by id. Every array of items, predictions included, is in this order. */
 export interface TestSet {
-  classes: string[];
+  /** It numbers the labels in `truth` and in predictions. */
+  index: LabelIndex;
   ids: string[];
   truth: Int32Array;
   /** The last message of each item's chain. */
@@ -20,8 +28,14 @@ export interface RunRecord {
 }
 
 export interface Run extends RunRecord {
-  confusion: number[][];
-  scores: F1Scores;
+  scores: Scores;
+}
+
+/** A fit on a fresh draw from the training split, scored on test. */
+export interface Draw {
+  trainShare: number;
+  trainItems: number;
+  score: number;
 }
 
 export interface SystemRecord extends Omit<SystemSettings, 'model'> {
@@ -29,6 +43,10 @@ export interface SystemRecord extends Omit<SystemSettings, 'model'> {
   statistics: InputStatistics | null;
   trials: History[];
   runs: RunRecord[];
+  /** Its score in each round of resampling, in order. */
+  resamples: number[];
+  /** From the smallest share up. */
+  draws: Draw[];
 }
 
 export interface System extends SystemRecord {
@@ -38,11 +56,11 @@ export interface System extends SystemRecord {
 }
 
 /** Scores every run on test, and picks the `bestOf` to report by validation alone. Ties go to the earlier run. */
-export function scoreSystem(system: SystemRecord, test: TestSet, bestOf: number | null): System {
-  const runs = system.runs.map((run) => {
-    const confusion = confusionMatrix(test.truth, run.predicted, test.classes.length);
-    return { ...run, confusion, scores: f1Scores(confusion) };
-  });
+export function scoreSystem(system: SystemRecord, { index, truth }: TestSet, bestOf: number | null): System {
+  const runs = system.runs.map((run) => ({
+    ...run,
+    scores: scoresOf(index, tallyOf(index, truth, run.predicted)),
+  }));
   if (!runs.every((run) => run.history)) return { ...system, runs, reported: runs };
   const ranked = runs.toSorted((a, b) => b.history!.validationScore - a.history!.validationScore);
   return { ...system, runs, reported: ranked.slice(0, bestOf ?? runs.length) };
@@ -56,11 +74,11 @@ export function roleOf({ model, control }: System): SystemResult['role'] {
 
 /** One file of predictions made elsewhere is not: another run of that tool might differ. */
 export function isDeterministic({ model }: System): boolean {
-  return model === 'majority' || model === 'ngram';
+  return model === 'majority' || model === 'ngram' || model === 'logistic';
 }
 
 export function testScores(system: System): number[] {
-  return system.reported.map((run) => run.scores.macro);
+  return system.reported.map((run) => run.scores.score);
 }
 
 /** Empty for a system that was not trained here. */

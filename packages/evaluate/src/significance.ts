@@ -7,10 +7,10 @@ import {
 } from '@threadwise/contracts';
 import { createRandom } from '@threadwise/random';
 import { aso } from './aso.ts';
-import { isDeterministic, type System, testScores, type TestSet } from './experiment.ts';
+import { isDeterministic, type System, testScores } from './experiment.ts';
 import { mean } from './spread.ts';
 import { tTest } from './t-test.ts';
-import { type Interval, threadBootstrap } from './thread-bootstrap.ts';
+import type { Interval } from './thread-bootstrap.ts';
 
 /** ASO calls any one score better than a lower one, so it needs a floor. */
 const MINIMUM_RUNS = 3;
@@ -26,11 +26,10 @@ export type Compare = (system: System, against: System) => Comparison;
 export function testSignificance(
   systems: readonly System[],
   baseline: System | undefined,
-  test: TestSet,
+  interval: Interval,
   settings: Evaluation,
 ): { significance: Results['significance']; compare: Compare } {
   const { alpha, tau, bootstrapRounds } = settings;
-  const interval = threadBootstrap(systems, test, bootstrapRounds, alpha);
   const others = systems.filter((system) => system !== baseline);
   const pairs = systems.flatMap((system, i) =>
     systems.slice(0, i).map((against) => [system, against] as const),

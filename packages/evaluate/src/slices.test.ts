@@ -50,11 +50,11 @@ test('each bin is scored on its own items, and an empty one not at all', () => {
   );
   const [complexity, turns] = slices([system], set);
   expect(complexity!.bins).toEqual([
-    { name: 'simple', items: 2, scores: [{ system: 'a', macroF1: { mean: 100, sd: 0, n: 2 } }] },
+    { name: 'simple', items: 2, scores: [{ system: 'a', score: { mean: 100, sd: 0, n: 2 } }] },
     {
       name: 'complex',
       items: 2,
-      scores: [{ system: 'a', macroF1: { mean: 50, sd: Math.sqrt(5000), n: 2 } }],
+      scores: [{ system: 'a', score: { mean: 50, sd: Math.sqrt(5000), n: 2 } }],
     },
   ]);
   expect(turns!.bins[2]).toEqual({ name: 'over 10', items: 0, scores: [] });

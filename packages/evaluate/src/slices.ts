@@ -1,5 +1,5 @@
 import type { Slice } from '@threadwise/contracts';
-import { confusionMatrix, f1Scores } from '@threadwise/metrics';
+import { scoresOf, tallyOf } from '@threadwise/metrics';
 import type { System, TestSet } from './experiment.ts';
 import { spread } from './spread.ts';
 
@@ -34,12 +34,12 @@ const PANELS: { by: Slice['by']; bins: Record<string, (chain: Chain) => boolean>
   },
 ];
 
-/** Macro-F1 by the shape of the local discussion network; nothing for data without authors. */
-export function slices(systems: readonly System[], { targets, truth, classes }: TestSet): Slice[] {
+/** The task's score by the shape of the local discussion network; nothing for data without authors or replies. */
+export function slices(systems: readonly System[], { targets, truth, index }: TestSet): Slice[] {
   const chains = targets.flatMap(({ turns, users }, item) =>
     turns === null || users === null ? [] : { item, turns, users },
   );
-  if (chains.length === 0) return [];
+  if (chains.length === 0 || targets.every(({ parent }) => parent === null)) return [];
   return PANELS.map(({ by, bins }) => ({
     by,
     bins: Object.entries(bins).map(([name, holds]) => {
@@ -47,10 +47,9 @@ export function slices(systems: readonly System[], { targets, truth, classes }: 
       const within = (labels: Int32Array) => members.map(({ item }) => labels[item]!);
       const score = ({ name, reported }: System) => ({
         system: name,
-        macroF1: spread(
+        score: spread(
           reported.map(
-            ({ predicted }) =>
-              f1Scores(confusionMatrix(within(truth), within(predicted), classes.length)).macro,
+            ({ predicted }) => scoresOf(index, tallyOf(index, within(truth), within(predicted))).score,
           ),
         ),
       });

@@ -1,20 +1,25 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Scores } from '@threadwise/metrics';
 import { bySplit, type InputStatistics, type SystemResult } from '@threadwise/contracts';
+import { classMatrix, cooccurrence } from './class-matrix.ts';
 import {
   isDeterministic,
   roleOf,
-  type Run,
   type System,
   testScores,
+  type TestSet,
   trainingSettings,
   validationScores,
 } from './experiment.ts';
-import { mean, percent, spread } from './spread.ts';
+import { percent, spread } from './spread.ts';
 
 /** A row of the results. */
-export function systemResult(system: System): SystemResult {
+export function systemResult(system: System, { index, truth }: TestSet): SystemResult {
   const { name, model, input, control, encoder, runs, reported, statistics } = system;
   const validation = validationScores(system);
+  const over = (read: (scores: Scores) => number) => spread(reported.map(({ scores }) => read(scores)));
+  const score = spread(testScores(system));
+  const predictions = reported.map(({ predicted }) => predicted);
   return {
     name,
     role: roleOf(system),
@@ -23,14 +28,23 @@ export function systemResult(system: System): SystemResult {
     control,
     encoder,
     deterministic: isDeterministic(system),
-    macroF1: spread(testScores(system)),
-    weightedF1: spread(reported.map(({ scores }) => scores.weighted)),
-    classF1: reported[0]!.scores.byClass.map((_, c) =>
-      spread(reported.map(({ scores }) => scores.byClass[c]!)),
-    ),
-    allRunsMacroF1: spread(runs.map(({ scores }) => scores.macro)),
+    score,
+    jss: index.labelling.task === 'multilabel' ? score : null,
+    targetF1: index.labelling.task === 'multi-target' ? score : null,
+    exactMatch: over(({ exactMatch }) => exactMatch),
+    macroF1: over(({ macroF1 }) => macroF1),
+    macroPrecision: over(({ macroPrecision }) => macroPrecision),
+    macroRecall: over(({ macroRecall }) => macroRecall),
+    weightedF1: over(({ weightedF1 }) => weightedF1),
+    classF1: index.classes.map((_, c) => over(({ classF1 }) => classF1[c]!)),
+    allRunsScore: spread(runs.map(({ scores }) => scores.score)),
     validationScore: validation.length > 0 ? spread(validation) : null,
-    confusion: meanConfusion(reported),
+    folds: system.folds ?? null,
+    confusion: classMatrix(
+      index,
+      predictions.map((predicted) => [truth, predicted]),
+    ),
+    cooccurrence: cooccurrence(index, predictions),
     settings: trainingSettings(system),
     trials: system.trials.map((trial) => ({
       settings: trial.settings,
@@ -39,23 +53,15 @@ export function systemResult(system: System): SystemResult {
       chosen: isDeepStrictEqual(trial.settings, reported[0]!.history!.settings),
     })),
     runs: runs.map((run) => ({
-      seed: model === 'encoder' ? run.history!.seed : null,
+      seed: isDeterministic(system) ? null : (run.history?.seed ?? null),
       reported: reported.includes(run),
-      macroF1: run.scores.macro,
+      score: run.scores.score,
       validationScore: run.history?.validationScore ?? null,
       bestEpoch: run.history?.bestEpoch ?? null,
       epochs: run.history?.epochs ?? [],
     })),
     truncation: model === 'encoder' && statistics ? truncation(statistics) : null,
   };
-}
-
-function meanConfusion(runs: readonly Run[]): SystemResult['confusion'] {
-  const items = runs[0]!.confusion.map((row, truth) =>
-    row.map((_, predicted) => mean(runs.map(({ confusion }) => confusion[truth]![predicted]!))),
-  );
-  const support = runs[0]!.confusion.map((row) => row.reduce((sum, cell) => sum + cell));
-  return { items, percent: items.map((row, truth) => row.map((cell) => percent(cell, support[truth]!))) };
 }
 
 function truncation({ splits }: InputStatistics): SystemResult['truncation'] {

@@ -16,6 +16,25 @@ export function tTest(
   if (variance === 0) return { t: null, df, p: difference === 0 ? 1 : 0 };
   const weight = ({ length }: readonly number[]) => (length > 1 ? 1 / length : 0);
   const t = difference / Math.sqrt(variance * (weight(a) + weight(b)));
-  // P(|T| > t) = I_x(df / 2, 1 / 2) at x = df / (df + t²), which keeps its digits far out in the tail.
-  return { t, df, p: jStat.ibeta(df / (df + t ** 2), df / 2, 0.5) };
+  return { t, df, p: twoSidedP(t, df) };
+}
+
+/** Welch's two-sided test, for two values a side or more. Where neither side varies, it is as Student's above. */
+export function welchTest(
+  a: readonly number[],
+  b: readonly number[],
+): { t: number | null; df: number | null; p: number } {
+  const difference = mean(a) - mean(b);
+  const varianceOfMean = (side: readonly number[]) =>
+    squaredDeviations(side) / (side.length - 1) / side.length;
+  const [u, v] = [varianceOfMean(a), varianceOfMean(b)];
+  if (u + v === 0) return { t: null, df: null, p: difference === 0 ? 1 : 0 };
+  const t = difference / Math.sqrt(u + v);
+  const df = (u + v) ** 2 / (u ** 2 / (a.length - 1) + v ** 2 / (b.length - 1));
+  return { t, df, p: twoSidedP(t, df) };
+}
+
+/** P(|T| > t) = I_x(df / 2, 1 / 2) at x = df / (df + t²), which keeps its digits far out in the tail. */
+function twoSidedP(t: number, df: number): number {
+  return jStat.ibeta(df / (df + t ** 2), df / 2, 0.5);
 }

@@ -40,6 +40,8 @@ export interface SystemInputs {
   statistics?: string;
   /** Each trial's history.json; empty without a search. */
   trials: string[];
+  /** A file of GRID_SCORES, in place of `trials`. */
+  grid?: string;
   /** history.json, absent for predictions made elsewhere, and predictions.parquet. */
   runs: { history?: string; predictions: string }[];
   /** Files of RESAMPLES, among which the rounds may be divided in any way. */

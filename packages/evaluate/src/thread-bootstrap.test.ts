@@ -9,7 +9,7 @@ function interval(set: TestSet, a: ArrayLike<number>[], b: ArrayLike<number>[], 
     scoreSystem(recordOf('a', a), set, null),
     scoreSystem(recordOf('b', b), set, null),
   ];
-  return threadBootstrap([first, second], set, rounds, 0.05)(first, second);
+  return threadBootstrap([{ systems: [first, second], test: set }], rounds, 0.05)(first, second);
 }
 
 test('the width follows the number of threads, not of items', () => {

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { dialogues, noisyRuns, recordOf, type RecordOptions, testSetOf } from './experiment.fixture.ts';
 import { scoreSystem, type SystemRecord } from './experiment.ts';
 import { testSignificance } from './significance.ts';
+import { threadBootstrap } from './thread-bootstrap.ts';
 import { chooseBaseline, reachVerdict } from './verdict.ts';
 
 const SET = testSetOf(dialogues(40, 10));
@@ -12,7 +13,8 @@ function judge(records: SystemRecord[], baselineName: string | null = null, set 
   const systems = records.map((record) => scoreSystem(record, set, null));
   const baseline = chooseBaseline(systems, baselineName);
   const settings = evaluationSchema.parse({ bootstrapRounds: 400 });
-  const { significance, compare } = testSignificance(systems, baseline, set, settings);
+  const interval = threadBootstrap([{ systems, test: set }], settings.bootstrapRounds, settings.alpha);
+  const { significance, compare } = testSignificance(systems, baseline, interval, settings);
   return { ...significance, ...reachVerdict(systems, baseline, compare) };
 }
 

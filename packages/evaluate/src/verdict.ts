@@ -55,6 +55,7 @@ export function reachVerdict(
   const singleLeads = single && ranked.indexOf(single) < ranked.indexOf(base!);
   return {
     headline: ranked[0]?.name ?? null,
+    lead: ranked[1] ? compare(ranked[0]!, ranked[1]) : null,
     context: finding(withContext, base),
     parent: finding(base, single),
     contextAgainstSingle: singleLeads ? finding(withContext, single) : null,

@@ -1,4 +1,3 @@
-export * from './f1.ts';
 export * from './label-index.ts';
 export * from './scores.ts';
 export { countItem, type Tally, tallyOf, tallyWidth } from './tally.ts';

@@ -17,10 +17,12 @@ function words(pair: number, chain: number, outcome: Finding['outcome']): string
     confounds: [],
   });
   const results = {
+    task: 'single-label',
+    subsets: [],
     systems: [
-      { name: 'majority', model: 'majority', macroF1: { mean: MAJORITY } },
-      { name: 'pair', macroF1: { mean: pair } },
-      { name: 'tc+u', macroF1: { mean: chain } },
+      { name: 'majority', model: 'majority', score: { mean: MAJORITY } },
+      { name: 'pair', score: { mean: pair } },
+      { name: 'tc+u', score: { mean: chain } },
     ],
     verdict: {
       context: finding('tc+u', 'pair'),
@@ -29,7 +31,7 @@ function words(pair: number, chain: number, outcome: Finding['outcome']): string
       controls: [],
     },
     significance: { minimumRuns: 3, minimumThreads: 5 },
-    data: { unseenClasses: [] },
+    data: { hasReplies: true, unseenClasses: [] },
   };
   return answer(results as unknown as Results).paragraphs.join('\n');
 }
@@ -55,7 +57,13 @@ test.each([
   [9, false],
   [10, true],
 ])('with a bin of %i items, whiskers are explained: %s', (items, explained) => {
-  const scores = [{ system: 'pair', macroF1: { mean: 50, sd: 1, n: 3 } }];
+  const scores = [{ system: 'pair', score: { mean: 50, sd: 1, n: 3 } }];
   const slices = [{ by: 'complexity', bins: [{ name: 'simple', items, scores }] }];
-  expect(JSON.stringify(structureSection({ slices } as Results)).includes('Whiskers')).toBe(explained);
+  const results = {
+    task: 'single-label',
+    slices,
+    subsets: [],
+    data: { hasReplies: true },
+  } as unknown as Results;
+  expect(JSON.stringify(structureSection(results)).includes('Whiskers')).toBe(explained);
 });

@@ -1,13 +1,13 @@
-import type { Control, Finding, Results, SystemResult, Verdict } from '@threadwise/contracts';
-import { counted, fixed, interval, listed, percent, pValue, spread } from './wording.ts';
+import { type Control, type Finding, type Results, SCORE_NAMES, type Verdict } from '@threadwise/contracts';
+import { bestOf, bestSystem, lead, meanOverSubsets } from './best-system.ts';
+import { evidence, gap, shortage } from './evidence.ts';
+import { counted, fixed, listed, wholeLabel } from './wording.ts';
 
 /** The verdict in plain words. It words what the results say and decides nothing itself. */
 export interface Answer {
   headline: string;
   paragraphs: string[];
 }
-
-const TESTS = { aso: 'ASO', tTest: 'the t-test', bootstrap: 'the bootstrap over test threads' };
 
 const SPOILT: Record<Control, string> = {
   'shuffled-authors': 'Shuffling the authors',
@@ -17,8 +17,8 @@ const SPOILT: Record<Control, string> = {
 
 export function answer(results: Results): Answer {
   const { context, contextAgainstSingle: single, parent, controls } = results.verdict;
-  const { unseenClasses } = results.data;
-  const unlearnt = context && nothingLearnt(context, results);
+  const { hasReplies, unseenClasses, unseenCombinationItems } = results.data;
+  const unlearnt = nothingLearnt(results);
   // More seeds are of no use to a system that has learnt nothing, and no advice is given twice.
   const advice = (finding: Finding) =>
     (unlearnt && finding.outcome === 'too-few-runs') ||
@@ -31,7 +31,9 @@ export function answer(results: Results): Answer {
   const paragraphs = [
     unlearnt,
     bestSystem(results),
-    context ? weighed(context) : 'To find out, run two inputs with one encoder, such as pair and tc+u.',
+    meanOverSubsets(results),
+    context ? weighed(context) : lead(results),
+    !context && hasReplies && 'To test context, run two inputs with one encoder, such as pair and tc+u.',
     single &&
       `On validation the message alone did better than ${context!.against}, so context must beat it too: ` +
         weighed(single),
@@ -40,17 +42,30 @@ export function answer(results: Results): Answer {
     ...controls.map((control) => controlFinding(control, results)),
     unseenClasses.length > 0 &&
       `No training item is labelled ${listed(unseenClasses.map(quoted), 'or')}, so no trained system gets such test items right.`,
+    (unseenCombinationItems ?? 0) > 0 &&
+      `The combination of labels of ${counted(unseenCombinationItems!, 'test item')} occurs in no item of the training split. ` +
+        'A label powerset predicts only the combinations that it was trained on.',
   ];
   return { headline: headline(results), paragraphs: paragraphs.filter((text) => typeof text === 'string') };
 }
 
-function headline({ verdict: { context, contextAgainstSingle: single }, systems }: Results): string {
-  if (!context) return 'This run does not test whether context helps.';
+/** Where texts have no replies, there is no context to ask about. */
+function ranking(results: Results): string {
+  const best = bestOf(results);
+  if (!best) return 'No system was trained, so none is chosen.';
+  const score = `${results.subsets.length > 0 ? 'mean ' : ''}test ${SCORE_NAMES[results.task]}`;
+  return `${best.name} is the best on validation, and has a ${score} of ${fixed(best.score.mean)}.`;
+}
+
+function headline(results: Results): string {
+  const { task, verdict, systems, data } = results;
+  const { context, contextAgainstSingle: single } = verdict;
+  if (!context) return data.hasReplies ? 'This run does not test whether context helps.' : ranking(results);
   // PAIR reads some context itself, so no gain over it does not mean that context is of no use.
   const beyond =
     systems.find(({ name }) => name === context.against)?.input === 'pair' ? ' beyond the parent' : '';
   const { system, against, difference, confounds } = context;
-  const margin = `${fixed(Math.abs(difference))} points of macro-F1 ${difference > 0 ? 'over' : 'under'} ${against}`;
+  const margin = `${fixed(Math.abs(difference))} points of ${SCORE_NAMES[task]} ${difference > 0 ? 'over' : 'under'} ${against}`;
   const doubt = `${system} scored ${margin}, but the cause may be the settings (${listed(confounds)}) and not context.`;
   switch (context.outcome) {
     case 'better':
@@ -77,80 +92,24 @@ function headline({ verdict: { context, contextAgainstSingle: single }, systems 
 /** A mean of equal scores can differ from them by rounding. */
 const ROUNDING = 1e-9;
 
-function nothingLearnt({ system, against }: Finding, { systems }: Results): string | null {
+/** Of the systems that the answer rests on. */
+function nothingLearnt(results: Results): string | null {
+  const { systems, verdict } = results;
+  const { context } = verdict;
   const majority = systems.find(({ model }) => model === 'majority');
   if (!majority) return null;
   const names = systems
-    .filter(({ name }) => name === system || name === against)
-    .filter(({ macroF1 }) => macroF1.mean <= majority.macroF1.mean + ROUNDING)
+    .filter(({ name }) =>
+      context ? name === context.system || name === context.against : name === verdict.headline,
+    )
+    .filter(({ score }) => score.mean <= majority.score.mean + ROUNDING)
     .map(({ name }) => name);
   if (names.length === 0) return null;
   return (
-    `${listed(names)} did no better than always guessing the commonest label, so ${names.length > 1 ? 'they seem' : 'it seems'} ` +
-    'to have learnt nothing, and the comparison says little about context. Train for longer (train.maxEpochs), or on more data.'
-  );
-}
-
-function bestSystem({ verdict, systems, data }: Results): string | null {
-  const best = systems.find(({ name }) => name === verdict.headline);
-  if (!best) return null;
-  const majority = systems.find(({ model }) => model === 'majority');
-  const { items, threads } = data.splits.test;
-  return (
-    `The best system on validation is ${best.name}. On ${counted(items, 'test item')} in ` +
-    `${counted(threads, 'thread')} its macro-F1 is ${spread(best.macroF1)} (${runsBehind(best)})` +
-    (majority ? `; always guessing the commonest label scores ${fixed(majority.macroF1.mean)}.` : '.')
-  );
-}
-
-function runsBehind({ macroF1, allRunsMacroF1 }: SystemResult): string {
-  return macroF1.n < allRunsMacroF1.n
-    ? `the best ${macroF1.n} of ${allRunsMacroF1.n} runs on validation`
-    : counted(macroF1.n, 'run');
-}
-
-function gap({ system, against, difference, bootstrap }: Finding, { significance }: Results): string {
-  const size =
-    difference === 0
-      ? 'the same as'
-      : `${fixed(Math.abs(difference))} points ${difference > 0 ? 'above' : 'below'}`;
-  const range = bootstrap
-    ? ` (${percent(significance.intervalPercent)} interval ${interval(bootstrap)})`
-    : '';
-  return `${system} scores ${size} ${against}${range}`;
-}
-
-/** What a test lacked, and how to supply it. */
-function shortage({ outcome }: Finding, { significance }: Results): string | null {
-  if (outcome === 'too-few-runs') {
-    return `ASO and the t-test need ${significance.minimumRuns} reported runs of each system: add seeds.`;
-  }
-  return outcome === 'too-few-threads'
-    ? `The bootstrap needs ${significance.minimumThreads} test threads: add data, or enlarge the test split.`
-    : null;
-}
-
-/** How surely, and on which tests. */
-function evidence(finding: Finding, { significance }: Results): string | undefined {
-  const { outcome, supportedBy, aso, tTest, difference } = finding;
-  const support =
-    supportedBy.length > 0
-      ? `Only ${listed(supportedBy.map((test) => TESTS[test]))} ${supportedBy.length > 1 ? 'find' : 'finds'} this difference`
-      : undefined;
-  if (outcome === 'too-few-runs') {
-    return support && `${support}, and it does not show how much another seed would change it.`;
-  }
-  if (outcome === 'too-few-threads') return support && `${support}, and other threads might not show it.`;
-  if (outcome === 'unclear') {
-    return support
-      ? `${support}; a verdict needs ASO, the t-test and the bootstrap to agree.`
-      : 'None of the three tests (ASO, the t-test, the bootstrap over test threads) finds a difference, which does not prove that there is none.';
-  }
-  const bound = difference > 0 ? aso!.epsilonMin : aso!.reverseEpsilonMin;
-  const p = pValue(tTest!.adjustedP).replace(/^\d/, '= $&');
-  return (
-    `All three tests agree: ${TESTS.aso} (ε = ${fixed(bound, 2)}, under ${significance.tau}), ` +
-    `${TESTS.tTest} (corrected p ${p}) and ${TESTS.bootstrap}.`
+    `${listed(names)} did no better than always guessing the commonest ${wholeLabel(results)}, so ${names.length > 1 ? 'they seem' : 'it seems'} ` +
+    (context
+      ? 'to have learnt nothing, and the comparison says little about context. Train for longer (train.maxEpochs), or on more data.'
+      : 'to have learnt nothing.')
   );
 }
 

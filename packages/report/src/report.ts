@@ -2,10 +2,12 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
   EXAMPLE_THREADS,
+  type ExampleThreads,
   type Provenance,
   readJson,
   type ReportSettings,
   RESULTS,
+  type Results,
   type Task,
 } from '@threadwise/contracts';
 import { answer } from './answer.ts';
@@ -15,15 +17,19 @@ import { toCsv } from './formats/csv.ts';
 import { toLatex } from './formats/latex.ts';
 import { toMarkdown } from './formats/markdown.ts';
 import { renderPage } from './page/page.ts';
-import { chartsOf, tablesOf } from './section.ts';
+import { chartsOf, type Link, tablesOf } from './section.ts';
 import { confusionSection } from './sections/confusion.ts';
+import { cooccurrenceSection } from './sections/cooccurrence.ts';
 import { dataSection } from './sections/data.ts';
 import { differencesSection } from './sections/differences.ts';
 import { examplesSection } from './sections/examples.ts';
 import { learningCurvesSection } from './sections/learning-curves.ts';
 import { mixedDevicesWarning, provenanceSection } from './sections/provenance.ts';
+import { publishedFor } from './sections/published.ts';
+import { resamplesSection } from './sections/resamples.ts';
 import { scoresSection } from './sections/scores.ts';
 import { structureSection } from './sections/structure.ts';
+import { subsetFolder, subsetsSection } from './sections/subsets.ts';
 import { trainingSection } from './sections/training.ts';
 
 export interface ReportTaskSettings {
@@ -39,24 +45,54 @@ export interface ReportInputs {
 
 const TABLE_FORMATS = { md: toMarkdown, csv: toCsv, tex: toLatex };
 
-/** Writes index.html, which stands alone, and its tables and charts again as files in tables/ and charts/. */
+/** Writes the page of the results, and one more for each subset. */
 export const report: Task<ReportTaskSettings, ReportInputs> = async ({ report, provenance }, inputs, out) => {
   const results = await readJson(inputs.results, RESULTS);
   const examples = await readJson(inputs.examples, EXAMPLE_THREADS);
+  const title = report.title ?? (results.data.hasReplies ? 'Does context help?' : 'Which system is best?');
+  const published = (subset: string | null) => publishedFor(report.published, subset, results);
+  const whole = { ...report, title, published: published(null), provenance };
+  await writePage(out, results, examples, whole);
+  for (const [place, { name, ...subset }] of results.subsets.entries()) {
+    await writePage(join(out, subsetFolder(place, name)), { ...results, ...subset, subsets: [] }, examples, {
+      ...whole,
+      title: `${title} (${name})`,
+      published: published(name),
+      up: { href: '../../index.html', text: '← All subsets' },
+    });
+  }
+};
+
+interface PageSettings extends ReportSettings {
+  title: string;
+  provenance: Provenance;
+  up?: Link;
+}
+
+/** Writes index.html, which stands alone, and its tables and charts again as files in tables/ and charts/. */
+async function writePage(
+  out: string,
+  results: Results,
+  examples: ExampleThreads,
+  { title, published, messageText, provenance, up }: PageSettings,
+): Promise<void> {
   const { synthetic } = results.data;
   const sections = [
-    scoresSection(results, report.published),
+    scoresSection(results, published),
+    subsetsSection(results),
     differencesSection(results),
+    resamplesSection(results),
     learningCurvesSection(results),
     structureSection(results),
-    examplesSection(examples, report.messageText),
+    examplesSection(examples, messageText),
+    cooccurrenceSection(results),
     confusionSection(results),
     trainingSection(results),
     dataSection(results),
     provenanceSection(provenance),
   ].filter((section) => section !== null);
 
-  await mkdir(join(out, 'tables'));
+  await mkdir(join(out, 'tables'), { recursive: true });
   for (const table of tablesOf(sections)) {
     for (const [extension, format] of Object.entries(TABLE_FORMATS)) {
       await writeFile(join(out, 'tables', `${table.name}.${extension}`), format(table, synthetic));
@@ -74,6 +110,6 @@ export const report: Task<ReportTaskSettings, ReportInputs> = async ({ report, p
   const opening = answer(results);
   const warning = mixedDevicesWarning(provenance);
   if (warning) opening.paragraphs.push(warning);
-  const page = renderPage({ title: report.title, synthetic, answer: opening, sections, svgs });
+  const page = renderPage({ title, synthetic, answer: opening, sections, svgs, up });
   await writeFile(join(out, 'index.html'), page);
-};
+}

@@ -2,6 +2,11 @@ import type { Chart } from './charts/chart.ts';
 import type { Markup } from './page/markup.ts';
 import type { Table } from './table.ts';
 
+export interface Link {
+  href: string;
+  text: string;
+}
+
 /** A string is a paragraph, and `false` is nothing. Every table and chart is also written to a file. */
 export type Block =
   | string
@@ -9,6 +14,7 @@ export type Block =
   | { table: Table }
   | { charts: Chart[] }
   | { markup: Markup }
+  | { links: Link[] }
   | { row: Block[] }
   | { summary: string; folded: Block[] };
 

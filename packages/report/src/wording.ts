@@ -1,4 +1,4 @@
-import type { Spread } from '@threadwise/contracts';
+import type { Results, Spread } from '@threadwise/contracts';
 
 /** Shown where there is no value. */
 export const BLANK = '–';
@@ -55,6 +55,20 @@ export function listed(parts: string[], conjunction = 'and'): string {
   return parts.length < 2
     ? parts.join('')
     : `${parts.slice(0, -1).join(', ')} ${conjunction} ${parts.at(-1)!}`;
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** What the bootstrap draws. */
+export function testUnit({ data }: Pick<Results, 'data'>): string {
+  return data.hasReplies ? 'thread' : 'text';
+}
+
+/** What one item is given. */
+export function wholeLabel({ task }: Results): string {
+  return task === 'single-label' ? 'label' : 'combination of labels';
 }
 
 export const SYNTHETIC_NOTICE =

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Answer } from '../answer.ts';
 import type { Chart } from '../charts/chart.ts';
 import { toHtml } from '../formats/html.ts';
-import type { Block, Section } from '../section.ts';
+import type { Block, Link, Section } from '../section.ts';
 import { SYNTHETIC_NOTICE } from '../wording.ts';
 import { browseExamples } from './example-script.ts';
 import { type Content, element, h } from './markup.ts';
@@ -13,13 +13,15 @@ export interface Page {
   synthetic: boolean;
   answer: Answer;
   sections: Section[];
+  /** To the page that this one is a part of. */
+  up?: Link;
   svgs: Map<Chart, string>;
 }
 
 const hashSource = (source: string) => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
 
 export function renderPage(page: Page): string {
-  const { title, synthetic, answer, sections } = page;
+  const { title, synthetic, answer, sections, up } = page;
   const browsable = sections.some(({ blocks }) =>
     blocks.some((block) => typeof block === 'object' && 'markup' in block),
   );
@@ -50,8 +52,9 @@ export function renderPage(page: Page): string {
     ),
     h(
       'nav',
+      up && anchor(up),
       [{ id: 'answer', title: 'Answer' }, ...sections].map((to) =>
-        element('a', { href: `#${to.id}` }, to.title),
+        anchor({ href: `#${to.id}`, text: to.title }),
       ),
     ),
     h(
@@ -71,11 +74,20 @@ export function renderPage(page: Page): string {
   return `<!doctype html>\n${element('html', { lang: 'en' }, head, body).source}\n`;
 }
 
+function anchor({ href, text }: Link): Content {
+  return element('a', { href }, text);
+}
+
 function renderBlocks(blocks: Block[], page: Page): Content {
   return blocks.map((block) => {
     if (typeof block !== 'object') return block && h('p', block);
     if ('table' in block) return toHtml(block.table, page.synthetic);
     if ('markup' in block) return block.markup;
+    if ('links' in block)
+      return h(
+        'ul',
+        block.links.map((link) => h('li', anchor(link))),
+      );
     if ('row' in block) return h('div.row', renderBlocks(block.row, page));
     if ('folded' in block) return h('details', h('summary', block.summary), renderBlocks(block.folded, page));
     return h(

@@ -1,16 +1,19 @@
 import type { Results, SystemResult } from '@threadwise/contracts';
-import { ACCENT, type Chart, HALF, INK, labelledAxis, nameFor, THIRD } from '../charts/chart.ts';
+import { nameFor } from '../charts/chart.ts';
+import { cellsOf, matrixChart, MOST_CLASSES_DRAWN } from '../charts/matrix.ts';
 import type { Section } from '../section.ts';
 import { defineTable, numberColumn, textColumn } from '../table.ts';
 
-/** Beyond this, a matrix's cells are too small for their numbers. */
-const MOST_CLASSES_DRAWN = 12;
-
-export function confusionSection({ systems, classes }: Results): Section {
+export function confusionSection({ task, systems, classes, targets, verdict }: Results): Section | null {
+  if (classes.length === 0) return null;
   const shown = systems.filter(({ role }) => role !== 'dummy');
+  const cells = ({ confusion }: SystemResult) =>
+    cellsOf(confusion).filter(({ row, column }) =>
+      targets.every((target) => target.classes.includes(row) === target.classes.includes(column)),
+    );
   const table = defineTable(
     shown.flatMap((system) =>
-      cellsOf(system)
+      cells(system)
         .filter(({ items }) => items > 0)
         .map((cell) => ({ name: system.name, ...cell })),
     ),
@@ -19,72 +22,40 @@ export function confusionSection({ systems, classes }: Results): Section {
       caption: 'Test items by true and predicted label',
       columns: [
         textColumn('System', ({ name }) => name),
-        textColumn('True', ({ truth }) => classes[truth]),
-        textColumn('Predicted', ({ predicted }) => classes[predicted]),
+        textColumn('True', ({ row }) => classes[row]),
+        textColumn('Predicted', ({ column }) => classes[column]),
         numberColumn('Items', ({ items }) => items),
         numberColumn('% of the true label', ({ percent }) => percent),
       ],
       notes: ['Items are a mean over the reported runs. Pairs of labels that never occur are left out.'],
     },
   );
-  const drawn = classes.length <= MOST_CLASSES_DRAWN;
+  const chart = (system: SystemResult) =>
+    matrixChart({
+      name: nameFor('confusion', systems.indexOf(system), system.name),
+      title: system.name,
+      classes,
+      cells: cells(system),
+      field: 'percent',
+      darkest: 100,
+      axes: { rows: 'True', columns: 'Predicted' },
+    });
+  const drawn = classes.length <= MOST_CLASSES_DRAWN ? shown : [];
+  // The matrices of label sets are large, and so only the best system's is in view.
+  const inView = drawn.filter(({ name }) => task === 'single-label' || name === verdict.headline);
+  const others = drawn.filter((system) => !inView.includes(system));
   return {
     id: 'confusion',
     title: 'Confusion matrices',
     blocks: [
-      drawn
+      classes.length <= MOST_CLASSES_DRAWN
         ? 'Each row shows, in percent, where the test items with one true label went, over the reported runs.'
         : `With more than ${MOST_CLASSES_DRAWN} classes, the matrices are given only as a table.`,
-      drawn && { charts: shown.map((system) => matrixChart(system, systems.indexOf(system), classes)) },
+      task === 'multilabel' &&
+        "An item may be given several labels or none, so a row need not add up to 100. The diagonal is the label's recall.",
+      inView.length > 0 && { charts: inView.map(chart) },
+      others.length > 0 && { summary: 'Other systems', folded: [{ charts: others.map(chart) }] },
       { summary: 'The numbers', folded: [{ table }] },
     ],
-  };
-}
-
-function cellsOf({ confusion }: SystemResult) {
-  return confusion.items.flatMap((row, truth) =>
-    row.map((items, predicted) => ({
-      truth,
-      predicted,
-      items,
-      percent: confusion.percent[truth]![predicted]!,
-    })),
-  );
-}
-
-function matrixChart(system: SystemResult, row: number, classes: string[]): Chart {
-  const x = labelledAxis('predicted', 'Predicted');
-  const y = labelledAxis('truth', 'True');
-  const level = classes.length * Math.max(...classes.map(({ length }) => length)) <= 28;
-  return {
-    name: nameFor('confusion', row, system.name),
-    title: system.name,
-    width: classes.length > 5 ? HALF : THIRD,
-    labels: { truth: classes, predicted: classes },
-    spec: {
-      height: Math.max(88, 28 * classes.length),
-      data: { values: cellsOf(system) },
-      encoding: {
-        x: { ...x, axis: { ...x.axis, labelAngle: level ? 0 : -40, labelLimit: 100 } },
-        y: { ...y, axis: { ...y.axis, labelLimit: 100 } },
-      },
-      layer: [
-        {
-          mark: { type: 'rect', stroke: '#fff', strokeWidth: 2 },
-          encoding: {
-            fill: {
-              field: 'percent',
-              type: 'quantitative',
-              scale: { domain: [0, 100], range: ['#f3f6fa', ACCENT], interpolate: 'rgb' },
-              legend: null,
-            },
-          },
-        },
-        {
-          mark: { type: 'text', fontSize: 12, color: { expr: `datum.percent > 68 ? '#fff' : '${INK}'` } },
-          encoding: { text: { field: 'percent', type: 'quantitative', format: '.0f' } },
-        },
-      ],
-    },
   };
 }

@@ -8,25 +8,34 @@ type Data = Results['data'];
 
 const SPLIT_NAMES: Record<Split, string> = { train: 'Training', validation: 'Validation', test: 'Test' };
 
-export function dataSection(results: Results): Section {
-  const { data, classes } = results;
-  const sizes = SPLITS.map((split) => {
+/** A mean over subsets has no data of its own. */
+export function dataSection(results: Results): Section | null {
+  const { data, classes, subsets } = results;
+  if (subsets.length > 0) return null;
+  const { hasReplies } = data;
+  const sized = (count: number, noun: string, threads: number) =>
+    counted(count, noun) + (hasReplies ? ` in ${counted(threads, 'thread')}` : '');
+  const sizes = usedSplits(data).map((split) => {
     const { items, threads } = data.splits[split];
-    return `${counted(items, 'item')} in ${counted(threads, 'thread')} for ${SPLIT_NAMES[split].toLowerCase()}`;
+    return `${sized(items, 'item', threads)} for ${SPLIT_NAMES[split].toLowerCase()}`;
   });
   return {
     id: 'data',
     title: 'Data',
     blocks: [
-      `${counted(data.messages, 'message')} in ${counted(data.threads, 'thread')}, read in the ${data.layout} ` +
+      `${sized(data.messages, hasReplies ? 'message' : 'text', data.threads)}, read in the ${data.layout} ` +
         `layout. The ${data.splitMethod} split has ${listed(sizes)}.`,
-      { table: labelTable(data, classes) },
-      { charts: lengthCharts(data) },
-      { summary: 'Chain lengths as numbers', folded: [{ table: lengthTable(data) }] },
+      classes.length > 0 && { table: labelTable(data, classes) },
+      hasReplies && { charts: lengthCharts(data) },
+      hasReplies && { summary: 'Chain lengths as numbers', folded: [{ table: lengthTable(data) }] },
       truncation(results),
       data.repairs.length > 0 ? { table: repairTable(data) } : 'The data needed no repairs.',
     ],
   };
+}
+
+function usedSplits({ splits }: Data): Split[] {
+  return SPLITS.filter((split) => splits[split].items > 0);
 }
 
 function labelTable(data: Data, classes: string[]): Table {
@@ -47,18 +56,19 @@ function labelTable(data: Data, classes: string[]): Table {
     {
       name: 'labels',
       caption: 'Items by label',
-      columns: [textColumn('Label', (i) => classes[i]), ...SPLITS.map(shareColumn)],
+      columns: [textColumn('Label', (i) => classes[i]), ...usedSplits(data).map(shareColumn)],
     },
   );
 }
 
 /** The paper's Figure 7, with a chart for each split. */
-function lengthCharts({ splits }: Data): Chart[] {
+function lengthCharts(data: Data): Chart[] {
+  const { splits } = data;
   const lengths = SPLITS.flatMap((split) => splits[split].chainLengths);
   const [shortest, longest] = extent(lengths.map(({ claims }) => claims));
   const [, tallest] = extent(lengths.map((length) => length.percent));
   const log = longest > 60;
-  return SPLITS.map((split) => ({
+  return usedSplits(data).map((split) => ({
     name: `chain-lengths-${split}`,
     title: `Chain lengths: ${SPLIT_NAMES[split].toLowerCase()}`,
     width: THIRD,

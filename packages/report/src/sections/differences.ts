@@ -1,12 +1,12 @@
-import type { Comparison, Results } from '@threadwise/contracts';
+import { type Comparison, type Results, SCORE_NAMES } from '@threadwise/contracts';
 import { ACCENT, type Chart, HALF, INK, labelledAxis } from '../charts/chart.ts';
 import type { Section } from '../section.ts';
 import { type Column, defineTable, numberColumn, type Table, textColumn } from '../table.ts';
-import { BLANK, counted, fixed, interval, listed, percent, pValue, signed } from '../wording.ts';
+import { BLANK, counted, fixed, interval, listed, percent, pValue, signed, testUnit } from '../wording.ts';
 
-type Significance = Results['significance'];
-
-export function differencesSection({ significance, systems }: Results): Section | null {
+export function differencesSection(results: Results): Section | null {
+  const { task, significance, systems } = results;
+  const units = `${testUnit(results)}s`;
   const { baseline, againstBaseline, allPairs, bootstrapRounds } = significance;
   if (againstBaseline.length + allPairs.length === 0) return null;
   const constants = systems
@@ -18,19 +18,19 @@ export function differencesSection({ significance, systems }: Results): Section 
     blocks: [
       "A system is called better or worse only when three tests agree. Almost Stochastic Order (ASO) and Student's " +
         't-test ask whether a difference would hold with other seeds. The bootstrap asks whether it would hold on ' +
-        `other threads: it draws ${counted(bootstrapRounds, 'resample')} of whole test threads.`,
+        `other ${units}: it draws ${counted(bootstrapRounds, 'resample')} of whole test ${units}.`,
       constants.length > 0 &&
         `No seed changes the score of ${listed(constants, 'or')}, so ASO and the t-test take it as a constant.` +
           (constants.length > 1 ? ' Between two such systems the bootstrap alone decides.' : ''),
       againstBaseline.length > 0 && {
         row: [
-          { charts: [intervalChart(significance)] },
+          { charts: [intervalChart(results)] },
           {
             table: comparisonTable(
               'differences',
-              `Test macro-F1 against ${baseline!}`,
+              `Test ${SCORE_NAMES[task]} against ${baseline!}`,
               againstBaseline,
-              significance,
+              results,
             ),
           },
         ],
@@ -38,19 +38,17 @@ export function differencesSection({ significance, systems }: Results): Section 
       allPairs.length > againstBaseline.length && {
         summary: 'All pairs of systems',
         folded: [
-          { table: comparisonTable('all-pairs', 'Test macro-F1, pair by pair', allPairs, significance) },
+          {
+            table: comparisonTable('all-pairs', `Test ${SCORE_NAMES[task]}, pair by pair`, allPairs, results),
+          },
         ],
       },
     ],
   };
 }
 
-function comparisonTable(
-  name: string,
-  caption: string,
-  rows: Comparison[],
-  significance: Significance,
-): Table {
+function comparisonTable(name: string, caption: string, rows: Comparison[], results: Results): Table {
+  const { significance } = results;
   const { alpha, tau, intervalPercent, minimumRuns, minimumThreads } = significance;
   const tested = rows.find(({ aso }) => aso);
   return defineTable(rows, {
@@ -68,7 +66,9 @@ function comparisonTable(
         (bound) => fixed(bound, 2),
       ),
       numberColumn('t-test p', ({ tTest }) => tTest?.adjustedP, pValue),
-      textColumn('Verdict', ({ outcome }) => outcome.replaceAll('-', ' ')),
+      textColumn('Verdict', ({ outcome }) =>
+        outcome.replace('thread', testUnit(results)).replaceAll('-', ' '),
+      ),
     ],
     notes: [
       tested !== undefined &&
@@ -77,7 +77,8 @@ function comparisonTable(
       rows.some(({ bootstrap }) => bootstrap) && 'The interval must exclude zero, and is not corrected.',
       rows.some(({ outcome }) => outcome === 'too-few-runs') &&
         `ASO and the t-test need ${minimumRuns} reported runs of each system.`,
-      rows.some(({ bootstrap }) => !bootstrap) && `An interval needs ${minimumThreads} test threads.`,
+      rows.some(({ bootstrap }) => !bootstrap) &&
+        `An interval needs ${minimumThreads} test ${testUnit(results)}s.`,
     ],
   });
 }
@@ -95,7 +96,8 @@ function intervalColumn(intervalPercent: number): Column<Comparison> {
   };
 }
 
-function intervalChart({ againstBaseline, baseline, intervalPercent }: Significance): Chart {
+function intervalChart({ task, significance }: Results): Chart {
+  const { againstBaseline, baseline, intervalPercent } = significance;
   const values = againstBaseline.map(({ difference, bootstrap }, system) => ({
     system,
     difference,
@@ -105,7 +107,7 @@ function intervalChart({ againstBaseline, baseline, intervalPercent }: Significa
   const intervals = againstBaseline.some(({ bootstrap }) => bootstrap);
   const x = {
     type: 'quantitative',
-    title: `Points of macro-F1${intervals ? `, with the ${percent(intervalPercent)} interval` : ''}`,
+    title: `Points of ${SCORE_NAMES[task]}${intervals ? `, with the ${percent(intervalPercent)} interval` : ''}`,
   } as const;
   const y = labelledAxis('system');
   return {

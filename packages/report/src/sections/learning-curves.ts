@@ -1,21 +1,52 @@
-import type { LearningCurve, Results } from '@threadwise/contracts';
+import { type LearningCurve, type Results, SCORE_NAMES } from '@threadwise/contracts';
 import { type Chart, HALF, labelledLegend, scaleDomain, whisker } from '../charts/chart.ts';
-import type { Section } from '../section.ts';
+import type { Block, Section } from '../section.ts';
 import { countColumn, defineTable, numberColumn, settingColumn, spreadColumn, textColumn } from '../table.ts';
-import { percent } from '../wording.ts';
+import { capitalised, percent } from '../wording.ts';
 
 // Okabe and Ito's colours, which colour-blind readers can tell apart. With five shapes they give 35 pairs.
 const COLOURS = ['#0072b2', '#e69f00', '#009e73', '#cc79a7', '#d55e00', '#56b4e9', '#1d2430'];
 const SHAPES = ['circle', 'square', 'diamond', 'triangle-up', 'triangle-down'];
 
-/** The paper's Figure 4 and Table 5. */
-export function learningCurvesSection({ learningCurves }: Results): Section | null {
+/** Nested samples are as in Figure 4 and Table 5 of Penzo et al.; fresh draws, as in Ferreira and Vlachos. */
+const SAMPLINGS = {
+  nested: {
+    name: 'learning-curves',
+    scale: 'log',
+    words:
+      'Each system is trained again on nested samples of whole training threads. Whiskers are one standard deviation over runs.',
+  },
+  drawn: {
+    name: 'bootstrapped-curves',
+    scale: 'linear',
+    words:
+      'At each size, a system is fitted on several fresh draws from the training items, with fixed settings. Whiskers are one standard deviation over the draws.',
+  },
+} as const;
+
+type Sampling = (typeof SAMPLINGS)[LearningCurve['sampling']];
+
+export function learningCurvesSection({ task, learningCurves }: Results): Section | null {
   if (learningCurves.length === 0) return null;
+  return {
+    id: 'learning-curves',
+    title: 'Learning curves',
+    blocks: [
+      'A curve that still climbs at its right end would gain from more labelled data.',
+      ...Object.entries(SAMPLINGS).flatMap(([kind, sampling]) => {
+        const curves = learningCurves.filter((curve) => curve.sampling === kind);
+        return curves.length > 0 ? curveBlocks(curves, sampling, SCORE_NAMES[task]) : [];
+      }),
+    ],
+  };
+}
+
+function curveBlocks(curves: LearningCurve[], sampling: Sampling, scoreName: string): Block[] {
   const table = defineTable(
-    learningCurves.flatMap(({ name, points }) => points.map((point) => ({ name, ...point }))),
+    curves.flatMap(({ name, points }) => points.map((point) => ({ name, ...point }))),
     {
-      name: 'learning-curves',
-      caption: 'Macro-F1 by the size of the training set',
+      name: sampling.name,
+      caption: titleOf(scoreName),
       columns: [
         textColumn('System', ({ name }) => name),
         numberColumn(
@@ -24,28 +55,27 @@ export function learningCurvesSection({ learningCurves }: Results): Section | nu
           (share) => percent(100 * share),
         ),
         countColumn('Training items', ({ trainItems }) => trainItems),
-        spreadColumn('Test', ({ macroF1 }) => macroF1),
+        spreadColumn('Test', ({ score }) => score),
         spreadColumn('Validation', ({ validationScore }) => validationScore),
         settingColumn('Learning rate', 'learningRate'),
         settingColumn('Dropout', 'dropout'),
       ],
     },
   );
-  return {
-    id: 'learning-curves',
-    title: 'Learning curves',
-    blocks: [
-      'Each system is trained again on nested samples of whole training threads. A curve that still climbs at its ' +
-        'right end would gain from more labelled data. Whiskers are one standard deviation over runs.',
-      { charts: [curveChart(learningCurves)] },
-      { summary: 'The numbers', folded: [{ table }] },
-    ],
-  };
+  return [
+    sampling.words,
+    { charts: [curveChart(curves, sampling, scoreName)] },
+    { summary: 'The numbers', folded: [{ table }] },
+  ];
 }
 
-function curveChart(curves: LearningCurve[]): Chart {
+function titleOf(scoreName: string): string {
+  return `${capitalised(scoreName)} by the size of the training set`;
+}
+
+function curveChart(curves: LearningCurve[], { name, scale }: Sampling, scoreName: string): Chart {
   const values = curves.flatMap(({ points }, system) =>
-    points.map(({ trainItems, macroF1 }) => ({ system, trainItems, ...whisker(macroF1) })),
+    points.map(({ trainItems, score }) => ({ system, trainItems, ...whisker(score) })),
   );
   const legend = (range: string[]) =>
     labelledLegend(
@@ -55,12 +85,12 @@ function curveChart(curves: LearningCurve[]): Chart {
   const domain = scaleDomain(values.flatMap(({ low, high }) => [low, high]));
   const y = {
     type: 'quantitative',
-    title: 'Test macro-F1',
+    title: `Test ${scoreName}`,
     scale: { domain, nice: true, zero: false },
   } as const;
   return {
-    name: 'learning-curves',
-    title: 'Macro-F1 by the size of the training set',
+    name,
+    title: titleOf(scoreName),
     width: HALF,
     labels: { system: curves.map(({ name }) => name) },
     spec: {
@@ -70,9 +100,13 @@ function curveChart(curves: LearningCurve[]): Chart {
         x: {
           field: 'trainItems',
           type: 'quantitative',
-          title: 'Training items (log scale)',
-          scale: { type: 'log', nice: false, padding: 12 },
-          axis: { values: [...new Set(values.map(({ trainItems }) => trainItems))], format: ',d' },
+          title: scale === 'log' ? 'Training items (log scale)' : 'Training items',
+          scale: { type: scale, nice: false, padding: 12 },
+          axis: {
+            values: [...new Set(values.map(({ trainItems }) => trainItems))],
+            format: ',d',
+            labelOverlap: true,
+          },
         },
         color: legend(COLOURS),
       },

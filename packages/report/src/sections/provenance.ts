@@ -26,10 +26,13 @@ export function provenanceSection(provenance: Provenance): Section {
       textColumn('System', ({ system }) => system),
       textColumn('Device', ({ device }) => device),
       textColumn('Seeds', (group) =>
-        runs
-          .filter(({ system, device }) => system === group.system && device === group.device)
-          .map(({ seed }) => seed ?? 'none')
-          .join(', '),
+        [
+          ...new Set(
+            runs
+              .filter(({ system, device }) => system === group.system && device === group.device)
+              .map(({ seed }) => seed ?? 'none'),
+          ),
+        ].join(', '),
       ),
     ],
   });

@@ -1,43 +1,55 @@
-import type { Control, Input, ReportSettings, Results, SystemResult } from '@threadwise/contracts';
-import { ACCENT, type Chart, HALF, INK, labelledAxis, labelledLegend, MUTED } from '../charts/chart.ts';
+import { type Results, SCORE_NAMES, type SystemResult } from '@threadwise/contracts';
+import { dotChart } from '../charts/dots.ts';
 import type { Section } from '../section.ts';
 import { type Column, defineTable, settingColumn, spreadColumn, type Table, textColumn } from '../table.ts';
-import { BLANK, fixed, listed } from '../wording.ts';
-
-type Published = NonNullable<ReportSettings['published']>;
+import { capitalised, listed, setting, testUnit } from '../wording.ts';
+import { type Metric, type Published, publishedColumn, publishedNotes } from './published.ts';
+import { systemsTable } from './systems-table.ts';
+import { searchedKeys } from './training.ts';
 
 /** With more classes, their scores get a table of their own. */
 const CLASS_COLUMNS = 4;
 
-const MARKS = [
-  { test: 'aso', mark: '*', name: 'ASO' },
-  { test: 'tTest', mark: '◊', name: 'the t-test' },
-  { test: 'bootstrap', mark: '†', name: 'the thread bootstrap' },
-] as const;
-
-const READS: Record<Input, string> = {
-  single: 'the message alone',
-  pair: 'the message and its parent',
-  tc: 'the whole chain',
-  'tc+t': 'the chain with times',
-  'tc+u': 'the chain with local ids',
-  'tc+u+t': 'the chain with local ids and times',
+const METRIC_NAMES: Record<Metric, string> = {
+  jss: SCORE_NAMES.multilabel,
+  targetF1: SCORE_NAMES['multi-target'],
+  exactMatch: 'exact match',
+  macroF1: SCORE_NAMES['single-label'],
 };
 
-const SPOILT: Record<Control, string> = {
-  'shuffled-authors': 'authors shuffled',
-  'shuffled-times': 'times shuffled',
-  'no-text': 'no text',
+const DEFINITIONS: Record<Results['task'], string | false> = {
+  'single-label': false,
+  multilabel:
+    'JSS, the Jaccard similarity score, is the labels both true and predicted as a share of those that are either, averaged over items.',
+  'multi-target': 'Target F1 is the mean, over the targets, of the macro-F1 of every class but "none".',
 };
+
+function marksOf(results: Results) {
+  return [
+    { test: 'aso', mark: '*', name: 'ASO' },
+    { test: 'tTest', mark: '◊', name: 'the t-test' },
+    { test: 'bootstrap', mark: '†', name: `the ${testUnit(results)} bootstrap` },
+  ] as const;
+}
+
+function hasClassColumns({ task, classes }: Results): boolean {
+  return task === 'single-label' && classes.length <= CLASS_COLUMNS;
+}
 
 export function scoresSection(results: Results, published: Published | undefined): Section {
+  const runs = dotChart({
+    name: 'runs',
+    title: 'Each run, and the reported mean',
+    axis: `Test ${SCORE_NAMES[results.task]}`,
+    systems: results.systems.map(({ name, score, runs }) => ({ name, mean: score.mean, dots: runs })),
+  });
   return {
     id: 'results',
     title: 'Results',
     blocks: [
       { table: resultsTable(results, { published, withSettings: true }) },
-      results.classes.length > CLASS_COLUMNS && { table: classTable(results) },
-      { row: [{ charts: [runsChart(results)] }, { table: systemsTable(results) }] },
+      !hasClassColumns(results) && results.classes.length > 0 && { table: classTable(results) },
+      { row: [{ charts: [runs] }, { table: systemsTable(results) }] },
     ],
   };
 }
@@ -46,53 +58,74 @@ export function resultsTable(
   results: Results,
   { published, withSettings }: { published?: Published; withSettings: boolean },
 ): Table {
-  const { systems, classes, significance, verdict } = results;
-  const someLeftOut = systems.some(({ macroF1, allRunsMacroF1 }) => macroF1.n < allRunsMacroF1.n);
-  const marks = MARKS.filter(({ test }) =>
+  const { task, systems, classes, significance, verdict, subsets } = results;
+  const someLeftOut = systems.some(({ score, allRunsScore }) => score.n < allRunsScore.n);
+  const crossValidated = systems.some(({ folds }) => folds !== null);
+  const marks = marksOf(results).filter(({ test }) =>
     significance.againstBaseline.some((comparison) => comparison[test]),
   );
-  const unmatched = (published?.scores ?? []).filter(
-    ({ system }) => !systems.some(({ name }) => name === system),
-  );
+  const otherMetrics = (Object.keys(METRIC_NAMES) as Metric[]).filter((metric) => metric !== results.metric);
   return defineTable(systems, {
     name: 'results',
-    caption: 'F1 on the test split',
+    caption: `${task === 'single-label' ? 'F1' : 'Scores'} on the test split${subsets.length > 0 ? ', as a mean over subsets' : ''}`,
     columns: [
       textColumn('System', ({ name }) => name),
-      macroF1Column(results),
-      published !== undefined && publishedColumn(published),
-      spreadColumn('Weighted F1', ({ weightedF1 }) => weightedF1),
-      ...(classes.length > CLASS_COLUMNS ? [] : classes).map((label, i) =>
+      scoreColumn(results),
+      published !== undefined && publishedColumn('Published', results.metric, published, results),
+      ...otherMetrics.flatMap((metric) => [
+        task !== 'single-label' &&
+          spreadColumn(capitalised(METRIC_NAMES[metric]), (row: SystemResult) => row[metric]),
+        published !== undefined &&
+          publishedColumn(`Published ${METRIC_NAMES[metric]}`, metric, published, results),
+      ]),
+      task === 'single-label' && spreadColumn('Weighted F1', ({ weightedF1 }) => weightedF1),
+      ...(hasClassColumns(results) ? classes : []).map((label, i) =>
         spreadColumn(`F1 ${label}`, ({ classF1 }: SystemResult) => classF1[i]),
       ),
-      someLeftOut && spreadColumn('All runs', ({ allRunsMacroF1 }) => allRunsMacroF1),
+      someLeftOut && spreadColumn('All runs', ({ allRunsScore }) => allRunsScore),
       spreadColumn('Validation', ({ validationScore }) => validationScore),
-      withSettings && settingColumn('Learning rate', 'learningRate'),
-      withSettings && settingColumn('Dropout', 'dropout'),
+      withSettings && crossValidated && textColumn('Chosen', chosenSettings),
+      withSettings && !crossValidated && settingColumn('Learning rate', 'learningRate'),
+      withSettings && !crossValidated && settingColumn('Dropout', 'dropout'),
     ],
     notes: [
+      DEFINITIONS[task],
       someLeftOut
-        ? 'Mean ± standard deviation of the runs that were best on validation. The columns for all runs and validation give macro-F1.'
-        : 'Mean ± standard deviation over runs. The validation column gives macro-F1.',
+        ? `Mean ± standard deviation of the runs that were best on validation. The columns for all runs and validation give ${SCORE_NAMES[task]}.`
+        : `Mean ± standard deviation over runs. The validation column gives ${SCORE_NAMES[task]}.`,
+      crossValidated && foldsNote(results),
       verdict.headline !== null && `${verdict.headline} is the best on validation.`,
       marks.length > 0 &&
         `A mark means better than ${significance.baseline!} by ${listed(
           marks.map(({ mark, name }) => `${name} (${mark})`),
           'or',
         )}.`,
-      published !== undefined && `Published: macro-F1 from ${published.source}.`,
-      published?.note ?? false,
-      unmatched.length > 0 &&
-        `Published but not run here: ${listed(unmatched.map((score) => `${score.system} ${publishedScore(score)}`))}.`,
+      ...(published ? publishedNotes(published, results) : []),
     ],
   });
 }
 
-function macroF1Column({ significance, verdict }: Results): Column<SystemResult> {
-  const column = spreadColumn('Macro-F1', ({ macroF1 }: SystemResult) => macroF1);
+function chosenSettings(system: SystemResult): string | null {
+  const chosen = searchedKeys(system).map((key) => `${key} ${setting(system.settings[key] ?? null)}`);
+  return chosen.length > 0 ? chosen.join(', ') : null;
+}
+
+function foldsNote({ systems }: Results): string {
+  const onSplit = systems.filter(({ folds, validationScore }) => folds === null && validationScore);
+  return (
+    'It is a mean over the folds of cross-validation' +
+    (onSplit.length > 0
+      ? `, but for ${listed(onSplit.map(({ name }) => name))} it comes from the validation split.`
+      : '.')
+  );
+}
+
+function scoreColumn(results: Results): Column<SystemResult> {
+  const { task, significance, verdict } = results;
+  const column = spreadColumn(capitalised(SCORE_NAMES[task]), ({ score }: SystemResult) => score);
   const passed = ({ name }: SystemResult) => {
     const comparison = significance.againstBaseline.find(({ system }) => system === name);
-    return MARKS.filter(({ test }) => comparison?.[test]?.result === 'better');
+    return marksOf(results).filter(({ test }) => comparison?.[test]?.result === 'better');
   };
   return {
     ...column,
@@ -110,103 +143,17 @@ function macroF1Column({ significance, verdict }: Results): Column<SystemResult>
   };
 }
 
-function publishedScore({ macroF1, sd }: Published['scores'][number]): string {
-  return sd === undefined ? fixed(macroF1) : `${fixed(macroF1)} ± ${fixed(sd)}`;
-}
-
-function publishedColumn({ scores }: Published): Column<SystemResult> {
-  const find = ({ name }: SystemResult) => scores.find(({ system }) => system === name);
-  return {
-    heading: 'Published',
-    align: 'right',
-    cell: (row) => {
-      const score = find(row);
-      return { text: score ? publishedScore(score) : BLANK };
-    },
-    fields: [
-      { heading: 'Published', value: (row) => find(row)?.macroF1 ?? null },
-      { heading: 'Published sd', value: (row) => find(row)?.sd ?? null },
-    ],
-  };
-}
-
-function classTable({ classes, systems }: Results): Table {
+function classTable({ task, classes, systems }: Results): Table {
+  const noun = task === 'multilabel' ? 'label' : 'class';
   return defineTable(
     classes.map((_, i) => i),
     {
       name: 'class-f1',
-      caption: 'F1 of each class on the test split',
+      caption: `F1 of each ${noun} on the test split`,
       columns: [
-        textColumn('Class', (i) => classes[i]),
+        textColumn(capitalised(noun), (i) => classes[i]),
         ...systems.map(({ name, classF1 }) => spreadColumn(name, (i: number) => classF1[i])),
       ],
     },
   );
-}
-
-function describe({ model, input, control }: SystemResult): string {
-  switch (model) {
-    case 'majority':
-      return 'nothing: the commonest training label';
-    case 'random':
-      return 'nothing: a random label';
-    case 'ngram':
-      return "the message's character n-grams";
-    case 'external':
-      return 'unknown: predictions made elsewhere';
-    case 'encoder':
-      return READS[input!] + (control ? `; a control, with ${SPOILT[control]}` : '');
-  }
-}
-
-function systemsTable({ systems }: Results): Table {
-  const encoders = [...new Set(systems.map(({ encoder }) => encoder).filter((name) => name !== null))];
-  return defineTable(systems, {
-    name: 'systems',
-    caption: 'What each system reads',
-    columns: [
-      textColumn('System', ({ name }) => name),
-      textColumn('Reads', describe),
-      encoders.length > 1 && textColumn('Encoder', ({ encoder }) => encoder),
-    ],
-    notes: [
-      encoders.length === 1 && `The encoder is ${encoders[0]!}.`,
-      systems.some(({ input }) => input?.includes('+u')) &&
-        'A local id numbers the authors of a chain in the order in which they first write.',
-    ],
-  });
-}
-
-function runsChart({ systems }: Results): Chart {
-  const runs = systems.flatMap(({ runs }, system) =>
-    runs.map(({ macroF1, reported }) => ({ system, macroF1, kind: reported ? 0 : 1 })),
-  );
-  const someLeftOut = runs.some(({ kind }) => kind === 1);
-  return {
-    name: 'runs',
-    title: 'Each run, and the reported mean',
-    width: HALF,
-    labels: {
-      system: systems.map(({ name }) => name),
-      kind: ['reported', 'not reported'],
-    },
-    spec: {
-      height: 28 * systems.length,
-      encoding: {
-        y: labelledAxis('system'),
-        x: { field: 'macroF1', type: 'quantitative', title: 'Test macro-F1', scale: { zero: false } },
-      },
-      layer: [
-        {
-          data: { values: runs },
-          mark: { type: 'circle', size: 45, opacity: 0.55, color: ACCENT },
-          encoding: someLeftOut ? { color: labelledLegend('kind', [ACCENT, MUTED]) } : {},
-        },
-        {
-          data: { values: systems.map(({ macroF1 }, system) => ({ system, macroF1: macroF1.mean })) },
-          mark: { type: 'tick', color: INK, thickness: 2, size: 16, opacity: 1 },
-        },
-      ],
-    },
-  };
 }

@@ -1,4 +1,4 @@
-import type { Results, Slice } from '@threadwise/contracts';
+import { type Results, SCORE_NAMES, type Slice } from '@threadwise/contracts';
 import {
   type Chart,
   HALF,
@@ -28,16 +28,16 @@ const FEWEST_ITEMS_DRAWN = 10;
 const isDrawn = ({ items }: Bin) => items >= FEWEST_ITEMS_DRAWN;
 
 /** The paper's Figure 5. */
-export function structureSection({ slices }: Results): Section {
+export function structureSection({ task, slices, subsets, data }: Results): Section | null {
+  if (!data.hasReplies || subsets.length > 0) return null;
+  const scoreName = `Test ${SCORE_NAMES[task]}`;
   const section = { id: 'structure', title: 'Discussion structure' };
   const bins = slices.flatMap((slice) => slice.bins);
   const names = [...new Set(bins.flatMap(({ scores }) => scores.map(({ system }) => system)))];
   if (names.length === 0) {
     return { ...section, blocks: ['Scores by the structure of a chain need data with authors.'] };
   }
-  const whiskers = bins
-    .filter(isDrawn)
-    .flatMap(({ scores }) => scores.map(({ macroF1 }) => whisker(macroF1)));
+  const whiskers = bins.filter(isDrawn).flatMap(({ scores }) => scores.map(({ score }) => whisker(score)));
   const domain = scaleDomain(whiskers.flatMap(({ low, high }) => [low, high]));
   const drawn = slices.filter((slice) => slice.bins.some(isDrawn));
   return {
@@ -49,31 +49,31 @@ export function structureSection({ slices }: Results): Section {
           ? ' Whiskers are one standard deviation over runs, and do not show the further uncertainty of a small bin.'
           : '') +
         (bins.every(isDrawn) ? '' : ` Bins with fewer than ${FEWEST_ITEMS_DRAWN} items are not drawn.`),
-      { charts: drawn.map((slice) => sliceChart(slice, names, domain)) },
-      { summary: 'The numbers', folded: [{ table: sliceTable(slices, names) }] },
+      { charts: drawn.map((slice) => sliceChart(slice, names, domain, scoreName)) },
+      { summary: 'The numbers', folded: [{ table: sliceTable(slices, names, scoreName) }] },
     ],
   };
 }
 
-function sliceTable(slices: Slice[], names: string[]): Table {
+function sliceTable(slices: Slice[], names: string[], scoreName: string): Table {
   const rows = slices.flatMap(({ by, bins }) => bins.map((bin) => ({ by, ...bin })));
   return defineTable(rows, {
     name: 'structure',
-    caption: 'Test macro-F1 by the structure of the chain',
+    caption: `${scoreName} by the structure of the chain`,
     columns: [
       textColumn('Chains', ({ by, name }) => (by === 'complexity' ? name : `complex, ${name} ${by}`)),
       countColumn('Items', ({ items }) => items),
       ...names.map((name) =>
-        spreadColumn(name, ({ scores }: Bin) => scores.find(({ system }) => system === name)?.macroF1),
+        spreadColumn(name, ({ scores }: Bin) => scores.find(({ system }) => system === name)?.score),
       ),
     ],
   });
 }
 
-function sliceChart(slice: Slice, names: string[], domain: [number, number]): Chart {
+function sliceChart(slice: Slice, names: string[], domain: [number, number], scoreName: string): Chart {
   const bins = slice.bins.filter(isDrawn);
   const values = bins.flatMap(({ scores }, bin) =>
-    scores.map(({ system, macroF1 }) => ({ bin, system: names.indexOf(system), ...whisker(macroF1) })),
+    scores.map(({ system, score }) => ({ bin, system: names.indexOf(system), ...whisker(score) })),
   );
   const legend = (range: string[]) => {
     const channel = labelledLegend('bin', range.slice(0, bins.length));
@@ -81,7 +81,7 @@ function sliceChart(slice: Slice, names: string[], domain: [number, number]): Ch
   };
   const x = {
     type: 'quantitative',
-    title: 'Test macro-F1',
+    title: scoreName,
     scale: { domain, nice: true, zero: false },
   } as const;
   return {

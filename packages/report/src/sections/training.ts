@@ -1,4 +1,4 @@
-import type { Results, SystemResult } from '@threadwise/contracts';
+import { type Results, SCORE_NAMES, type SystemResult } from '@threadwise/contracts';
 import {
   ACCENT,
   type Chart,
@@ -11,7 +11,7 @@ import {
 } from '../charts/chart.ts';
 import type { Section } from '../section.ts';
 import { countColumn, defineTable, numberColumn, settingColumn, type Table, textColumn } from '../table.ts';
-import { setting } from '../wording.ts';
+import { capitalised, setting } from '../wording.ts';
 
 type Epoch = SystemResult['runs'][number]['epochs'][number];
 
@@ -22,9 +22,8 @@ interface Measure {
   series: { label: string; colour: string; read: (epoch: Epoch) => number }[];
 }
 
-const MACRO_F1: Measure = {
-  name: 'training-f1',
-  title: 'Validation macro-F1',
+const SCORE: Omit<Measure, 'title'> = {
+  name: 'training-score',
   series: [{ label: 'validation', colour: ACCENT, read: (epoch) => epoch.validationScore }],
 };
 
@@ -37,10 +36,11 @@ const LOSS: Measure = {
   ],
 };
 
-export function trainingSection({ systems }: Results): Section | null {
+export function trainingSection({ task, systems, subsets }: Results): Section | null {
+  const scoreName = SCORE_NAMES[task];
   const trained = systems.filter(({ settings }) => Object.keys(settings).length > 0);
-  if (trained.length === 0) return null;
-  const curves = curveCharts(systems, MACRO_F1);
+  if (trained.length === 0 || subsets.length > 0) return null;
+  const curves = curveCharts(systems, { ...SCORE, title: `Validation ${scoreName}` });
   return {
     id: 'training',
     title: 'Training',
@@ -53,9 +53,9 @@ export function trainingSection({ systems }: Results): Section | null {
       { summary: 'Settings', folded: [{ table: settingsTable(trained) }] },
       trained.some(({ trials }) => trials.length > 0) && {
         summary: 'The search for settings',
-        folded: [{ table: trialsTable(trained) }],
+        folded: [{ table: trialsTable(trained, scoreName) }],
       },
-      { summary: 'Every run', folded: [{ table: runsTable(trained) }] },
+      { summary: 'Every run', folded: [{ table: runsTable(trained, scoreName) }] },
     ],
   };
 }
@@ -123,38 +123,41 @@ function settingsTable(systems: SystemResult[]): Table {
   });
 }
 
-function trialsTable(systems: SystemResult[]): Table {
-  const searched = systems.flatMap(({ trials }) =>
-    trials.flatMap(({ settings }) =>
-      Object.keys(settings).filter((key) => settings[key] !== trials[0]!.settings[key]),
-    ),
+/** The settings in which a system's trials differ. */
+export function searchedKeys({ trials }: SystemResult): string[] {
+  const differing = trials.flatMap(({ settings }) =>
+    Object.keys(settings).filter((key) => settings[key] !== trials[0]!.settings[key]),
   );
+  return [...new Set(differing)];
+}
+
+function trialsTable(systems: SystemResult[], scoreName: string): Table {
   const rows = systems.flatMap(({ name, trials }) => trials.map((trial) => ({ name, ...trial })));
   return defineTable(rows, {
     name: 'trials',
     caption: 'Trials of settings, scored on validation',
     columns: [
       textColumn('System', ({ name }) => name),
-      ...[...new Set(searched)].map((key) => settingColumn(key, key)),
-      countColumn('Epochs', ({ epochs }) => epochs),
-      numberColumn('Validation macro-F1', ({ validationScore }) => validationScore),
+      ...[...new Set(systems.flatMap(searchedKeys))].map((key) => settingColumn(key, key)),
+      countColumn('Epochs', ({ epochs }) => epochs || null),
+      numberColumn(`Validation ${scoreName}`, ({ validationScore }) => validationScore),
       textColumn('Chosen', ({ chosen }) => (chosen ? 'yes' : '')),
     ],
   });
 }
 
-function runsTable(systems: SystemResult[]): Table {
+function runsTable(systems: SystemResult[], scoreName: string): Table {
   return defineTable(
     systems.flatMap(({ name, runs }) => runs.map((run) => ({ name, ...run }))),
     {
       name: 'runs',
-      caption: 'Macro-F1 of every run',
+      caption: `${capitalised(scoreName)} of every run`,
       columns: [
         textColumn('System', ({ name }) => name),
         numberColumn('Seed', ({ seed }) => seed, String),
         countColumn('Epoch kept', ({ bestEpoch }) => bestEpoch),
         numberColumn('Validation', ({ validationScore }) => validationScore),
-        numberColumn('Test', ({ macroF1 }) => macroF1),
+        numberColumn('Test', ({ score }) => score),
         textColumn('Reported', ({ reported }) => (reported ? 'yes' : 'no')),
       ],
     },

@@ -1,0 +1,195 @@
+import type { Labelling } from '@threadwise/contracts';
+import { expect, test } from 'vitest';
+import { type Data, evaluated, writeInputs } from './evaluate.fixture.ts';
+import { dialogues, historyOf, recordOf, type RecordOptions, testSetOf } from './experiment.fixture.ts';
+import type { SystemRecord, TestSet } from './experiment.ts';
+
+const MULTILABEL: Labelling = { task: 'multilabel', targets: [] };
+const json = (labels: string[][]) => labels.map((parts) => JSON.stringify(parts));
+const close = (value: number) => expect.closeTo(value, 9) as number;
+
+/** Texts with no replies, whose true labels are `truth`. */
+function textsOf(truth: string[][], labelling = MULTILABEL): TestSet {
+  const texts = dialogues(truth.length, 0);
+  return testSetOf(texts, texts.flat(), [...truth.keys()], json(truth), labelling);
+}
+
+function system(name: string, set: TestSet, runs: string[][][], options: RecordOptions = {}): SystemRecord {
+  const numbered = runs.map((labels) => json(labels).map((label) => set.index.numberOf(label)!));
+  const blanks = { input: null, encoder: null, maxTokens: null };
+  return recordOf(name, numbered, { model: 'fasttext', folds: 5, ...blanks, ...options });
+}
+
+/** `train` lists the training items. */
+async function run(set: TestSet, train: string[][], records: SystemRecord[], data: Partial<Data> = {}) {
+  const counts = set.index.labels.map((label) => json(train).filter((one) => one === label).length);
+  return evaluated(records, await writeInputs(records, { set, train: counts, ...data }));
+}
+
+const TRUTH = [['a'], ['a'], ['a', 'b'], ['b'], [], ['b', 'once']];
+const TRAIN = [['a'], ['a'], ['b'], []];
+const GUESSES = [['a'], [], ['a'], ['a', 'b'], [], ['a', 'b', 'once']];
+const GUESSES_JSS = (100 * (1 + 0 + 1 / 2 + 1 / 2 + 1 + 2 / 3)) / 6;
+
+test('empty sets, a label seen once and combinations never seen are scored, and named', async () => {
+  const set = textsOf(TRUTH);
+  const results = await run(set, TRAIN, [system('guess', set, [GUESSES])]);
+  expect(results).toMatchObject({
+    task: 'multilabel',
+    metric: 'jss',
+    classes: ['a', 'b', 'once'],
+    slices: [],
+    data: { hasReplies: false, unseenClasses: ['once'], unseenCombinationItems: 2 },
+  });
+  expect(results.data.splits.test.labels.map(({ items }) => items)).toEqual([3, 3, 1]);
+  const [majority, random, guess] = results.systems;
+  expect(majority!.jss).toEqual({ mean: close(250 / 6), sd: 0, n: 1 });
+  expect(random!.classF1[2]!.mean).toBe(0);
+  expect(guess).toMatchObject({
+    score: { mean: close(GUESSES_JSS) },
+    jss: { mean: close(GUESSES_JSS) },
+    targetF1: null,
+    exactMatch: { mean: close(100 / 3) },
+    classF1: [{ mean: close(400 / 7) }, { mean: 80 }, { mean: 100 }],
+  });
+});
+
+test('co-occurrence is counted in the truth and in the predictions, and confusion between them', async () => {
+  const set = textsOf(TRUTH);
+  const { data, systems } = await run(set, TRAIN, [system('guess', set, [GUESSES])]);
+  expect(data.cooccurrence!.items.join(' ')).toBe('3,1,0 1,3,1 0,1,1');
+  expect(systems[2]!.cooccurrence!.items.join(' ')).toBe('4,2,1 2,2,1 1,1,1');
+  expect(systems[2]!.cooccurrence!.percent[0]).toEqual([100, 50, 25]);
+  expect(systems[2]!.confusion.items.join(' ')).toBe('2,0,0 3,2,1 1,1,1');
+});
+
+test('data and predictions of nothing but empty sets score 100', async () => {
+  const empty = TRUTH.map((): string[] => []);
+  const set = textsOf(empty);
+  const records = ['x', 'y'].map((name) => system(name, set, [empty, empty, empty]));
+  const { systems, verdict } = await run(set, empty, records);
+  expect(systems.map(({ score }) => score.mean)).toEqual([100, 100, 100, 100]);
+  expect(verdict.lead).toMatchObject({ outcome: 'unclear', bootstrap: { low: 0, high: 0 } });
+});
+
+test('a predicted set with a label that the data lacks is refused', async () => {
+  const set = textsOf(TRUTH);
+  const edit: Data['edit'] = (rows) => rows.map((row) => ({ ...row, label: '["a","z"]' }));
+  await expect(run(set, TRAIN, [system('guess', set, [GUESSES])], { edit })).rejects.toThrow(
+    /unknown label .*z.* from among "a", "b", "once"/,
+  );
+});
+
+test('systems are ranked by cross-validation, and compared on JSS and not on macro-F1', async () => {
+  // `common` gets 36 of 40 items right and misses four labels; `rare` gets only those.
+  const truth = Array.from({ length: 40 }, (_, item) => [item < 4 ? `rare ${item}` : 'a']);
+  const set = textsOf(truth);
+  const trials = [historyOf(40, 0, { c: 1 }), historyOf(60, 0, { c: 10 })];
+  const { verdict, systems } = await run(set, truth, [
+    system('rare', set, [truth.map((labels, item) => (item < 4 ? labels : []))], { model: 'logistic' }),
+    system('common', set, [truth.map(() => ['a'])], {
+      model: 'logistic',
+      validation: 60,
+      settings: { c: 10 },
+      trials,
+    }),
+  ]);
+  expect(systems[2]!.macroF1.mean).toBeGreaterThan(systems[3]!.macroF1.mean);
+  expect(systems[3]).toMatchObject({ folds: 5, trials: [{ chosen: false }, { chosen: true }] });
+  expect(verdict).toMatchObject({ headline: 'common', context: null });
+  expect(verdict.lead).toMatchObject({ against: 'rare', difference: 80, outcome: 'better', aso: null });
+  // The difference is 100 (2p - 1) for a share p of 0.9 in 40 draws, whose standard error is 9.5.
+  expect(verdict.lead!.bootstrap!.low).toBeGreaterThanOrEqual(55);
+  expect(verdict.lead!.bootstrap!.low).toBeLessThanOrEqual(65);
+});
+
+test('two targets are scored without NONE, and their classes are kept apart', async () => {
+  const pairs = (text: string) => text.split(' ').map((pair) => pair.split('/'));
+  const truth = pairs('FAVOR/AGAINST AGAINST/FAVOR NONE/NONE FAVOR/NONE');
+  const set = textsOf(truth, { task: 'multi-target', targets: ['Trump', 'Cruz'] });
+  const guesses = pairs('FAVOR/AGAINST AGAINST/AGAINST FAVOR/NONE FAVOR/NONE');
+  const results = await run(set, truth, [system('guess', set, [guesses])]);
+  expect(results.metric).toBe('targetF1');
+  expect(results.classes.slice(2, 4)).toEqual(['Trump: NONE', 'Cruz: AGAINST']);
+  expect(results.targets[1]).toEqual({ name: 'Cruz', classes: [3, 4, 5] });
+  expect(results.systems[2]).toMatchObject({
+    targetF1: { mean: close(((80 + 100) / 2 + (0 + 200 / 3) / 2) / 2) },
+    exactMatch: { mean: 50 },
+    jss: null,
+  });
+});
+
+test("resampled scores are put in order, and compared by Welch's test", async () => {
+  const set = textsOf(TRUTH);
+  const scores = { low: [1, 2, 3], high: [4, 6, 8], once: [5], never: [] };
+  const records = Object.entries(scores).map(([name, resamples]) =>
+    system(name, set, [GUESSES], { resamples }),
+  );
+  const { resamples } = await run(set, TRAIN, records);
+  expect(resamples.systems).toMatchObject([
+    { name: 'low', scores: [1, 2, 3] },
+    { name: 'high', score: { mean: 6, sd: 2, n: 3 } },
+    { name: 'once' },
+  ]);
+  expect(resamples.pairs).toMatchObject([
+    { system: 'high', against: 'low', difference: 4, t: close(4 / Math.sqrt(5 / 3)), df: close(50 / 17) },
+  ]);
+});
+
+test('draws of one share make a point of the bootstrapped curve', async () => {
+  const set = textsOf(TRUTH);
+  const draws = [
+    { trainShare: 1, trainItems: 4, labels: json(GUESSES) },
+    { trainShare: 0.5, trainItems: 1, labels: json(TRUTH) },
+    { trainShare: 0.5, trainItems: 3, labels: json(TRUTH.map(() => ['a', 'once'])) },
+  ];
+  const { learningCurves } = await run(set, TRAIN, [system('guess', set, [GUESSES])], { draws });
+  expect(learningCurves).toMatchObject([
+    {
+      name: 'guess',
+      sampling: 'drawn',
+      points: [
+        { trainShare: 0.5, trainItems: 2, score: { mean: close((100 + 500 / 18) / 2), n: 2 } },
+        { trainShare: 1, trainItems: 4, score: { mean: close(GUESSES_JSS), n: 1 } },
+      ],
+    },
+  ]);
+});
+
+test('the mean over subsets is unweighted, leaves out what it is told to, and is tested', async () => {
+  /** `good` is right on a share of the items in each run, and `bad` on none. */
+  const subset = async (items: number, shares: number[], validation: number) => {
+    const truth = Array.from({ length: items }, (_, item) => (item === 0 ? ['a', 'b'] : ['a']));
+    const set = textsOf(truth);
+    const right = (share: number) => truth.map((labels, item) => (item < share * items ? labels : []));
+    const options = { validation, settings: { alpha: validation, epochs: 50 }, resamples: [validation, 0] };
+    const records = [
+      system('bad', set, [0, 0, 0].map(right)),
+      system('good', set, shares.map(right), options),
+    ];
+    return { records, inputs: await writeInputs(records, { set, train: [1, 9] }) };
+  };
+  const parts = [
+    await subset(10, [0.8, 0.9, 1], 30),
+    await subset(20, [0, 0, 0], 0),
+    await subset(40, [0.5, 0.5, 0.5], 90),
+  ];
+  const subsets = ['small', 'apart', 'large'].map((name) => ({ name, inMean: name !== 'apart' }));
+  const results = await evaluated(
+    parts[0]!.records,
+    { subsets: parts.map(({ inputs }) => inputs) },
+    { subsets },
+  );
+
+  expect(results.subsets).toMatchObject(subsets);
+  expect(results.subsets.map(({ systems }) => systems[3]!.jss!.mean)).toEqual([90, 0, 50]);
+  expect(results.subsets.map(({ verdict }) => verdict.headline)).toEqual(['bad', 'bad', 'good']);
+  expect(results.systems[3]).toMatchObject({ jss: { mean: 70, sd: 5, n: 3 }, validationScore: { mean: 60 } });
+  expect(results.systems[3]!.settings).toEqual({ epochs: 50 });
+  expect(results.resamples.systems).toMatchObject([{ name: 'good', scores: [60, 0] }]);
+  expect(results.data.splits.test.items).toBe(50);
+  expect(results.verdict.lead).toMatchObject({ system: 'good', difference: 70, outcome: 'better' });
+  // The subsets' means have standard errors of 6.7 and 7.9, and so theirs has one of 5.2.
+  const { low, high } = results.verdict.lead!.bootstrap!;
+  expect(Math.abs(high - low - 2 * 2.03 * 5.2)).toBeLessThan(2);
+});

@@ -1,0 +1,122 @@
+import { bySplit, type DataSummary, type History, type InputStatistics } from '@threadwise/contracts';
+import { indexLabels, type Scores } from '@threadwise/metrics';
+import type { Experiment, Run, System } from './experiment.ts';
+import { mean } from './spread.ts';
+
+/**
+ * An experiment whose scores are the unweighted means of the subsets' and whose sizes are their sums, to be ranked
+ * and tested like any other. It has no items or classes of its own.
+ */
+export function meanOfSubsets(subsets: readonly Experiment[]): Experiment {
+  const summary = pooledSummary(subsets.map((subset) => subset.summary));
+  const index = indexLabels(summary.labelling, []);
+  return {
+    summary,
+    test: { index, ids: [], truth: new Int32Array(), targets: [], messages: new Map() },
+    systems: zip(subsets, ({ systems }) => systems).map(meanSystem),
+  };
+}
+
+function pooledSummary(summaries: readonly DataSummary[]): DataSummary {
+  const first = summaries[0]!;
+  return {
+    ...first,
+    labelling: { task: first.labelling.task, targets: [] },
+    messages: total(summaries, ({ messages }) => messages),
+    threads: total(summaries, ({ threads }) => threads),
+    splits: bySplit((split) => ({
+      threads: total(summaries, ({ splits }) => splits[split].threads),
+      items: total(summaries, ({ splits }) => splits[split].items),
+      labels: [],
+      chainLengths: [],
+    })),
+    repairs: [],
+  };
+}
+
+/** Runs are matched in the order of their seeds. To match them by rank would widen their spread. */
+function meanSystem(versions: readonly System[]): System {
+  const first = versions[0]!;
+  const meanRuns = (isReported: boolean) =>
+    zip(versions, ({ runs, reported }) => runs.filter((run) => reported.includes(run) === isReported)).map(
+      meanRun,
+    );
+  const reported = meanRuns(true);
+  return {
+    ...first,
+    statistics: first.statistics && pooledStatistics(versions.map(({ statistics }) => statistics!)),
+    trials: [],
+    runs: [...reported, ...meanRuns(false)],
+    reported,
+    resamples: zip(versions, ({ resamples }) => resamples).map(mean),
+    draws: zip(versions, ({ draws }) => draws).map((draws) => ({
+      trainShare: draws[0]!.trainShare,
+      trainItems: total(draws, ({ trainItems }) => trainItems),
+      score: mean(draws.map(({ score }) => score)),
+    })),
+  };
+}
+
+function meanRun(runs: readonly Run[]): Run {
+  const of = (key: Exclude<keyof Scores, 'classF1'>) => mean(runs.map(({ scores }) => scores[key]));
+  return {
+    predicted: new Int32Array(),
+    history: runs[0]!.history && meanHistory(runs.map(({ history }) => history!)),
+    scores: {
+      score: of('score'),
+      exactMatch: of('exactMatch'),
+      macroF1: of('macroF1'),
+      macroPrecision: of('macroPrecision'),
+      macroRecall: of('macroRecall'),
+      weightedF1: of('weightedF1'),
+      classF1: [],
+    },
+  };
+}
+
+/** It keeps the settings that every subset chose alike. */
+function meanHistory(histories: readonly History[]): History {
+  const { seed, settings } = histories[0]!;
+  const shared = Object.entries(settings).filter(([key, value]) =>
+    histories.every((history) => history.settings[key] === value),
+  );
+  return {
+    seed,
+    settings: Object.fromEntries(shared),
+    epochs: [],
+    bestEpoch: null,
+    validationScore: mean(histories.map(({ validationScore }) => validationScore)),
+  };
+}
+
+function pooledStatistics(all: readonly InputStatistics[]): InputStatistics {
+  return {
+    splits: bySplit((split) => {
+      const of = (key: keyof InputStatistics['splits']['train']) =>
+        total(all, ({ splits }) => splits[split][key]);
+      return {
+        items: of('items'),
+        tokens: of('tokens'),
+        truncated: of('truncated'),
+        claimsDropped: of('claimsDropped'),
+        claimsBefore: of('claimsBefore'),
+        shortened: of('shortened'),
+      };
+    }),
+  };
+}
+
+/** The first of each owner's list, then the second of each, and so on. */
+function zip<Owner, T>(owners: readonly Owner[], listOf: (owner: Owner) => readonly T[]): T[][] {
+  const lists = owners.map(listOf);
+  if (lists.some(({ length }) => length !== lists[0]!.length)) {
+    throw new RangeError(
+      `Expected as many from each subset, but got ${lists.map(({ length }) => length).join(', ')}.`,
+    );
+  }
+  return lists[0]!.map((_, i) => lists.map((list) => list[i]!));
+}
+
+function total<T>(values: readonly T[], of: (value: T) => number): number {
+  return values.reduce((sum, value) => sum + of(value), 0);
+}

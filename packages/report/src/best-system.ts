@@ -1,0 +1,62 @@
+import { type Results, SCORE_NAMES, type SystemResult } from '@threadwise/contracts';
+import { evidence, gap, margin, pIs, shortage } from './evidence.ts';
+import { counted, fixed, listed, spread, wholeLabel } from './wording.ts';
+
+// The sentences of the answer that say which system is best, whatever context does.
+
+export function bestOf({ verdict, systems }: Results): SystemResult | undefined {
+  return systems.find(({ name }) => name === verdict.headline);
+}
+
+export function bestSystem(results: Results): string | null {
+  const best = bestOf(results);
+  if (!best) return null;
+  const majority = results.systems.find(({ model }) => model === 'majority');
+  const { items, threads } = results.data.splits.test;
+  const test =
+    counted(items, 'test item') + (results.data.hasReplies ? ` in ${counted(threads, 'thread')}` : '');
+  return (
+    // Without replies, the headline has named it.
+    (results.data.hasReplies ? `The best system on validation is ${best.name}. ` : '') +
+    `On ${test} its ${SCORE_NAMES[results.task]} is ` +
+    `${spread(best.score)} (${runsBehind(best)})` +
+    (majority
+      ? `; always guessing the commonest ${wholeLabel(results)} scores ${fixed(majority.score.mean)}.`
+      : '.')
+  );
+}
+
+function runsBehind({ score, allRunsScore }: SystemResult): string {
+  return score.n < allRunsScore.n
+    ? `the best ${score.n} of ${allRunsScore.n} runs on validation`
+    : counted(score.n, 'run');
+}
+
+/** How the best system fares against the next. */
+export function lead(results: Results): string | null {
+  const { lead } = results.verdict;
+  if (!lead) return null;
+  const sides = [lead.system, lead.against];
+  const pair = results.resamples.pairs.find(
+    ({ system, against }) => sides.includes(system) && sides.includes(against),
+  );
+  return [
+    `Second on validation is ${lead.against}. On test, ${gap(lead, results)}.`,
+    shortage(lead, results),
+    evidence(lead, results),
+    pair &&
+      `Over the resampled splits, ${lead.system} scores ` +
+        `${margin(pair.system === lead.system ? pair.difference : -pair.difference)} ${lead.against} (Welch's ${pIs(pair.p)}).`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function meanOverSubsets({ subsets }: Results): string | null {
+  if (subsets.length === 0) return null;
+  const names = (inMean: boolean) => subsets.filter((one) => one.inMean === inMean).map(({ name }) => name);
+  return (
+    `Each system is trained and tested on each subset apart. Scores are the unweighted mean over ${listed(names(true))}` +
+    (names(false).length > 0 ? `, without ${listed(names(false), 'or')}.` : '.')
+  );
+}
