@@ -4,7 +4,7 @@ import { visible } from '../visible-text.ts';
 // Inline syntax, GitHub's maths and mentions, and the parts of a bare address that make it a link.
 const SYNTAX = /[\\`*_[\]<>|&~$#@]|:(?=\/\/)|(?<=www)\./gi;
 
-function escape(text: string): string {
+export function escape(text: string): string {
   return visible(text).replace(SYNTAX, '\\$&');
 }
 
