@@ -6,3 +6,5 @@ export type { IngestInputs } from './readers/index.ts';
 export { type SplitProblem, splitProblems } from './split-problems.ts';
 export { readThreads, type ThreadMessage, type Threads, threadsOf } from './threads.ts';
 export { classCounts } from './classes.ts';
+export { importVectors, readVectorsById } from './import-vectors.ts';
+export { type Advice, advise, adviseOnChains } from './advice.ts';
