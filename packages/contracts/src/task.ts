@@ -1,7 +1,7 @@
 export interface Progress {
   /** What is being counted, such as "epoch 2 of 4" or "downloading model.safetensors". */
   activity: string;
-  unit: 'step' | 'item' | 'byte';
+  unit: 'step' | 'item' | 'fit' | 'byte';
   done: number;
   total: number;
   loss?: number;

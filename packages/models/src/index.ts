@@ -1,5 +1,5 @@
 export * from './classifier.ts';
-export { encoderShapes, WORD_TABLE } from './encoder-weights.ts';
+export { encoderShapes, readEncoderWeights, WORD_TABLE } from './encoder-weights.ts';
 export * from './ngram/index.ts';
 export * from './packed-batch.ts';
 export * from './safetensors.ts';
@@ -12,3 +12,4 @@ export { readMtlWeights } from './mtl/net.ts';
 export * from './linear/index.ts';
 export * from './fasttext/index.ts';
 export * from './calibration.ts';
+export { withBaseRates } from './head.ts';

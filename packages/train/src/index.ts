@@ -1,3 +1,4 @@
+export { chooseDevice } from '@threadwise/autograd';
 export type { DatasetFiles } from './dataset.ts';
 export type { RunInputs, RunSettings, TrialSettings } from './fine-tune.ts';
 export * from './predict-ngram.ts';
@@ -7,3 +8,11 @@ export * from './train-ngram.ts';
 export * from './train.ts';
 export * from './trial.ts';
 export type { PredictInputs } from './write-predictions.ts';
+export { combinedCalibration, combinedSpace } from './saved/combine.ts';
+export { openRuns, type SavedRuns } from './saved/open-runs.ts';
+export { bootstrapCurve } from './cross-validation/bootstrap-curve.ts';
+export { crossValidate } from './cross-validation/cross-validate.ts';
+export { createEmbedder, embed } from './cross-validation/embed.ts';
+export { predictRefit } from './cross-validation/predict-refit.ts';
+export { refit } from './cross-validation/refit.ts';
+export { resample } from './cross-validation/resample.ts';
