@@ -1,5 +1,7 @@
 import * as z from 'zod';
+import { crossValidationKeys, gridSchema } from './cross-validation-settings.ts';
 import { dataSettingsSchema } from './data-settings.ts';
+import { distinct } from './distinct.ts';
 import { evaluationSchema } from './evaluate-settings.ts';
 import { executionKeys } from './execution-settings.ts';
 import { CONTROLS, INPUTS } from './inputs.ts';
@@ -9,10 +11,6 @@ import { reportSettingsSchema } from './report-settings.ts';
 import { trainSettingsSchema } from './train-settings.ts';
 
 const text = z.string().trim().min(1);
-
-function distinct<Item extends z.ZodType>(item: Item) {
-  return z.array(item).refine((list) => new Set(list).size === list.length, 'a value is listed twice');
-}
 
 const seeds = z.union([z.int().min(1).max(1000), distinct(z.int().nonnegative()).min(1)]);
 
@@ -48,7 +46,10 @@ const maxTokens = z.int().positive().describe("The longest input; at most the en
 
 const system = z.strictObject({
   name: text.describe('Its row in the results.'),
-  model: z.enum(['encoder', 'ngram']).optional().describe('A fine-tuned encoder unless set.'),
+  model: z
+    .enum(['encoder', 'ngram', 'logistic', 'fasttext', 'mtl'])
+    .optional()
+    .describe('A fine-tuned encoder unless set.'),
   input: z.enum(INPUTS).optional().describe('What the encoder reads.'),
   control: z.enum(CONTROLS).optional().describe('Spoils the input, to show where a gain comes from.'),
   encoder: encoder.optional(),
@@ -59,6 +60,22 @@ const system = z.strictObject({
     .union([search, z.literal(false)])
     .optional()
     .describe("Replaces the pipeline's search; false switches it off."),
+  head: trainSettingsSchema.shape.head
+    .optional()
+    .describe('logistic, fasttext, mtl: binary relevance (the default) or the label powerset.'),
+  thresholds: trainSettingsSchema.shape.thresholds
+    .optional()
+    .describe('logistic, fasttext, mtl: 0.5 (the default), or tuned on out-of-fold probabilities.'),
+  grid: gridSchema
+    .optional()
+    .describe("logistic, fasttext, mtl: values to cross-validate, in place of the paper's."),
+  vectors: z
+    .strictObject({
+      path: text.describe('Parquet with the columns id and vector, or a .npy matrix.'),
+      ids: text.optional().describe('For .npy: a table whose id column names its rows.'),
+    })
+    .optional()
+    .describe("mtl: sentence vectors made elsewhere, in place of the frozen encoder's."),
   predictions: z
     .union([text, distinct(text).min(1)])
     .optional()
@@ -69,6 +86,12 @@ const system = z.strictObject({
 export const pipelineFileSchema = z.strictObject({
   extends: text.optional().describe('Another pipeline, by name or path, whose settings this one changes.'),
   data: dataSettingsSchema,
+  subsets: z
+    .array(z.union([text, z.strictObject({ name: text, inMean: z.boolean().default(true) })]))
+    .min(1)
+    .transform((list) => list.map((one) => (typeof one === 'string' ? { name: one, inMean: true } : one)))
+    .optional()
+    .describe('Runs every system once for each of these values of data.subset, and reports their mean.'),
   inputs: distinct(z.enum(INPUTS))
     .optional()
     .describe('One system an input. Without `inputs` and `systems`, every input that the data supports.'),
@@ -94,6 +117,7 @@ export const pipelineFileSchema = z.strictObject({
     })
     .optional()
     .describe('Learning curves: each system is tuned and trained again on nested samples of threads.'),
+  ...crossValidationKeys,
   significance: evaluationSchema.omit({ bestOf: true }).prefault({}),
   report: reportSettingsSchema.prefault({}),
   device: z

@@ -1,8 +1,21 @@
 import type { evaluate } from '@threadwise/evaluate';
-import type { characters, featurise, tokenise } from '@threadwise/featurise';
-import type { importPredictions, ingest } from '@threadwise/ingest';
+import type { characters, featurise, pool, sentences, tokenise } from '@threadwise/featurise';
+import type { importPredictions, importVectors, ingest } from '@threadwise/ingest';
 import type { report } from '@threadwise/report';
-import type { predict, predictNgram, select, train, trainNgram, trial } from '@threadwise/train';
+import type {
+  bootstrapCurve,
+  crossValidate,
+  embed,
+  predict,
+  predictNgram,
+  predictRefit,
+  refit,
+  resample,
+  select,
+  train,
+  trainNgram,
+  trial,
+} from '@threadwise/train';
 
 export const STAGES = ['ingest', 'featurise', 'train', 'evaluate', 'report'] as const;
 export type Stage = (typeof STAGES)[number];
@@ -14,12 +27,21 @@ interface Tasks {
   tokenise: typeof tokenise;
   featurise: typeof featurise;
   characters: typeof characters;
+  pool: typeof pool;
+  sentences: typeof sentences;
+  'import-vectors': typeof importVectors;
   trial: typeof trial;
   select: typeof select;
   train: typeof train;
   'train-ngram': typeof trainNgram;
   predict: typeof predict;
   'predict-ngram': typeof predictNgram;
+  embed: typeof embed;
+  'cross-validate': typeof crossValidate;
+  refit: typeof refit;
+  'predict-refit': typeof predictRefit;
+  resample: typeof resample;
+  'bootstrap-curve': typeof bootstrapCurve;
   evaluate: typeof evaluate;
   report: typeof report;
 }
@@ -35,12 +57,21 @@ export const TASK_KINDS: Record<TaskKind, { stage: Stage; heavy: boolean }> = {
   tokenise: { stage: 'featurise', heavy: false },
   featurise: { stage: 'featurise', heavy: false },
   characters: { stage: 'featurise', heavy: false },
+  pool: { stage: 'featurise', heavy: false },
+  sentences: { stage: 'featurise', heavy: false },
+  'import-vectors': { stage: 'featurise', heavy: false },
   trial: { stage: 'train', heavy: true },
   select: { stage: 'train', heavy: false },
   train: { stage: 'train', heavy: true },
   'train-ngram': { stage: 'train', heavy: false },
   predict: { stage: 'train', heavy: true },
   'predict-ngram': { stage: 'train', heavy: false },
+  embed: { stage: 'train', heavy: true },
+  'cross-validate': { stage: 'train', heavy: false },
+  refit: { stage: 'train', heavy: false },
+  'predict-refit': { stage: 'train', heavy: false },
+  resample: { stage: 'train', heavy: false },
+  'bootstrap-curve': { stage: 'train', heavy: false },
   evaluate: { stage: 'evaluate', heavy: false },
   report: { stage: 'report', heavy: false },
 };

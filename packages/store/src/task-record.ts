@@ -42,9 +42,12 @@ export function taskKey({ kind, code, settings, inputs }: Ingredients): string {
   return digestJson({ kind, code, settings, inputs });
 }
 
-/** Weights are large, and few tasks read them: they are checked, fetched and made again only when needed. */
+/**
+ * Weights are large, and few tasks read them: they are checked, fetched and made again only when needed. A frozen
+ * encoder's sentence vectors count as weights.
+ */
 export function isWeights(output: string): boolean {
-  return output.endsWith('.safetensors');
+  return output.endsWith('.safetensors') || output === 'vectors.arrow';
 }
 
 export function recordText(record: TaskRecord): string {

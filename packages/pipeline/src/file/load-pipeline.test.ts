@@ -108,6 +108,34 @@ test.each([
     `4: "y" ${NO_END}`,
   ],
   ['train: { warmup: 0.2 }\nsystems: [{ name: x, input: tc, recipe: paper }]', `2: "x" ${NO_END}`],
+  [
+    'systems: [{ name: x, model: fasttext, grid: { c: [1] } }]',
+    '2: the model fasttext has no setting `c`. Its grid takes: dimension, wordNgrams, epochs, learningRate.',
+  ],
+  [
+    'systems: [{ name: x, model: mtl, head: powerset, grid: { alpha: [1] } }]',
+    '2: "x" has the powerset head, on which `alpha` has no effect. Remove it.',
+  ],
+  [
+    'systems: [{ name: x, model: logistic, input: tc }]',
+    '2: "x" is a logistic regression, on which `input` has no effect. Remove it.',
+  ],
+  [
+    'systems: [{ name: x, model: mtl, encoder: e, vectors: { path: v } }]',
+    '2: "x" is an MTL net on your vectors, on which `encoder` has no effect. Remove it.',
+  ],
+  [
+    'systems: [{ name: x, input: tc, head: powerset }]',
+    '2: "x" is a fine-tuned encoder, so `head` belongs under its `train`. Move it there.',
+  ],
+  ['resamples: {}', '2: `resamples` needs a system whose model is one of: logistic, fasttext, mtl. Add one.'],
+  [
+    'systems: [{ name: mtl, model: mtl }]\nbootstrapCurve: { systems: [mlt] }',
+    '3: "mlt" is not a cross-validated system. Did you mean "mtl"?',
+  ],
+  ['subsets: [DT_HC, dt_hc]', '2: the subset "dt_hc" is listed twice. Remove one.'],
+  ['subsets: [{ name: a, inMean: false }]', '2: no subset counts in the mean. Remove one `inMean: false`.'],
+  ['subsets: [{ name: a, inmean: false }]', '2: unknown key "subsets[0].inmean". Did you mean "inMean"?'],
   ['extends: a', '2: extending a leads in a circle. Remove one `extends`.'],
   ['extends: z', '2: there is no pipelines/z.yaml to extend.'],
 ])('%j is refused at its line', (text, message) => {

@@ -37,6 +37,10 @@ export function loadPipeline(root: string, name: string): Pipeline {
   const absolute = (path: string) => absolutePath(root, path);
   for (const key of DATA_PATH_KEYS)
     if (file.data[key] !== undefined) file.data[key] = absolute(file.data[key]);
-  for (const system of file.systems) system.predictions &&= [system.predictions].flat().map(absolute);
+  for (const system of file.systems) {
+    system.predictions &&= [system.predictions].flat().map(absolute);
+    const { vectors } = system;
+    if (vectors) system.vectors = { path: absolute(vectors.path), ids: vectors.ids && absolute(vectors.ids) };
+  }
   return { ...file, store: absolute(file.store), name, root };
 }

@@ -83,6 +83,7 @@ function nameOf(path: KeyPath): string {
 
 function keysAt(schema: unknown, path: KeyPath): string[] {
   if (schema instanceof z.ZodUnion) return schema.options.flatMap((option) => keysAt(option, path));
+  if (schema instanceof z.ZodPipe) return keysAt(schema.in, path);
   if (schema instanceof z.ZodArray) return keysAt(schema.element, path.slice(1));
   if (schema instanceof z.ZodObject) {
     return path.length === 0

@@ -1,11 +1,14 @@
 import {
   type Control,
   DUMMY_NAMES,
+  GRIDS,
   INPUT_NEEDS,
   INPUTS,
   type PipelineFile,
   type SystemEntry,
 } from '@threadwise/contracts';
+import { isCrossValidated } from './cross-validated-systems.ts';
+import { crossValidatedProblems, protocolProblems } from './protocol-problems.ts';
 import type { Problem } from './schema-problems.ts';
 import { resolveSystems, seedList, type System } from './systems.ts';
 import { suggest } from '../workspace.ts';
@@ -19,9 +22,29 @@ const SPOILS: Record<Control, readonly string[]> = {
   'no-text': ['authors', 'times'],
 };
 
+const CROSS_VALIDATED = ['model', 'head', 'thresholds', 'grid'];
+
+/** What a message calls each kind of system, and the keys that it reads besides its name. */
+const KINDS = {
+  predictions: { what: 'a file of predictions', keys: ['predictions'] },
+  encoder: {
+    what: 'a fine-tuned encoder',
+    keys: ['model', 'input', 'control', 'encoder', 'recipe', 'train', 'maxTokens', 'search'],
+  },
+  ngram: { what: 'an n-gram model', keys: ['model'] },
+  logistic: { what: 'a logistic regression', keys: CROSS_VALIDATED },
+  fasttext: { what: 'a fastText model', keys: CROSS_VALIDATED },
+  mtl: { what: 'an MTL net', keys: [...CROSS_VALIDATED, 'encoder', 'maxTokens'] },
+  vectors: { what: 'an MTL net on your vectors', keys: [...CROSS_VALIDATED, 'vectors'] },
+};
+
 /** What is wrong between the keys of a file in which each key is valid. */
 export function systemProblems(file: PipelineFile): Problem[] {
-  const problems = [...gridProblems(file, []), ...file.systems.flatMap(entryProblems)];
+  const problems = [
+    ...gridProblems(file.search?.grid, ['search', 'grid']),
+    ...file.systems.flatMap(entryProblems),
+    ...protocolProblems(file),
+  ];
   if (problems.length > 0) return problems;
 
   const systems = resolveSystems(file);
@@ -84,13 +107,23 @@ function scheduleProblems(file: PipelineFile, system: System): Problem[] {
 function entryProblems(entry: SystemEntry, index: number): Problem[] {
   const { name, input, control } = entry;
   const at = (key: string, message: string) => ({ path: ['systems', index, key], message });
-  if (entry.predictions || entry.model === 'ngram') {
-    const [own, what] = entry.predictions
-      ? ['predictions', 'a file of predictions']
-      : ['model', 'an n-gram model'];
-    return Object.keys(entry)
-      .filter((key) => key !== 'name' && key !== own)
-      .map((key) => at(key, `"${name}" is ${what}, on which \`${key}\` has no effect. Remove it.`));
+  const { model = 'encoder' } = entry;
+  const kind = entry.predictions ? 'predictions' : model === 'mtl' && entry.vectors ? 'vectors' : model;
+  const { what, keys } = KINDS[kind];
+  const idle = Object.keys(entry)
+    .filter((key) => key !== 'name' && !keys.includes(key))
+    .map((key) =>
+      kind === 'encoder' && (key === 'head' || key === 'thresholds')
+        ? at(key, `"${name}" is ${what}, so \`${key}\` belongs under its \`train\`. Move it there.`)
+        : at(key, `"${name}" is ${what}, on which \`${key}\` has no effect. Remove it.`),
+    );
+  if (idle.length > 0 || kind === 'predictions' || kind === 'ngram') return idle;
+  if (isCrossValidated(entry)) {
+    const problems = [
+      ...crossValidatedProblems(entry),
+      ...gridProblems({ ...GRIDS[entry.model], ...entry.grid }, ['grid']),
+    ];
+    return problems.map(({ path, message }) => ({ path: ['systems', index, ...path], message }));
   }
   if (!input) return [at('input', `"${name}" needs an \`input\`, one of: ${INPUTS.join(', ')}.`)];
   const fitting = INPUTS.filter(
@@ -101,12 +134,15 @@ function entryProblems(entry: SystemEntry, index: number): Problem[] {
       at('control', `${String(control)} does not apply to ${input}. Use one of: ${fitting.join(', ')}.`),
     ];
   }
-  return gridProblems(entry, ['systems', index]);
+  return gridProblems(entry.search ? entry.search.grid : undefined, ['systems', index, 'search', 'grid']);
 }
 
-function gridProblems({ search }: Pick<SystemEntry, 'search'>, path: Problem['path']): Problem[] {
-  const points = search ? Object.values(search.grid).reduce((product, { length }) => product * length, 1) : 1;
+function gridProblems(
+  grid: Record<string, readonly unknown[]> | undefined,
+  path: Problem['path'],
+): Problem[] {
+  const points = Object.values(grid ?? {}).reduce((product, { length }) => product * length, 1);
   if (points <= MAX_GRID_POINTS) return [];
   const message = `the grid has ${points} points, and the limit is ${MAX_GRID_POINTS}. List fewer values.`;
-  return [{ path: [...path, 'search', 'grid'], message }];
+  return [{ path, message }];
 }

@@ -8,6 +8,12 @@ import {
   type SystemEntry,
   type TrainSettings,
 } from '@threadwise/contracts';
+import {
+  type CrossValidatedSystem,
+  isCrossValidated,
+  resolveCrossValidated,
+} from './cross-validated-systems.ts';
+import { gridPoints } from './grid-points.ts';
 
 /** The input that `controls:` spoils in each way. */
 const CONTROLLED_INPUTS: Record<Control, Input> = {
@@ -33,7 +39,10 @@ export interface EncoderSystem {
 
 /** One row of the results, with every setting resolved. */
 export type System =
-  EncoderSystem | { model: 'ngram'; name: string } | { model: 'external'; name: string; files: string[] };
+  | EncoderSystem
+  | CrossValidatedSystem
+  | { model: 'ngram'; name: string }
+  | { model: 'external'; name: string; files: string[] };
 
 /** In the order of the results: the n-gram row, `inputs`, `controls`, `systems`. */
 export function resolveSystems(file: PipelineFile): System[] {
@@ -55,17 +64,13 @@ function resolveSystem(file: PipelineFile, entry: SystemEntry, optional: boolean
   const { name } = entry;
   if (entry.predictions) return { model: 'external', name, files: [entry.predictions].flat() };
   if (entry.model === 'ngram') return { model: 'ngram', name };
+  if (isCrossValidated(entry)) return resolveCrossValidated(file, entry);
 
   const search = entry.search === false ? undefined : (entry.search ?? file.search);
   // What a system fixes in its own `train` is not searched by the pipeline's grid.
   const fixed = entry.search ? {} : (entry.train ?? {});
-  let candidates: TrainSettings[] = [
-    { ...RECIPES[entry.recipe ?? file.recipe], ...file.train, ...entry.train },
-  ];
+  const base = { ...RECIPES[entry.recipe ?? file.recipe], ...file.train, ...entry.train };
   const axes = Object.entries(search?.grid ?? {}).filter(([key]) => !(key in fixed));
-  for (const [key, values] of axes) {
-    candidates = candidates.flatMap((point) => values.map((value) => ({ ...point, [key]: value })));
-  }
   return {
     model: 'encoder',
     name,
@@ -74,7 +79,7 @@ function resolveSystem(file: PipelineFile, entry: SystemEntry, optional: boolean
     control: entry.control ?? null,
     encoder: entry.encoder ?? file.encoder,
     maxTokens: entry.maxTokens ?? file.maxTokens,
-    candidates,
+    candidates: gridPoints<TrainSettings>(base, axes),
     search: search ? { ...search, grid: Object.fromEntries(axes) } : null,
   };
 }

@@ -20,19 +20,29 @@ const EVERYTHING = {
   ngram: true,
   inputs: ['pair', 'tc+u'],
   controls: ['shuffled-authors'],
-  systems: [{ name: 'elsewhere', predictions: '/p.csv' }],
+  systems: [
+    { name: 'elsewhere', predictions: '/p.csv' },
+    { name: 'lr', model: 'logistic' },
+    { name: 'xld', model: 'mtl', grid: { alpha: [0.1, 0.5] } },
+    { name: 'elmo', model: 'mtl', vectors: { path: '/v.npy', ids: '/v.csv' } },
+  ],
+  resamples: {},
+  bootstrapCurve: { systems: ['xld', 'elmo'], alpha: 0.2 },
   search: { grid: RATES, halving: {} },
   curve: { shares: [0.5] },
 };
 
-test('each node comes after what it depends on, and has its own id', () => {
-  const seen = new Set<string>();
-  for (const { id, after } of graphOf(EVERYTHING).nodes) {
-    expect(after.filter((parent) => !seen.has(parent))).toEqual([]);
-    expect(seen).not.toContain(id);
-    seen.add(id);
-  }
-});
+test.each([[undefined], [['A', 'B']]])(
+  'with the subsets %j, each node comes after what it depends on, and has its own id',
+  (subsets) => {
+    const seen = new Set<string>();
+    for (const { id, after } of graphOf({ ...EVERYTHING, subsets }).nodes) {
+      expect(after.filter((parent) => !seen.has(parent))).toEqual([]);
+      expect(seen).not.toContain(id);
+      seen.add(id);
+    }
+  },
+);
 
 test('nothing that trains or selects is given a file of the test split', () => {
   const given = tasksOf(EVERYTHING, 'trial', 'select', 'train', 'train-ngram').flatMap(({ inputs, chosen }) =>
@@ -49,6 +59,49 @@ test('nothing that trains or selects is given a file of the test split', () => {
     'select:selection.json',
     'trial:history.json',
   ]);
+});
+
+test('cross-validation and refits are given no file of the test split, and only resamples its labels', () => {
+  const given = (...kinds: string[]) => {
+    const files = filesOf(tasksOf(EVERYTHING, ...kinds).map(({ inputs }) => inputs));
+    return [...new Set(files.map((file) => file.replace(/\/.*?(\/development|\/test)?:/, '$1:')))].sort();
+  };
+  expect(given('cross-validate', 'refit')).toEqual([
+    'cross-validate:choice.json',
+    'cross-validate:held-out.parquet',
+    'embed/development:vectors.arrow',
+    'import-vectors:development.arrow',
+    'ingest:labelling.json',
+    'pool:folds.parquet',
+    'pool:texts.development.parquet',
+  ]);
+  const { nodes } = graphOf(EVERYTHING);
+  const readers = nodes.filter(
+    (node) => node.type === 'task' && JSON.stringify(node.inputs).includes('groups.parquet'),
+  );
+  expect(readers.map(({ id }) => id)).toEqual(['resample/lr', 'resample/xld', 'resample/elmo']);
+});
+
+test("a grid has the paper's values unless set, and a curve fixes alpha only where it was searched", () => {
+  const [lr] = tasksOf(EVERYTHING, 'cross-validate');
+  expect((lr!.settings as { points: object[] }).points).toEqual(
+    [0.001, 0.01, 0.1, 1, 10].flatMap((c) => ['l1', 'l2'].map((penalty) => ({ c, penalty }))),
+  );
+  expect(
+    tasksOf(EVERYTHING, 'bootstrap-curve').map(({ settings }) => (settings as { fixed: object }).fixed),
+  ).toEqual([{ alpha: 0.2, secondAlpha: null }, {}]);
+});
+
+test('subsets share the check, the encoder and the report, and no task or folder', () => {
+  const graph = graphOf({ ...EVERYTHING, curve: undefined, subsets: ['DT_HC', 'HC_BS'] });
+  const tasks = graph.nodes.filter((node) => node.type === 'task');
+  const of = (subset: string) => tasks.filter((task) => task.subset === subset);
+  expect(tasks.filter(({ subset }) => !subset).map(({ id }) => id)).toEqual(['evaluate', 'report']);
+  expect(graph.nodes.filter(({ kind }) => kind === 'encoder')).toHaveLength(1);
+  expect(of('DT_HC').filter(({ folder }) => folder.split('/')[1] !== 'dt-hc')).toEqual([]);
+  expect(JSON.stringify(of('DT_HC')).replaceAll('dt-hc', 'hc-bs').replaceAll('DT_HC', 'HC_BS')).toBe(
+    JSON.stringify(of('HC_BS')),
+  );
 });
 
 test('halving narrows five trials to three, two and one, and only the last round trains to the end', () => {
@@ -85,7 +138,7 @@ test('the ingest stage needs no encoder, and no encoder is fetched before the da
 
 test('whatever trains waits for the imports and for both checks', () => {
   const graph = graphOf(EVERYTHING);
-  for (const { id } of tasksOf(EVERYTHING, 'trial', 'train', 'train-ngram')) {
+  for (const { id } of tasksOf(EVERYTHING, 'trial', 'train', 'train-ngram', 'cross-validate')) {
     expect(withAncestors(graph, (node) => node.id === id).map((node) => node.id)).toEqual(
       expect.arrayContaining(['import-predictions/elsewhere/run-1', 'check', 'check-curve']),
     );

@@ -1,16 +1,37 @@
 import { filesOf } from '../file-tree.ts';
-import { type GraphNode, parseOutput, type TaskNode } from './graph.ts';
+import { type GraphNode, ingestOf, parseOutput, placeIn, type TaskNode } from './graph.ts';
 import { type InputsOf, type SettingsOf, STAGES, TASK_KINDS, type TaskKind } from '../task-kinds.ts';
 
-export type GraphBuilder = ReturnType<typeof createGraphBuilder>;
 type Extras = Partial<Pick<TaskNode, 'after' | 'needs' | 'chosen' | 'folder'>>;
 
 /** Collects nodes. Work that is asked for twice, such as one input for two systems, is one node. */
-export function createGraphBuilder() {
+export interface GraphBuilder {
+  /** The subset of the data that its tasks work on, if the pipeline has several. */
+  subset: string | undefined;
+  /** The id of the task that ingests that data. */
+  ingest: string;
+  /** "<head>/<subset>/<place>", as an id or a folder. */
+  placed: (head: string, place: string) => string;
+  /** Returns the id that the node goes by. */
+  add: (node: GraphNode) => string;
+  /** Its id is placed under its kind, and its outputs are laid out under its stage. */
+  task: <Kind extends TaskKind>(
+    kind: Kind,
+    place: string,
+    settings: SettingsOf<Kind>,
+    inputs: InputsOf<Kind>,
+    extras?: Extras,
+  ) => string;
+  /** A builder of the same graph, for one subset. */
+  within: (subset: string) => GraphBuilder;
+  /** Stage by stage, so that whatever can be refused cheaply is refused before the first training. */
+  ordered: () => GraphNode[];
+}
+
+export function createGraphBuilder(): GraphBuilder {
   const nodes = new Map<string, GraphNode>();
   const idsByWork = new Map<string, string>();
 
-  /** Returns the id that the node goes by. */
   function add(node: GraphNode): string {
     const work = JSON.stringify({ ...node, id: undefined, folder: undefined });
     if (!idsByWork.has(work)) {
@@ -22,41 +43,37 @@ export function createGraphBuilder() {
     return idsByWork.get(work)!;
   }
 
-  /** Its id is "<kind>/<place>", and its outputs are laid out in "<stage>/<place>". */
-  function task<Kind extends TaskKind>(
-    kind: Kind,
-    place: string,
-    settings: SettingsOf<Kind>,
-    inputs: InputsOf<Kind>,
-    { after = [], ...extras }: Extras = {},
-  ): string {
-    const { stage } = TASK_KINDS[kind];
-    const read = filesOf([inputs, extras.chosen?.selection]).map((reference) => parseOutput(reference).id);
-    const [id, folder] = [kind, stage].map((head) => (place ? `${head}/${place}` : head)) as [string, string];
-    const before = [...new Set([...after, ...read])];
-    return add({ type: 'task', kind, id, stage, folder, after: before, settings, inputs, ...extras });
-  }
-
-  /** Stage by stage, so that whatever can be refused cheaply is refused before the first training. */
-  function ordered(): GraphNode[] {
-    return STAGES.flatMap((stage) => [...nodes.values()].filter((node) => node.stage === stage));
-  }
-
-  return { add, task, ordered };
+  const within = (subset?: string): GraphBuilder => ({
+    subset,
+    ingest: ingestOf(subset),
+    placed: (head, place) => placeIn(subset, head, place),
+    add,
+    task(kind, place, settings, inputs, { after = [], ...extras } = {}) {
+      const { stage } = TASK_KINDS[kind];
+      const read = filesOf([inputs, extras.chosen?.selection]).map((reference) => parseOutput(reference).id);
+      const [id, folder] = [placeIn(subset, kind, place), placeIn(subset, stage, place)];
+      const before = [...new Set([...after, ...read])];
+      return add({
+        type: 'task',
+        kind,
+        id,
+        stage,
+        folder,
+        subset,
+        after: before,
+        settings,
+        inputs,
+        ...extras,
+      });
+    },
+    within,
+    ordered: () => STAGES.flatMap((stage) => [...nodes.values()].filter((node) => node.stage === stage)),
+  });
+  return within();
 }
 
 export function unusedName(name: string, used: { has: (name: string) => boolean }): string {
   let free = name;
   for (let copy = 2; used.has(free); copy++) free = `${name}-${copy}`;
   return free;
-}
-
-/** A user's name as a safe part of a path, a shell command and an Nx project's name: "TC+U" gives "tc-u". */
-export function slug(name: string): string {
-  return (
-    name
-      .toLowerCase()
-      .match(/[a-z0-9]+/g)
-      ?.join('-') ?? 'system'
-  ).slice(0, 60);
 }

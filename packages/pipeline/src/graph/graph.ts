@@ -1,4 +1,5 @@
 import type { DataSettings, Feature, Input } from '@threadwise/contracts';
+import { slug } from './slug.ts';
 import { type Stage, STAGES, type TaskKind } from '../task-kinds.ts';
 
 interface Common {
@@ -13,7 +14,7 @@ interface Common {
 export type Source = Common & { type: 'source' } & (
     | { kind: 'data'; data: DataSettings }
     | { kind: 'encoder'; encoder: string }
-    | { kind: 'file'; path: string }
+    | { kind: 'file'; path: string; key: string }
   );
 
 /** Stops the run unless the data can be trained on, and can give each input that was asked for by name. */
@@ -22,6 +23,8 @@ export interface Check extends Common {
   kind: 'data';
   /** `isBaseline` marks a default input that only `significance.baseline` asks for. */
   required: { system: string; input: Input; isBaseline: boolean }[];
+  /** The systems that are tuned on the validation split, which may be empty if there is none. */
+  validated: string[];
 }
 
 /** Stops the run unless a learning curve's smallest sample can be trained on. The larger ones contain it. */
@@ -38,6 +41,8 @@ export interface TaskNode extends Common {
   kind: TaskKind;
   /** Its folder under artifacts/<pipeline>/. */
   folder: string;
+  /** The subset of the data that it works on, if the pipeline has several. */
+  subset?: string;
   settings: object;
   /** The task's input structure, with an `output()` in place of each path. */
   inputs: unknown;
@@ -54,15 +59,32 @@ export interface Graph {
   /** Each after all that it depends on. */
   nodes: GraphNode[];
   /** The task that trains each run of each system. */
-  runs: { system: string; seed: number | null; task: string }[];
+  runs: { system: string; subset: string | null; seed: number | null; task: string }[];
 }
 
 /** The ids of the nodes that every graph has, and that others are bound to by name. */
-export const DATA = 'data';
-export const INGEST = 'ingest';
 export const CHECK = 'check';
 export const EVALUATE = 'evaluate';
 export const REPORT = 'report';
+
+/** "<head>/<subset>/<place>", without the parts that are absent. */
+export function placeIn(subset: string | undefined, head: string, place = ''): string {
+  return [head, subset && slug(subset), place].filter(Boolean).join('/');
+}
+
+/** The id of the source of a subset, or of all the data of a pipeline that has none. */
+export function dataOf(subset?: string): string {
+  return placeIn(subset, 'data');
+}
+
+/** The id of the task that ingests it. */
+export function ingestOf(subset?: string): string {
+  return placeIn(subset, 'ingest');
+}
+
+export function ingests({ nodes }: Graph): TaskNode[] {
+  return nodes.filter((node): node is TaskNode => node.kind === 'ingest');
+}
 
 /** Whether `plan` and `pull` may run the task, to learn the keys of those that follow it. */
 export function isCheap({ stage, kind }: TaskNode): boolean {

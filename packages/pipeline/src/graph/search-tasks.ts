@@ -4,7 +4,7 @@ import type { EncoderSystem } from '../file/systems.ts';
 import type { InputsOf } from '../task-kinds.ts';
 
 /** A pipeline's seeds are never negative: changing them repeats no search, and no run inherits a trial's luck. */
-const TRIAL_SEED = -1;
+export const TRIAL_SEED = -1;
 
 /**
  * Adds a trial for each grid point, and the choice among them. With successive halving there are rounds: each

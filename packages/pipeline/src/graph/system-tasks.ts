@@ -1,15 +1,16 @@
-import { basename } from 'node:path';
-import { bySplit, INPUT_NEEDS } from '@threadwise/contracts';
+import { bySplit, INPUT_NEEDS, type PipelineFile } from '@threadwise/contracts';
 import type { SystemInputs } from '@threadwise/evaluate';
-import { type GraphBuilder, slug } from './graph-builder.ts';
-import { CHECK, INGEST, output } from './graph.ts';
+import { addCrossValidated } from './cross-validation-tasks.ts';
+import { addEncoderSource, addFileSource, forestFiles } from './data-files.ts';
+import type { GraphBuilder } from './graph-builder.ts';
+import { CHECK, output } from './graph.ts';
 import { addSearch } from './search-tasks.ts';
 import type { EncoderSystem, System } from '../file/systems.ts';
 
 /** The inverse regularisation strengths among which the n-gram model chooses on validation. */
 const NGRAM_C = [0.1, 0.3, 1, 3, 10, 30];
 
-interface Point {
+export interface Point {
   /** The system's part of ids and folders. */
   place: string;
   trainShare: number;
@@ -18,15 +19,16 @@ interface Point {
   check: string;
 }
 
-interface Added {
+export interface Added {
   inputs: SystemInputs;
   runs: { seed: number | null; task: string }[];
 }
 
 /** Adds the tasks that lead from ingest to a system's test predictions. */
-export function addSystem(graph: GraphBuilder, system: System, point: Point): Added {
+export function addSystem(graph: GraphBuilder, file: PipelineFile, system: System, point: Point): Added {
   if (system.model === 'encoder') return addEncoder(graph, system, point);
   if (system.model === 'ngram') return addNgram(graph, point);
+  if (system.model !== 'external') return addCrossValidated(graph, system, file.crossValidation, point);
   const imports = addImports(graph, system.files, point.place);
   const runs = imports.map((id) => ({ predictions: output(id, 'predictions.parquet') }));
   return { inputs: { trials: [], runs }, runs: [] };
@@ -34,13 +36,14 @@ export function addSystem(graph: GraphBuilder, system: System, point: Point): Ad
 
 /** Every model is given the same sample, and the n-gram model's form of it needs no encoder. */
 export function addCurveCheck(graph: GraphBuilder, share: number): string {
-  const forest = { messages: ingested('messages'), items: ingested('items') };
-  const sample = graph.task('characters', '_curve', { trainShare: share }, forest, { after: [CHECK] });
+  const sample = graph.task('characters', '_curve', { trainShare: share }, forestFiles(graph), {
+    after: [CHECK],
+  });
   const examples = output(sample, 'train.arrow');
   return graph.add({
     type: 'check',
     kind: 'curve',
-    id: 'check-curve',
+    id: graph.placed('check-curve', ''),
     stage: 'featurise',
     after: [sample],
     share,
@@ -51,34 +54,25 @@ export function addCurveCheck(graph: GraphBuilder, share: number): string {
 function addEncoder(graph: GraphBuilder, system: EncoderSystem, point: Point): Added {
   const { input, control, maxTokens } = system;
   const { place, trainShare, seeds, check } = point;
-  const name = slug(basename(system.encoder));
-  const encoder = graph.add({
-    type: 'source',
-    kind: 'encoder',
-    id: `encoder/${name}`,
-    stage: 'featurise',
-    after: [check],
-    encoder: system.encoder,
-  });
-  const config = output(encoder, 'config');
-  const tokenizer = { config, tokenizer: output(encoder, 'tokenizer') };
+  const { name, weights, ...tokenizer } = addEncoderSource(graph, system.encoder, check);
+  const forest = forestFiles(graph);
   const tokenise = graph.task(
     'tokenise',
     name,
     {},
-    { ...tokenizer, messages: ingested('messages') },
-    { folder: `featurise/_tokens/${name}` },
+    { ...tokenizer, messages: forest.messages },
+    { folder: graph.placed('featurise', `_tokens/${name}`) },
   );
   const tokens = bySplit((split) => output(tokenise, `tokens.${split}.arrow`));
   const features = graph.task(
     'featurise',
     place,
     { input, control, maxTokens, trainShare },
-    { ...tokenizer, messages: ingested('messages'), items: ingested('items'), tokens },
+    { ...tokenizer, ...forest, tokens },
     { needs: INPUT_NEEDS[input] },
   );
 
-  const training = { config, weights: output(encoder, 'weights'), ...labelled(features) };
+  const training = { config: tokenizer.config, weights, ...labelled(graph, features) };
   const { trials, chosen } = addSearch(graph, system, place, training);
   const runs = seeds.map((seed) => {
     const run = `${place}/seed-${seed}`;
@@ -89,9 +83,8 @@ function addEncoder(graph: GraphBuilder, system: EncoderSystem, point: Point): A
 }
 
 function addNgram(graph: GraphBuilder, { place, trainShare, check }: Point): Added {
-  const forest = { messages: ingested('messages'), items: ingested('items') };
-  const features = graph.task('characters', place, { trainShare }, forest, { after: [check] });
-  const task = graph.task('train-ngram', place, { c: NGRAM_C }, labelled(features));
+  const features = graph.task('characters', place, { trainShare }, forestFiles(graph), { after: [check] });
+  const task = graph.task('train-ngram', place, { c: NGRAM_C }, labelled(graph, features));
   const predict = graph.task('predict-ngram', place, {}, predictionInputs(task, features));
   return added(features, [], [{ seed: null, task, predict }]);
 }
@@ -100,31 +93,19 @@ function addNgram(graph: GraphBuilder, { place, trainShare, check }: Point): Add
 export function addImports(graph: GraphBuilder, files: string[], place: string): string[] {
   return files.map((path, i) => {
     const run = `${place}/run-${i + 1}`;
-    const source = graph.add({
-      type: 'source',
-      kind: 'file',
-      id: `file/${run}`,
-      stage: 'ingest',
-      after: [],
-      path,
-    });
     const inputs = {
-      file: output(source, 'file'),
-      items: ingested('items').test,
-      summary: output(INGEST, 'summary.json'),
+      file: addFileSource(graph, `file/${run}`, path, 'predictions'),
+      items: forestFiles(graph).items.test,
+      summary: output(graph.ingest, 'summary.json'),
     };
     return graph.task('import-predictions', run, {}, inputs);
   });
 }
 
-function ingested(table: 'messages' | 'items') {
-  return bySplit((split) => output(INGEST, `${table}.${split}.parquet`));
-}
-
 /** All that a trial or a run is given of the data. The test split is not among it. */
-function labelled(features: string) {
+function labelled({ ingest }: GraphBuilder, features: string) {
   return {
-    labelling: output(INGEST, 'labelling.json'),
+    labelling: output(ingest, 'labelling.json'),
     train: output(features, 'train.arrow'),
     validation: output(features, 'validation.arrow'),
   };

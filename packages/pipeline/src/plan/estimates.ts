@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { INPUT_STATISTICS, readJson } from '@threadwise/contracts';
+import { INPUT_STATISTICS, readJson, readTokens, SENTENCES } from '@threadwise/contracts';
 import type { TaskRecord } from '@threadwise/store';
 import { readSummary } from '../run/check-data.ts';
 import type { Run } from '../run/execute.ts';
@@ -63,9 +63,10 @@ export async function estimate(
       last.get(node.id)?.record ??
       records.find(({ ingredients }) => ingredients.kind === node.kind);
     const bytes = like ? like.outputs.reduce((total, output) => total + output.bytes, 0) : null;
-    if (!TASK_KINDS[node.kind].heavy) {
+    if (!TASK_KINDS[node.kind].heavy || node.kind === 'embed') {
       const seconds = like?.facts.wallSeconds;
-      return { tokens: 0, seconds: typeof seconds === 'number' ? seconds : null, bytes };
+      const tokens = node.kind === 'embed' ? await embeddedTokens(node, outcomes) : 0;
+      return { tokens, seconds: typeof seconds === 'number' ? seconds : null, bytes };
     }
     const training =
       node.kind === 'predict'
@@ -93,7 +94,16 @@ async function workOf(node: TaskNode, training: TaskNode, outcomes: Outcomes): P
   const { path } = fileOf(outcomes, output(features, 'statistics.json'));
   const statistics = await readJson(path, INPUT_STATISTICS);
   if (node.kind === 'predict') return predictionWork(statistics);
-  return trainingWork(node.settings as SettingsOf<'train'>, statistics, await readSummary(outcomes));
+  return trainingWork(
+    node.settings as SettingsOf<'train'>,
+    statistics,
+    await readSummary(outcomes, node.subset),
+  );
+}
+
+async function embeddedTokens({ inputs }: TaskNode, outcomes: Outcomes): Promise<number> {
+  const { path } = fileOf(outcomes, (inputs as InputsOf<'embed'>).sentences);
+  return (await readTokens(path, SENTENCES)).tokens.length;
 }
 
 /** Of runs on the device that is set. Those that came from a remote ran on somebody else's machine. */

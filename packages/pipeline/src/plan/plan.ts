@@ -2,9 +2,9 @@ import { rmSync } from 'node:fs';
 import { mkdir, mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { findRecord, onExit } from '@threadwise/store';
-import { dataWarnings, readSummary } from '../run/check-data.ts';
+import { dataWarnings } from '../run/check-data.ts';
 import type { Run } from '../run/execute.ts';
-import { INGEST, upToStage } from '../graph/graph.ts';
+import { ingests, upToStage } from '../graph/graph.ts';
 import { withoutLogs } from '../run/failures.ts';
 import { storedOutcome } from '../run/outcome.ts';
 import { type Estimate, estimate, type Rate } from './estimates.ts';
@@ -42,12 +42,18 @@ export async function planPipeline(run: Run, { until, measure }: PlanOptions): P
   return withScratchStore(run, async (ahead) => {
     const surveyed = await survey(run, ahead, nodes, last);
     const { findings, outcomes } = surveyed;
-    dataWarnings(nodes, await readSummary(outcomes)).forEach(run.observer.warn);
+    for (const warning of await dataWarnings(run.graph, nodes, outcomes)) run.observer.warn(warning);
     // A cluster's speed cannot be measured from here.
     const timer = measure && executor === 'local' ? ahead : undefined;
     const { estimates, rates } = await estimate({ run, ahead: timer, last }, surveyed);
-    const lastIngest = last.get(INGEST);
-    const ingested = lastIngest && (await findRecord(store, lastIngest.key));
+    const moves: Move[] = [];
+    for (const { id } of ingests(run.graph)) {
+      const before = last.has(id) && (await findRecord(store, last.get(id)!.key));
+      if (before)
+        moves.push(
+          ...(await findMoves(storedOutcome(store, before, 'cached').files, outcomes.get(id)!.files)),
+        );
+    }
     return {
       tasks: findings.map(({ node: { id, kind, stage }, state, reason }) => ({
         id,
@@ -57,9 +63,7 @@ export async function planPipeline(run: Run, { until, measure }: PlanOptions): P
         reason,
         ...(estimates.get(id) ?? FREE),
       })),
-      moves: ingested
-        ? await findMoves(storedOutcome(store, ingested, 'cached').files, outcomes.get(INGEST)!.files)
-        : [],
+      moves,
       rates,
     };
   });

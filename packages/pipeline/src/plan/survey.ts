@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
-import { hasBlob, taskKey, type TaskRecord } from '@threadwise/store';
+import { hasBlob, isWeights, taskKey, type TaskRecord } from '@threadwise/store';
 import { assign } from '../machine/assignment.ts';
 import { bind, type Job } from '../run/bind.ts';
 import type { Run } from '../run/execute.ts';
-import { mapFiles } from '../file-tree.ts';
-import { type GraphNode, INGEST, isCheap, parseOutput, type TaskNode } from '../graph/graph.ts';
+import { filesOf, mapFiles } from '../file-tree.ts';
+import { type GraphNode, isCheap, parseOutput, type TaskNode } from '../graph/graph.ts';
 import { lookUp } from '../sharing/look-up.ts';
 import { makeTask } from '../machine/make-task.ts';
 import { fileOf, type Outcome, type Outcomes, storedOutcome } from '../run/outcome.ts';
@@ -14,7 +14,6 @@ import { describeChanges, someOf } from './reasons.ts';
 import { readNode } from '../run/read-node.ts';
 import { askRemote } from '../sharing/run-remote.ts';
 import { take } from '../sharing/take.ts';
-import type { InputsOf } from '../task-kinds.ts';
 
 export interface Finding {
   node: TaskNode;
@@ -38,6 +37,27 @@ export interface Survey {
 export async function survey(run: Run, ahead: Run, nodes: GraphNode[], last: LastRun): Promise<Survey> {
   const outcomes = new Map<string, Outcome>();
   const findings = new Map<string, Finding>();
+
+  /** Weights and sentence vectors that `finding` reads, and the store lacks, have to be made again first. */
+  async function noteLostInputs(finding: Finding): Promise<void> {
+    const { node } = finding;
+    for (const reference of filesOf(node.inputs)) {
+      const { id, file } = parseOutput(reference);
+      if (!isWeights(file) || (await hasBlob(run.pipeline.store, fileOf(outcomes, reference).digest)))
+        continue;
+      const maker = findings.get(id)!;
+      const what = maker.node.kind === 'embed' ? 'vectors' : 'weights';
+      if (run.pipeline.remote) {
+        finding.reason += `; its ${what} come from the remote, or are made again`;
+        continue;
+      }
+      findings.set(node.id, waiting(node, [id]));
+      if (maker.state !== 'cached') continue;
+      Object.assign(maker, { state: 'run', reason: `its ${what} are lost, and ${node.id} needs them` });
+      await noteLostInputs(maker);
+    }
+  }
+
   for (const node of nodes) {
     if (node.type !== 'task') {
       outcomes.set(node.id, await readNode(run, node, outcomes));
@@ -68,16 +88,7 @@ export async function survey(run: Run, ahead: Run, nodes: GraphNode[], last: Las
     if (isCheap(node)) {
       finding.record = (await makeTask(ahead, node, job, () => Promise.resolve(undefined))).record;
       outcomes.set(node.id, storedOutcome(ahead.pipeline.store, finding.record, 'ran'));
-    } else if (node.kind === 'predict' || node.kind === 'predict-ngram') {
-      const { weights } = node.inputs as InputsOf<'predict'>;
-      if (await hasBlob(run.pipeline.store, fileOf(outcomes, weights).digest)) continue;
-      const training = findings.get(parseOutput(weights).id)!;
-      if (run.pipeline.remote) finding.reason += '; its weights come from the remote, or are trained again';
-      else {
-        Object.assign(training, { state: 'run', reason: `its weights are lost, and ${node.id} needs them` });
-        findings.set(node.id, waiting(node, [training.node.id]));
-      }
-    }
+    } else await noteLostInputs(finding);
   }
   return { findings: [...findings.values()], outcomes };
 }
@@ -103,6 +114,6 @@ function whyRun({ pipeline }: Run, node: TaskNode, job: Job, last: LastRun): str
   if (before.key === taskKey(job.ingredients)) return 'unchanged, but its result is no longer in the store';
   if (!before.record) return 'changed since the last run, whose result is no longer in the store';
   const names =
-    node.id === INGEST ? mapFiles(job.inputs, (path) => relative(pipeline.root, path)) : node.inputs;
+    node.kind === 'ingest' ? mapFiles(job.inputs, (path) => relative(pipeline.root, path)) : node.inputs;
   return describeChanges(before.record.ingredients, job.ingredients, names);
 }

@@ -1,10 +1,9 @@
 import { readJson, SELECTION } from '@threadwise/contracts';
-import type { EvaluateInputs, EvaluateSettings } from '@threadwise/evaluate';
 import type { Ingredients } from '@threadwise/store';
+import { bindEvaluate } from './bind-evaluate.ts';
 import { lacking, readSummary } from './check-data.ts';
-import { identifyEncoders } from './encoders.ts';
 import { filesOf, mapFiles } from '../file-tree.ts';
-import { DATA, type Graph, parseOutput, type TaskNode } from '../graph/graph.ts';
+import { dataOf, type Graph, type TaskNode } from '../graph/graph.ts';
 import { fileOf, type KnownFile, type Outcomes } from './outcome.ts';
 import type { Programs } from '../programs.ts';
 import { provenanceOf } from './provenance.ts';
@@ -24,7 +23,6 @@ export async function bind(
   graph: Graph,
   programs: Programs,
 ): Promise<Job | null> {
-  const skipped = (id: string) => outcomes.get(id)!.state === 'skipped';
   const job = (settings: object, inputs: unknown, find = (file: string) => fileOf(outcomes, file)): Job => ({
     ingredients: {
       kind: node.kind,
@@ -37,30 +35,15 @@ export async function bind(
   });
 
   if (node.kind === 'ingest') {
-    const { data, files } = outcomes.get(DATA)!;
+    const { data, files } = outcomes.get(dataOf(node.subset))!;
     return job(data!.settings, data!.inputs, (path) => files[path]!);
   }
-  if (node.kind === 'evaluate') {
-    const [settings, inputs] = [node.settings as EvaluateSettings, node.inputs as EvaluateInputs];
-    const kept = inputs.systems.map(
-      (system) => !filesOf(system).some((file) => skipped(parseOutput(file).id)),
-    );
-    const encoders = identifyEncoders(graph, outcomes);
-    const systems = settings.systems.map((system) => {
-      if (system.encoder === null) return system;
-      const { name, maxTokens } = encoders.get(system.encoder)!;
-      return { ...system, encoder: name, maxTokens: Math.min(system.maxTokens!, maxTokens) };
-    });
-    return job(
-      { ...settings, systems: systems.filter((_, i) => kept[i]) },
-      { ...inputs, systems: inputs.systems.filter((_, i) => kept[i]) },
-    );
-  }
+  if (node.kind === 'evaluate') return job(...bindEvaluate(node, outcomes, graph));
   if (node.kind === 'report') {
     return job({ ...node.settings, provenance: provenanceOf(graph, outcomes, programs) }, node.inputs);
   }
-  if (node.after.some(skipped)) return null;
-  if (node.needs && lacking(await readSummary(outcomes), node.needs).length > 0) return null;
+  if (node.after.some((id) => outcomes.get(id)!.state === 'skipped')) return null;
+  if (node.needs && lacking(await readSummary(outcomes, node.subset), node.needs).length > 0) return null;
   if (!node.chosen) return job(node.settings, node.inputs);
   // The choice itself enters the key, not the selection: a search that ends as before retrains nothing.
   const { chosen } = await readJson(fileOf(outcomes, node.chosen.selection).path, SELECTION);

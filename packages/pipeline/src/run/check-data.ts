@@ -4,47 +4,76 @@ import {
   type Feature,
   INPUT_NEEDS,
   readJson,
+  SPLITS,
   UserError,
 } from '@threadwise/contracts';
 import { splitProblems } from '@threadwise/ingest';
-import { type Check, type GraphNode, INGEST, output } from '../graph/graph.ts';
+import { type Check, CHECK, type Graph, type GraphNode, ingestOf, ingests, output } from '../graph/graph.ts';
 import { fileOf, type Outcomes } from './outcome.ts';
+import { someOf } from '../plan/reasons.ts';
 
 const COLUMNS: Record<Feature, string> = { replies: 'parent_id', authors: 'author', times: 'time' };
 
-export function readSummary(outcomes: Outcomes): Promise<DataSummary> {
-  return readJson(fileOf(outcomes, output(INGEST, 'summary.json')).path, DATA_SUMMARY);
+export function readSummary(outcomes: Outcomes, subset?: string): Promise<DataSummary> {
+  return readJson(fileOf(outcomes, output(ingestOf(subset), 'summary.json')).path, DATA_SUMMARY);
 }
 
 export function lacking(summary: DataSummary, needs: readonly Feature[]): Feature[] {
   return needs.filter((feature) => !summary.features.includes(feature));
 }
 
-export function checkData({ required }: Check, summary: DataSummary): void {
-  const problems = splitProblems(summary).flatMap(({ fatal, message }) => (fatal ? [message] : []));
-  for (const { system, input, isBaseline } of required) {
-    const absent = lacking(summary, INPUT_NEEDS[input]);
-    if (absent.length === 0) continue;
-    problems.push(
-      `The input ${input}${system === input ? '' : ` of "${system}"`} needs ${absent.join(' and ')}, and the data has none. ` +
-        `${isBaseline ? 'Change significance.baseline' : 'Remove it from the pipeline file'}.${columnHint(summary, absent)}`,
-    );
-  }
+export async function checkData(check: Check, graph: Graph, outcomes: Outcomes): Promise<void> {
+  const problems = await ofEachSubset(graph, outcomes, (summary) => [
+    ...problemsOfSplits(check, summary).flatMap(({ fatal, message }) => (fatal ? [message] : [])),
+    ...inputProblems(check, summary),
+  ]);
   if (problems.length > 0) throw new UserError(problems.join('\n'));
 }
 
-/** Made from the summary, not by ingest as it runs, so that a cached run shows them too. */
-export function dataWarnings(nodes: GraphNode[], summary: DataSummary): string[] {
-  const checked = nodes.some(({ type }) => type === 'check');
-  const warnings = splitProblems(summary).flatMap(({ fatal, message }) =>
-    fatal && checked ? [] : [message],
-  );
-  if (summary.repairs.length > 0) {
-    const repairs = summary.repairs.map(({ kind, count }) => `${kind} (${count})`).join(', ');
-    warnings.push(`The data was repaired: ${repairs}. \`threadwise inspect\` gives the rules.`);
-  }
+/** Made from the summary, not by ingest as it runs, so that a cached run shows them too. `nodes` are those run. */
+export function dataWarnings(graph: Graph, nodes: GraphNode[], outcomes: Outcomes): Promise<string[]> {
+  const check = graph.nodes.find(({ id }) => id === CHECK) as Check;
   const needs = new Set(nodes.flatMap((node) => (node.type === 'task' ? (node.needs ?? []) : [])));
-  return [...warnings, ...featureWarnings(summary, [...needs])];
+  return ofEachSubset(graph, outcomes, (summary) => {
+    const warnings = problemsOfSplits(check, summary).flatMap(({ fatal, message }) =>
+      fatal && nodes.includes(check) ? [] : [message],
+    );
+    if (summary.repairs.length > 0) {
+      const repairs = summary.repairs.map(({ kind, count }) => `${kind} (${count})`).join(', ');
+      warnings.push(`The data was repaired: ${repairs}. \`threadwise inspect\` gives the rules.`);
+    }
+    return [...warnings, ...featureWarnings(summary, [...needs])];
+  });
+}
+
+async function ofEachSubset(graph: Graph, outcomes: Outcomes, say: (summary: DataSummary) => string[]) {
+  const said: string[] = [];
+  for (const { subset } of ingests(graph)) {
+    for (const message of say(await readSummary(outcomes, subset)))
+      said.push(subset === undefined ? message : `${subset}: ${message}`);
+  }
+  return said;
+}
+
+function problemsOfSplits({ validated }: Check, summary: DataSummary) {
+  const problems = splitProblems(summary, validated.length > 0 ? SPLITS : ['train', 'test']);
+  const { train, validation } = summary.splits;
+  if (validated.length > 0 && validation.items === 0 && train.items > 0) {
+    const message = `Without a validation split only logistic, fasttext and mtl systems can be tuned, and not ${someOf(validated)}.`;
+    problems.push({ fatal: true, message });
+  }
+  return problems;
+}
+
+function inputProblems({ required }: Check, summary: DataSummary): string[] {
+  return required.flatMap(({ system, input, isBaseline }) => {
+    const absent = lacking(summary, INPUT_NEEDS[input]);
+    if (absent.length === 0) return [];
+    return (
+      `The input ${input}${system === input ? '' : ` of "${system}"`} needs ${absent.join(' and ')}, and the data has none. ` +
+      `${isBaseline ? 'Change significance.baseline' : 'Remove it from the pipeline file'}.${columnHint(summary, absent)}`
+    );
+  });
 }
 
 export function featureWarnings(summary: DataSummary, needs: readonly Feature[]): string[] {

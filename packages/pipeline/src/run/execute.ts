@@ -1,6 +1,6 @@
 import { bind } from './bind.ts';
-import { dataWarnings, readSummary } from './check-data.ts';
-import { CHECK, type Graph, type GraphNode, INGEST } from '../graph/graph.ts';
+import { dataWarnings } from './check-data.ts';
+import { CHECK, type Graph, type GraphNode, ingests } from '../graph/graph.ts';
 import type { Pipeline } from '../file/load-pipeline.ts';
 import type { Observer } from '../observer.ts';
 import { obtain } from './obtain.ts';
@@ -29,12 +29,12 @@ interface Options {
  */
 export async function execute(run: Run, nodes: GraphNode[], { known, warn }: Options): Promise<Outcomes> {
   const outcomes = new Map<string, Outcome>();
-  const warnAfter = nodes.some(({ id }) => id === CHECK) ? CHECK : INGEST;
+  const warnAfter = nodes.some(({ id }) => id === CHECK) ? CHECK : ingests(run.graph).at(-1)!.id;
   const visit = async (node: GraphNode) => {
     const ended = () => run.observer.ended?.(node.id);
     outcomes.set(node.id, known?.get(node.id) ?? (await settle(run, node, outcomes).finally(ended)));
     if (warn && node.id === warnAfter)
-      dataWarnings(nodes, await readSummary(outcomes)).forEach(run.observer.warn);
+      for (const warning of await dataWarnings(run.graph, nodes, outcomes)) run.observer.warn(warning);
   };
   for (const stage of STAGES) {
     const ofStage = nodes.filter((node) => node.stage === stage);

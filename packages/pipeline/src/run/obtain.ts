@@ -99,6 +99,11 @@ async function restore(run: Run, id: string, outcomes: Map<string, Outcome>): Pr
   const found = await stored();
   if (found) return storedOutcome(store, found, outcomes.get(id)!.state);
 
+  // A model's sentence vectors may be gone along with its weights.
+  const lost = await lostInputs(store, node, outcomes);
+  for (const input of lost) outcomes.set(input, await restore(run, input, outcomes));
+  if (lost.length > 0) return restore(run, id, outcomes);
+
   run.observer.log(id, `an output of ${id} is needed, and is lost or damaged`);
   const { record, ran } = await makeTask(run, node, job, stored);
   if (!(await whole())) throw new UserError(`${store} does not keep what ${id} wrote. Check its disk.`);

@@ -1,4 +1,4 @@
-import { checkData, readSummary } from './check-data.ts';
+import { checkData } from './check-data.ts';
 import type { Run } from './execute.ts';
 import type { GraphNode, TaskNode } from '../graph/graph.ts';
 import type { Outcome, Outcomes } from './outcome.ts';
@@ -12,7 +12,7 @@ export async function readNode(
   // Loaded on demand: the hundreds of processes that Nx starts for other nodes need no reader, hub client or Arrow.
   if (node.type === 'source')
     return (await import('./read-source.ts')).readSource(run.pipeline, node, run.observer);
-  if (node.kind === 'data') checkData(node, await readSummary(outcomes));
+  if (node.kind === 'data') await checkData(node, run.graph, outcomes);
   else await (await import('./check-curve.ts')).checkCurve(node, outcomes);
   return { state: 'read', files: {} };
 }

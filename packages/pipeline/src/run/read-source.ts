@@ -41,6 +41,6 @@ export async function readSource(pipeline: Pipeline, source: Source, observer: O
     case 'file':
       if (statSync(source.path, { throwIfNoEntry: false })?.isFile())
         return digested([['file', source.path]]);
-      throw new UserError(`There is no file ${source.path}. Correct \`predictions\` in the pipeline file.`);
+      throw new UserError(`There is no file ${source.path}. Correct \`${source.key}\` in the pipeline file.`);
   }
 }

@@ -4,7 +4,7 @@ import { isUserError, type RemoteSettings, remoteUrlSchema, UserError } from '@t
 import { isBucket, openRemote, type Origin, RemoteFailure, replaceFile, withLock } from '@threadwise/store';
 import pLimit from 'p-limit';
 import type { Run } from '../run/execute.ts';
-import { DATA } from '../graph/graph.ts';
+import { dataOf } from '../graph/graph.ts';
 import type { Pipeline } from '../file/load-pipeline.ts';
 import { receiptPath } from '../nx/nx-node.ts';
 import { absolutePath } from '../workspace.ts';
@@ -90,7 +90,8 @@ async function readOutage(pipeline: Pipeline): Promise<Outage | undefined> {
   const file = receipt(pipeline, 'outage');
   if (file === undefined) return outages.get(pipeline);
   try {
-    const [note, start] = await Promise.all([stat(file), stat(receipt(pipeline, DATA)!)]);
+    const first = dataOf(pipeline.subsets?.[0]!.name);
+    const [note, start] = await Promise.all([stat(file), stat(receipt(pipeline, first)!)]);
     if (note.mtimeMs >= start.mtimeMs) return JSON.parse(await readFile(file, 'utf8')) as Outage;
   } catch {
     // No process has written one.

@@ -1,13 +1,13 @@
+import { POOL_PARTS, SPLITS } from '@threadwise/contracts';
 import { isWeights, type Output, type TaskRecord } from '@threadwise/store';
 import type { TaskKind } from '../task-kinds.ts';
 
 /** "text" holds message text, or enough to rebuild it. "open" holds none. */
 type Content = 'open' | 'text';
 
-const bySplit = (name: string) =>
-  Object.fromEntries(
-    ['train', 'validation', 'test'].map((split) => [name.replace('*', split), 'text' as const]),
-  );
+const textOf = (parts: readonly string[]) => (name: string) =>
+  Object.fromEntries(parts.map((part) => [name.replace('*', part), 'text' as const]));
+const [bySplit, byPart] = [textOf(SPLITS), textOf(POOL_PARTS)];
 
 /**
  * Every output that may cross to or from a remote. One that is not listed never leaves, and is never accepted.
@@ -24,6 +24,17 @@ const OUTPUTS: Partial<Record<TaskKind, Record<string, Content>>> = {
   tokenise: bySplit('tokens.*.arrow'),
   featurise: { ...bySplit('*.arrow'), ...bySplit('rendered.*.parquet'), 'statistics.json': 'open' },
   characters: { ...bySplit('*.arrow'), 'statistics.json': 'open' },
+  pool: {
+    ...byPart('ids.*.parquet'),
+    ...byPart('texts.*.parquet'),
+    'folds.parquet': 'open',
+    'groups.parquet': 'open',
+    'statistics.json': 'open',
+  },
+  sentences: { 'sentences.arrow': 'text' },
+  // Much of a text can be recovered from its vector.
+  'import-vectors': byPart('*.arrow'),
+  embed: { 'vectors.arrow': 'text' },
   trial: { 'history.json': 'open' },
   select: { 'selection.json': 'open' },
   train: {
@@ -41,6 +52,17 @@ const OUTPUTS: Partial<Record<TaskKind, Record<string, Content>>> = {
   },
   predict: { 'predictions.parquet': 'open' },
   'predict-ngram': { 'predictions.parquet': 'open' },
+  'cross-validate': { 'choice.json': 'open', 'grid.json': 'open', 'held-out.parquet': 'open' },
+  // The weights of logistic regression and fastText hold their vocabulary.
+  refit: {
+    'held-out.parquet': 'open',
+    'history.json': 'open',
+    'model.json': 'open',
+    'model.safetensors': 'text',
+  },
+  'predict-refit': { 'predictions.parquet': 'open' },
+  resample: { 'resamples.json': 'open' },
+  'bootstrap-curve': { 'draws.json': 'open' },
   evaluate: { 'results.json': 'open', 'examples.json': 'text' },
 };
 

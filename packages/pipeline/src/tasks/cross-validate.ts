@@ -1,0 +1,4 @@
+import { crossValidate } from '@threadwise/train';
+import { serve } from '../serve.ts';
+
+await serve(crossValidate);

@@ -1,0 +1,4 @@
+import { embed } from '@threadwise/train';
+import { serve } from '../serve.ts';
+
+await serve(embed);

@@ -1,0 +1,4 @@
+import { importVectors } from '@threadwise/ingest';
+import { serve } from '../serve.ts';
+
+await serve(importVectors);

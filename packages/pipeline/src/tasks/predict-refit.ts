@@ -1,0 +1,4 @@
+import { predictRefit } from '@threadwise/train';
+import { serve } from '../serve.ts';
+
+await serve(predictRefit);

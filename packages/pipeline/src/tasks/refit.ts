@@ -1,0 +1,4 @@
+import { refit } from '@threadwise/train';
+import { serve } from '../serve.ts';
+
+await serve(refit);
