@@ -1,20 +1,34 @@
 import * as z from 'zod';
 import { SPLITS } from './splits.ts';
+import { tableSettingsShape } from './table-settings.ts';
 
 /** The keys of `data:` that hold paths. */
-export const DATA_PATH_KEYS = ['path', 'tweets'] as const;
+export const DATA_PATH_KEYS = ['path', 'validationPath', 'testPath', 'posts', 'labels', 'tweets'] as const;
 
 const name = z.string().trim().min(1);
 // YAML reads a label such as 0 or true as a number or a boolean.
 const label = z.union([name, z.number(), z.boolean()]);
-const column = (holds: string) => name.optional().describe(`The column that holds ${holds}.`);
 const share = z.number().nonnegative();
 
 /** The pipeline file's `data:`. Defaults that depend on the data are settled by ingest. */
 export const dataSettingsSchema = z.strictObject({
-  path: name.describe('A message table, or the folder or file of one of the other formats.'),
+  path: name.describe(
+    'A message table, a glob of several, or the folder or file of one of the other formats.',
+  ),
   format: z
-    .enum(['table', 'rumoureval', 'sdk', 'context-abuse', 'brexit', 'etc', 'mftc'])
+    .enum([
+      'table',
+      'rumoureval',
+      'sdk',
+      'context-abuse',
+      'brexit',
+      'etc',
+      'mftc',
+      'convokit',
+      'reddit',
+      'twitter',
+      'kialo',
+    ])
     .optional()
     .describe('Recognised from the path when left out.'),
   synthetic: z.boolean().optional().describe('The data is generated; whatever shows its numbers says so.'),
@@ -55,26 +69,7 @@ export const dataSettingsSchema = z.strictObject({
     })
     .optional()
     .describe('How whole threads are dealt to training, validation and test.'),
-  columns: z
-    .strictObject({
-      id: column("a message's id"),
-      parent_id: column('the id of the message that it answers'),
-      author: column('its author'),
-      time: column('its time'),
-      text: column('its text'),
-      label: column('its label'),
-      split: column('its split'),
-    })
-    .optional()
-    .describe('table: the names of columns that are not recognised.'),
-  dates: z
-    .enum(['day-first', 'month-first'])
-    .optional()
-    .describe('table: how to read 03/04/2024 when no date in the file settles it.'),
-  timeUnit: z
-    .enum(['seconds', 'milliseconds', 'days'])
-    .optional()
-    .describe('table: the unit of times written as numbers; told from their size by default.'),
+  ...tableSettingsShape,
   parts: z
     .array(z.enum(['twitter', 'reddit']))
     .min(1)
@@ -85,6 +80,11 @@ export const dataSettingsSchema = z.strictObject({
     .optional()
     .describe(
       'rumoureval: the trees of structure.json, whose Twitter test threads are flat (the default), or each tweet under the one that it really answers.',
+    ),
+  labelKey: name
+    .optional()
+    .describe(
+      "convokit, reddit, twitter: the key that holds a message's label, in ConvoKit's meta or in the object itself; label by default.",
     ),
   subset: name
     .optional()

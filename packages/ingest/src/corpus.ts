@@ -1,10 +1,10 @@
-import type { DataSettings, Item, Labelling, Split } from '@threadwise/contracts';
+import type { DATA_PATH_KEYS, DataSettings, Item, Labelling, Split } from '@threadwise/contracts';
 import type { Repairs } from './repairs.ts';
 
 export type DataFormat = NonNullable<DataSettings['format']>;
 
 /** `data:` without its paths, which must not enter a task's key. */
-export type IngestSettings = Omit<DataSettings, 'path' | 'tweets' | 'format'> & {
+export type IngestSettings = Omit<DataSettings, (typeof DATA_PATH_KEYS)[number] | 'format'> & {
   format: DataFormat;
   /** The messages are read to be classified, so no label or split need exist, whatever the settings name. */
   skipLabels?: boolean;
@@ -37,6 +37,10 @@ export interface Corpus {
   items: GivenItem[];
   /** Single-label unless set. Otherwise each item's label is made by `joinLabel`. */
   labelling?: Labelling;
+  /** What to tell someone who needs labels, if there are no items. */
+  whyUnlabelled?: string;
+  /** A post's id, from another way to write it that a table of labels may use. */
+  ownId?: (written: string) => string;
   /** Pairs of posts whose threads must share a split. */
   links?: [string, string][];
 }
@@ -44,7 +48,7 @@ export interface Corpus {
 export interface Reader<Inputs> {
   /** The keys of `data:` that only this format reads. */
   settings: (keyof DataSettings)[];
-  /** Whether data that exists is in this format, judged by names alone. */
+  /** Whether data that exists is in this format, judged by names or the start of a file. */
   recognises(data: DataSettings, isFolder: boolean): boolean | Promise<boolean>;
   /** Finds the files to read, or says which are missing. */
   locate(data: DataSettings): Promise<Inputs>;

@@ -4,7 +4,6 @@ import { pipeline } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
 import { UserError } from '@threadwise/contracts';
-import { parse } from 'lossless-json';
 import * as z from 'zod';
 
 /** Just under the longest string that Node can hold. */
@@ -122,29 +121,4 @@ export function checkShape<T>(place: string, value: unknown, schema: z.ZodType<T
   const { path, message } = result.error.issues[0]!;
   const at = path.length > 0 ? `, at ${z.core.toDotPath(path)}` : '';
   throw new UserError(`${place}${at}: ${message}. It should hold ${expected}.`);
-}
-
-/** The objects of a JSON Lines file. Numbers stay as they are written, since ids may exceed 2^53. */
-export function* jsonLines(path: string, text: string): Generator<{ line: number; value: object }> {
-  for (const [index, source] of text.split(/\r\n?|\n/).entries()) {
-    const json = source.trim();
-    if (json === '') continue;
-    const refuse = (cause: string) =>
-      new UserError(
-        `${path}, line ${index + 1}: ${cause}. JSON Lines has one whole object on each line, and null for a missing value.`,
-      );
-    let value: unknown;
-    try {
-      value = parse(json, null, (digits) => digits);
-    } catch (error) {
-      throw refuse(
-        error instanceof RangeError
-          ? 'it is nested too deeply'
-          : `it is not JSON (${(error as Error).message})`,
-      );
-    }
-    if (typeof value !== 'object' || value === null || Array.isArray(value))
-      throw refuse('it is not an object');
-    yield { line: index + 1, value };
-  }
 }

@@ -73,8 +73,8 @@ test('orphans, self-replies and the earliest message of a cycle start threads', 
 });
 
 test('data in which almost no parent resolves is refused', async () => {
-  const rows = Array.from({ length: 9 }, (_, n) => `${n + 1},t1_${n},a,,T,x`);
-  expect(await refusal(readLines([HEADER, ...rows]))).toMatch(/only 0 of 9 replies.*"t1_0".*data\.columns/);
+  const rows = Array.from({ length: 9 }, (_, n) => `${n + 1},c-${n},a,,T,x`);
+  expect(await refusal(readLines([HEADER, ...rows]))).toMatch(/only 0 of 9 replies.*"c-0".*data\.columns/);
 });
 
 test('repeated ids become one message, whatever the order of the rows', async () => {

@@ -3,6 +3,8 @@ import {
   bySplit,
   DATA_SUMMARY,
   ITEMS,
+  joinLabel,
+  type Labelling,
   PREDICTIONS,
   readParquet,
   SILENT,
@@ -20,7 +22,7 @@ const EXPECTED = [
   { id: BIG, label: 'support', probabilities: [] },
 ];
 
-async function run(file: string) {
+async function run(file: string, labelling: Labelling = SINGLE_LABEL) {
   const out = folderWith({});
   const items = join(out, 'items.parquet');
   await writeParquet(items, ITEMS, [
@@ -31,14 +33,17 @@ async function run(file: string) {
   const labelsOf = (split: string) => ['counter', ...(split === 'train' ? ['query'] : []), 'support'];
   await writeJson(summary, DATA_SUMMARY, {
     layout: 'table',
-    labelling: SINGLE_LABEL,
+    labelling,
     synthetic: true,
     messages: 7,
     threads: 3,
     features: [],
     splitMethod: 'given',
     splits: bySplit((split) => {
-      const labels = labelsOf(split).map((label) => ({ label, items: 1 }));
+      const labels = labelsOf(split).map((label) => ({
+        label: joinLabel(labelling, [label, label]),
+        items: 1,
+      }));
       return { threads: 1, items: labels.length, labels, chainLengths: [] };
     }),
     repairs: [],
@@ -65,6 +70,23 @@ test('reads JSON Lines and Parquet', async () => {
 test('a label that only the training split has may be predicted, in any spelling', async () => {
   const { rows } = await run(fileWith(`id,label\n12,QUERY\n${BIG},support`));
   expect(rows.map(({ label }) => label)).toEqual(['query', 'support']);
+});
+
+test('a set may be any combination of known labels, and each target needs a class', async () => {
+  const labelsOf = async (first: string, second: string, labelling: Labelling) => {
+    const { rows } = await run(fileWith(`id\tlabel\n12\t${first}\n${BIG}\t${second}`), labelling);
+    return rows.map(({ label }) => label);
+  };
+  const sets: Labelling = { task: 'multilabel', targets: [] };
+  expect(await labelsOf('Support, query', '[]', sets)).toEqual(['["query","support"]', '[]']);
+  const pair: Labelling = { task: 'multi-target', targets: ['buses', 'trams'] };
+  expect(await labelsOf("['support', 'query']", 'query,query', pair)).toEqual([
+    '["support","query"]',
+    '["query","query"]',
+  ]);
+  expect(await refusal(labelsOf('query', '[]', pair))).toMatch(
+    /row 2: .*a class for each of "buses", "trams"/,
+  );
 });
 
 test.each([

@@ -3,6 +3,9 @@ import {
   compareText,
   DATA_SUMMARY,
   ITEMS,
+  joinLabel,
+  type Labelling,
+  labelParts,
   PREDICTIONS,
   readJson,
   readParquet,
@@ -13,6 +16,7 @@ import {
 import { labelKey } from './labels.ts';
 import { quote, quoteAll } from './quote.ts';
 import type { Columns } from './table/columns.ts';
+import { parseList } from './table/lists.ts';
 import { readRecords } from './table/records.ts';
 import { readId } from './values.ts';
 
@@ -32,7 +36,8 @@ const COLUMNS: Columns<Field> = {
     id: { required: true, synonyms: ['item_id', 'message_id', 'comment_id', 'post_id', 'tweet_id'] },
     label: {
       required: true,
-      synonyms: ['prediction', 'predicted', 'predicted_label', 'pred', 'stance', 'class'],
+      list: true,
+      synonyms: ['labels', 'prediction', 'predicted', 'predicted_label', 'pred', 'stance', 'class'],
     },
   },
   remedy: (field) => `Call the right column ${field}.`,
@@ -46,27 +51,31 @@ export const importPredictions: Task<Record<string, never>, ImportPredictionsInp
   context,
 ) => {
   const items = await readParquet(itemsPath, ITEMS);
-  const { splits } = await readJson(summary, DATA_SUMMARY);
-  const classes = Object.values(splits).flatMap((split) => split.labels.map(({ label }) => label));
+  const { splits, labelling } = await readJson(summary, DATA_SUMMARY);
+  const classes = Object.values(splits).flatMap((split) =>
+    split.labels.flatMap(({ label }) => labelParts(labelling, label)),
+  );
   const spellings = new Map(classes.sort(compareText).map((label) => [labelKey(label), label]));
   const wanted = new Set(items.map(({ id }) => id));
 
   const labels = new Map<string, string>();
   let others = 0;
   for (const { place, cells } of await readRecords(file, COLUMNS, new Map())) {
-    const id = readId(cells.id, 'id', place);
+    const id = wanted.has(cells.id) ? cells.id : readId(cells.id, 'id', place);
     if (!wanted.has(id)) {
       others++;
       continue;
     }
     if (cells.label === '')
       throw new UserError(`${place}: the label is blank. Predict one for every test item.`);
-    const label = spellings.get(labelKey(cells.label));
-    if (label === undefined) {
+    const parts = partsOf(cells.label, labelling, spellings, place).map((part) => {
+      const name = spellings.get(labelKey(part));
+      if (name !== undefined) return name;
       throw new UserError(
-        `${place}: ${quote(cells.label)} is not a label of the data. Use one of ${quoteAll([...spellings.values()])}.`,
+        `${place}: ${quote(part)} is not a label of the data. Use one of ${quoteAll([...spellings.values()])}.`,
       );
-    }
+    });
+    const label = joinLabel(labelling, parts);
     if ((labels.get(id) ?? label) !== label) {
       throw new UserError(
         `${place}: ${quote(id)} already has the label ${quote(labels.get(id)!)}. Keep one row.`,
@@ -87,3 +96,17 @@ export const importPredictions: Task<Record<string, never>, ImportPredictionsInp
   const rows = items.map(({ id }) => ({ id, label: labels.get(id)!, probabilities: [] }));
   await writeParquet(join(out, 'predictions.parquet'), PREDICTIONS, rows);
 };
+
+function partsOf(
+  cell: string,
+  { task, targets }: Labelling,
+  known: Map<string, string>,
+  place: string,
+): string[] {
+  const whole = task === 'single-label' || known.has(labelKey(cell));
+  const parts = whole ? [cell] : (parseList(cell)?.members ?? cell.split(/[,;|]/));
+  if (task !== 'multi-target' || parts.length === targets.length) return parts;
+  throw new UserError(
+    `${place}: ${quote(cell)} does not fit the targets. List a class for each of ${quoteAll(targets)}.`,
+  );
+}

@@ -31,7 +31,7 @@ test.each(['hashed', 'stratified'] as const)(
       path: fileWith([header, ...renamed].join('\n'), 'export.txt'),
       split: { method },
     });
-    expect(files.size).toBe(7);
+    expect(files.size).toBe(8);
     expect(other.files).toEqual(files);
     expect([...files.values()].join()).toContain('@USER');
     expect([...files.values()].join()).not.toMatch(/synth_|2024-/);
@@ -61,7 +61,7 @@ test('located data has no path in its settings', async () => {
   const path = fileWith('');
   expect(await locateData({ path, targets: 'all' })).toEqual({
     settings: { format: 'table', targets: 'all' },
-    inputs: { table: path },
+    inputs: { tables: { all: [path] } },
   });
 });
 

@@ -13,6 +13,7 @@ import {
   type Split,
   SPLITS,
   type Task,
+  UserError,
   writeJson,
   writeParquet,
 } from '@threadwise/contracts';
@@ -39,12 +40,16 @@ export const ingest: Task<IngestSettings, IngestInputs> = async (settings, input
   await writeJson(join(out, 'labelling.json'), LABELLING, summary.labelling);
 };
 
+/** Data with no labels is refused, unless `allowUnlabelled`: then it has no items, and `whyUnlabelled` says why. */
 export async function readData(
   source: DataSource,
-): Promise<{ splits: Record<Split, Forest>; summary: DataSummary }> {
+  { allowUnlabelled = false } = {},
+): Promise<{ splits: Record<Split, Forest>; summary: DataSummary; whyUnlabelled?: string }> {
   const { settings } = source;
   const repairs: Repairs = new Map();
   const corpus = await readCorpus(source, repairs);
+  const whyUnlabelled = corpus.items.length === 0 ? corpus.whyUnlabelled : undefined;
+  if (whyUnlabelled && !allowUnlabelled) throw new UserError(whyUnlabelled);
   const { labelling = SINGLE_LABEL } = corpus;
   const trees = growTrees(corpus, repairs);
   const classes = settleClasses(corpus, settings, repairs);
@@ -55,6 +60,7 @@ export async function readData(
   // After the split, since equal initial claims must share one whoever answers them.
   if (settings.maskNames) maskNames(corpus, trees);
   return {
+    whyUnlabelled,
     splits: bySplit((split) => forestOf(items[split], trees)),
     summary: {
       layout: settings.format,

@@ -2,11 +2,13 @@ import { DATA_PATH_KEYS, type DataSettings, UserError } from '@threadwise/contra
 import type { DataFormat, IngestSettings } from './corpus.ts';
 import { kindOf } from './files.ts';
 import { type IngestInputs, READERS } from './readers/index.ts';
+import { type LabelFileInputs, locateLabelFile } from './table/label-file.ts';
+import { asGlob } from './table/table-files.ts';
 
 export interface DataSource {
   settings: IngestSettings;
   /** The files that will be read. Their names matter only as values, never as keys. */
-  inputs: IngestInputs;
+  inputs: IngestInputs & LabelFileInputs;
 }
 
 /** Settles the format and lists its files, without reading them. */
@@ -20,20 +22,22 @@ export async function locateData(data: DataSettings): Promise<DataSource> {
       );
     }
   }
+  const hasLabelCells = format === 'table' || READERS[format].settings.includes('labelKey');
   const pathFree = Object.entries(data).filter(([key]) => !DATA_PATH_KEYS.some((path) => path === key));
   return {
     settings: { ...Object.fromEntries(pathFree), format },
-    inputs: await READERS[format].locate(data),
+    inputs: { ...(await READERS[format].locate(data)), ...(await locateLabelFile(data, hasLabelCells)) },
   };
 }
 
 async function recogniseFormat(data: DataSettings): Promise<DataFormat> {
   const kind = await kindOf(data.path);
-  if (kind === 'absent') throw new UserError(`${data.path} does not exist. Check the path of the data.`);
+  if (kind === 'absent' && !(await asGlob(data.path)))
+    throw new UserError(`${data.path} does not exist. Check the path of the data.`);
   for (const format of Object.keys(READERS) as DataFormat[]) {
     if (await READERS[format].recognises(data, kind === 'folder')) return format;
   }
   throw new UserError(
-    `${data.path} is a folder that holds neither the SDK files nor RumourEval 2019. For a message table, name the file itself.`,
+    `${data.path} is a folder that holds no format that is recognised. For message tables, name the file itself, or a glob such as *.csv.`,
   );
 }

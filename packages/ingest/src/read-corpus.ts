@@ -2,7 +2,10 @@ import type { Corpus } from './corpus.ts';
 import type { DataSource } from './locate.ts';
 import { READERS } from './readers/index.ts';
 import type { Repairs } from './repairs.ts';
+import { joinLabelFile } from './table/label-file.ts';
 
-export function readCorpus({ settings, inputs }: DataSource, repairs: Repairs): Promise<Corpus> {
-  return READERS[settings.format].read(inputs, settings, repairs);
+export async function readCorpus({ settings, inputs }: DataSource, repairs: Repairs): Promise<Corpus> {
+  const corpus = await READERS[settings.format].read(inputs, settings, repairs);
+  if (inputs.labels === undefined || settings.skipLabels) return corpus;
+  return joinLabelFile(corpus, inputs.labels, settings, repairs);
 }

@@ -5,6 +5,11 @@ export const RULES = {
   'repeated-header': 'A row that repeats the header is skipped.',
   'short-row': 'Cells missing from the end of a row are blank.',
   'missing-marker': 'A label that spells a missing value, such as NULL, is blank.',
+  'joined-labels':
+    'Labels joined by a comma, a semicolon or a bar, which also stand alone, make the task multilabel; data.task: single-label keeps them whole.',
+  'unlabelled-file': 'A file that has no label column, among others that have one, is context only.',
+  'scoped-id':
+    'Where conversations or the files of splits reuse ids, each id gets their name before it, as in train/12.',
   'shared-parent':
     'No message is an initial claim, and most orphans name one absent parent, so they share a split. If that id means no parent, blank it.',
   'small-time': 'A time too small to be a date is read as seconds; data.timeUnit sets another unit.',
@@ -15,6 +20,8 @@ export const RULES = {
   'absent-target': 'A label whose message is not in the data is left out.',
   'disordered-context':
     "A row's context is put in order of tweet id, without repeats, the target itself or later tweets.",
+  'notice-line': 'A line that holds a notice from Twitter, such as a deletion, and no tweet is skipped.',
+  'linked-debate': "A claim that links to another Kialo debate has that debate's title as its text.",
   'repeated-chain': 'Rows that hold the same chain each stay an item.',
   'restored-parent': 'A tweet is moved under the tweet that it answers.',
   'reattached-orphan': 'A reply whose parent is absent answers its nearest ancestor, or the initial claim.',

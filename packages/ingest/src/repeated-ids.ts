@@ -1,4 +1,11 @@
-import { compareText, UserError } from '@threadwise/contracts';
+import {
+  compareText,
+  joinLabel,
+  type Labelling,
+  labelParts,
+  SINGLE_LABEL,
+  UserError,
+} from '@threadwise/contracts';
 import type { Corpus, Post } from './corpus.ts';
 import { groupBy } from './grouping.ts';
 import { labelKey } from './labels.ts';
@@ -14,11 +21,11 @@ export interface Row extends Post {
 }
 
 /** Makes one message of the rows that share an id, by rules that look at neither row order nor author names. */
-export function mergeRows(source: string, rows: Row[], repairs: Repairs): Corpus {
+export function mergeRows(source: string, rows: Row[], repairs: Repairs, labelling = SINGLE_LABEL): Corpus {
   const disputes: Row[][] = [];
   const posts = [...groupBy(rows, ({ id }) => id).values()].map((copies) => {
     if (copies.length === 1) return copies[0]!;
-    const { row, disputed } = mergeCopies(copies);
+    const { row, disputed } = mergeCopies(copies, labelling);
     count(repairs, disputed ? 'conflicting-id' : 'repeated-id', copies.length - 1);
     if (disputed) disputes.push(copies);
     return row;
@@ -30,7 +37,7 @@ export function mergeRows(source: string, rows: Row[], repairs: Repairs): Corpus
     throw new UserError(
       `${second.place}: the id ${quote(first.id)} is also that of ${first.place}. In all, ${conflicts} of ` +
         `${rows.length} rows reuse an id for other content. Give each message one row and an id of its own, ` +
-        'or name the right column in data.columns.id.',
+        'or name the right column in data.columns.id. If each conversation has its own ids, set data.columns.conversation.',
     );
   }
   const items = posts.flatMap(({ id, label, split }) =>
@@ -39,7 +46,12 @@ export function mergeRows(source: string, rows: Row[], repairs: Repairs): Corpus
   return { source, posts, items };
 }
 
-function mergeCopies(copies: Row[]): { row: Row; disputed: boolean } {
+/** Equal for two spellings of one class, set or list of classes. */
+export function wholeLabelKey(labelling: Labelling, label: string): string {
+  return joinLabel(labelling, labelParts(labelling, label).map(labelKey));
+}
+
+function mergeCopies(copies: Row[], labelling: Labelling): { row: Row; disputed: boolean } {
   // A blank disputes nothing.
   const distinct = <T>(of: (row: Row) => T | null) =>
     [...new Set(copies.map(of))].filter((value): value is T => value !== null && value !== '');
@@ -49,7 +61,7 @@ function mergeCopies(copies: Row[]): { row: Row; disputed: boolean } {
   const authors = distinct(({ author }) => author);
   const splits = distinct(({ split }) => split);
   const spellings = distinct(({ label }) => label).sort(compareText);
-  const labels = [...new Set(spellings.map(labelKey))];
+  const labels = [...new Set(spellings.map((label) => wholeLabelKey(labelling, label)))];
   return {
     row: {
       ...copies[0]!,
@@ -57,6 +69,7 @@ function mergeCopies(copies: Row[]): { row: Row; disputed: boolean } {
       parent: parents[0] ?? null,
       time: times[0] ?? null,
       author: authors.length === 1 ? authors[0]! : null,
+      names: copies.flatMap(({ names = [] }) => names),
       split: splits.length === 1 ? splits[0]! : null,
       label: labels.length === 1 ? spellings.at(-1)! : null,
     },

@@ -1,6 +1,13 @@
 import { type Split, UserError } from '@threadwise/contracts';
 import { quote } from './quote.ts';
 
+/** One cell of a column. */
+export interface Cell {
+  /** The file and the row, for errors. */
+  place: string;
+  value: string;
+}
+
 export const MAX_TEXT_LENGTH = 1_000_000;
 export const MAX_VALUE_LENGTH = 1000;
 /** Of a row of CSV, with the cells that are not read. */
@@ -22,6 +29,11 @@ export function checkLength(value: string, limit: number, name: string, place: s
 /** How R, pandas, databases and spreadsheets write a missing value. */
 export function spellsMissing(value: string): boolean {
   return /^(?:|null|none|nil|na|n\/a|#n\/a|<na>|nan|nat|\\n|-)$/i.test(value);
+}
+
+/** The spellings of a missing value that nobody gives a class or writes as a message. */
+export function surelyMissing(value: string): boolean {
+  return /^(?:NULL|NaN|nan|\\N|#N\/A|<NA>)$/.test(value);
 }
 
 /** pandas writes the whole numbers of a column with blanks as 12.0. Three zeros may be a thousand. */
@@ -56,6 +68,6 @@ export function readSplit(name: string, place: string): Split | null {
   const split = splitNamed(name);
   if (split) return split;
   throw new UserError(
-    `${place}: ${quote(name)} is not a split. Write train, validation or test; if the column holds something else, rename it.`,
+    `${place}: ${quote(name)} is not a split. Write train, validation or test; if the column holds something else, rename it or set data.columns.split to false.`,
   );
 }

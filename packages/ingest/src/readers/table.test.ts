@@ -157,7 +157,7 @@ test.each<[string, string | Buffer, RegExp]>([
     CLEAN.replace('text', 'words'),
     /row 1: there is no column "text" .*"words".*columns\.text/,
   ],
-  ['no known column', 'Title\na;b\n1;2', /row 2: there is no column "id" among "a", "b"/],
+  ['no known column', 'Title\na;b\n1;2', /row 2: there is no column "text" among "a", "b"/],
   ['two text columns', 'id,body,content,label\n1,a,b,x', /"body", "content" could be the text/],
   ['no text at all', 'id,text,label\n1,,x', /every text is blank/],
   ['a blank id', `Title\n\n${CLEAN.replace('14,', ',')}`, /row 7: the id is blank/],
@@ -177,7 +177,7 @@ test.each<[string, string | Buffer, RegExp]>([
   ['a comment in JSON Lines', `# export\n${jsonLines[0]!}`, /line 1: it is not JSON/],
   ['a list of numbers', `[${jsonLines.join()},\n5]`, /line 2: it is not an object/],
   ['deep nesting', `{"a":${'['.repeat(100_000)}`, /line 1: it is nested too deeply/],
-  ['a list of labels', '{"id":1,"text":"a","label":["x"]}', /line 1: the label is a list/],
+  ['a list for a text', '{"id":1,"text":["a"],"label":"x"}', /line 1: the text is a list/],
 ])('a file with %s is refused', async (_, content, message) => {
   const path = fileWith(content);
   const said = await refusal(read({ path }));

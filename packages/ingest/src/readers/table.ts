@@ -1,102 +1,77 @@
-import { UserError } from '@threadwise/contracts';
+import { dirname } from 'node:path';
+import { type Split, UserError } from '@threadwise/contracts';
 import type { IngestSettings, Reader } from '../corpus.ts';
 import { requireFile } from '../files.ts';
-import { tidyLabel } from '../labels.ts';
-import { mergeRows, type Row } from '../repeated-ids.ts';
-import type { Columns } from '../table/columns.ts';
-import { clearMissingMarkers } from '../table/missing-markers.ts';
-import { readRecords, type TableRecord } from '../table/records.ts';
-import { readTimes } from '../table/times.ts';
-import {
-  checkLength,
-  knownAuthor,
-  MAX_TEXT_LENGTH,
-  MAX_VALUE_LENGTH,
-  readId,
-  readSplit,
-  withoutPointZero,
-} from '../values.ts';
+import { count, type Repairs } from '../repairs.ts';
+import { absentColumn } from '../table/columns.ts';
+import type { LabelFileInputs } from '../table/label-file.ts';
+import { messageColumns, postColumns } from '../table/message-columns.ts';
+import { type MessageTable, tableCorpus } from '../table/messages.ts';
+import { readTable } from '../table/records.ts';
+import { locateTables, splitFilesIn, type TableFiles } from '../table/table-files.ts';
 
-export interface TableInputs {
-  table: string;
+export interface TableInputs extends LabelFileInputs {
+  tables: TableFiles;
+  posts?: string;
 }
 
-type Field = keyof NonNullable<IngestSettings['columns']>;
-
-const SYNONYMS: Record<Field, string> = {
-  id: 'message_id comment_id post_id tweet_id status_id',
-  parent_id:
-    'parent reply_to reply_to_id in_reply_to in_reply_to_id in_reply_to_status_id in_reply_to_tweet_id parent_comment_id parent_message_id parent_post_id',
-  author: 'author_id author_name user user_id username screen_name speaker',
-  time: 'timestamp created_at created_utc created posted_at date datetime',
-  text: 'body content message comment full_text tweet',
-  label: 'stance class category annotation',
-  split: 'set subset partition',
-};
-
-/** The plain message table: a row for each message. */
+/** The message table: a row for each message, in one file or many. */
 export const table: Reader<TableInputs> = {
-  settings: ['columns', 'dates', 'timeUnit'],
-  recognises: (_, isFolder) => !isFolder,
-  locate: async ({ path }) => ({ table: await requireFile(path, 'data.path to a CSV or JSON Lines file') }),
+  settings: [
+    ...(['columns', 'sheet', 'dates', 'timeUnit', 'html', 'pathSeparator'] as const),
+    ...(['validationPath', 'testPath', 'posts', 'postColumns'] as const),
+  ],
+  recognises: async ({ path }, isFolder) => !isFolder || (await splitFilesIn(path)) !== undefined,
 
-  async read({ table: path }, settings, repairs) {
-    const records = await readRecords(path, messageColumns(settings), repairs);
-    if (records.length === 0)
-      throw new UserError(`${path} has a header but no rows. Add a row for each message.`);
-    if (records.every(({ cells }) => cells.text === '')) {
-      throw new UserError(`${path}: every text is blank. Name the right column in data.columns.text.`);
+  async locate(data) {
+    const tables = await locateTables(data);
+    if (data.posts !== undefined)
+      return { tables, posts: await requireFile(data.posts, 'data.posts to a table') };
+    if (!data.postColumns && !data.columns?.post_id) return { tables };
+    throw new UserError('data.postColumns and data.columns.post_id need a table of posts. Set data.posts.');
+  },
+
+  async read(inputs, settings, repairs) {
+    const unread = {
+      ...((settings.skipLabels === true || inputs.labels !== undefined) && { label: false as const }),
+      ...(settings.skipLabels && { split: false as const }),
+    };
+    const names = {
+      ...settings.columns,
+      ...unread,
+      ...(!settings.maskNames && { author_name: false as const }),
+    };
+    const columns = messageColumns(names, inputs.posts !== undefined);
+    const tables: MessageTable[] = [];
+    for (const [part, paths] of Object.entries(inputs.tables) as [Split | 'all', string[]][]) {
+      for (const path of paths) {
+        tables.push({
+          ...(await readTable(path, columns, repairs, settings.sheet)),
+          part: part === 'all' ? null : part,
+        });
+      }
     }
-    records.forEach(checkLengths);
-    // Where some ids are like 1.2 or 1,001, the zeros of 1.0 are part of the id.
-    const dotted = records.some(({ cells }) => /^\d+[.,]0*[1-9]\d*$/.test(cells.id));
-    const rows = records.map((record) => readRow(record, dotted));
-    clearMissingMarkers(rows, repairs);
+    const posts =
+      inputs.posts === undefined
+        ? undefined
+        : await readPosts(inputs.posts, { ...settings.postColumns, ...unread }, repairs);
 
-    const cells = records.map(({ place, cells }) => ({ place, value: cells.time }));
-    const starts = cells.filter((_, index) => rows[index]!.parent === null);
-    const fromZero = starts.length > 0 && starts.every(({ value }) => withoutPointZero(value) === '0');
-    readTimes(cells, { ...settings, fromZero }, repairs).forEach((time, index) => (rows[index]!.time = time));
-    return mergeRows(path, rows, repairs);
+    const [first = '', ...others] = Object.values(inputs.tables).flat();
+    const corpus = tableCorpus(others.length > 0 ? dirname(first) : first, tables, posts, settings, repairs);
+    const unlabelled = tables.filter(({ found }) => !found.has('label'));
+    if (unlabelled.length < tables.length) {
+      count(repairs, 'unlabelled-file', unlabelled.length);
+      return corpus;
+    }
+    const [name = 'label'] = [settings.columns?.label ?? []].flat().filter((named) => named !== false);
+    const remedy = `${columns.remedy('label')} If the labels are in another file, set data.labels.`;
+    return { ...corpus, whyUnlabelled: absentColumn(tables[0]!.place, name, tables[0]!.header, remedy) };
   },
 };
 
-function messageColumns({ columns = {} }: IngestSettings): Columns<Field> {
-  const rules = (Object.keys(SYNONYMS) as Field[]).map((field) => [
-    field,
-    {
-      required: ['id', 'text', 'label'].includes(field),
-      synonyms: SYNONYMS[field].split(' '),
-      named: columns[field],
-    },
-  ]);
-  return {
-    rules: Object.fromEntries(rules) as Columns<Field>['rules'],
-    remedy: (field) => `Call the right column ${field}, or name it in data.columns.${field}.`,
-  };
-}
-
-function checkLengths({ place, cells }: TableRecord<Field>): void {
-  for (const [field, value] of Object.entries(cells)) {
-    checkLength(value, field === 'text' ? MAX_TEXT_LENGTH : MAX_VALUE_LENGTH, field, place);
-  }
-}
-
-function readRow({ place, cells }: TableRecord<Field>, dotted: boolean): Row {
-  if (cells.id === '')
-    throw new UserError(`${place}: the id is blank. Give the message an id, or remove the row.`);
-  const idIn = (field: 'id' | 'parent_id') => {
-    const id = readId(cells[field], field, place);
-    return dotted ? cells[field] : id;
-  };
-  return {
-    place,
-    id: idIn('id'),
-    parent: idIn('parent_id') || null,
-    author: knownAuthor(readId(cells.author, 'author', place)),
-    time: null,
-    text: cells.text,
-    label: tidyLabel(cells.label) || null,
-    split: readSplit(cells.split, place),
-  };
+async function readPosts(path: string, names: IngestSettings['postColumns'], repairs: Repairs) {
+  const columns = postColumns(names);
+  const posts = await readTable(path, columns, repairs);
+  if (posts.found.has('text') || posts.found.has('title')) return posts;
+  throw new UserError(absentColumn(posts.place, 'text', posts.header, columns.remedy('text')));
 }

@@ -22,6 +22,9 @@ export interface Columns<Field extends string> {
   remedy: (field: Field) => string;
 }
 
+/** Enough to look for columns, without choosing among them. */
+export type Rules = Pick<Columns<string>, 'rules'>;
+
 /** "Parent ID", "parent_id", "parentId" and the nested "parent.id" are one name. */
 export function fold(name: string): string {
   return name
@@ -35,12 +38,12 @@ function namesOf(field: string, { named, synonyms }: ColumnRule): string[] {
 }
 
 /** Every name that could be read, folded. */
-export function wantedNames({ rules }: Columns<string>): string[] {
+export function wantedNames({ rules }: Rules): string[] {
   return Object.entries(rules).flatMap(([field, rule]) => namesOf(field, rule).map(fold));
 }
 
 /** How many fields the names could hold. */
-export function countKnown(header: string[], { rules }: Columns<string>): number {
+export function countKnown(header: string[], { rules }: Rules): number {
   const present = new Set(header.map(fold));
   return Object.entries(rules).filter(([field, rule]) =>
     namesOf(field, rule).some((name) => present.has(fold(name))),

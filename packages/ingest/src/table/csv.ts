@@ -4,7 +4,7 @@ import { CsvError, type Options, Parser } from 'csv-parse';
 import { parse } from 'csv-parse/sync';
 import { textChunks } from '../files.ts';
 import { MAX_ROW_BYTES } from '../values.ts';
-import { type Columns, countKnown } from './columns.ts';
+import { type Rules, countKnown } from './columns.ts';
 import { type Grid, HEADER_ROWS } from './grid.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
@@ -18,7 +18,7 @@ const LENIENT: Options = {
 };
 
 /** `head` is the start of the file's text. Rows are numbered as in a spreadsheet. */
-export async function csvGrid(path: string, head: string, columns: Columns<string>): Promise<Grid> {
+export async function csvGrid(path: string, head: string, columns: Rules): Promise<Grid> {
   const { delimiter, row, offset } = findHeader(head, columns);
   const placeOf = (index: number) => `${path}, row ${row + index}`;
   const rows: string[][] = [];
@@ -64,7 +64,7 @@ async function* textFrom(offset: number, path: string): AsyncGenerator<string> {
 }
 
 /** The header is the line, near the top, in which some delimiter sets apart the most known names. */
-function findHeader(text: string, columns: Columns<string>) {
+function findHeader(text: string, columns: Rules) {
   let best = { delimiter: ',', row: 1, offset: 0, known: 0, cells: 0 };
   const lines = [...text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)];
   for (const [index, line] of lines.slice(0, HEADER_ROWS).entries()) {

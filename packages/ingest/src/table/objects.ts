@@ -1,5 +1,5 @@
 import { isObject, jsonObjects, type PlacedObject } from '../json.ts';
-import { type Columns, countKnown, fold, wantedNames } from './columns.ts';
+import { type Rules, countKnown, fold, wantedNames } from './columns.ts';
 import type { Grid } from './grid.ts';
 
 /** So many names are enough to show in an error, and an object keyed by ids could give millions. */
@@ -9,7 +9,7 @@ const MOST_UNREAD_NAMES = 100;
 export async function objectGrid(
   path: string,
   objects: AsyncIterable<PlacedObject>,
-  columns: Columns<string>,
+  columns: Rules,
 ): Promise<Grid> {
   const wanted = new Set(wantedNames(columns));
   const positions = new Map<string, number>();
@@ -44,7 +44,7 @@ export async function objectGrid(
 }
 
 /** The rows of JSON Lines, of a JSON list, or of one object that holds a whole table. */
-export async function* jsonRows(path: string, columns: Columns<string>): AsyncGenerator<PlacedObject> {
+export async function* jsonRows(path: string, columns: Rules): AsyncGenerator<PlacedObject> {
   let first: PlacedObject | undefined;
   let seen = 0;
   for await (const object of jsonObjects(path)) {
@@ -57,9 +57,9 @@ export async function* jsonRows(path: string, columns: Columns<string>): AsyncGe
 }
 
 /** Reads each layout of pandas' to_json, and { "messages": [...] }. Undefined if the object is itself a row. */
-function unwrap(whole: Record<string, unknown>, columns: Columns<string>): object[] | undefined {
+function unwrap(whole: Record<string, unknown>, columns: Rules): object[] | undefined {
   const required = Object.fromEntries(Object.entries(columns.rules).filter(([, rule]) => rule.required));
-  const namesRequired = (names: string[]) => countKnown(names, { ...columns, rules: required }) > 0;
+  const namesRequired = (names: string[]) => countKnown(names, { rules: required }) > 0;
   const members = Object.entries(whole);
   const nested = members.filter((member): member is [string, object] => member[1] instanceof Object);
   if (namesRequired(members.flatMap(([name, value]) => (value instanceof Object ? [] : name))))

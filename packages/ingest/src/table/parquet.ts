@@ -3,12 +3,12 @@ import { parquetMetadata, parquetReadObjects, parquetSchema } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { readBytes } from '../files.ts';
 import type { PlacedObject } from '../json.ts';
-import { type Columns, fold, wantedNames } from './columns.ts';
+import { type Rules, fold, wantedNames } from './columns.ts';
 
 const MAX_BYTES = 2_000_000_000;
 
 /** Decodes a group of rows at a time, and only the columns that may be read: others may hold embeddings. */
-export async function* parquetRows(path: string, columns: Columns<string>): AsyncGenerator<PlacedObject> {
+export async function* parquetRows(path: string, columns: Rules): AsyncGenerator<PlacedObject> {
   const { buffer, byteOffset, length } = await readBytes(path, MAX_BYTES);
   const file = buffer.slice(byteOffset, byteOffset + length) as ArrayBuffer;
   try {

@@ -1,7 +1,7 @@
 import { UserError } from '@threadwise/contracts';
 import { byteChunks, textChunks } from '../files.ts';
 import type { Repairs } from '../repairs.ts';
-import type { Columns } from './columns.ts';
+import type { Columns, Rules } from './columns.ts';
 import { csvGrid } from './csv.ts';
 import { type Grid, matchColumns, type Table, type TableRecord } from './grid.ts';
 import { jsonRows, objectGrid } from './objects.ts';
@@ -21,7 +21,7 @@ export async function readTable<Field extends string>(
   repairs: Repairs,
   sheet?: string,
 ): Promise<Table<Field>> {
-  const grid = await readGrid(path, columns as Columns<string>, sheet);
+  const grid = await readGrid(path, columns, sheet);
   if (grid.header.length === 0) {
     throw new UserError(`${path} is empty. It needs a header and a row for each message.`);
   }
@@ -37,7 +37,7 @@ export async function readRecords<Field extends string>(
 }
 
 /** The content says what a file is, since its name is no part of a task's key. */
-async function readGrid(path: string, columns: Columns<string>, sheet?: string): Promise<Grid> {
+async function readGrid(path: string, columns: Rules, sheet?: string): Promise<Grid> {
   const magic = (await first(byteChunks(path)))?.toString('latin1', 0, 4);
   if (magic === 'PK\x03\x04') return workbookGrid(path, columns, sheet);
   if (sheet !== undefined) throw new UserError(`${path} is no .xlsx workbook. Remove data.sheet.`);

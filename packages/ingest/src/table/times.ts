@@ -2,12 +2,7 @@ import { type DataSettings, UserError } from '@threadwise/contracts';
 import { quote } from '../quote.ts';
 import { count, type Repairs } from '../repairs.ts';
 import { type DateOrder, parseDate, type Readings } from '../dates.ts';
-import { spellsMissing } from '../values.ts';
-
-interface Cell {
-  place: string;
-  value: string;
-}
+import { type Cell, spellsMissing } from '../values.ts';
 
 interface TimeSettings extends Pick<DataSettings, 'dates' | 'timeUnit'> {
   /** Every thread starts at 0, so numbers are offsets. */

@@ -2,13 +2,13 @@ import { UserError } from '@threadwise/contracts';
 import readSheets from 'read-excel-file/node';
 import { readBytes } from '../files.ts';
 import { quote, quoteAll } from '../quote.ts';
-import { type Columns, countKnown, fold } from './columns.ts';
+import { type Rules, countKnown, fold } from './columns.ts';
 import { type Grid, HEADER_ROWS } from './grid.ts';
 
 const MAX_BYTES = 200_000_000;
 
 /** The named sheet of an .xlsx file, or else the one whose header has the most known names. */
-export async function workbookGrid(path: string, columns: Columns<string>, named?: string): Promise<Grid> {
+export async function workbookGrid(path: string, columns: Rules, named?: string): Promise<Grid> {
   const all = await readSheets(await readBytes(path, MAX_BYTES), { parseNumber }).catch((error: unknown) => {
     throw new UserError(
       `${path} is a zip archive, but cannot be read as an .xlsx workbook (${(error as Error).message}). ` +
@@ -50,7 +50,7 @@ function toTheSecond(value: unknown): unknown {
 }
 
 /** With no known name in sight, the fullest row is the one to complain about. */
-function findHeader(rows: unknown[][], columns: Columns<string>) {
+function findHeader(rows: unknown[][], columns: Rules) {
   let best = { header: [] as string[], row: 0, known: 0, cells: 0 };
   for (const [row, values] of rows.slice(0, HEADER_ROWS).entries()) {
     const header = values.map((value) => (typeof value === 'string' ? value : ''));

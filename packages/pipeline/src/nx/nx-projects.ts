@@ -64,6 +64,8 @@ export function nxProjects(root: string, name: string, programs: Programs): Proj
   };
 }
 
+const GLOB = /[*?{]/;
+
 /**
  * A pipeline with a bad file or no data gets no tasks. Its own targets then fail at once, and say why. On Slurm,
  * tasks from training on are left to those targets too: one process then drives all jobs, whatever --parallel is.
@@ -71,7 +73,7 @@ export function nxProjects(root: string, name: string, programs: Programs): Proj
 function graphForNx(root: string, name: string): Graph {
   try {
     const pipeline = loadPipeline(root, name);
-    if (existsSync(pipeline.data.path)) {
+    if (existsSync(pipeline.data.path) || GLOB.test(pipeline.data.path)) {
       const graph = buildGraph(pipeline);
       return pipeline.executor === 'slurm' ? { ...graph, nodes: upToStage(graph, 'featurise') } : graph;
     }

@@ -1,0 +1,73 @@
+import { type Split, UserError } from '@threadwise/contracts';
+import type { Row } from '../repeated-ids.ts';
+import {
+  checkLength,
+  knownAuthor,
+  MAX_VALUE_LENGTH,
+  readId,
+  readSplit,
+  withoutPointZero,
+} from '../values.ts';
+import type { Table } from './grid.ts';
+import type { Field } from './message-columns.ts';
+
+/** A row on its way to being a message. Its id is '' until one is made, and its time and label are not yet read. */
+export interface Draft extends Row {
+  cells: Partial<Record<Field | 'title', string>>;
+  /** The split that its whole file belongs to. */
+  part: Split | null;
+}
+
+const SHORT = [
+  'id',
+  'author',
+  'author_name',
+  'time',
+  'split',
+  'post_id',
+  'conversation',
+  'position',
+] as const;
+
+export function draftRows({ records, found }: Table<string>, part: Split | null): Draft[] {
+  return records.map(({ place, cells }: Pick<Draft, 'place' | 'cells'>) => {
+    for (const field of SHORT) checkLength(cells[field] ?? '', MAX_VALUE_LENGTH, field, place);
+    if (found.has('id') && cells.id === '') {
+      throw new UserError(`${place}: the id is blank. Give the message an id, or remove the row.`);
+    }
+    const name = knownAuthor(cells.author_name ?? '');
+    return {
+      place,
+      cells,
+      part,
+      id: cells.id ?? '',
+      parent: (cells.parent_id ?? '') || null,
+      author: knownAuthor(readId(cells.author ?? '', 'author', place)),
+      ...(name !== null && { names: [name] }),
+      time: null,
+      text: cells.text ?? '',
+      label: (cells.label ?? '') || null,
+      split: part ?? readSplit(cells.split ?? '', place),
+    };
+  });
+}
+
+/** Reads 12.0 as 12, and refuses ids that were rounded. */
+export function settleIds(rows: Draft[]): void {
+  // Where some ids are like 1.2 or 1,001, the zeros of 1.0 are part of the id.
+  const dotted = rows.some(({ id }) => /^\d+[.,]0*[1-9]\d*$/.test(id));
+  const settle = (written: string, name: string, place: string) => {
+    const id = readId(written, name, place);
+    return dotted ? written : id;
+  };
+  for (const row of rows) {
+    row.id = settle(row.id, 'id', row.place);
+    row.parent &&= settle(row.parent, 'parent_id', row.place);
+  }
+}
+
+/** Whether every initial claim has the time 0, so that times are offsets. */
+export function startsAtZero(rows: Draft[]): boolean {
+  const starts = rows.filter(({ parent }) => parent === null);
+  return starts.length > 0 && starts.every(({ cells }) => withoutPointZero(cells.time ?? '') === '0');
+}

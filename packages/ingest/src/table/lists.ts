@@ -1,0 +1,48 @@
+/** JSON and Python's lists, NumPy's arrays, Python's sets and tuples, PostgreSQL's arrays, and R's vectors. */
+const BRACKETED = /^(?:\[(.*)\]|\{(.*)\}|c\((.*)\)|\((['"].*|)\)|set\(\)|character\(0\))$/s;
+const ESCAPES = new Map([
+  ['n', '\n'],
+  ['r', '\r'],
+  ['t', '\t'],
+]);
+
+export interface List {
+  members: string[];
+  /** Every member is in quotes, so the cell is no mere text in brackets, such as "[deleted]". */
+  quoted: boolean;
+}
+
+/** The list that a cell spells, if any. */
+export function parseList(cell: string): List | undefined {
+  const bracketed = BRACKETED.exec(cell);
+  if (!bracketed) return undefined;
+  const inside = bracketed.slice(1).join('');
+  // NumPy sets numbers apart by spaces alone.
+  const separator = /[^\d\s.]/.test(inside) ? /,/g : /\s/g;
+  const list: List = { members: [], quoted: true };
+  // Each step is a plain search, since a pattern that repeats a group overflows the stack on a long text.
+  const search = (pattern: RegExp, from: number) => {
+    pattern.lastIndex = from;
+    return pattern.exec(inside)?.index ?? inside.length;
+  };
+  for (let start = search(/[^\s,]/g, 0), end; start < inside.length; start = search(/[^\s,]/g, end + 1)) {
+    const mark = inside[start];
+    if (mark === '"' || mark === "'") {
+      for (end = start + 1; inside[end] !== mark; end += inside[end] === '\\' ? 2 : 1) {
+        if (end >= inside.length) return undefined;
+      }
+      list.members.push(unescape(inside.slice(start + 1, end)));
+    } else {
+      end = search(separator, start);
+      list.members.push(inside.slice(start, end).trim());
+      list.quoted = false;
+    }
+  }
+  return list;
+}
+
+function unescape(text: string): string {
+  return text.replace(/\\(u[\da-fA-F]{4}|x[\da-f]{2}|.)/gs, (_, code: string) =>
+    code.length > 1 ? String.fromCharCode(parseInt(code.slice(1), 16)) : (ESCAPES.get(code) ?? code),
+  );
+}

@@ -1,0 +1,89 @@
+import type { IngestSettings } from '../corpus.ts';
+import type { ColumnRule, Columns } from './columns.ts';
+
+type Names = NonNullable<IngestSettings['columns']>;
+export type Field = keyof Names;
+export type PostField = keyof NonNullable<IngestSettings['postColumns']>;
+export type LabelField = keyof NonNullable<IngestSettings['labelColumns']>;
+
+const AUTHOR_NAMES = 'author_name username author_username screen_name user_screen_name user_login';
+const POST_IDS = 'post_id submission_id article_id story_id topic_id thread_id';
+
+/** In the order in which they are looked for. */
+const SYNONYMS: Record<Field, string> = {
+  id: 'message_id comment_id post_id tweet_id status_id utterance_id',
+  parent_id:
+    'parent reply_to reply_to_id in_reply_to in_reply_to_id in_reply_to_status_id in_reply_to_tweet_id parent_comment_id parent_message_id parent_post_id reply_to_message_id',
+  // Any of these tells the authors apart, and an id does so best.
+  author: `author_id user_id speaker_id sender_id user speaker sender ${AUTHOR_NAMES}`,
+  author_name: AUTHOR_NAMES,
+  time: 'timestamp created_at created_utc created posted_at date datetime',
+  text: 'body content message comment full_text tweet utterance sentence comment_text',
+  label: 'labels stance class category annotation',
+  split: 'set subset partition',
+  post_id: `link_id ${POST_IDS}`,
+  conversation: 'conversation_id dialogue_id dialog_id chat_id thread_id',
+  position: 'turn turn_id turn_index turn_number utterance_index',
+  context: 'parent_text parent_body parent_comment previous_text',
+};
+
+const TRAITS: Partial<Record<Field, Partial<ColumnRule>>> = {
+  author: { ranked: true },
+  author_name: { ranked: true },
+  text: { required: true },
+  // Partly labelled data and new messages are read with the settings of the labelled data.
+  label: { list: true, dispensable: true },
+  post_id: { ranked: true },
+  conversation: { ranked: true, unless: ['parent_id', 'post_id'] },
+  position: { ranked: true },
+  context: { list: true, unless: ['parent_id', 'post_id', 'conversation'] },
+};
+
+function ruleOf(field: Field): ColumnRule {
+  return { synonyms: SYNONYMS[field].split(' '), ...TRAITS[field] };
+}
+
+function withNames<Key extends string>(
+  setting: string,
+  rules: Record<Key, ColumnRule>,
+  names: Partial<Record<Key, ColumnRule['named']>> = {},
+): Columns<Key> {
+  for (const field of Object.keys(rules) as Key[]) rules[field].named = names[field];
+  return {
+    rules,
+    remedy: (field) => `Call the right column ${field}, or name it in data.${setting}.${field}.`,
+  };
+}
+
+/** Comments that have a table of posts name their post, so `post_id` is then not their own id. */
+export function messageColumns(names: Names, hasPosts: boolean): Columns<Field> {
+  const fields = Object.keys(SYNONYMS) as Field[];
+  const rules = Object.fromEntries(fields.map((field) => [field, ruleOf(field)])) as Record<
+    Field,
+    ColumnRule
+  >;
+  if (!hasPosts) return withNames('columns', rules, { ...names, post_id: false });
+  rules.id.synonyms = rules.id.synonyms.filter((name) => name !== 'post_id');
+  return withNames('columns', rules, names);
+}
+
+export function postColumns(names: IngestSettings['postColumns']): Columns<PostField> {
+  const rules = {
+    id: { required: true, ranked: true, synonyms: POST_IDS.split(' ') },
+    author: ruleOf('author'),
+    time: ruleOf('time'),
+    title: { synonyms: ['headline', 'subject'] },
+    text: { synonyms: [...ruleOf('text').synonyms, 'selftext'] },
+    split: ruleOf('split'),
+  };
+  return withNames('postColumns', rules, names);
+}
+
+export function labelColumns(names: IngestSettings['labelColumns']): Columns<LabelField> {
+  const rules = {
+    id: { ...ruleOf('id'), required: true },
+    label: { ...ruleOf('label'), required: true },
+    split: ruleOf('split'),
+  };
+  return withNames('labelColumns', rules, names);
+}

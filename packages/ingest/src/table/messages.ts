@@ -1,0 +1,96 @@
+import { type Split, UserError } from '@threadwise/contracts';
+import type { Corpus, IngestSettings } from '../corpus.ts';
+import type { Repairs } from '../repairs.ts';
+import { mergeRows, type Row } from '../repeated-ids.ts';
+import { absentColumn } from './columns.ts';
+import { type Draft, draftRows, settleIds, startsAtZero } from './drafts.ts';
+import type { Table } from './grid.ts';
+import { htmlToText } from './html.ts';
+import { readLabels, severalNames } from './label-cells.ts';
+import type { Field, PostField } from './message-columns.ts';
+import { clearMissingMarkers, countSharedParent } from './missing-markers.ts';
+import { chainContexts, earlierTexts } from './shapes/contexts.ts';
+import { chainConversations, scopeIds } from './shapes/conversations.ts';
+import { dropKinds, followPaths } from './shapes/paths.ts';
+import { attachToPosts } from './shapes/posts.ts';
+import { readTimes } from './times.ts';
+
+export interface MessageTable extends Table<Field> {
+  /** The split that the whole file belongs to. */
+  part: Split | null;
+}
+
+/** From the records of tables of any shape to messages with ids and parents. */
+export function tableCorpus(
+  source: string,
+  tables: MessageTable[],
+  postTable: Table<PostField> | undefined,
+  settings: IngestSettings,
+  repairs: Repairs,
+): Corpus {
+  const has = (field: Field) => tables.some(({ found }) => found.has(field));
+  const namesParents = has('parent_id') || has('post_id');
+  for (const table of tables) checkShape(table, postTable !== undefined);
+  const messages = tables.flatMap((table) => draftRows(table, table.part));
+  const posts = postTable ? draftRows(postTable, null) : [];
+  const drafts = messages.concat(posts);
+  if (messages.length === 0)
+    throw new UserError(`${source} has a header but no rows. Add a row for each message.`);
+  if (messages.every(({ text }) => text === '')) {
+    throw new UserError(`${source}: every text is blank. Name the right column in data.columns.text.`);
+  }
+
+  const plain = (text: string, { place }: Draft) => (settings.html ? htmlToText(text, place) : text);
+  for (const row of drafts) row.text = [row.cells.title, plain(row.text, row)].filter(Boolean).join('\n\n');
+  followPaths(messages, settings.pathSeparator, repairs);
+  settleIds(messages);
+  settleIds(posts);
+  clearMissingMarkers(messages, settings.emptyLabel?.toString(), repairs);
+
+  const cells = (rows: Draft[], of: (row: Draft) => string | null | undefined) =>
+    rows.map((row) => ({ place: row.place, value: of(row) ?? '' }));
+  const fromZero = startsAtZero(postTable ? posts : messages);
+  const times = readTimes(
+    cells(drafts, (row) => row.cells.time),
+    { ...settings, fromZero },
+    repairs,
+  );
+  drafts.forEach((row, index) => (row.time = times[index]!));
+  const names = severalNames(settings.columns?.label);
+  const read = has('label')
+    ? readLabels(
+        cells(messages, (row) => row.label),
+        { ...settings, names },
+        repairs,
+      )
+    : undefined;
+  messages.forEach((row, index) => (row.label = read?.labels[index] ?? null));
+
+  if (postTable) attachToPosts(messages, posts);
+  else {
+    dropKinds(messages);
+    scopeIds(messages, repairs);
+  }
+  if (!namesParents && has('conversation')) chainConversations(messages);
+  const { added, links } = chainContexts(
+    messages.filter(({ id }) => id === '' || has('context')),
+    (row) => earlierTexts(row.cells.context ?? '').map((text) => plain(text, row)),
+  );
+  const rows = (drafts as Row[]).concat(added);
+  countSharedParent(rows, repairs);
+  return { ...mergeRows(source, rows, repairs, read?.labelling), labelling: read?.labelling, links };
+}
+
+function checkShape({ found, place, header }: MessageTable, hasPosts: boolean): void {
+  const absent = (field: Field, reason: string) =>
+    new UserError(absentColumn(place, field, header, `${reason} Name it in data.columns.${field}.`));
+  const namesParents = found.has('parent_id') || found.has('post_id');
+  if (hasPosts && !namesParents) throw absent('post_id', 'Each comment must name its post in data.posts.');
+  if (found.has('parent_id') && !found.has('id')) throw absent('id', 'The parents must refer to one.');
+  if (found.has('context') && (namesParents || found.has('conversation'))) {
+    throw new UserError(
+      `${place}: data.columns.context says what each row answers, and so does another column. ` +
+        `Remove it, or set data.columns.${namesParents ? 'parent_id' : 'conversation'} to false.`,
+    );
+  }
+}

@@ -1,0 +1,72 @@
+import { UserError } from '@threadwise/contracts';
+import { groupBy } from '../../grouping.ts';
+import { quote } from '../../quote.ts';
+import { count, type Repairs } from '../../repairs.ts';
+import { readId, spellsMissing, withoutPointZero } from '../../values.ts';
+import type { Draft } from '../drafts.ts';
+import { chainId } from './contexts.ts';
+
+/** The row's file, where each split has its own, and its conversation. Either may number its rows afresh. */
+function scopeOf({ part, cells, place }: Draft): string[] {
+  const conversation = readId(cells.conversation ?? '', 'conversation', place);
+  return [part ?? [], spellsMissing(conversation) ? [] : conversation].flat();
+}
+
+/** Where each scope reuses ids for other messages, ids and parents become <scope>/<id>. */
+export function scopeIds(rows: Draft[], repairs: Repairs): void {
+  const scopes = new Map(rows.map((row) => [row, scopeOf(row).join('/')]));
+  if (new Set(scopes.values()).size < 2) return;
+  const varies = (copies: Draft[], of: (row: Draft) => unknown) =>
+    copies.some((row) => of(row) !== of(copies[0]!));
+  const shared = [...groupBy(rows, ({ id }) => id)].filter(
+    ([id, copies]) => id !== '' && varies(copies, (row) => scopes.get(row)),
+  );
+  // A message may also be repeated, as context, in the file of another split.
+  if (shared.filter(([, copies]) => varies(copies, ({ text }) => text)).length <= shared.length / 2) return;
+  for (const [row, scope] of scopes) {
+    if (scope === '') continue;
+    row.id &&= `${scope}/${row.id}`;
+    row.parent &&= `${scope}/${row.parent}`;
+    count(repairs, 'scoped-id');
+  }
+}
+
+/** Makes each message of a conversation answer the one before it: by position, else by time, else in the file. */
+export function chainConversations(rows: Draft[]): void {
+  const conversations = groupBy(rows, (row) =>
+    spellsMissing(row.cells.conversation ?? '') ? row : scopeOf(row).join('/'),
+  );
+  for (const [scope, messages] of conversations) {
+    if (typeof scope !== 'string') continue;
+    const positioned = messages.some(({ cells }) => !spellsMissing(cells.position ?? ''));
+    // A message without a time stays after the one above it.
+    let latest = -Number.MAX_VALUE;
+    const ordered = messages
+      .map((row) => ({
+        row,
+        position: positioned ? readPosition(row) : 0,
+        time: (latest = row.time ?? latest),
+      }))
+      .sort((a, b) => a.position - b.position || a.time - b.time);
+
+    const parents = new Map<string, string | null>();
+    let previous: string | null = null;
+    for (const { row, position } of ordered) {
+      row.id ||= positioned ? `${scope}/${position}` : chainId(previous ?? scope, row.text);
+      // A row may be repeated.
+      if (!parents.has(row.id)) {
+        parents.set(row.id, previous);
+        previous = row.id;
+      }
+      row.parent = parents.get(row.id)!;
+    }
+  }
+}
+
+function readPosition({ cells: { position = '' }, place }: Draft): number {
+  const number = withoutPointZero(position);
+  if (/^-?\d+$/.test(number)) return Number(number);
+  throw new UserError(
+    `${place}: the position ${quote(position)} is not a whole number. Mend it, or set data.columns.position to false.`,
+  );
+}
