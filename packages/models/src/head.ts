@@ -7,6 +7,7 @@ import {
   type WeightLookup,
   type Weights,
 } from '@threadwise/autograd';
+import { columnCount, indicators, type LabelSpace } from '@threadwise/contracts';
 import { createRandom } from '@threadwise/random';
 
 const HIDDEN_SIZES = [200, 300];
@@ -32,6 +33,20 @@ export function newHead(inputSize: number, columns: number, seed: number): Weigh
       return [name, { shape, data: Float32Array.from({ length }, () => bound * (2 * random.uniform() - 1)) }];
     }),
   );
+}
+
+/**
+ * Sets the output biases so that the head starts by predicting how often each column is on in `labels`. Labels and
+ * their combinations are mostly off. An encoder that has to learn that first does it by giving all texts one vector.
+ */
+export function withBaseRates(weights: Weights, space: LabelSpace, labels: readonly string[]): Weights {
+  const counts = new Float32Array(columnCount(space));
+  for (const label of labels) indicators(space, label).forEach((on, column) => (counts[column]! += on));
+  // Half an item more on each side keeps the odds finite for a label that is always on.
+  const data = counts.map((on) =>
+    Math.log((on + 0.5) / (labels.length - (space.kind === 'labels' ? on : 0) + 0.5)),
+  );
+  return new Map(weights).set(`head.${HIDDEN_SIZES.length}.bias`, { data, shape: [data.length] });
 }
 
 /** [B, H] -> [B, columns], before any squashing. */

@@ -8,7 +8,7 @@ import {
   type TaskContext,
   type TrainSettings,
 } from '@threadwise/contracts';
-import { initialWeights, probabilities } from '@threadwise/models';
+import { initialWeights, probabilities, withBaseRates } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
 import { checkpointer, readCheckpoint } from './checkpoint.ts';
 import { type DatasetFiles, labelsOf, readDataset, tokensOf } from './dataset.ts';
@@ -58,7 +58,10 @@ export async function fineTune(
   const lastEpoch = Math.min(settings.maxEpochs ?? Infinity, stopAfter ?? Infinity);
 
   const runtime = await chooseRuntime(context);
-  const initial = await initialWeights(model, inputs.weights, seed);
+  const fresh = await initialWeights(model, inputs.weights, seed);
+  // A single-label head starts as in the context paper, and tanh would saturate on a large bias.
+  const fromBaseRates = dataset.labelling.task !== 'single-label' && model.output === 'logits';
+  const initial = fromBaseRates ? withBaseRates(fresh, space, labelsOf(dataset.train)) : fresh;
   const saved = await readCheckpoint(context);
   const { epochs = [], losses = [] } = saved ?? {};
   let best: Weights = saved?.best ?? new Map();
