@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type DataSettings, isUserError, SPLITS } from '@threadwise/contracts';
 import { scratchFolder } from '../../../test/support/scratch-folder.ts';
-import { locateData, readData } from './index.ts';
+import { locateData, readData, readThreads } from './index.ts';
 
 export const HEADER = 'id,parent_id,author,time,text,label';
 export const REAL_DATA = process.env.THREADWISE_TEST_DATA;
@@ -32,6 +32,20 @@ export async function read(data: DataSettings) {
     items: new Map(SPLITS.flatMap((split) => splits[split].items.map((one) => [one.id, { ...one, split }]))),
     repairs: Object.fromEntries(summary.repairs.map(({ kind, count }) => [kind, count])),
   };
+}
+
+/** Every message, as `predict` reads them. */
+export async function readUnlabelled(data: DataSettings) {
+  const { forest, features, repairs } = await readThreads(await locateData({ ...data, targets: 'all' }));
+  return {
+    features,
+    messages: new Map(forest.messages.map((one) => [one.id, one])),
+    repairs: Object.fromEntries(repairs.map(({ kind, count }) => [kind, count])),
+  };
+}
+
+export function jsonLines(objects: object[]): string {
+  return objects.map((object) => JSON.stringify(object)).join('\n');
 }
 
 export function readLines(lines: string[], settings: Partial<DataSettings> = {}) {

@@ -50,7 +50,10 @@ test('joins ids to tweets, mends the context and counts what is missing', async 
 test('v2 tweets and responses give what v1.1 gives', async () => {
   const [first, second, third, ...rest] = HELD.map(v2);
   const pages = [first!, { data: second }, { errors: [] }, { data: rest, includes: { tweets: [third] } }];
-  expect(await readRows(ROWS.toReversed(), pages)).toEqual(await readRows(ROWS, HELD.map(v1)));
+  const { splits, repairs } = await readRows(ROWS, HELD.map(v1));
+  const paged = await readRows(ROWS.toReversed(), pages);
+  expect(paged.splits).toEqual(splits);
+  expect(paged.repairs).toEqual({ ...repairs, 'notice-line': 1 });
 });
 
 test('rows that share a tweet share a split, however their contexts start', async () => {

@@ -1,12 +1,11 @@
 import { basename } from 'node:path';
 import { compareText, UserError } from '@threadwise/contracts';
-import * as z from 'zod';
 import type { Corpus, Post, Reader } from '../corpus.ts';
-import { checkShape, jsonLines, readText, requireFile } from '../files.ts';
+import { readText, requireFile } from '../files.ts';
 import { count, type Repairs } from '../repairs.ts';
 import { mergeRows, type Row } from '../repeated-ids.ts';
 import { readId } from '../values.ts';
-import { tweetSchema } from './tweet.ts';
+import { readTweets } from './tweet-lines.ts';
 
 export interface ContextAbuseInputs {
   ids: string;
@@ -21,12 +20,6 @@ interface Annotation {
 }
 
 const TWEETS = 'your own download of the tweets, as JSON Lines of Twitter API v1.1 or v2';
-
-/** A v2 response. One that holds only errors is about tweets that are gone. */
-const pageSchema = z.object({
-  data: z.unknown().optional(),
-  includes: z.object({ tweets: z.array(z.unknown()).optional() }).optional(),
-});
 
 /** ContextAbuse (Menini, Palmero Aprosio and Tonelli 2021) has only ids and labels, which are joined to the user's tweets. */
 export const contextAbuse: Reader<ContextAbuseInputs> = {
@@ -45,7 +38,7 @@ export const contextAbuse: Reader<ContextAbuseInputs> = {
 
   async read(inputs, _, repairs) {
     const annotations = readAnnotations(inputs.ids, await readText(inputs.ids), repairs);
-    const tweets = readTweets(inputs.tweets, await readText(inputs.tweets), repairs);
+    const tweets = await tweetsById(inputs.tweets, repairs);
     const found = annotations.filter(({ target }) => tweets.has(target));
     if (found.length === 0) {
       throw new UserError(
@@ -92,17 +85,10 @@ function readAnnotations(path: string, text: string, repairs: Repairs): Annotati
   return [...annotations.values()].sort((a, b) => compareIds(a.target, b.target));
 }
 
-function readTweets(path: string, text: string, repairs: Repairs): Map<string, Post> {
-  const schema = tweetSchema();
+async function tweetsById(path: string, repairs: Repairs): Promise<Map<string, Post>> {
   const rows: Row[] = [];
-  for (const { line, value } of jsonLines(path, text)) {
-    const place = `${path}, line ${line}`;
-    const isPage = ['data', 'errors', 'meta'].some((key) => key in value);
-    const { data, includes } = isPage ? checkShape(place, value, pageSchema, TWEETS) : { data: value };
-    for (const tweet of [data ?? [], includes?.tweets ?? []].flat()) {
-      rows.push({ ...checkShape(place, tweet, schema, TWEETS), place, label: null, split: null });
-    }
-  }
+  for await (const { tweet, place } of readTweets(path, repairs))
+    rows.push({ ...tweet, place, label: null, split: null });
   return new Map(mergeRows(path, rows, repairs).posts.map((post) => [post.id, post]));
 }
 

@@ -1,14 +1,14 @@
-import { readdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { bySplit, compareText, type Split, SPLITS, UserError } from '@threadwise/contracts';
+import { bySplit, type Split, SPLITS, UserError } from '@threadwise/contracts';
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import type { Post, Reader } from '../corpus.ts';
-import { kindOf, readJsonFile, unreadable } from '../files.ts';
+import { kindOf, readJsonFile } from '../files.ts';
 import { groupBy } from '../grouping.ts';
 import { count, type Repairs } from '../repairs.ts';
 import { mergeRows } from '../repeated-ids.ts';
 import { knownAuthor, MAX_TEXT_LENGTH } from '../values.ts';
+import { listFolder } from './export-files.ts';
 import { tweetSchema, unescapeHtml } from './tweet.ts';
 
 interface ThreadFiles {
@@ -57,12 +57,12 @@ const redditSchema = z.object({ data: z.union([listing, thing]) }).transform(({ 
 export const rumourEval: Reader<RumourEvalInputs> = {
   settings: ['parts', 'trees'],
   recognises: async ({ path }, isFolder) =>
-    isFolder && (await list(path, false)).some((name) => /^rumoureval-2019|-key\.json$/.test(name)),
+    isFolder && (await listFolder(path)).some((name) => /^rumoureval-2019|-key\.json$/.test(name)),
 
   async locate({ path, parts = ['twitter'] }) {
     if ((await kindOf(path)) !== 'folder') throw new UserError(`There is no folder ${path}. ${REMEDY}`);
     // An archive made on a Mac has a hidden twin of each file.
-    const names = (await list(path, true)).filter((name) => /^[^.].*\.json$/.test(basename(name)));
+    const names = (await listFolder(path, true)).filter((name) => /^[^.].*\.json$/.test(basename(name)));
     const keys = bySplit((split) => {
       const name = names.find((candidate) => basename(candidate) === KEY_FILES[split]);
       if (name === undefined) throw new UserError(`${path} holds no ${KEY_FILES[split]}. ${REMEDY}`);
@@ -120,14 +120,6 @@ export const rumourEval: Reader<RumourEvalInputs> = {
     return mergeRows(dirname(keys.test), rows, repairs);
   },
 };
-
-async function list(folder: string, recursive: boolean): Promise<string[]> {
-  try {
-    return (await readdir(folder, { recursive })).sort(compareText);
-  } catch (error) {
-    throw unreadable(folder, error);
-  }
-}
 
 /** Gives the posts of a thread, of which the first is the initial claim, their parents. */
 function attach(posts: Unplaced[], tree: object, restore: boolean, repairs: Repairs): Unplaced[] {

@@ -1,10 +1,18 @@
 import * as z from 'zod';
 import { parseDate, type Readings } from '../dates.ts';
-import { MAX_TEXT_LENGTH } from '../values.ts';
+import { MAX_TEXT_LENGTH, MAX_VALUE_LENGTH } from '../values.ts';
 
 const text = z.string().max(MAX_TEXT_LENGTH).nullish();
-const name = z.string().nullish();
-const id = z.string().regex(/^\d+$/, 'Expected a tweet id with all its digits');
+const name = z.string().max(MAX_VALUE_LENGTH).nullish();
+const id = z.string().regex(/^\d{1,30}$/, 'Expected a tweet id with all its digits');
+/** Where numbers were not read as they are written, an id that is one has lost digits, and its _str twin is used. */
+const exactId = z.union([name, z.number().transform(() => undefined)]).optional();
+
+export const userSchema = z.object({ id: exactId, id_str: name, screen_name: name, username: name, name });
+
+export function namesOf(user: z.infer<typeof userSchema> | null | undefined): string[] {
+  return [user?.screen_name, user?.username, user?.name].filter((known) => typeof known === 'string');
+}
 
 /** Twitter's and Reddit's APIs escape these three characters and no others. */
 export function unescapeHtml(escaped: string): string {
@@ -24,28 +32,40 @@ export function tweetSchema() {
   return z
     .object({
       id_str: name,
-      id: z.unknown().optional(),
+      id: exactId,
       text,
       full_text: text,
       extended_tweet: z.object({ full_text: text }).nullish(),
       note_tweet: z.object({ text }).nullish(),
-      user: z.object({ id_str: name, screen_name: name }).nullish(),
+      user: userSchema.nullish(),
+      author: userSchema.nullish(),
       author_id: name,
       created_at: time.nullish(),
       in_reply_to_status_id_str: name,
+      in_reply_to_status_id: exactId,
+      referenced_tweets: z.array(z.object({ type: z.string(), id })).nullish(),
+      conversation_id: exactId,
     })
-    .transform((tweet) => ({
+    .transform(({ user, author, ...tweet }) => ({
       id: tweet.id_str ?? tweet.id,
-      parent: tweet.in_reply_to_status_id_str ?? null,
-      author: tweet.user?.id_str ?? tweet.author_id ?? tweet.user?.screen_name ?? null,
+      parent:
+        tweet.in_reply_to_status_id_str ??
+        tweet.in_reply_to_status_id ??
+        tweet.referenced_tweets?.find(({ type }) => type === 'replied_to')?.id ??
+        null,
+      conversation: tweet.conversation_id ?? null,
+      author: user?.id_str ?? user?.id ?? tweet.author_id ?? author?.id ?? user?.screen_name ?? null,
+      names: namesOf(user ?? author),
       time: tweet.created_at ?? null,
       text: tweet.extended_tweet?.full_text ?? tweet.note_tweet?.text ?? tweet.full_text ?? tweet.text,
     }))
     .pipe(
       z.object({
         id,
-        parent: z.string().nullable(),
+        parent: id.nullable(),
+        conversation: z.string().nullable(),
         author: z.string().nullable(),
+        names: z.array(z.string()),
         time: z.number().nullable(),
         text: z.string().transform(unescapeHtml),
       }),

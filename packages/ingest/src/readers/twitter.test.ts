@@ -1,0 +1,85 @@
+import { expect, test } from 'vitest';
+import { locateData } from '../index.ts';
+import { fileWith, folderWith, jsonLines, read, readUnlabelled, refusal } from '../test-data.ts';
+
+const IDS = ['1230000000000000001', '1230000000000000003', '1230000000000000005'];
+const TEXTS = ['Tea &amp; cake', '@tea_fan no', 'Why not, Cake Critic?'];
+const USERS = [
+  { id: '11', username: 'tea_fan', name: 'Tea Fan' },
+  { id: '22', username: 'critic22', name: 'Cake Critic' },
+];
+const V1 = IDS.map((id_str, i) => ({
+  id_str,
+  text: 'Cut short…',
+  extended_tweet: { full_text: TEXTS[i] },
+  created_at: `Mon Mar 04 15:0${i}:00 +0000 2024`,
+  user: { id_str: USERS[i % 2]!.id, screen_name: USERS[i % 2]!.username, name: USERS[i % 2]!.name },
+  in_reply_to_status_id_str: IDS[i - 1] ?? null,
+}));
+const V2 = IDS.map((id, i) => ({
+  id,
+  text: TEXTS[i],
+  created_at: `2024-03-04T15:0${i}:00.000Z`,
+  author_id: USERS[i % 2]!.id,
+  conversation_id: IDS[0],
+  referenced_tweets: [
+    { type: 'quoted', id: '7' },
+    ...(i > 0 ? [{ type: 'replied_to', id: IDS[i - 1] }] : []),
+  ],
+}));
+const FLAT = V2.map((tweet, i) => ({ ...tweet, author: USERS[i % 2] }));
+
+test.each([
+  ['v1.1', jsonLines([...V1, { delete: { status: { id_str: '7' } } }])],
+  ['v1.1 with ids as numbers', jsonLines(V1).replace(/id_str":"(\d+)"/g, 'id":$1')],
+  [
+    'v2 responses',
+    jsonLines([
+      { data: V2.slice(1), includes: { tweets: V2.slice(0, 2), users: USERS } },
+      { meta: { result_count: 0 } },
+    ]),
+  ],
+  [
+    'flattened v2',
+    jsonLines([FLAT[2]!, { ...FLAT[1], referenced_tweets: [{ ...FLAT[0], type: 'replied_to' }] }]),
+  ],
+])('%s gives the thread', async (_, lines) => {
+  const { messages } = await readUnlabelled({ path: fileWith(lines, 'tweets.jsonl'), maskNames: true });
+  expect([...messages.values()]).toMatchObject([
+    { id: IDS[0], parent: null, text: 'Tea & cake', minutes: 0, localId: 0 },
+    { id: IDS[1], parent: IDS[0], text: '@USER no', minutes: 1, localId: 1 },
+    { id: IDS[2], parent: IDS[1], text: 'Why not, @USER?', minutes: 2, localId: 0 },
+  ]);
+});
+
+test('labels come from a key of the tweets or from a table, and notices are counted', async () => {
+  const marked = V2.map((tweet, i) => ({ ...tweet, stance: [null, 'deny', 'query'][i] }));
+  const path = folderWith({
+    'a.jsonl': jsonLines(marked.slice(1)),
+    'b.jsonl': jsonLines([marked[0]!, { limit: {} }]),
+  });
+  const { items, repairs } = await read({ path, labelKey: 'stance' });
+  expect([...items.values()]).toMatchObject([{ label: 'deny' }, { label: 'query' }]);
+  expect(repairs).toEqual({ 'notice-line': 1 });
+  const labels = fileWith(`tweet_id,label\n${IDS[1]!},deny\n${IDS[2]!},query`);
+  expect((await read({ path, labels })).items).toEqual(items);
+});
+
+test('a table with some of the keys of a tweet stays a table', async () => {
+  const rows = [{ id: '1', conversation_id: '1', author_id: 'a', text: 'See "id_str": here', label: 'x' }];
+  const formatOf = async (content: string) =>
+    (await locateData({ path: fileWith(content, 'x.jsonl') })).settings.format;
+  expect(await formatOf(jsonLines(rows))).toBe('table');
+  expect(await formatOf(JSON.stringify({ data: rows }))).toBe('table');
+  expect(await formatOf(jsonLines([{ ...rows[0], parent_id: null, raw: V1[0] }]))).toBe('table');
+});
+
+test.each([
+  [{ id: '1.23e+18', text: 'Rounded' }, /line 2, at id: Expected a tweet id with all its digits/],
+  [{ id: '5', text: 'Text', created_at: 'noon' }, /line 2, at created_at: /],
+  [{ words: 'No tweet' }, /line 2, at id: /],
+])('the line %j is refused by its place', async (line, cause) => {
+  expect(await refusal(readUnlabelled({ path: fileWith(jsonLines([V1[0]!, line]), 'x.jsonl') }))).toMatch(
+    cause,
+  );
+});

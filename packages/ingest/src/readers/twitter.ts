@@ -1,0 +1,31 @@
+import type { Reader } from '../corpus.ts';
+import { bySplitName } from '../table/table-files.ts';
+import { type ExportInputs, filesAt, hasKey, headOf, locateExport, sourceOf } from './export-files.ts';
+import { type JsonPost, postJoiner } from './json-posts.ts';
+import { readTweets } from './tweet-lines.ts';
+
+const LINES = /\.(?:jsonl?|ndjson)(?:\.gz)?$/i;
+const TWITTER_KEYS = 'id_str in_reply_to_status_id_str referenced_tweets edit_history_tweet_ids newest_id';
+
+/** Tweets of API v1.1 or v2, or whole responses of v2, as JSON Lines. */
+export const twitter: Reader<ExportInputs> = {
+  settings: ['labelKey'],
+  async recognises({ path, columns }) {
+    const files = await filesAt(path, LINES);
+    // Files named after splits are tables, or their splits would be lost.
+    const head = columns || bySplitName(files) ? '' : await headOf(files);
+    return hasKey(head, ...TWITTER_KEYS.split(' ')) && !hasKey(head, 'parent_id');
+  },
+  locate: ({ path }) => locateExport(path, LINES, 'a JSON Lines file of tweets, or a folder of them'),
+
+  async read({ files }, settings, repairs) {
+    const joiner = postJoiner(sourceOf(files), settings, repairs);
+    const posts: JsonPost[] = [];
+    for (const file of files) {
+      for await (const { tweet, place, fields } of readTweets(file, repairs)) {
+        posts.push({ ...tweet, place, marks: joiner.marksIn(fields, place) });
+      }
+    }
+    return joiner.join(posts);
+  },
+};
