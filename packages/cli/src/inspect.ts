@@ -1,27 +1,33 @@
+import { bySplit, type DataSummary, INPUT_NEEDS, INPUTS, type Input, SPLITS } from '@threadwise/contracts';
 import {
-  bySplit,
-  compareText,
-  type DataSettings,
-  type DataSummary,
-  INPUT_NEEDS,
-  INPUTS,
-  type Input,
-  SPLITS,
-} from '@threadwise/contracts';
-import { locateData, readData, splitProblems } from '@threadwise/ingest';
+  type Advice,
+  advise,
+  adviseOnChains,
+  classCounts,
+  locateData,
+  readData,
+  readThreads,
+  splitProblems,
+} from '@threadwise/ingest';
 import { featureWarnings } from '@threadwise/pipeline';
 import stringWidth from 'fast-string-width';
 import { display } from './display.ts';
 import { printable, printResult } from './output.ts';
-import { findSubject } from './subject.ts';
+import { type DataOptions, findSubject } from './subject.ts';
 
-export async function inspect(
-  nameOrPath: string,
-  options: { format?: DataSettings['format']; json?: boolean },
-): Promise<void> {
-  const { summary } = await readData(await locateData(findSubject(nameOrPath, options.format).data));
-  await printResult(options.json ? JSON.stringify(asJson(summary)) : asText(summary));
-  for (const { message } of splitProblems(summary)) display.warn(message);
+export async function inspect(nameOrPath: string, options: DataOptions & { json?: boolean }): Promise<void> {
+  const source = await locateData(findSubject(nameOrPath, options).data);
+  const { splits, summary, whyUnlabelled } = await readData(source, { allowUnlabelled: true });
+  const advice = whyUnlabelled
+    ? adviseOnChains([(await readThreads(source)).forest])
+    : advise(splits, summary);
+  await printResult(options.json ? JSON.stringify(asJson(summary, advice)) : asText(summary, advice));
+
+  const needed = SPLITS.filter(
+    (split) => split !== 'validation' || source.settings.split?.shares?.validation !== 0,
+  );
+  const problems = whyUnlabelled ? [{ message: whyUnlabelled }] : splitProblems(summary, needed);
+  for (const { message } of problems) display.warn(message);
   for (const message of featureWarnings(summary, INPUT_NEEDS['tc+u+t'])) display.warn(message);
 }
 
@@ -30,15 +36,14 @@ export function supportedInputs({ features }: DataSummary): Input[] {
   return INPUTS.filter((input) => INPUT_NEEDS[input].every((feature) => features.includes(feature)));
 }
 
-/** Each label with its items in each split. */
-function labelCounts({ splits }: DataSummary): [string, number[]][] {
-  const counts = new Map<string, number[]>();
-  SPLITS.forEach((split, i) => {
-    for (const { label, items } of splits[split].labels) {
-      counts.set(label, (counts.get(label) ?? [0, 0, 0]).with(i, items));
-    }
-  });
-  return [...counts].sort(([a], [b]) => compareText(a, b));
+/** Each class with its items in each split. */
+function labelCounts({ splits, labelling }: DataSummary): [string, number[]][] {
+  const counts = SPLITS.map((split) => classCounts(labelling, splits[split].labels));
+  const all = classCounts(
+    labelling,
+    SPLITS.flatMap((split) => splits[split].labels),
+  );
+  return Array.from(all.keys(), (name) => [name, counts.map((ofSplit) => ofSplit.get(name) ?? 0)]);
 }
 
 function sum(counts: number[]): number {
@@ -49,23 +54,44 @@ function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-function asJson(summary: DataSummary) {
+function asJson(summary: DataSummary, advice: Advice[]) {
   return {
     ...summary,
     items: bySplit((split) => summary.splits[split].items),
     labels: Object.fromEntries(labelCounts(summary).map(([label, counts]) => [label, sum(counts)])),
     repairs: Object.fromEntries(summary.repairs.map(({ kind, count }) => [kind, count])),
     inputs: supportedInputs(summary),
+    advice,
   };
 }
 
-function asText(summary: DataSummary): string {
-  const { layout, synthetic, messages, threads, splitMethod, splits, repairs } = summary;
+function asText(summary: DataSummary, advice: Advice[]): string {
+  const { layout, synthetic, labelling, messages, threads, splits, repairs } = summary;
+  const notes = [
+    `format: ${layout}`,
+    labelling.task !== 'single-label' && labelling.task,
+    synthetic && 'synthetic data',
+  ];
+  const hasItems = SPLITS.some((split) => splits[split].items > 0);
+  return [
+    `${counted(messages, 'message')} in ${counted(threads, 'thread')} (${notes.filter(Boolean).join('; ')})`,
+    `Inputs that it supports: ${supportedInputs(summary).join(', ')}`,
+    ...(hasItems ? ['', ...aligned(splitTable(summary))] : []),
+    '',
+    repairs.length === 0 ? 'Nothing needed repair.' : 'Repairs:',
+    ...repairs.map(({ kind, count, rule }) => `  ${kind} (${count}): ${rule}`),
+    ...(advice.length > 0 ? ['', 'Advice:'] : []),
+    ...advice.map(({ topic, message }) => `  ${topic}: ${printable(message)}`),
+  ].join('\n');
+}
+
+function splitTable(summary: DataSummary): string[][] {
+  const { splitMethod, splits } = summary;
   const row = (name: string, counts: number[]) => [name, ...[...counts, sum(counts)].map(String)];
   const longest = SPLITS.map((split) =>
     splits[split].chainLengths.reduce((most, { claims }) => Math.max(most, claims), 0),
   );
-  const table = [
+  return [
     [`${splitMethod} split`, ...SPLITS, 'all'],
     row(
       'threads',
@@ -78,15 +104,6 @@ function asText(summary: DataSummary): string {
     ...labelCounts(summary).map(([label, counts]) => row(`  ${printable(label)}`, counts)),
     ['longest chain', ...[...longest, Math.max(...longest)].map(String)],
   ];
-  return [
-    `${counted(messages, 'message')} in ${counted(threads, 'thread')} (format: ${layout}${synthetic ? '; synthetic data' : ''})`,
-    `Inputs that it supports: ${supportedInputs(summary).join(', ')}`,
-    '',
-    ...aligned(table),
-    '',
-    repairs.length === 0 ? 'Nothing needed repair.' : 'Repairs:',
-    ...repairs.map(({ kind, count, rule }) => `  ${kind} (${count}): ${rule}`),
-  ].join('\n');
 }
 
 /** Names to the left, numbers to the right. */

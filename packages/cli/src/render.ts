@@ -1,26 +1,28 @@
-import { type Control, type DataSettings, type Input, type Split, SPLITS } from '@threadwise/contracts';
+import { type Control, type Input, type Split, SPLITS } from '@threadwise/contracts';
 import { checkInput, createRenderer } from '@threadwise/featurise';
 import { resolveEncoder } from '@threadwise/hub';
-import { locateData, readData } from '@threadwise/ingest';
+import { locateData, readData, readThreads } from '@threadwise/ingest';
 import { display } from './display.ts';
 import { supportedInputs } from './inspect.ts';
 import { printable, printResult } from './output.ts';
-import { findSubject } from './subject.ts';
+import { type DataOptions, findSubject } from './subject.ts';
 
-interface RenderOptions {
+interface RenderOptions extends DataOptions {
   input?: Input;
   control?: Control;
   encoder?: string;
   maxTokens?: number;
   split?: Split;
   limit?: number;
-  format?: DataSettings['format'];
   json?: boolean;
 }
 
 export async function render(nameOrPath: string, options: RenderOptions): Promise<void> {
-  const subject = findSubject(nameOrPath, options.format);
-  const { splits, summary } = await readData(await locateData(subject.data));
+  const subject = findSubject(nameOrPath, options);
+  const source = await locateData(subject.data);
+  const { splits, summary, whyUnlabelled } = await readData(source, { allowUnlabelled: !options.split });
+  // Messages without labels are rendered as `predict` renders them: like test items.
+  if (whyUnlabelled) splits.test = (await readThreads(source)).forest;
   const { input = supportedInputs(summary).at(-1)!, control = null, maxTokens = subject.maxTokens } = options;
   checkInput(input, control, summary.features);
 
@@ -37,10 +39,12 @@ export async function render(nameOrPath: string, options: RenderOptions): Promis
   let left = options.limit ?? Infinity;
   for (const split of options.split ? [options.split] : SPLITS) {
     for (const { id, label, text, tokens } of await renderer(splits[split], split)) {
+      const marks = whyUnlabelled ? { split: null, label: null } : { split, label };
+      const about = whyUnlabelled ? 'no label' : `${split}, ${label}`;
       await printResult(
         options.json
-          ? JSON.stringify({ id, split, label, text, tokens: [...tokens] })
-          : `${printable(`${id} (${split}, ${label}, ${tokens.length} tokens)`)}\n${printable(text)}\n`,
+          ? JSON.stringify({ id, ...marks, text, tokens: [...tokens] })
+          : `${printable(`${id} (${about}, ${tokens.length} tokens)`)}\n${printable(text)}\n`,
       );
       if (--left === 0) return;
     }

@@ -3,8 +3,11 @@ import { basename, resolve } from 'node:path';
 import { type DataSettings, pipelineFileSchema, UserError } from '@threadwise/contracts';
 import { findWorkspace, loadPipeline, type Pipeline, pipelineNames, suggest } from '@threadwise/pipeline';
 
+/** Options of the command line that overrule the keys of `data:`. */
+export type DataOptions = Pick<DataSettings, 'format' | 'subset'>;
+
 /** What `inspect` and `render` look at: a pipeline, or a data path with a pipeline file's defaults. */
-export function findSubject(nameOrPath: string, format: DataSettings['format']): Pipeline {
+export function findSubject(nameOrPath: string, { format, subset }: DataOptions = {}): Pipeline {
   const root = findWorkspace('.');
   const names = pipelineNames(root);
   const name = basename(nameOrPath, '.yaml');
@@ -14,10 +17,10 @@ export function findSubject(nameOrPath: string, format: DataSettings['format']):
     : name === nameOrPath;
   if (meansPipeline && names.includes(name)) {
     const pipeline = loadPipeline(root, name);
-    return { ...pipeline, data: { ...pipeline.data, ...(format && { format }) } };
+    return { ...pipeline, data: { ...pipeline.data, ...(format && { format }), ...(subset && { subset }) } };
   }
   if (meansPipeline && /^[\w-]*$/.test(name)) {
     throw new UserError(`"${nameOrPath}" is neither a path nor a pipeline. ${suggest(name, names)}`.trim());
   }
-  return { ...pipelineFileSchema.parse({ data: { path, format } }), name, root };
+  return { ...pipelineFileSchema.parse({ data: { path, format, subset } }), name, root };
 }

@@ -1,0 +1,130 @@
+import {
+  type DataSummary,
+  type Forest,
+  type Message,
+  type Split,
+  SPLITS,
+  textKey,
+} from '@threadwise/contracts';
+import { classCounts, classesOf } from './classes.ts';
+import { quote, quoteAll } from './quote.ts';
+
+/** What the data suggests about an experiment on it, with the figures that it rests on. */
+export interface Advice {
+  topic: 'balance' | 'label-sets' | 'depth' | 'complex-chains' | 'repeated-texts' | 'size';
+  figures: Record<string, number>;
+  message: string;
+}
+
+/** Penzo et al. 2024, Table 5: the training sizes between which the whole chain with its authors overtook PAIR. */
+const ITEMS_FOR_A_GAIN = [25_000, 50_000] as const;
+const SKEWED_RATIO = 3;
+const FEW_ITEMS = 20;
+const SMALL_SHARE = 0.1;
+
+export function advise(splits: Record<Split, Forest>, summary: DataSummary): Advice[] {
+  return [
+    ...balance(summary),
+    ...labelSets(summary),
+    ...adviseOnChains(SPLITS.map((split) => splits[split])),
+    ...repeatedTexts(splits),
+    ...size(summary),
+  ];
+}
+
+/** The part of the advice that needs no labels. */
+export function adviseOnChains(forests: Forest[]): Advice[] {
+  const targets = forests.flatMap(targetsOf);
+  return targets.some(({ depth }) => depth > 0) ? [depth(targets), ...complexChains(targets)] : [];
+}
+
+function targetsOf({ messages, items }: Forest): Message[] {
+  const byId = new Map(messages.map((message) => [message.id, message]));
+  return items.map(({ message }) => byId.get(message)!);
+}
+
+function percent(share: number): string {
+  return `${(100 * share).toFixed(1)}%`;
+}
+
+function balance({ labelling, splits: { train } }: DataSummary): Advice[] {
+  const counts = [...classCounts(labelling, train.labels)].sort(([, a], [, b]) => b - a);
+  if (counts.length < 2) return [];
+  const [[commonest, most], [rarest, fewest]] = [counts[0]!, counts.at(-1)!];
+  const figures = { commonestShare: most / train.items, rarestShare: fewest / train.items };
+  const rare = counts.filter(([, items]) => items < FEW_ITEMS).map(([name]) => name);
+  const message = [
+    `In training, ${quote(commonest)} is on ${percent(figures.commonestShare)} of the items and ${quote(rarest)} on ${percent(figures.rarestShare)}.`,
+    most >= SKEWED_RATIO * fewest && 'The classes are skewed, so read the F1 of each, not accuracy.',
+    rare.length > 0 &&
+      `Under ${FEW_ITEMS} items have ${quoteAll(rare)}: label more, or merge classes with data.mergeLabels.`,
+  ];
+  return [{ topic: 'balance', figures, message: message.filter(Boolean).join(' ') }];
+}
+
+function labelSets({ labelling, splits: { train, test } }: DataSummary): Advice[] {
+  if (labelling.task !== 'multilabel' || train.items === 0) return [];
+  const seen = new Set(train.labels.map(({ label }) => label));
+  const members = train.labels.reduce(
+    (sum, { label, items }) => sum + items * classesOf(labelling, label).length,
+    0,
+  );
+  const unseen = test.labels.reduce((sum, { label, items }) => sum + (seen.has(label) ? 0 : items), 0);
+  const figures = { sets: seen.size, labelsPerItem: members / train.items, unseenTestItems: unseen };
+  const message =
+    `Training has ${seen.size} distinct label sets, and ${figures.labelsPerItem.toFixed(2)} labels an item.` +
+    (unseen > 0
+      ? ` It lacks the set of ${unseen} of the ${test.items} test items, which no label powerset can then predict.`
+      : '');
+  return [{ topic: 'label-sets', figures, message }];
+}
+
+function depth(targets: Message[]): Advice {
+  const claims = Int32Array.from(targets, ({ depth }) => depth + 1).sort();
+  const figures = {
+    medianClaims: claims[(claims.length - 1) >> 1]!,
+    mostClaims: claims.at(-1)!,
+    beyondPairShare: claims.filter((length) => length > 2).length / claims.length,
+  };
+  const message =
+    `The median chain has ${figures.medianClaims} claims and the longest ${figures.mostClaims}; ${percent(figures.beyondPairShare)} have more than two.` +
+    (figures.beyondPairShare < SMALL_SHARE ? ' So tc reads little that pair does not.' : '');
+  return { topic: 'depth', figures, message };
+}
+
+function complexChains(targets: Message[]): Advice[] {
+  if (targets[0]!.turns === null) return [];
+  const complexShare = targets.filter(({ turns, users }) => turns! > users!).length / targets.length;
+  const message =
+    `${percent(complexShare)} of the chains are complex: an author returns after someone else has answered.` +
+    (complexShare < SMALL_SHARE ? ' So the +u inputs can show little but who answers themselves.' : '');
+  return [{ topic: 'complex-chains', figures: { complexShare }, message }];
+}
+
+function repeatedTexts(splits: Record<Split, Forest>): Advice[] {
+  const textsOf = (split: Split) => targetsOf(splits[split]).map(({ text }) => textKey(text));
+  const [training, heldOut] = [new Set(textsOf('train')), textsOf('validation').concat(textsOf('test'))];
+  if (heldOut.length === 0) return [];
+  const repeated = heldOut.filter((text) => text !== null && training.has(text)).length;
+  const message =
+    repeated === 0
+      ? 'No validation or test item has the text of a training item.'
+      : `The text of a training item is also that of ${repeated} of the ${heldOut.length} validation and test items ` +
+        `(${percent(repeated / heldOut.length)}), which a model can answer from memory. Remove copies such as those of bots.`;
+  return [{ topic: 'repeated-texts', figures: { repeated, heldOut: heldOut.length }, message }];
+}
+
+function size({ features, splits: { train } }: DataSummary): Advice[] {
+  if (!features.includes('replies') || train.items === 0) return [];
+  const [least, enough] = ITEMS_FOR_A_GAIN;
+  const outlook =
+    train.items < least
+      ? 'On real discussions, expect little or no gain from more than the parent; a null result here says little about larger data.'
+      : train.items < enough
+        ? 'A gain is possible, but may be small: use several seeds.'
+        : 'That is enough to expect a gain, if the labels depend on the discussion.';
+  const message =
+    `Training has ${train.items} items. Penzo et al. 2024 needed ${least} to ${enough} before the discussion's structure helped. ` +
+    outlook;
+  return [{ topic: 'size', figures: { trainItems: train.items }, message }];
+}
