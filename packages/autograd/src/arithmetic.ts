@@ -1,6 +1,6 @@
 /** Operators with no gradient of their own: the stuff of gradient rules, the optimiser and index sums. */
 import { broadcast, shapeValue } from './shapes.ts';
-import { apply, type DataType, type Dim, integers, scalar, type Value } from './value.ts';
+import { apply, DATA_TYPES, type DataType, type Dim, integers, scalar, type Value } from './value.ts';
 
 export type Operand = Value | number;
 
@@ -21,14 +21,23 @@ export const sub = binary('Sub');
 export const div = binary('Div');
 export const mod = binary('Mod');
 export const min = binary('Min');
+export const max = binary('Max');
 export const equal = binary('Equal', 'bool');
 export const greater = binary('Greater', 'bool');
 export const erf = unary('Erf');
 export const sqrt = unary('Sqrt');
 
-const ONNX_FLOAT = 1;
-export const toFloat = (x: Value) =>
-  apply('Cast', [x], { dtype: 'float32', shape: x.shape }, { to: ONNX_FLOAT });
+export const cast = (x: Value, dtype: DataType) =>
+  apply('Cast', [x], { dtype, shape: x.shape }, { to: DATA_TYPES[dtype] });
+export const toFloat = (x: Value) => cast(x, 'float32');
+
+/** `yes` where the condition holds and `no` elsewhere, whatever the other holds there. */
+export const where = (condition: Value, yes: Value, no: Operand) =>
+  apply('Where', [condition, yes, asValue(no, yes.dtype)], yes);
+
+/** A matrix product that only adds rows or columns up, and so is never done at a lower precision. */
+export const summingProduct = (a: Value, b: Value) =>
+  apply('MatMul', [a, b], { dtype: 'float32', shape: [a.shape[0]!, b.shape[1]!] });
 
 export function filled(shape: readonly Dim[], value: number): Value {
   const attributes = { value: { data: Float32Array.of(value), shape: [1] } };
@@ -63,7 +72,7 @@ export function slice(x: Value, axis: number, start: Dim, length: Dim): Value {
 }
 
 /** Reduces the given axes (the last, by default) to size 1. */
-export function reduce(op: 'Sum' | 'Mean' | 'SumSquare', x: Value, axes = [x.shape.length - 1]): Value {
+export function reduce(op: 'Sum' | 'SumSquare' | 'Max' | 'Min', x: Value, axes = [x.shape.length - 1]): Value {
   const shape = x.shape.map((dim, axis) => (axes.includes(axis) ? 1 : dim));
   return apply(`Reduce${op}`, [x, integers(axes)], { dtype: x.dtype, shape });
 }

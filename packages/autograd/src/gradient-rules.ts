@@ -1,5 +1,6 @@
-import { filled, greater, oneHot, reduce, sub, toFloat } from './arithmetic.ts';
-import { add, exp, matmul, mul, placeRows, reshape, sigmoid, takeRows } from './ops.ts';
+import { div, filled, greater, oneHot, reduce, sub, summingProduct, toFloat } from './arithmetic.ts';
+import { attentionGradients } from './attention.ts';
+import { add, exp, matmul, mul, placeRows, reshape, sigmoid, swapAxes, takeRows } from './ops.ts';
 import type { Primitives } from './primitives.ts';
 import type { Value } from './value.ts';
 
@@ -11,6 +12,7 @@ export const RULES: { [Name in keyof Primitives]: Rule<Name> } = {
   mul: (dy, { inputs: [a, b] }) => [unbroadcast(mul(dy, b), a), unbroadcast(mul(dy, a), b)],
   sum: (dy, { inputs: [x] }) => [mul(filled(x.shape, 1), dy)],
   reshape: (dy, { inputs: [x] }) => [reshape(dy, x.shape)],
+  swapAxes: (dy) => [swapAxes(dy)],
 
   linear: (dy, { inputs: [x, weight] }) => [
     matmul(dy, weight),
@@ -29,20 +31,21 @@ export const RULES: { [Name in keyof Primitives]: Rule<Name> } = {
   takeRows: (dy, { inputs: [x], rows }) => [placeRows(dy, rows, x.shape[0]!)],
   placeRows: (dy, { rows }) => [takeRows(dy, rows)],
   // A scatter that adds repeated rows races between threads, so they are summed by a one-hot product.
-  lookUpRows: (dy, { inputs: [x], rows }) => [matmul(oneHot(rows, x.shape[0]!), dy)],
+  lookUpRows: (dy, { inputs: [x], rows }) => [summingProduct(oneHot(rows, x.shape[0]!), dy)],
 
   // With n the normalised x and g = dy · gain:  dx = (g − mean(g) − n · mean(g · n)) / deviation
   layerNorm: (dy, { inputs: [x, gain], mean, inverseDeviation }) => {
     const n = mul(sub(x, mean), inverseDeviation);
-    const g = mul(dy, gain);
-    const centred = sub(sub(g, reduce('Mean', g)), mul(n, reduce('Mean', mul(g, n))));
-    return [mul(centred, inverseDeviation), columnSums(mul(dy, n)), columnSums(dy)];
+    const dyN = mul(dy, n);
+    const meanWithGain = (rows: Value) =>
+      summingProduct(rows, reshape(div(gain, gain.shape[0] as number), [gain.shape[0]!, 1]));
+    const centred = sub(sub(mul(dy, gain), meanWithGain(dy)), mul(n, meanWithGain(dyN)));
+    return [mul(centred, inverseDeviation), columnSums(dyN), columnSums(dy)];
   },
+  attention: attentionGradients,
 
-  gelu: (dy, { inputs: [x], cdf }) => {
-    const density = mul(exp(mul(mul(x, x), -0.5)), 1 / Math.sqrt(2 * Math.PI));
-    return [mul(dy, add(cdf, mul(x, density)))];
-  },
+  // With u = x / √2:  Φ(x) + x · φ(x) = Φ(x) + u / exp(u²) / √π
+  gelu: (dy, { scaled: u, cdf }) => [mul(dy, add(cdf, mul(div(u, exp(mul(u, u))), 1 / Math.sqrt(Math.PI))))],
   relu: (dy, _, y) => [mul(dy, toFloat(greater(y, 0)))],
   tanh: (dy, _, y) => [sub(dy, mul(dy, mul(y, y)))],
   exp: (dy, _, y) => [mul(dy, y)],
@@ -54,7 +57,7 @@ export const RULES: { [Name in keyof Primitives]: Rule<Name> } = {
 
 /** As a product with ones: the runtime's own reduction across rows is slow on short matrices. */
 function columnSums(matrix: Value): Value {
-  return reshape(matmul(filled([1, matrix.shape[0]!], 1), matrix), [matrix.shape[1]!]);
+  return reshape(summingProduct(filled([1, matrix.shape[0]!], 1), matrix), [matrix.shape[1]!]);
 }
 
 /** Sums a gradient over the axes along which `x` was stretched. */

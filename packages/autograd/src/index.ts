@@ -1,5 +1,6 @@
 export { adamwStep, coefficients } from './adamw.ts';
 export { range, slice } from './arithmetic.ts';
+export { attention, attentionGrid } from './attention.ts';
 export * from './device.ts';
 export * from './dropout.ts';
 export * from './gradients.ts';

@@ -1,6 +1,7 @@
+import { cast } from './arithmetic.ts';
 import { reshape } from './ops.ts';
 import { shapeValue } from './shapes.ts';
-import { apply, type Dim, integers, loopsOf, resultsOf, type Type, type Value } from './value.ts';
+import { type Dim, integers, loopsOf, resultsOf, type Type, type Value } from './value.ts';
 
 /**
  * Runs `body` `count` times inside the graph, handing each iteration what the last returned. `iteration` has
@@ -23,8 +24,7 @@ export function loop(
   const carried = initial.map(parameter);
   const results = body(reshape(iteration, [1]), carried);
 
-  const ONNX_BOOL = 9;
-  const always = apply('Cast', [integers([1], [])], goOn, { to: ONNX_BOOL });
+  const always = cast(integers([1], []), 'bool');
   const inputs = [reshape(shapeValue([count]), []), always, ...initial];
   return resultsOf(
     {

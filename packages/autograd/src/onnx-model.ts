@@ -5,17 +5,16 @@ import {
   type GraphProtoSchema,
   ModelProtoSchema,
   type NodeProtoSchema,
-  TensorProto_DataType as OnnxType,
   type TensorProtoSchema,
 } from 'onnx-buf';
-import type { AnyTensor, Attributes, Node, Value } from './value.ts';
+import type { Rewrite } from './precision.ts';
+import { type AnyTensor, type Attributes, DATA_TYPES, type Node, type Value } from './value.ts';
 
 const IR_VERSION = 8n;
 const OPSETS = [
   { domain: '', version: 18n },
   { domain: 'com.microsoft', version: 1n },
 ];
-const ONNX_TYPES = { float32: OnnxType.FLOAT, int64: OnnxType.INT64, bool: OnnxType.BOOL };
 
 /** Constants up to this size are repeated in each loop body that reads them, which spares passing them in. */
 const SMALL_CONSTANT = 8;
@@ -34,15 +33,36 @@ interface Scope {
   constantNames: Map<unknown, string>;
 }
 
+export interface WritingOptions {
+  /** Tried in turn on every value. */
+  rewrites?: readonly Rewrite[];
+  /** For inputs and outputs that others will call by name. */
+  names?: ReadonlyMap<Value, string>;
+}
+
 /** The ONNX file that computes `outputs` from `inputs`. */
-export function toOnnxModel(inputs: readonly Value[], outputs: readonly Value[]): OnnxModel {
+export function toOnnxModel(
+  inputs: readonly Value[],
+  outputs: readonly Value[],
+  { rewrites = [], names = new Map() }: WritingOptions = {},
+): OnnxModel {
   const scopes: Scope[] = [];
   const inputNames = new Map<Value, string>();
   const written = new Map<Node, { scope: Scope; outputs: string[] }>();
   let count = 0;
   const newName = () => `v${count++}`;
 
-  function nameOf(value: Value, reader: Scope): string {
+  const replacements = new Map<Value, Value>();
+  function rewritten(value: Value): Value {
+    if (!replacements.has(value)) {
+      const replacement = rewrites.reduce<Value | undefined>((found, rewrite) => found ?? rewrite(value), undefined);
+      replacements.set(value, replacement ?? value);
+    }
+    return replacements.get(value)!;
+  }
+
+  function nameOf(original: Value, reader: Scope): string {
+    const value = rewritten(original);
     const { source } = value;
     if (source.kind === 'result') return writeNode(source.node).outputs[source.index]!;
     if (source.kind === 'constant') return writeConstant(source.tensor, reader);
@@ -87,17 +107,18 @@ export function toOnnxModel(inputs: readonly Value[], outputs: readonly Value[])
   function writeGraph(graphInputs: readonly Value[], graphOutputs: readonly Value[], loop?: symbol) {
     const scope: Scope = { loop, nodes: [], initializers: [], constantNames: new Map() };
     scopes.push(scope);
-    for (const value of graphInputs) inputNames.set(value, newName());
+    for (const value of graphInputs) inputNames.set(value, names.get(value) ?? newName());
     const taken = new Set<string>();
-    const output = graphOutputs.map((value) => {
-      let name = nameOf(value, scope);
+    const output = graphOutputs.map((original) => {
+      const value = rewritten(original);
+      let name = nameOf(original, scope);
       // An output must be the result of one of the graph's own nodes, and no other output's.
       if (
         value.source.kind !== 'result' ||
         written.get(value.source.node)!.scope !== scope ||
-        taken.has(name)
+        taken.has(name) || names.has(original)
       ) {
-        const copy = newName();
+        const copy = names.get(original) ?? newName();
         scope.nodes.push({ name: copy, opType: 'Identity', input: [name], output: [copy] });
         name = copy;
       }
@@ -128,14 +149,14 @@ function valueInfo(name: string, { dtype, shape }: Value) {
   const dim = shape.map((size) =>
     typeof size === 'number' ? { value: { case: 'dimValue' as const, value: BigInt(size) } } : {},
   );
-  const tensorType = { elemType: ONNX_TYPES[dtype], shape: { dim } };
+  const tensorType = { elemType: DATA_TYPES[dtype], shape: { dim } };
   return { name, type: { value: { case: 'tensorType' as const, value: tensorType } } };
 }
 
 function tensorProto({ data, shape }: AnyTensor) {
   return {
     dims: shape.map(BigInt),
-    dataType: data instanceof Float32Array ? OnnxType.FLOAT : OnnxType.INT64,
+    dataType: data instanceof Float32Array ? DATA_TYPES.float32 : DATA_TYPES.int64,
     rawData: new Uint8Array(data.buffer as ArrayBuffer, data.byteOffset, data.byteLength),
   };
 }
@@ -144,6 +165,7 @@ function attributeProto([name, value]: [string, Attributes[string]]): MessageIni
   typeof AttributeProtoSchema
 > {
   if (typeof value === 'number') return { name, type: AttributeType.INT, i: BigInt(value) };
+  if (Array.isArray(value)) return { name, type: AttributeType.INTS, ints: value.map(BigInt) };
   if ('float' in value) return { name, type: AttributeType.FLOAT, f: value.float };
   return { name, type: AttributeType.TENSOR, t: tensorProto(value) };
 }

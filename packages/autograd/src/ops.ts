@@ -4,7 +4,7 @@ import type { MatmulOptions, Primitive } from './primitives.ts';
 import { shapeValue } from './shapes.ts';
 import { apply, applyMany, type Dim, type Type, type Value } from './value.ts';
 
-const derived = (value: Value, primitive: Primitive): Value => ({ ...value, primitive });
+export const derived = (value: Value, primitive: Primitive): Value => ({ ...value, primitive });
 const float = (shape: readonly Dim[]): Type => ({ dtype: 'float32', shape });
 
 const elementwise = (name: 'add' | 'mul', op: string) => (a: Value, operand: Operand) => {
@@ -33,6 +33,11 @@ export function sum(x: Value): Value {
   return derived(apply('ReduceSum', [x], float([]), { keepdims: 0 }), { name: 'sum', inputs: [x] });
 }
 
+/** Sums over the last axis, which keeps a size of 1. */
+export function rowSums(x: Value): Value {
+  return derived(reduce('Sum', x), { name: 'sum', inputs: [x] });
+}
+
 export function reshape(x: Value, shape: readonly Dim[]): Value {
   const y = apply('Reshape', [x, shapeValue(shape)], { dtype: x.dtype, shape });
   return derived(y, { name: 'reshape', inputs: [x] });
@@ -44,20 +49,36 @@ export function linear(x: Value, weight: Value, bias: Value): Value {
   return derived(y, { name: 'linear', inputs: [x, weight, bias] });
 }
 
+/** Exchanges the first two of three axes. */
+export function swapAxes(x: Value): Value {
+  const [first, second, third] = x.shape as [Dim, Dim, Dim];
+  const y = apply('Transpose', [x], float([second, first, third]), { perm: [1, 0, 2] });
+  return derived(y, { name: 'swapAxes', inputs: [x] });
+}
+
 /** A product over the last two axes. Any axes before them must be the same on both sides. */
 export function matmul(a: Value, b: Value, options: MatmulOptions = {}): Value {
-  const { transposeA = false, transposeB = false, scale = 1 } = options;
-  const shape = [
-    ...a.shape.slice(0, -2),
-    a.shape.at(transposeA ? -1 : -2)!,
-    b.shape.at(transposeB ? -2 : -1)!,
-  ];
-  const y = apply(shape.length === 2 ? 'Gemm' : 'com.microsoft:FusedMatMul', [a, b], float(shape), {
-    transA: Number(transposeA),
-    transB: Number(transposeB),
-    alpha: { float: scale },
+  return derived(batchedProduct(a, b, options), { name: 'matmul', inputs: [a, b], options });
+}
+
+/** As `matmul`, with no gradient. An operand whose rows come first, [rows, ...batch, columns], is read in place. */
+export function batchedProduct(
+  a: Value,
+  b: Value,
+  options: MatmulOptions & { rowsFirstA?: boolean; rowsFirstB?: boolean },
+): Value {
+  const { transposeA = false, transposeB = false, rowsFirstA = false, rowsFirstB = false, scale = 1 } = options;
+  const shapeOf = ({ shape }: Value, rowsFirst: boolean) =>
+    rowsFirst ? [...shape.slice(1, -1), shape[0]!, shape.at(-1)!] : shape;
+  const [left, right] = [shapeOf(a, rowsFirstA), shapeOf(b, rowsFirstB)];
+  const shape = [...left.slice(0, -2), left.at(transposeA ? -1 : -2)!, right.at(transposeB ? -2 : -1)!];
+  const attributes = { transA: Number(transposeA), transB: Number(transposeB), alpha: { float: scale } };
+  if (shape.length === 2) return apply('Gemm', [a, b], float(shape), attributes);
+  return apply('com.microsoft:FusedMatMul', [a, b], float(shape), {
+    ...attributes,
+    transBatchA: Number(rowsFirstA),
+    transBatchB: Number(rowsFirstB),
   });
-  return derived(y, { name: 'matmul', inputs: [a, b], options });
 }
 
 function gather(x: Value, rows: Value): Value {
@@ -98,6 +119,8 @@ export function layerNorm(x: Value, gain: Value, bias: Value, epsilon: number): 
 
 /** x · Φ(x), with the exact normal distribution function. */
 export function gelu(x: Value): Value {
-  const cdf = add(mul(erf(mul(x, Math.SQRT1_2)), 0.5), 0.5);
-  return derived(mul(x, cdf), { name: 'gelu', inputs: [x], cdf });
+  const scaled = mul(x, Math.SQRT1_2);
+  // (1 + erf) / 2 in one pass. It lies between 0 and 1, so this operator never clips it.
+  const cdf = apply('HardSigmoid', [erf(scaled)], x, { alpha: { float: 0.5 }, beta: { float: 0.5 } });
+  return derived(mul(x, cdf), { name: 'gelu', inputs: [x], scaled, cdf });
 }

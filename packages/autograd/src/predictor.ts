@@ -1,6 +1,7 @@
 import { filled, range } from './arithmetic.ts';
 import { loop } from './loop.ts';
 import { add, placeRows, reshape } from './ops.ts';
+import { fusedGelu } from './precision.ts';
 import { type Fields, type Lists, listTensor, ragged } from './ragged.ts';
 import { openSession, type SessionOptions } from './session.ts';
 import { input, type Tensor, type Value } from './value.ts';
@@ -37,6 +38,7 @@ export async function createPredictor<Field extends string>(
     [...weights, ...microBatches.inputs, ...places.inputs, height],
     outputs,
     options,
+    [fusedGelu],
   );
 
   return {

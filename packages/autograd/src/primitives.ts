@@ -1,3 +1,4 @@
+import type { AttentionTrace } from './attention.ts';
 import type { Value } from './value.ts';
 
 export interface MatmulOptions {
@@ -12,13 +13,15 @@ export interface Primitives {
   mul: { inputs: [Value, Value] };
   sum: { inputs: [Value] };
   reshape: { inputs: [Value] };
+  swapAxes: { inputs: [Value] };
   linear: { inputs: [x: Value, weight: Value, bias: Value] };
   matmul: { inputs: [Value, Value]; options: MatmulOptions };
   takeRows: { inputs: [Value]; rows: Value };
   placeRows: { inputs: [Value]; rows: Value };
   lookUpRows: { inputs: [Value]; rows: Value };
   layerNorm: { inputs: [x: Value, gain: Value, bias: Value]; mean: Value; inverseDeviation: Value };
-  gelu: { inputs: [Value]; cdf: Value };
+  attention: { inputs: [q: Value, k: Value, v: Value] } & AttentionTrace;
+  gelu: { inputs: [Value]; scaled: Value; cdf: Value };
   relu: { inputs: [Value] };
   tanh: { inputs: [Value] };
   exp: { inputs: [Value] };

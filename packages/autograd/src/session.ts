@@ -1,11 +1,14 @@
-import type { Device } from '@threadwise/contracts';
+import type { Device, Precision } from '@threadwise/contracts';
 import { toOnnxModel } from './onnx-model.ts';
+import { type Rewrite, rewriteFor } from './precision.ts';
 import type { AnyTensor, Tensor, Value } from './value.ts';
 
 export interface SessionOptions {
   device: Device;
   /** All cores when absent. */
   threads?: number | undefined;
+  /** Of the matrix products; fp32 when absent. */
+  precision?: Precision | undefined;
 }
 
 export interface Session {
@@ -18,13 +21,14 @@ export interface Session {
 export async function openSession(
   inputs: readonly Value[],
   outputs: readonly Value[],
-  { device, threads }: SessionOptions,
+  { device, threads, precision = 'fp32' }: SessionOptions,
+  rewrites: readonly Rewrite[] = [],
 ): Promise<Session> {
   // The library reads this once, as it loads; hence the late import.
   process.env.ORT_DISABLE_TELEMETRY = '1';
   const ort = await import('onnxruntime-node');
 
-  const { bytes, inputNames, outputNames } = toOnnxModel(inputs, outputs);
+  const { bytes, inputNames, outputNames } = toOnnxModel(inputs, outputs, { rewrites: [...rewrites, rewriteFor(precision, device)] });
   const session = await ort.InferenceSession.create(bytes, {
     executionProviders: [
       device === 'cpu' ? 'cpu' : { name: 'cuda', deviceId: Number(device.split(':')[1] ?? 0) },

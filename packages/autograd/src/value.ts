@@ -4,7 +4,9 @@
  */
 import type { Primitive } from './primitives.ts';
 
-export type DataType = 'float32' | 'int64' | 'bool';
+/** With ONNX's number for each. */
+export const DATA_TYPES = { float32: 1, uint8: 2, int8: 3, int64: 7, bool: 9, float16: 10 } as const;
+export type DataType = keyof typeof DATA_TYPES;
 
 /** A size that is fixed, or known at run time as an int64 value of shape [1]. */
 export type Dim = number | Value;
@@ -34,7 +36,7 @@ export interface Value extends Type {
 }
 
 /** Numbers are ONNX's integer attributes. */
-export type Attributes = Record<string, number | { float: number } | AnyTensor>;
+export type Attributes = Record<string, number | number[] | { float: number } | AnyTensor>;
 
 export interface Node {
   /** An ONNX operator, or "domain:operator". */

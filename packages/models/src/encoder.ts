@@ -7,7 +7,8 @@
  */
 import {
   add,
-  type Dim,
+  attention,
+  attentionGrid,
   type Dropout,
   gelu,
   groupMeans,
@@ -21,7 +22,9 @@ import {
   product,
   range,
   reshape,
+  rowSums,
   softmax,
+  swapAxes,
   takeRows,
   type Value,
   type WeightLookup,
@@ -29,19 +32,6 @@ import {
 import { type EncoderConfig, firstPosition } from '@threadwise/contracts';
 import { WORD_TABLE } from './encoder-weights.ts';
 import type { BatchField } from './packed-batch.ts';
-
-/** The tokens whose vectors a layer computes: R of them, at most Q in a sequence. */
-interface Queries {
-  /** [T, H] -> [R, H] */
-  pick: (x: Value) => Value;
-  /** [R, H] -> [B, A, Q, D] */
-  toHeads: (x: Value) => Value;
-  /** [B, A, Q, D] -> [R, H] */
-  fromHeads: (x: Value) => Value;
-  /** [R] and [B, A, Q]: dropout keys, from the sequence's key, the position and the head. */
-  rowKeys: Value;
-  headKeys: Value;
-}
 
 /** [B, H]: the last layer's vector at each sequence's first position, or the mean over its tokens. */
 export function encode(
@@ -51,8 +41,14 @@ export function encode(
   dropout: Dropout,
   pooling: 'first' | 'mean' = 'first',
 ): Value {
-  const { everyToken, firstToken, padding } = layOut(config, batch);
-  const headSize = config.hidden_size / config.num_attention_heads;
+  const { hidden_size: H, num_attention_heads: A, num_hidden_layers: layers } = config;
+  const [B, L, D] = [batch.first.shape[0]!, reshape(batch.longest, [1]), H / A];
+  const grid = attentionGrid(batch, A);
+
+  // Dropout keys, from the sequence's key, the position and the head: [T], [B, A, 1] and [B, A, L].
+  const tokenKeys = add(lookUpRows(batch.key, batch.sequence), batch.position);
+  const headKeys = add(reshape(batch.key, [B, 1, 1]), reshape(mul(range(A), config.max_position_embeddings), [A, 1]));
+  const queryKeys = add(headKeys, range(L));
 
   const dense = (name: string, x: Value) => linear(x, weight(`${name}.weight`), weight(`${name}.bias`));
   const norm = (name: string, x: Value) =>
@@ -60,78 +56,54 @@ export function encode(
 
   function embed(): Value {
     const words = lookUpRows(takeRows(weight(WORD_TABLE), batch.words), batch.word);
-    const used = add(range(reshape(batch.longest, [1])), firstPosition(config));
-    const positions = takeRows(weight('embeddings.position_embeddings.weight'), used);
+    const positions = takeRows(weight('embeddings.position_embeddings.weight'), add(range(L), firstPosition(config)));
     const segment = takeRows(weight('embeddings.token_type_embeddings.weight'), integers([0]));
     const x = norm('embeddings', add(words, lookUpRows(add(positions, segment), batch.position)));
-    return dropout(x, config.hidden_dropout_prob, 'embeddings', everyToken.rowKeys);
+    return dropout(x, config.hidden_dropout_prob, 'embeddings', tokenKeys);
   }
 
-  function layer(name: string, x: Value, queries: Queries): Value {
+  /** [T, H] -> [T, H] */
+  function attend(self: string, x: Value): Value {
+    const [q, k, v] = [dense(`${self}.query`, x), dense(`${self}.key`, x), dense(`${self}.value`, x)];
+    return attention(q, k, v, grid, (weights) => dropout(weights, config.attention_probs_dropout_prob, self, queryKeys));
+  }
+
+  /**
+   * [T, H] -> [B, H]: what `attend` gives at each first position. With one query there is no need to project
+   * every token: q · (Wx) = (Wᵀq) · x, and Σ p · Wx = W · Σ p · x. The keys' bias shifts all scores alike.
+   */
+  function attendFromFirst(self: string, x: Value, first: Value): Value {
+    const byHead = (part: string) => reshape(weight(`${self}.${part}.weight`), [A, D, H]);
+    const cells = add(mul(batch.sequence, L), batch.position);
+    const padded = reshape(placeRows(x, cells, product(B, L)), [B, L, H]);
+    const q = swapAxes(reshape(dense(`${self}.query`, first), [B, A, D])); // [A, B, D]
+    const probes = swapAxes(matmul(q, byHead('key'))); // [B, A, H]
+    const scores = matmul(probes, padded, { transposeB: true, scale: D ** -0.5 }); // [B, A, L]
+    const weights = softmax(add(scores, reshape(batch.padding, [B, 1, L])));
+    const kept = dropout(weights, config.attention_probs_dropout_prob, self, reshape(headKeys, [B, A]));
+    const values = swapAxes(matmul(swapAxes(matmul(kept, padded)), byHead('value'), { transposeB: true }));
+    // After dropout the weights no longer add up to 1, and the values' bias counts as often as they do.
+    const biases = mul(rowSums(kept), reshape(weight(`${self}.value.bias`), [A, D]));
+    return reshape(add(values, biases), [B, H]);
+  }
+
+  /** The rest of a layer, on the rows of `x` and what each attended to. */
+  function transform(name: string, x: Value, attended: Value, keys: Value): Value {
     const addAndNorm = (part: string, residual: Value, y: Value) =>
-      norm(
-        part,
-        add(residual, dropout(dense(`${part}.dense`, y), config.hidden_dropout_prob, part, queries.rowKeys)),
-      );
-
-    const self = `${name}.attention.self`;
-    const rows = queries.pick(x); // [R, H]
-    const q = queries.toHeads(dense(`${self}.query`, rows)); // [B, A, Q, D]
-    const k = everyToken.toHeads(dense(`${self}.key`, x)); // [B, A, L, D]
-    const v = everyToken.toHeads(dense(`${self}.value`, x)); // [B, A, L, D]
-    const scores = matmul(q, k, { transposeB: true, scale: headSize ** -0.5 }); // [B, A, Q, L]
-    const attention = dropout(
-      softmax(add(scores, padding)),
-      config.attention_probs_dropout_prob,
-      self,
-      queries.headKeys,
-    );
-    const attended = addAndNorm(`${name}.attention.output`, rows, queries.fromHeads(matmul(attention, v))); // [R, H]
-
-    return addAndNorm(`${name}.output`, attended, gelu(dense(`${name}.intermediate.dense`, attended)));
+      norm(part, add(residual, dropout(dense(`${part}.dense`, y), config.hidden_dropout_prob, part, keys)));
+    const y = addAndNorm(`${name}.attention.output`, x, attended);
+    return addAndNorm(`${name}.output`, y, gelu(dense(`${name}.intermediate.dense`, y)));
   }
 
   let x = embed();
-  for (let i = 0; i < config.num_hidden_layers; i++) {
-    // Where nothing reads the last layer beyond the first position, it computes only keys and values there.
-    const onlyFirst = pooling === 'first' && i === config.num_hidden_layers - 1;
-    x = layer(`encoder.layer.${i}`, x, onlyFirst ? firstToken : everyToken);
+  for (let i = 0; i < layers; i++) {
+    const [name, self] = [`encoder.layer.${i}`, `encoder.layer.${i}.attention.self`];
+    if (pooling === 'first' && i === layers - 1) {
+      // Nothing reads the last layer beyond the first position.
+      const first = takeRows(x, batch.first);
+      return transform(name, first, attendFromFirst(self, x, first), batch.key);
+    }
+    x = transform(name, x, attend(self, x), tokenKeys);
   }
-  return pooling === 'first' ? x : groupMeans(x, batch.sequence, batch.first.shape[0]!);
-}
-
-/** The index arithmetic between packed tokens and attention heads. */
-function layOut(config: EncoderConfig, batch: Record<BatchField, Value>) {
-  const { hidden_size: H, num_attention_heads: A } = config;
-  const D = H / A;
-  const B = batch.first.shape[0]!;
-  const T = batch.position.shape[0]!;
-  const L = reshape(batch.longest, [1]);
-  const [slotCount, pieceCount] = [product(B, A, L), product(T, A)];
-
-  // A token's piece for head a lies at row (sequence · A + a) · L + position of [B · A · L, D].
-  const heads = add(reshape(mul(batch.sequence, A), [T, 1]), range(A)); // [T, A]
-  const slots = reshape(add(mul(heads, L), reshape(batch.position, [T, 1])), [pieceCount]);
-
-  const headKeys = (Q: Dim) =>
-    add(
-      add(reshape(batch.key, [B, 1, 1]), reshape(mul(range(A), config.max_position_embeddings), [A, 1])),
-      range(Q),
-    );
-
-  const everyToken: Queries = {
-    pick: (x) => x,
-    toHeads: (x) => reshape(placeRows(reshape(x, [pieceCount, D]), slots, slotCount), [B, A, L, D]),
-    fromHeads: (x) => reshape(takeRows(reshape(x, [slotCount, D]), slots), [T, H]),
-    rowKeys: add(lookUpRows(batch.key, batch.sequence), batch.position),
-    headKeys: headKeys(L),
-  };
-  const firstToken: Queries = {
-    pick: (x) => takeRows(x, batch.first),
-    toHeads: (x) => reshape(x, [B, A, 1, D]),
-    fromHeads: (x) => reshape(x, [B, H]),
-    rowKeys: batch.key,
-    headKeys: headKeys(1),
-  };
-  return { everyToken, firstToken, padding: reshape(batch.padding, [B, 1, 1, L]) };
+  return groupMeans(x, batch.sequence, B);
 }
