@@ -46,11 +46,14 @@ export function adamwStep(
   return { weight: mul(sub(slot.weight, mul(direction, stepSize)), decay), first, second };
 }
 
-/** Scales the gradients down, if need be, so that together they have an L2 norm of `limit`. */
-export function clipByNorm(gradients: readonly Value[], limit: number): { clipped: Value[]; norm: Value } {
+/**
+ * Takes gradients that are `scale` times the true ones. Gives the true ones' L2 norm, and the true ones scaled
+ * down, if need be, to a norm of `limit`.
+ */
+export function clipByNorm(gradients: readonly Value[], limit: number, scale: Value): { clipped: Value[]; norm: Value } {
   // By rows first: one long float32 sum loses the small terms.
   const squares = gradients.map((gradient) => reshape(sum(reduce('SumSquare', gradient)), [1]));
-  const norm = sqrt(sum(concat(squares, squares.length)));
-  const factor = min(div(scalar(limit), add(norm, 1e-6)), 1);
+  const norm = div(sqrt(sum(concat(squares, squares.length))), scale);
+  const factor = div(min(div(scalar(limit), add(norm, 1e-6)), 1), scale);
   return { clipped: gradients.map((gradient) => mul(gradient, factor)), norm };
 }

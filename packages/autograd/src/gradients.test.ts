@@ -1,6 +1,7 @@
 import { createRandom } from '@threadwise/random';
 import { describe, expect, test } from 'vitest';
 import { erf } from './arithmetic.ts';
+import { attention, attentionGrid } from './attention.ts';
 import { RULES } from './gradient-rules.ts';
 import { gradients } from './gradients.ts';
 import * as ops from './ops.ts';
@@ -21,11 +22,27 @@ const transposes = (batch: number[]): Case[] =>
     ]),
   );
 
+const floats = (values: number[]) => constant({ data: Float32Array.from(values), shape: [values.length] });
+
+/** Sequences of two and of three tokens, with two heads. */
+const attendToTwo = (drop: (x: Value) => Value) => (q: Value, k: Value, v: Value) => {
+  const batch = {
+    first: integers([0, 2]),
+    sequence: integers([0, 0, 1, 1, 1]),
+    position: integers([0, 1, 0, 1, 2]),
+    longest: integers([3]),
+    padding: floats([0, 0, -1e9, 0, 0, 0]),
+  };
+  return attention(q, k, v, attentionGrid(batch, 2), drop);
+};
+
+const TOKENS = [5, 6];
 const MATRIX = [4, 5];
 const CASES: Record<keyof Primitives, Case[]> = {
   add: broadcasts(ops.add),
   mul: [...broadcasts(ops.mul), [[MATRIX], (x) => ops.mul(x, x)]],
-  sum: [[[MATRIX], ops.sum]],
+  sum: [[[MATRIX], ops.sum], [[[2, 3, 4]], ops.rowSums]],
+  swapAxes: [[[[2, 3, 4]], ops.swapAxes]],
   reshape: [[[MATRIX], (x) => ops.reshape(x, [2, 10])]],
   linear: [[[MATRIX, [3, 5], [3]], ops.linear]],
   matmul: [...transposes([]), ...transposes([2, 3])],
@@ -33,6 +50,7 @@ const CASES: Record<keyof Primitives, Case[]> = {
   placeRows: [[[MATRIX], (x) => ops.placeRows(x, integers([6, 0, 2, 3]), 7)]],
   lookUpRows: [[[MATRIX], (x) => ops.lookUpRows(x, integers([2, 0, 2, 2, 3, 0]))]],
   layerNorm: [[[MATRIX, [5], [5]], (x, gain, bias) => ops.layerNorm(x, gain, bias, 1e-5)]],
+  attention: [[[TOKENS, TOKENS, TOKENS], attendToTwo((x) => x)], [[TOKENS, TOKENS, TOKENS], attendToTwo((x) => ops.mul(x, floats([2, 0, 2])))]],
   gelu: [[[MATRIX], ops.gelu]],
   relu: [[[MATRIX], ops.relu]],
   tanh: [[[MATRIX], ops.tanh]],

@@ -1,18 +1,21 @@
 export { adamwStep, coefficients } from './adamw.ts';
-export { range, slice } from './arithmetic.ts';
+export { cast, div, mod, range, slice, sub } from './arithmetic.ts';
 export { attention, attentionGrid } from './attention.ts';
 export * from './device.ts';
 export * from './dropout.ts';
 export * from './gradients.ts';
 export * from './loop.ts';
+export { toOnnxModel } from './onnx-model.ts';
 export * from './ops.ts';
 export * from './predictor.ts';
 export { type Fields, type Lists, listTensor, offsetsOf, ragged } from './ragged.ts';
+export { standardOperators } from './rewrites.ts';
 export * from './session.ts';
 export { product, shapeValue, showShape } from './shapes.ts';
 export * from './trainer.ts';
 export {
   type AnyTensor,
+  apply,
   constant,
   type Dim,
   input,

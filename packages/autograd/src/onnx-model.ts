@@ -7,7 +7,7 @@ import {
   type NodeProtoSchema,
   type TensorProtoSchema,
 } from 'onnx-buf';
-import type { Rewrite } from './precision.ts';
+import type { Rewrite } from './rewrites.ts';
 import { type AnyTensor, type Attributes, DATA_TYPES, type Node, type Value } from './value.ts';
 
 const IR_VERSION = 8n;

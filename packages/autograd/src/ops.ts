@@ -1,5 +1,5 @@
 /** The differentiable operations. Each has a rule in `gradient-rules.ts`. */
-import { asValue, binary, div, erf, filled, oneHot, type Operand, reduce, unary } from './arithmetic.ts';
+import { asValue, binary, erf, filled, type Operand, reduce, unary } from './arithmetic.ts';
 import type { MatmulOptions, Primitive } from './primitives.ts';
 import { shapeValue } from './shapes.ts';
 import { apply, applyMany, type Dim, type Type, type Value } from './value.ts';
@@ -100,12 +100,6 @@ export function placeRows(x: Value, rows: Value, height: Dim): Value {
   const zeros = filled([height, ...x.shape.slice(1)], 0);
   const y = apply('ScatterND', [zeros, reshape(rows, [rows.shape[0]!, 1]), x], zeros);
   return derived(y, { name: 'placeRows', inputs: [x], rows });
-}
-
-/** The mean of the rows of `x` in each of `count` groups. `groups` gives each row's. */
-export function groupMeans(x: Value, groups: Value, count: Dim): Value {
-  const members = oneHot(groups, count);
-  return matmul(div(members, reduce('Sum', members)), x);
 }
 
 /** Normalises each row of a matrix. */

@@ -1,11 +1,9 @@
-/** Cheaper forms of a graph's operations. They replace values as the ONNX file is written, after any gradient is taken. */
+/** Matrix products at a lower precision, as rewrites of a graph. */
 import type { Device, Precision } from '@threadwise/contracts';
-import { cast, div, max, reduce, unary } from './arithmetic.ts';
+import { cast, div, max, reduce } from './arithmetic.ts';
 import { add, mul, reshape } from './ops.ts';
+import type { Rewrite } from './rewrites.ts';
 import { apply, integers, scalar, type Value } from './value.ts';
-
-/** What to compute in place of a value, if anything. */
-export type Rewrite = (value: Value) => Value | undefined;
 
 /** Products with a weight or of attention. Sums are written as MatMul, and so stay in 32 bits. */
 const PRODUCTS = ['Gemm', 'com.microsoft:FusedMatMul'];
@@ -20,10 +18,6 @@ export function rewriteFor(precision: Precision, device: Device): Rewrite {
   if (precision === 'fp16') return halfProducts(device);
   return () => undefined;
 }
-
-/** Training keeps Φ(x) for the gradient. Without one, the runtime's own operator makes a single pass. */
-export const fusedGelu: Rewrite = ({ primitive }) =>
-  primitive?.name === 'gelu' ? unary('com.microsoft:Gelu')(primitive.inputs[0]) : undefined;
 
 /**
  * The CPU provider would silently compute such a product in 32 bits and skip the rounding, so there the operands

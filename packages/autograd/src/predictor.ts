@@ -1,8 +1,8 @@
 import { filled, range } from './arithmetic.ts';
 import { loop } from './loop.ts';
 import { add, placeRows, reshape } from './ops.ts';
-import { fusedGelu } from './precision.ts';
 import { type Fields, type Lists, listTensor, ragged } from './ragged.ts';
+import { fusedGelu } from './rewrites.ts';
 import { openSession, type SessionOptions } from './session.ts';
 import { input, type Tensor, type Value } from './value.ts';
 import { lookUpWeights, weightInputs, type WeightLookup, type Weights } from './weights.ts';

@@ -1,6 +1,7 @@
 import type { Device, Precision } from '@threadwise/contracts';
 import { toOnnxModel } from './onnx-model.ts';
-import { type Rewrite, rewriteFor } from './precision.ts';
+import { rewriteFor } from './precision.ts';
+import type { Rewrite } from './rewrites.ts';
 import type { AnyTensor, Tensor, Value } from './value.ts';
 
 export interface SessionOptions {
@@ -55,4 +56,9 @@ export async function openSession(
     },
     release: () => session.release(),
   };
+}
+
+/** By the words of the runtime's allocator, of CUDA and its libraries, and of C++. */
+export function isOutOfMemory(error: unknown): boolean {
+  return error instanceof Error && /Failed to allocate memory|out of memory|_ALLOC_FAILED|bad_alloc/i.test(error.message);
 }

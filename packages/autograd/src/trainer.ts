@@ -1,35 +1,31 @@
-/**
- * Training as one ONNX graph: a loop over steps, which carries the weights and AdamW's moments, around a loop
- * over each step's micro-batches, which sums their gradients. The Node binding copies every output and cannot
- * keep tensors on a GPU, so the more steps a call, the less the state's round trip costs.
- */
+/** Holds the state of training between calls to the graph of `training-graph.ts`. */
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { adamwStep, clipByNorm, coefficients } from './adamw.ts';
-import { concat, filled } from './arithmetic.ts';
-import { gradients } from './gradients.ts';
-import { loop } from './loop.ts';
-import { add, placeRows, reshape } from './ops.ts';
-import { type Fields, type Lists, offsetsOf, ragged } from './ragged.ts';
+import { coefficients } from './adamw.ts';
+import { FIRST_SCALE, type LossScale } from './loss-scale.ts';
+import { type Lists, listTensor, offsetsOf } from './ragged.ts';
 import { openSession, type SessionOptions } from './session.ts';
-import { scalar, type Value } from './value.ts';
-import { lookUpWeights, weightInputs, type WeightLookup, type Weights } from './weights.ts';
-
-const PARTS = ['weight', 'first', 'second'] as const;
-const STEP_FIELDS = { stepSize: 'float32', decay: 'float32', start: 'int64', length: 'int64' } as const;
-
-export interface Objective<Field extends string> {
-  /** What a micro-batch consists of. */
-  fields: Fields<Field>;
-  /** A micro-batch's share of its step's loss. The shares are summed, not averaged. */
-  loss: (weight: WeightLookup, microBatch: Record<Field, Value>) => Value;
-  clipNorm: number;
-  weightDecay: number;
-}
+import { type Objective, STATE_PARTS, trainingGraph } from './training-graph.ts';
+import type { Weights } from './weights.ts';
 
 export interface Step<Field extends string> {
   learningRate: number;
   microBatches: Lists<Field>[];
+}
+
+export interface StepRecord {
+  loss: number;
+  gradientNorm: number;
+  /** In fp16 the gradient overflowed, and the step changed only the loss scale. */
+  skipped: boolean;
+}
+
+export interface TrainerCounters extends LossScale<number> {
+  stepsTaken: number;
+  /** Those of them that were skipped. */
+  stepsSkipped: number;
+  /** What the steps so far would have multiplied a weight by, had it never had a gradient. */
+  decay: number;
 }
 
 /** All that training needs to go on. */
@@ -38,90 +34,79 @@ export interface TrainerState {
   /** AdamW's moments. */
   first: Weights;
   second: Weights;
-  stepsTaken: number;
-  /** What the steps so far would have multiplied a weight by, had it never had a gradient. */
-  decay: number;
+  counters: TrainerCounters;
 }
 
 export function untrained(weight: Weights): TrainerState {
   const zeros = new Map(
     Array.from(weight, ([name, { data, shape }]) => [name, { data: new Float32Array(data.length), shape }]),
   );
-  return { weight, first: zeros, second: zeros, stepsTaken: 0, decay: 1 };
+  const counters = { stepsTaken: 0, stepsSkipped: 0, decay: 1, scale: FIRST_SCALE, cleanSteps: 0 };
+  return { weight, first: zeros, second: zeros, counters };
 }
 
 export interface Trainer<Field extends string> {
-  /** Takes the steps in one call. How steps are grouped into calls does not affect the result. */
-  run: (steps: readonly Step<Field>[]) => Promise<{ loss: number; gradientNorm: number }[]>;
-  /** Later steps do not change its arrays. */
+  /** Takes the steps in one call; how they are grouped does not affect the result. A failed call changes nothing. */
+  run: (steps: readonly Step<Field>[]) => Promise<StepRecord[]>;
+  /** Later steps do not change it. */
   state: () => TrainerState;
   release: () => Promise<void>;
 }
 
+/** `state` is replaced after every call, so that the first one's arrays can be freed. */
 export async function createTrainer<Field extends string>(
-  initial: TrainerState,
+  state: TrainerState,
   objective: Objective<Field>,
   options: SessionOptions,
 ): Promise<Trainer<Field>> {
-  const names = [...initial.weight.keys()];
-  const steps = ragged(STEP_FIELDS);
-  const microBatches = ragged(objective.fields);
-  const stateInputs = PARTS.flatMap(() => weightInputs(initial.weight));
-  const noRecords = filled([steps.count, 2], 0);
-
-  const outputs = loop(steps.count, [noRecords, ...stateInputs], (stepIndex, [records, ...state]) => {
-    const step = steps.at(stepIndex);
-    const weights = state.slice(0, names.length);
-    const lookUp = lookUpWeights(names, weights);
-
-    const zeros = [scalar(0), ...weights.map(({ shape }) => filled(shape, 0))];
-    const [loss, ...summed] = loop(reshape(step.length, [1]), zeros, (index, sums) => {
-      const share = objective.loss(lookUp, microBatches.at(add(index, step.start)));
-      return [share, ...gradients(share, weights)].map((term, i) => add(sums[i]!, term));
-    });
-
-    const { clipped, norm } = clipByNorm(summed, objective.clipNorm);
-    const rates = { stepSize: reshape(step.stepSize, []), decay: reshape(step.decay, []) };
-    const slots = weights.map((weight, i) => {
-      const slot = { weight, first: state[names.length + i]!, second: state[2 * names.length + i]! };
-      return adamwStep(slot, clipped[i]!, rates);
-    });
-    const record = reshape(concat([reshape(loss!, [1]), reshape(norm, [1])], 2), [1, 2]);
-    return [
-      add(records!, placeRows(record, stepIndex, steps.count)),
-      ...PARTS.flatMap((part) => slots.map((slot) => slot[part])),
-    ];
-  });
-  const session = await openSession(
-    [...stateInputs, ...steps.inputs, ...microBatches.inputs],
-    outputs,
-    options,
-  );
-
-  let { stepsTaken, decay } = initial;
-  let state = PARTS.flatMap((part) => names.map((name) => initial[part].get(name)!));
-  const partOf = (part: number) => new Map(names.map((name, i) => [name, state[part * names.length + i]!]));
+  const names = [...state.weight.keys()];
+  const scaled = options.precision === 'fp16';
+  const graph = trainingGraph(state.weight, objective, scaled);
+  const session = await openSession(graph.inputs, graph.outputs, options);
   const collectGarbage = garbageCollector();
+  const decayOf = ({ learningRate }: Step<Field>) => coefficients(1, learningRate, objective.weightDecay).decay;
+
+  function feed(steps: readonly Step<Field>[]) {
+    const { stepsTaken, stepsSkipped, scale, cleanSteps } = state.counters;
+    const starts = offsetsOf(steps.map(({ microBatches }) => microBatches));
+    const corrections = steps.map((_, i) => coefficients(stepsTaken - stepsSkipped + i + 1, 1, 0).stepSize);
+    return [
+      ...[scale, cleanSteps].map((value) => ({ data: Float32Array.of(value), shape: [] })),
+      ...STATE_PARTS.flatMap((part) => names.map((name) => state[part].get(name)!)),
+      listTensor('float32', corrections),
+      ...graph.steps.feed(
+        steps.map((step, i) => ({
+          learningRate: [step.learningRate],
+          decay: [decayOf(step)],
+          start: [starts[i]!],
+          length: [step.microBatches.length],
+        })),
+      ),
+      ...graph.microBatches.feed(steps.flatMap(({ microBatches }) => microBatches)),
+    ];
+  }
 
   return {
-    async run(batch) {
-      const starts = offsetsOf(batch.map((step) => step.microBatches));
-      const stepLists = batch.map((step, i) => {
-        const rates = coefficients(++stepsTaken, step.learningRate, objective.weightDecay);
-        decay *= rates.decay;
-        const length = step.microBatches.length;
-        return { stepSize: [rates.stepSize], decay: [rates.decay], start: [starts[i]!], length: [length] };
-      });
+    async run(steps) {
       collectGarbage();
-      const [records, ...next] = await session.run([
-        ...state,
-        ...steps.feed(stepLists),
-        ...microBatches.feed(batch.flatMap((step) => step.microBatches)),
-      ]);
-      state = next;
-      return batch.map((_, i) => ({ loss: records!.data[2 * i]!, gradientNorm: records!.data[2 * i + 1]! }));
+      const [table, scale, cleanSteps, ...tensors] = await session.run(feed(steps));
+      const records = steps.map((_, i) => {
+        const gradientNorm = table!.data[2 * i + 1]!;
+        return { loss: table!.data[2 * i]!, gradientNorm, skipped: scaled && !Number.isFinite(gradientNorm) };
+      });
+      const applied = steps.filter((_, i) => !records[i]!.skipped);
+      const counters = {
+        stepsTaken: state.counters.stepsTaken + steps.length,
+        stepsSkipped: state.counters.stepsSkipped + steps.length - applied.length,
+        decay: applied.reduce((decay, step) => decay * decayOf(step), state.counters.decay),
+        scale: scale!.data[0]!,
+        cleanSteps: cleanSteps!.data[0]!,
+      };
+      const part = (p: number) => new Map(names.map((name, i) => [name, tensors[p * names.length + i]!]));
+      state = { weight: part(0), first: part(1), second: part(2), counters };
+      return records;
     },
-    state: () => ({ weight: partOf(0), first: partOf(1), second: partOf(2), stepsTaken, decay }),
+    state: () => state,
     release: session.release,
   };
 }

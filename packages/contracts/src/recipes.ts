@@ -21,7 +21,8 @@ export const RECIPES = {
     alpha: 0,
     secondAlpha: null,
     thresholds: 'shared',
-    tokenBudget: 1024,
+    precision: 'fp32',
+    tokenBudget: 'auto',
   },
   paper: {
     learningRate: 7.5e-6,
@@ -42,7 +43,8 @@ export const RECIPES = {
     alpha: 0,
     secondAlpha: null,
     thresholds: 'fixed',
-    tokenBudget: 1024,
+    precision: 'fp32',
+    tokenBudget: 'auto',
   },
 } as const satisfies Record<string, TrainSettings>;
 

@@ -54,10 +54,12 @@ export const trainSettingsSchema = z.strictObject({
     .describe(
       'Where a label turns on: above 0.5, or above a threshold tuned on validation for all labels or for each.',
     ),
+  precision: z
+    .enum(['fp32', 'fp16'])
+    .describe('"fp16" is mixed precision, for a GPU: 16-bit matrix products, 32-bit weights and loss scaling.'),
   tokenBudget: z
-    .int()
-    .positive()
-    .describe('Padded tokens in a micro-batch. It bounds memory, and changes results only by rounding.'),
+    .union([z.int().positive(), z.literal('auto')])
+    .describe('Padded tokens in a micro-batch. It bounds memory, and changes results only by rounding. "auto" suits it to the device.'),
 });
 
 export type TrainSettings = z.infer<typeof trainSettingsSchema>;

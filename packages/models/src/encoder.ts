@@ -11,7 +11,6 @@ import {
   attentionGrid,
   type Dropout,
   gelu,
-  groupMeans,
   integers,
   layerNorm,
   linear,
@@ -54,6 +53,10 @@ export function encode(
   const norm = (name: string, x: Value) =>
     layerNorm(x, weight(`${name}.LayerNorm.weight`), weight(`${name}.LayerNorm.bias`), config.layer_norm_eps);
 
+  /** [T, H] -> [B, L, H] */
+  const pad = (x: Value) => reshape(placeRows(x, add(mul(batch.sequence, L), batch.position), product(B, L)), [B, L, H]);
+  const padding = reshape(batch.padding, [B, 1, L]);
+
   function embed(): Value {
     const words = lookUpRows(takeRows(weight(WORD_TABLE), batch.words), batch.word);
     const positions = takeRows(weight('embeddings.position_embeddings.weight'), add(range(L), firstPosition(config)));
@@ -74,12 +77,11 @@ export function encode(
    */
   function attendFromFirst(self: string, x: Value, first: Value): Value {
     const byHead = (part: string) => reshape(weight(`${self}.${part}.weight`), [A, D, H]);
-    const cells = add(mul(batch.sequence, L), batch.position);
-    const padded = reshape(placeRows(x, cells, product(B, L)), [B, L, H]);
+    const padded = pad(x);
     const q = swapAxes(reshape(dense(`${self}.query`, first), [B, A, D])); // [A, B, D]
     const probes = swapAxes(matmul(q, byHead('key'))); // [B, A, H]
     const scores = matmul(probes, padded, { transposeB: true, scale: D ** -0.5 }); // [B, A, L]
-    const weights = softmax(add(scores, reshape(batch.padding, [B, 1, L])));
+    const weights = softmax(add(scores, padding));
     const kept = dropout(weights, config.attention_probs_dropout_prob, self, reshape(headKeys, [B, A]));
     const values = swapAxes(matmul(swapAxes(matmul(kept, padded)), byHead('value'), { transposeB: true }));
     // After dropout the weights no longer add up to 1, and the values' bias counts as often as they do.
@@ -105,5 +107,6 @@ export function encode(
     }
     x = transform(name, x, attend(self, x), tokenKeys);
   }
-  return groupMeans(x, batch.sequence, B);
+  // The softmax of the padding alone weighs a sequence's tokens equally.
+  return reshape(matmul(softmax(padding), pad(x)), [B, H]);
 }

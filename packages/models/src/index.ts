@@ -13,3 +13,4 @@ export * from './linear/index.ts';
 export * from './fasttext/index.ts';
 export * from './calibration.ts';
 export { withBaseRates } from './head.ts';
+export { paddedModel } from './padded-model.ts';

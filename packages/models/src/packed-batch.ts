@@ -1,7 +1,7 @@
 import { type Lists, offsetsOf } from '@threadwise/autograd';
 
 /** Added to the attention scores of padding, it leaves them no weight after the softmax. */
-const MASKED = -1e9;
+export const MASKED = -1e9;
 
 /** B sequences with T tokens in all, packed end to end. The longest has L tokens. */
 export const BATCH_FIELDS = {

@@ -20,7 +20,7 @@ export interface RunState {
   best: Weights;
 }
 
-type Counters = Pick<RunState, 'epochs' | 'losses'> & Pick<TrainerState, 'stepsTaken' | 'decay'>;
+type Counters = Pick<RunState, 'epochs' | 'losses'> & Pick<TrainerState, 'counters'>;
 
 /** Call the result between calls to the runtime. It saves when that is due, and throws if asked to stop. */
 export function checkpointer({ checkpoint }: TaskContext, state: () => RunState): () => Promise<void> {
@@ -51,7 +51,7 @@ export async function readCheckpoint({ checkpoint, log }: TaskContext): Promise<
   }
 
   const json = Buffer.from(Uint8Array.from(tensors.get('counters')!.data)).toString();
-  const { epochs, losses, stepsTaken, decay } = JSON.parse(json) as Counters;
+  const { epochs, losses, counters } = JSON.parse(json) as Counters;
   const group = (prefix: string): Weights =>
     new Map(
       [...tensors].flatMap(([name, tensor]) =>
@@ -63,14 +63,13 @@ export async function readCheckpoint({ checkpoint, log }: TaskContext): Promise<
     weight: group('weight'),
     first: group('first'),
     second: group('second'),
-    stepsTaken,
-    decay,
+    counters,
   };
   return { trainer, epochs, losses, best: group('best') };
 }
 
 async function writeCheckpoint(file: string, { trainer, epochs, losses, best }: RunState): Promise<void> {
-  const { stepsTaken, decay, ...groups } = trainer;
+  const { counters, ...groups } = trainer;
   const tensors = new Map<string, StoredTensor>();
   for (const [prefix, weights] of Object.entries({ ...groups, best })) {
     for (const [name, tensor] of weights) tensors.set(`${prefix}/${name}`, tensor);
@@ -78,7 +77,7 @@ async function writeCheckpoint(file: string, { trainer, epochs, losses, best }: 
   const list = (bytes: Uint8Array) => ({ data: Int32Array.from(bytes), shape: [bytes.length] });
   tensors.set(
     'counters',
-    list(Buffer.from(JSON.stringify({ epochs, losses, stepsTaken, decay } satisfies Counters))),
+    list(Buffer.from(JSON.stringify({ epochs, losses, counters } satisfies Counters))),
   );
   tensors.set('digest', list(digestOf(tensors)));
 

@@ -21,6 +21,7 @@ import {
 import { createRandom } from '@threadwise/random';
 import type { Example } from './dataset.ts';
 import { microBatches } from './micro-batches.ts';
+import { budgetFor, fallingBudget } from './token-budget.ts';
 import { trainedRows } from './trained-rows.ts';
 
 export interface LearnerSetup {
@@ -30,13 +31,15 @@ export interface LearnerSetup {
   examples: readonly Example[];
   /** An item's weight in its batch's mean loss. */
   weightOf: (label: string) => number;
-  settings: Pick<TrainSettings, 'dropout' | 'encoderDropout' | 'clipNorm' | 'weightDecay' | 'tokenBudget'> &
+  settings: Pick<TrainSettings, 'dropout' | 'encoderDropout' | 'clipNorm' | 'weightDecay' | 'tokenBudget' | 'precision'> &
     Alphas;
   seed: number;
   /** The learning rate at a step, counted from 0. */
   rateAt: (step: number) => number;
   /** An earlier learner's state, to go on from. */
   state?: TrainerState;
+  /** Hears of each lower token budget, when the device has run out of memory. */
+  budgetLowered?: (budget: number) => void;
 }
 
 /** A classifier in training. */
@@ -50,7 +53,7 @@ export interface Learner {
 }
 
 export async function createLearner(setup: LearnerSetup, options: SessionOptions): Promise<Learner> {
-  const { model, settings, seed, weightOf, rateAt } = setup;
+  const { model, settings, seed, weightOf, rateAt, budgetLowered = () => undefined } = setup;
   const rows = trainedRows(
     setup.weights.get(WORD_TABLE)!,
     setup.examples.map(({ tokens }) => tokens),
@@ -69,11 +72,12 @@ export async function createLearner(setup: LearnerSetup, options: SessionOptions
       clipNorm: settings.clipNorm,
       weightDecay: settings.weightDecay,
     },
-    options,
+    { ...options, precision: settings.precision },
   );
+  const withinMemory = fallingBudget(budgetFor(settings.tokenBudget, options.device), budgetLowered);
 
   /** Keys and shares are settled for the whole batch, so that how it is cut up changes nothing. */
-  function cutUp(batch: readonly Example[], step: number): Lists<LabelledField>[] {
+  function cutUp(batch: readonly Example[], step: number, budget: number): Lists<LabelledField>[] {
     const random = createRandom(seed, 'dropout keys', step);
     const totalWeight = batch.reduce((total, { label }) => total + weightOf(label), 0);
     // The upper half of the keys' range is left for the positions and heads that the encoder adds.
@@ -82,7 +86,7 @@ export async function createLearner(setup: LearnerSetup, options: SessionOptions
       ...targetsOf(model.space, example.label, settings),
       key: random.below(KEY_LIMIT / 2),
     }));
-    return microBatches(keyed, settings.tokenBudget).map((items) => ({
+    return microBatches(keyed, budget).map((items) => ({
       ...packBatch(
         items.map(({ tokens }) => rows.renumber(tokens)),
         items.map(({ key }) => key),
@@ -95,29 +99,37 @@ export async function createLearner(setup: LearnerSetup, options: SessionOptions
 
   return {
     async learn(batches) {
-      const first = trainer.state().stepsTaken;
-      const records = await trainer.run(
-        batches.map((batch, i) => ({
-          learningRate: rateAt(first + i),
-          microBatches: cutUp(batch, first + i),
-        })),
+      const first = trainer.state().counters.stepsTaken;
+      const shortest = batches.flat().reduce((least, { tokens }) => Math.min(least, tokens.length), Infinity);
+      const records = await withinMemory(shortest, (budget) =>
+        trainer.run(
+          batches.map((batch, i) => ({
+            learningRate: rateAt(first + i),
+            microBatches: cutUp(batch, first + i, budget),
+          })),
+        ),
       );
-      const broken = records.findIndex(({ loss, gradientNorm }) => !Number.isFinite(loss + gradientNorm));
-      if (broken >= 0) throw notFinite(`at step ${first + broken + 1}`);
+      // An overflow is no fault while the loss scale can still fall.
+      const scalable = trainer.state().counters.scale >= 1;
+      const broken = records.findIndex(
+        ({ loss, gradientNorm, skipped }) => !Number.isFinite(skipped && scalable ? loss : loss + gradientNorm),
+      );
+      if (broken >= 0) throw notFinite(`at step ${first + broken + 1}`, settings.precision);
       return records.map(({ loss }) => loss);
     },
     weights() {
-      const { weight, decay } = trainer.state();
-      return new Map(weight).set(WORD_TABLE, rows.restore(weight.get(WORD_TABLE)!, decay));
+      const { weight, counters } = trainer.state();
+      return new Map(weight).set(WORD_TABLE, rows.restore(weight.get(WORD_TABLE)!, counters.decay));
     },
     state: trainer.state,
     release: trainer.release,
   };
 }
 
-export function notFinite(when: string): UserError {
+export function notFinite(when: string, precision = 'fp32'): UserError {
+  const orWiden = precision === 'fp32' ? '' : ' or set train.precision to fp32';
   return new UserError(
-    `The loss or its gradient is not finite ${when}, so training stopped. Lower train.learningRate; ` +
+    `The loss or its gradient is not finite ${when}, so training stopped. Lower train.learningRate${orWiden}; ` +
       "if it happens at step 1, the encoder's weights are damaged.",
   );
 }

@@ -6,8 +6,8 @@ const SHORTEST_CALL_SECONDS = 2;
 /** A call copies the weights and two moments out. It should last a second for this many weights. */
 const WEIGHTS_PER_CALL_SECOND = 2.5e6;
 
-/** Bounds the size of a call's inputs. */
-const MOST_TOKENS_PER_CALL = 500_000;
+/** Bounds the size of a call's inputs, which only a GPU reaches. */
+const MOST_TOKENS_PER_CALL = 2_000_000;
 
 /** Sizes calls to the runtime by how fast the last one went. The grouping never affects results. */
 export interface Pace {

@@ -3,9 +3,7 @@ import { columnCount, type EncoderModel, type Progress } from '@threadwise/contr
 import { BATCH_FIELDS, logits, packBatch } from '@threadwise/models';
 import { countTokens, microBatches } from './micro-batches.ts';
 import { createPace } from './pace.ts';
-
-/** Fixed, so that a model's predictions do not depend on how it was trained. */
-const TOKEN_BUDGET = 1024;
+import { budgetFor } from './token-budget.ts';
 
 export interface Scorer {
   /** Each sequence's logits, in the order given. */
@@ -29,6 +27,8 @@ export async function createScorer(
     { fields: BATCH_FIELDS, width, forward: (weight, batch) => logits(model, weight, batch) },
     options,
   );
+  // Not the budget of training, so that a model's predictions do not depend on that.
+  const budget = budgetFor('auto', options.device);
   const pace = createPace(like);
   return {
     async logits(weights, sequences, progress) {
@@ -36,7 +36,7 @@ export async function createScorer(
       const result = new Array<number[]>(items.length);
       let done = 0;
       let tokensLeft = countTokens(items);
-      for (const call of pace.calls(microBatches(items, TOKEN_BUDGET), countTokens)) {
+      for (const call of pace.calls(microBatches(items, budget), countTokens)) {
         const { data } = await predictor.run(
           weights,
           call.map((group) => ({ lists: packBatch(group.map(({ tokens }) => tokens)), rows: group.length })),

@@ -1,0 +1,97 @@
+import { createRandom } from '@threadwise/random';
+import { describe, expect, test } from 'vitest';
+import { FIRST_SCALE, STEPS_TO_DOUBLE } from './loss-scale.ts';
+import { linear, matmul, reshape, sum } from './ops.ts';
+import { openSession } from './session.ts';
+import { createTrainer, type Step, type TrainerState, untrained } from './trainer.ts';
+import { input, type Tensor } from './value.ts';
+
+const tensor = (shape: number[], values: Iterable<number>): Tensor => ({ shape, data: Float32Array.from(values) });
+
+describe('fp16', () => {
+  const HALF = { device: 'cpu', threads: 1, precision: 'fp16' } as const;
+
+  test('rounds the operands and the result of a product', async () => {
+    const [a, b] = [input('float32', [1, 2]), input('float32', [2, 1])];
+    const session = await openSession([a, b], [matmul(a, b)], HALF);
+    const dot = async (x: number[], y: number[]) =>
+      (await session.run([tensor([1, 2], x), tensor([2, 1], y)]))[0]!.data[0];
+    // 16 bits hold 11 significant ones, and nothing above 65,504.
+    expect(await dot([1 + 2 ** -12, -1], [1, 1])).toBe(0);
+    expect(await dot([1, 2 ** -12], [1, 1])).toBe(1);
+    expect(await dot([1, 2 ** -10], [1, 1])).toBe(1 + 2 ** -10);
+    expect(await dot([256, 0], [256, 0])).toBe(Infinity);
+  });
+
+  /** The loss is w · x, so a step's gradient is its x. */
+  const trainerFrom = (state: TrainerState) =>
+    createTrainer(
+      state,
+      {
+        fields: { x: 'float32' },
+        loss: (weight, { x }) => sum(matmul(weight('w'), reshape(x, [1, 1]))),
+        clipNorm: 1e9,
+        weightDecay: 0.5,
+      },
+      HALF,
+    );
+  const start = (counters = {}): TrainerState => {
+    const state = untrained(new Map([['w', tensor([1, 1], [1])]]));
+    return { ...state, counters: { ...state.counters, scale: 1024, ...counters } };
+  };
+  const steps = (...xs: number[]): Step<'x'>[] => xs.map((x) => ({ learningRate: 0.01, microBatches: [{ x: [x] }] }));
+
+  test('a step that overflows halves the scale, and changes nothing else', async () => {
+    const trainer = await trainerFrom(start());
+    const records = await trainer.run(steps(0.5, 128, 0.25));
+    expect(records.map(({ skipped }) => skipped)).toEqual([false, true, false]);
+    expect(records.map(({ gradientNorm }) => gradientNorm)).toEqual([0.5, Infinity, 0.25]);
+
+    const without = await trainerFrom(start());
+    await without.run(steps(0.5, 0.25));
+    const { counters, ...tensors } = without.state();
+    expect(tensors.weight.get('w')!.data[0]).toBeLessThan(0.98);
+    expect(trainer.state()).toEqual({
+      ...tensors,
+      counters: { decay: counters.decay, stepsTaken: 3, stepsSkipped: 1, scale: 512, cleanSteps: 1 },
+    });
+  });
+
+  test('a skipped step counts alike wherever a call ends', async () => {
+    const [together, apart] = [await trainerFrom(start()), await trainerFrom(start())];
+    const all = steps(128, 0.5, 256, 0.25, 0.75);
+    await together.run(all);
+    for (const step of all) await apart.run([step]);
+    expect(apart.state()).toEqual(together.state());
+  });
+
+  test('the scale doubles after enough clean steps', async () => {
+    const trainer = await trainerFrom(start({ scale: FIRST_SCALE / 4, cleanSteps: STEPS_TO_DOUBLE - 2 }));
+    await trainer.run(steps(0.5));
+    expect(trainer.state().counters).toMatchObject({ scale: FIRST_SCALE / 4, cleanSteps: STEPS_TO_DOUBLE - 1 });
+    await trainer.run(steps(0.5));
+    expect(trainer.state().counters).toMatchObject({ scale: FIRST_SCALE / 2, cleanSteps: 0 });
+  });
+});
+
+test('int8 comes near a dense layer, and gives a row the same result whatever rows are beside it', async () => {
+  const random = createRandom('int8');
+  const draw = (...shape: number[]) =>
+    tensor(shape, Array.from({ length: shape.reduce((a, b) => a * b) }, () => random.normal()));
+  const [x, weight, bias] = [draw(3, 64), draw(16, 64), draw(16)];
+  const dense = async (precision: 'fp32' | 'int8', rows: Tensor) => {
+    const inputs = [input('float32', [3, 64]), input('float32', [16, 64]), input('float32', [16])] as const;
+    const session = await openSession(inputs, [linear(...inputs)], { device: 'cpu', precision });
+    return (await session.run([rows, weight, bias]))[0]!.data;
+  };
+  const [exact, rough] = [await dense('fp32', x), await dense('int8', x)];
+  const error = Math.hypot(...rough.map((value, i) => value - exact[i]!)) / Math.hypot(...exact);
+  expect(error).toBeGreaterThan(1e-4);
+  expect(error).toBeLessThan(0.02);
+
+  // The second row grows a thousandfold, and the third is all zeros.
+  const others = tensor([3, 64], x.data.map((value, i) => value * [1, 1000, 0][i >> 6]!));
+  const beside = await dense('int8', others);
+  expect(beside.subarray(0, 16)).toEqual(rough.subarray(0, 16));
+  expect(beside.subarray(32)).toEqual(bias.data);
+});

@@ -1,0 +1,54 @@
+import {
+  apply,
+  cast,
+  constant,
+  div,
+  input,
+  lookUpWeights,
+  mod,
+  mul,
+  product,
+  range,
+  reshape,
+  slice,
+  standardOperators,
+  sub,
+  toOnnxModel,
+  type Value,
+  type Weights,
+} from '@threadwise/autograd';
+import type { EncoderModel } from '@threadwise/contracts';
+import { logits } from './classifier.ts';
+import { MASKED } from './packed-batch.ts';
+
+/**
+ * An ONNX file for other programs, of standard operators and with its weights inside. It takes `input_ids` and `attention_mask`, both
+ * int64 of shape [batch, length] and padded on the right, and gives `probabilities`: what `finish` makes of the
+ * logits. Padding goes through the encoder like any token, and nothing attends to it.
+ */
+export function paddedModel(model: EncoderModel, weights: Weights, finish: (logits: Value) => Value): Uint8Array {
+  const [ids, mask] = [input('int64', []), input('int64', [])];
+  const shape = apply('Shape', [ids], { dtype: 'int64', shape: [2] });
+  const [B, L] = [slice(shape, 0, 0, 1), slice(shape, 0, 1, 1)];
+  ids.shape = mask.shape = [B, L];
+
+  const T = product(B, L);
+  const tokens = range(T);
+  const batch = {
+    words: reshape(ids, [T]),
+    word: tokens,
+    sequence: div(tokens, L),
+    position: mod(tokens, L),
+    first: mul(range(B), L),
+    key: range(B),
+    longest: L,
+    padding: mul(sub(cast(mask, 'float32'), 1), -MASKED),
+  };
+  const output = finish(logits(model, lookUpWeights(weights.keys(), Array.from(weights.values(), constant)), batch));
+  const names = new Map([
+    [ids, 'input_ids'],
+    [mask, 'attention_mask'],
+    [output, 'probabilities'],
+  ]);
+  return toOnnxModel([ids, mask], [output], { rewrites: [standardOperators], names }).bytes;
+}

@@ -1,0 +1,33 @@
+import { isOutOfMemory } from '@threadwise/autograd';
+import { type Device, type TrainSettings, UserError } from '@threadwise/contracts';
+
+/** Enough rows for a CPU's matrix products to run at full speed with little padding, and to fill a GPU. */
+const AUTOMATIC = { cpu: 1024, gpu: 8192 };
+
+/** It follows the kind of device and never the free memory, so that a run repeats. */
+export function budgetFor(setting: TrainSettings['tokenBudget'], device: Device): number {
+  return setting === 'auto' ? AUTOMATIC[device === 'cpu' ? 'cpu' : 'gpu'] : setting;
+}
+
+/** Runs `attempt` at the budget in force. `shortest` is the length of the shortest item that it will batch. */
+export type WithinMemory = <T>(shortest: number, attempt: (budget: number) => Promise<T>) => Promise<T>;
+
+/** Halves the budget, for good, whenever the device runs out of memory, until each item goes alone. */
+export function fallingBudget(budget: number, lowered: (budget: number) => void): WithinMemory {
+  return async (shortest, attempt) => {
+    for (;;) {
+      try {
+        return await attempt(budget);
+      } catch (error) {
+        if (!isOutOfMemory(error)) throw error;
+        if (budget < 2 * shortest) {
+          throw new UserError(
+            'The device ran out of memory even with one item at a time. Close other programs that use it, ' +
+              'lower maxTokens, or use a smaller encoder.',
+          );
+        }
+        lowered((budget = Math.floor(budget / 2)));
+      }
+    }
+  };
+}
