@@ -1,6 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gradients, integers, lookUpWeights, openSession, ragged, weightInputs } from '@threadwise/autograd';
+import {
+  gradients,
+  integers,
+  lookUpWeights,
+  openSession,
+  ragged,
+  usableDevices,
+  weightInputs,
+} from '@threadwise/autograd';
 import type { EncoderModel } from '@threadwise/contracts';
 import { resolveEncoder } from '@threadwise/hub';
 import {
@@ -17,7 +25,9 @@ import { createScorer } from '../packages/train/src/scorer.ts';
 import { withFormulaHead } from './support/formula-head.ts';
 
 const REFERENCE = join(import.meta.dirname, 'reference/training');
-const CPU = { device: 'cpu' } as const;
+const DEVICES = await usableDevices();
+const onEachDevice = (names: string[]) =>
+  names.flatMap((name) => DEVICES.map((device) => [name, device] as const));
 const NO_ALPHA = { alpha: 0, secondAlpha: null };
 
 interface Run {
@@ -49,7 +59,7 @@ async function expectTensors(found: ReadonlyMap<string, { data: Numbers }>, path
   }
 }
 
-describe.each(['roberta', 'bert'])('a tiny %s', async (name) => {
+describe.each(onEachDevice(['roberta', 'bert']))('a tiny %s on %s', async (name, device) => {
   const folder = join(REFERENCE, name);
   const run = JSON.parse(readFileSync(join(folder, 'run.json'), 'utf8')) as Run;
   const files = { config: join(folder, 'config.json'), weights: join(folder, 'model.safetensors') };
@@ -64,7 +74,7 @@ describe.each(['roberta', 'bert'])('a tiny %s', async (name) => {
   const targets = first.map(({ label }) => targetsOf(model.space, label, NO_ALPHA));
 
   test('has the same logits, and the same loss from them', async () => {
-    const logits = await (await createScorer(model, weights, CPU)).logits(weights, sequences);
+    const logits = await (await createScorer(model, weights, { device })).logits(weights, sequences);
     expect(relativeError(logits.flat(), run.logits.flat())).toBeLessThan(1e-4);
     const losses = shares.map((share, i) => share * itemLoss(model, logits[i]!, targets[i]!).crossEntropy);
     expect(losses.reduce((a, b) => a + b)).toBeCloseTo(run.losses[0]!, 5);
@@ -74,7 +84,7 @@ describe.each(['roberta', 'bert'])('a tiny %s', async (name) => {
     const inputs = weightInputs(weights);
     const batch = ragged(LABELLED_FIELDS);
     const loss = batchLoss(model, lookUpWeights(weights.keys(), inputs), batch.at(integers([0])));
-    const session = await openSession([...inputs, ...batch.inputs], gradients(loss, inputs), CPU);
+    const session = await openSession([...inputs, ...batch.inputs], gradients(loss, inputs), { device });
     const truth = targets.flatMap((item) => item.truth);
     const rivals = targets.flatMap((item) => item.rivals);
     const found = await session.run([
@@ -86,7 +96,14 @@ describe.each(['roberta', 'bert'])('a tiny %s', async (name) => {
   });
 
   test('has the same weights after ten steps, untrained embedding rows included', async () => {
-    const settings = { ...run, ...NO_ALPHA, dropout: 0, encoderDropout: null, tokenBudget: 40 };
+    const settings = {
+      ...run,
+      ...NO_ALPHA,
+      dropout: 0,
+      encoderDropout: null,
+      tokenBudget: 40,
+      precision: 'fp32' as const,
+    };
     const learner = await createLearner(
       {
         model,
@@ -97,7 +114,7 @@ describe.each(['roberta', 'bert'])('a tiny %s', async (name) => {
         seed: 0,
         rateAt: () => run.learningRate,
       },
-      CPU,
+      { device },
     );
     const losses = [
       ...(await learner.learn(batches.slice(0, 3))),
@@ -111,22 +128,20 @@ describe.each(['roberta', 'bert'])('a tiny %s', async (name) => {
 describe('the real', () => {
   const ALWAYS = ['FacebookAI/roberta-base', 'sentence-transformers/all-MiniLM-L6-v2'];
   // XLM-R is a download of 1.1 GB, so it is checked only where the real corpora are.
-  test.each(process.env.THREADWISE_TEST_DATA ? [...ALWAYS, 'FacebookAI/xlm-roberta-base'] : ALWAYS)(
-    '%s has the same logits',
-    { timeout: 600_000 },
-    async (name) => {
-      const path = join(REFERENCE, `${name.split('/')[1]!}.json`);
-      const expected = JSON.parse(readFileSync(path, 'utf8')) as {
-        sequences: number[][];
-        logits: number[][];
-      };
-      const { model, weights } = await withFormulaHead(
-        await resolveEncoder(name, { base: REFERENCE }),
-        'logits',
-      );
-      const sequences = expected.sequences.map((tokens) => Int32Array.from(tokens));
-      const logits = await (await createScorer(model, weights, CPU)).logits(weights, sequences);
-      expect(Math.max(...errors(logits.flat(), expected.logits.flat()))).toBeLessThan(1e-3);
-    },
-  );
+  test.each(
+    onEachDevice(process.env.THREADWISE_TEST_DATA ? [...ALWAYS, 'FacebookAI/xlm-roberta-base'] : ALWAYS),
+  )('%s on %s has the same logits', { timeout: 600_000 }, async (name, device) => {
+    const path = join(REFERENCE, `${name.split('/')[1]!}.json`);
+    const expected = JSON.parse(readFileSync(path, 'utf8')) as {
+      sequences: number[][];
+      logits: number[][];
+    };
+    const { model, weights } = await withFormulaHead(
+      await resolveEncoder(name, { base: REFERENCE }),
+      'logits',
+    );
+    const sequences = expected.sequences.map((tokens) => Int32Array.from(tokens));
+    const logits = await (await createScorer(model, weights, { device })).logits(weights, sequences);
+    expect(Math.max(...errors(logits.flat(), expected.logits.flat()))).toBeLessThan(1e-3);
+  });
 });

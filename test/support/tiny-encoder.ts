@@ -1,8 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { encoderConfigSchema, type EncoderFiles } from '@threadwise/contracts';
-import { encoderShapes, writeSafetensors } from '@threadwise/models';
-import { createRandom } from '@threadwise/random';
+import { randomEncoder, writeSafetensors } from '@threadwise/models';
 import { VOCABULARY } from '@threadwise/synthetic';
 
 const SPECIAL = ['[PAD]', '[UNK]', '[CLS]', '[SEP]', '[MASK]'];
@@ -60,18 +59,9 @@ export async function writeTinyEncoder(folder: string, { seed = 0 } = {}): Promi
     tokenizer: join(folder, 'tokenizer.json'),
     weights: join(folder, 'model.safetensors'),
   };
-  const random = createRandom(seed, 'tiny encoder');
-  const weights = Array.from(encoderShapes(encoderConfigSchema.parse(CONFIG)), ([name, shape]) => {
-    const draw = () =>
-      shape.length === 2 ? 0.05 * random.normal() : Number(name.endsWith('LayerNorm.weight'));
-    return [
-      name,
-      { shape, data: Float32Array.from({ length: shape.reduce((a, b) => a * b) }, draw) },
-    ] as const;
-  });
   await mkdir(folder, { recursive: true });
   await writeFile(files.config, JSON.stringify(CONFIG));
   await writeFile(files.tokenizer, JSON.stringify(TOKENIZER));
-  await writeSafetensors(files.weights, new Map(weights));
+  await writeSafetensors(files.weights, randomEncoder(encoderConfigSchema.parse(CONFIG), seed));
   return files;
 }

@@ -50,7 +50,11 @@ export function adamwStep(
  * Takes gradients that are `scale` times the true ones. Gives the true ones' L2 norm, and the true ones scaled
  * down, if need be, to a norm of `limit`.
  */
-export function clipByNorm(gradients: readonly Value[], limit: number, scale: Value): { clipped: Value[]; norm: Value } {
+export function clipByNorm(
+  gradients: readonly Value[],
+  limit: number,
+  scale: Value,
+): { clipped: Value[]; norm: Value } {
   // By rows first: one long float32 sum loses the small terms.
   const squares = gradients.map((gradient) => reshape(sum(reduce('SumSquare', gradient)), [1]));
   const norm = div(sqrt(sum(concat(squares, squares.length))), scale);

@@ -72,7 +72,11 @@ export function slice(x: Value, axis: number, start: Dim, length: Dim): Value {
 }
 
 /** Reduces the given axes (the last, by default) to size 1. */
-export function reduce(op: 'Sum' | 'SumSquare' | 'Max' | 'Min', x: Value, axes = [x.shape.length - 1]): Value {
+export function reduce(
+  op: 'Sum' | 'SumSquare' | 'Max' | 'Min',
+  x: Value,
+  axes = [x.shape.length - 1],
+): Value {
   const shape = x.shape.map((dim, axis) => (axes.includes(axis) ? 1 : dim));
   return apply(`Reduce${op}`, [x, integers(axes)], { dtype: x.dtype, shape });
 }

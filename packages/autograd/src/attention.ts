@@ -55,7 +55,12 @@ export interface AttentionTrace {
 export function attention(q: Value, k: Value, v: Value, grid: Grid, drop: (x: Value) => Value): Value {
   const { scale, byHead, pack } = geometry(grid, q);
   const padded = [q, k, v].map((x) => byHead(lookUpRows(x, grid.tokens))) as AttentionTrace['padded'];
-  const scores = batchedProduct(padded[0], padded[1], { rowsFirstA: true, rowsFirstB: true, transposeB: true, scale });
+  const scores = batchedProduct(padded[0], padded[1], {
+    rowsFirstA: true,
+    rowsFirstB: true,
+    transposeB: true,
+    scale,
+  });
   const weights = softmax(add(scores, grid.padding));
   const kept = drop(weights);
   const y = pack(batchedProduct(kept, padded[2], { rowsFirstB: true }));

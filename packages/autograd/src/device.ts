@@ -1,24 +1,44 @@
 import { type Device, UserError } from '@threadwise/contracts';
+import { findCudaSetup, type Lack, lackIn, lacksOf } from './cuda.ts';
 import { relu } from './ops.ts';
 import { openSession } from './session.ts';
 import { input } from './value.ts';
 
-const INSTALL_CUDA = 'ONNXRUNTIME_NODE_INSTALL=cuda12 node node_modules/onnxruntime-node/script/install.js';
+export interface ChosenDevice {
+  device: Device;
+  /** Why "auto" chose it; null if it was asked for by name. */
+  reason: string | null;
+}
 
 /** Settles "auto". A GPU that was asked for by name and does not work is an error, never a fallback. */
-export async function chooseDevice(wanted: Device | 'auto'): Promise<Device> {
-  if (wanted === 'cpu') return wanted;
-  const device = wanted === 'auto' ? 'cuda' : wanted;
+export async function chooseDevice(wanted: Device | 'auto'): Promise<ChosenDevice> {
+  if (wanted === 'cpu') return { device: wanted, reason: null };
+  const lacks = await whyNot(wanted === 'auto' ? 'cuda' : wanted);
+  if (wanted === 'auto') {
+    return lacks.length === 0
+      ? { device: 'cuda', reason: 'a GPU answered' }
+      : { device: 'cpu', reason: lacks[0]!.what };
+  }
+  if (lacks.length === 0) return { device: wanted, reason: null };
+  const lines = lacks.map(({ what, remedy }) => `  - ${what}. ${remedy}`);
+  throw new UserError([`device: ${wanted} cannot be used:`, ...lines, 'Or set device: cpu.'].join('\n'));
+}
+
+/** Empty if a session opens on the GPU. Only that decides: `nvidia-smi` may be absent where CUDA works. */
+export async function whyNot(device: Exclude<Device, 'cpu'>): Promise<Lack[]> {
   const x = input('float32', [1]);
   try {
     await (await openSession([x], [relu(x)], { device })).release();
-    return device;
+    return [];
   } catch (error) {
-    if (wanted === 'auto') return 'cpu';
-    throw new UserError(
-      `device: ${wanted} cannot be used: ${(error as Error).message.trim()}\n` +
-        `It needs an NVIDIA driver, CUDA, cuDNN and ONNX Runtime's CUDA provider, which this fetches:\n` +
-        `  ${INSTALL_CUDA}\nOr set device: cpu.`,
-    );
+    const lacks = lacksOf(await findCudaSetup());
+    return lacks.length > 0 ? lacks : [lackIn((error as Error).message)];
   }
+}
+
+/** The CPU, and each GPU that works. */
+export async function usableDevices(): Promise<Device[]> {
+  const devices: Device[] = ['cpu'];
+  for (let i = 0; (await whyNot(`cuda:${i}`)).length === 0; i++) devices.push(`cuda:${i}`);
+  return devices;
 }

@@ -1,7 +1,9 @@
+import type { Device } from '@threadwise/contracts';
 import { createRandom } from '@threadwise/random';
 import { describe, expect, test } from 'vitest';
 import { erf } from './arithmetic.ts';
 import { attention, attentionGrid } from './attention.ts';
+import { usableDevices } from './device.ts';
 import { RULES } from './gradient-rules.ts';
 import { gradients } from './gradients.ts';
 import * as ops from './ops.ts';
@@ -41,7 +43,10 @@ const MATRIX = [4, 5];
 const CASES: Record<keyof Primitives, Case[]> = {
   add: broadcasts(ops.add),
   mul: [...broadcasts(ops.mul), [[MATRIX], (x) => ops.mul(x, x)]],
-  sum: [[[MATRIX], ops.sum], [[[2, 3, 4]], ops.rowSums]],
+  sum: [
+    [[MATRIX], ops.sum],
+    [[[2, 3, 4]], ops.rowSums],
+  ],
   swapAxes: [[[[2, 3, 4]], ops.swapAxes]],
   reshape: [[[MATRIX], (x) => ops.reshape(x, [2, 10])]],
   linear: [[[MATRIX, [3, 5], [3]], ops.linear]],
@@ -50,7 +55,10 @@ const CASES: Record<keyof Primitives, Case[]> = {
   placeRows: [[[MATRIX], (x) => ops.placeRows(x, integers([6, 0, 2, 3]), 7)]],
   lookUpRows: [[[MATRIX], (x) => ops.lookUpRows(x, integers([2, 0, 2, 2, 3, 0]))]],
   layerNorm: [[[MATRIX, [5], [5]], (x, gain, bias) => ops.layerNorm(x, gain, bias, 1e-5)]],
-  attention: [[[TOKENS, TOKENS, TOKENS], attendToTwo((x) => x)], [[TOKENS, TOKENS, TOKENS], attendToTwo((x) => ops.mul(x, floats([2, 0, 2])))]],
+  attention: [
+    [[TOKENS, TOKENS, TOKENS], attendToTwo((x) => x)],
+    [[TOKENS, TOKENS, TOKENS], attendToTwo((x) => ops.mul(x, floats([2, 0, 2])))],
+  ],
   gelu: [[[MATRIX], ops.gelu]],
   relu: [[[MATRIX], ops.relu]],
   tanh: [[[MATRIX], ops.tanh]],
@@ -62,7 +70,7 @@ const CASES: Record<keyof Primitives, Case[]> = {
 };
 
 /** Compares each input's gradient with a central difference along a random direction. */
-async function checkGradients([shapes, f]: Case): Promise<void> {
+async function checkGradients(device: Device, [shapes, f]: Case): Promise<void> {
   const random = createRandom('finite differences');
   // Entries keep away from 0, where ReLU has its kink.
   const draw = (shape: readonly number[]): Tensor => ({
@@ -76,7 +84,7 @@ async function checkGradients([shapes, f]: Case): Promise<void> {
   const y = f(...(inputs as [Value, Value, Value]));
   const loss = ops.sum(ops.mul(y, constant(draw(y.shape as number[]))));
   const session = await openSession(inputs, [loss, ...gradients(loss, inputs)], {
-    device: 'cpu',
+    device,
     threads: 1,
   });
   const point = shapes.map(draw);
@@ -96,8 +104,12 @@ async function checkGradients([shapes, f]: Case): Promise<void> {
   }
 }
 
-describe.each(Object.keys(RULES) as (keyof Primitives)[])('the gradient of %s', (name) => {
-  test.each(CASES[name])('agrees with finite differences for %j', (...testCase) => checkGradients(testCase));
+describe.each(await usableDevices())('on %s', (device) => {
+  describe.each(Object.keys(RULES) as (keyof Primitives)[])('the gradient of %s', (name) => {
+    test.each(CASES[name])('agrees with finite differences for %j', (...testCase) =>
+      checkGradients(device, testCase),
+    );
+  });
 });
 
 test('an operation without a rule is named', () => {

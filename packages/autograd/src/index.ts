@@ -1,6 +1,7 @@
 export { adamwStep, coefficients } from './adamw.ts';
 export { cast, div, mod, range, slice, sub } from './arithmetic.ts';
 export { attention, attentionGrid } from './attention.ts';
+export { findCudaSetup } from './cuda.ts';
 export * from './device.ts';
 export * from './dropout.ts';
 export * from './gradients.ts';

@@ -55,7 +55,10 @@ export function toOnnxModel(
   const replacements = new Map<Value, Value>();
   function rewritten(value: Value): Value {
     if (!replacements.has(value)) {
-      const replacement = rewrites.reduce<Value | undefined>((found, rewrite) => found ?? rewrite(value), undefined);
+      const replacement = rewrites.reduce<Value | undefined>(
+        (found, rewrite) => found ?? rewrite(value),
+        undefined,
+      );
       replacements.set(value, replacement ?? value);
     }
     return replacements.get(value)!;
@@ -116,7 +119,8 @@ export function toOnnxModel(
       if (
         value.source.kind !== 'result' ||
         written.get(value.source.node)!.scope !== scope ||
-        taken.has(name) || names.has(original)
+        taken.has(name) ||
+        names.has(original)
       ) {
         const copy = names.get(original) ?? newName();
         scope.nodes.push({ name: copy, opType: 'Identity', input: [name], output: [copy] });

@@ -67,7 +67,13 @@ export function batchedProduct(
   b: Value,
   options: MatmulOptions & { rowsFirstA?: boolean; rowsFirstB?: boolean },
 ): Value {
-  const { transposeA = false, transposeB = false, rowsFirstA = false, rowsFirstB = false, scale = 1 } = options;
+  const {
+    transposeA = false,
+    transposeB = false,
+    rowsFirstA = false,
+    rowsFirstB = false,
+    scale = 1,
+  } = options;
   const shapeOf = ({ shape }: Value, rowsFirst: boolean) =>
     rowsFirst ? [...shape.slice(1, -1), shape[0]!, shape.at(-1)!] : shape;
   const [left, right] = [shapeOf(a, rowsFirstA), shapeOf(b, rowsFirstB)];

@@ -6,7 +6,10 @@ import { openSession } from './session.ts';
 import { createTrainer, type Step, type TrainerState, untrained } from './trainer.ts';
 import { input, type Tensor } from './value.ts';
 
-const tensor = (shape: number[], values: Iterable<number>): Tensor => ({ shape, data: Float32Array.from(values) });
+const tensor = (shape: number[], values: Iterable<number>): Tensor => ({
+  shape,
+  data: Float32Array.from(values),
+});
 
 describe('fp16', () => {
   const HALF = { device: 'cpu', threads: 1, precision: 'fp16' } as const;
@@ -39,7 +42,8 @@ describe('fp16', () => {
     const state = untrained(new Map([['w', tensor([1, 1], [1])]]));
     return { ...state, counters: { ...state.counters, scale: 1024, ...counters } };
   };
-  const steps = (...xs: number[]): Step<'x'>[] => xs.map((x) => ({ learningRate: 0.01, microBatches: [{ x: [x] }] }));
+  const steps = (...xs: number[]): Step<'x'>[] =>
+    xs.map((x) => ({ learningRate: 0.01, microBatches: [{ x: [x] }] }));
 
   test('a step that overflows halves the scale, and changes nothing else', async () => {
     const trainer = await trainerFrom(start());
@@ -68,7 +72,10 @@ describe('fp16', () => {
   test('the scale doubles after enough clean steps', async () => {
     const trainer = await trainerFrom(start({ scale: FIRST_SCALE / 4, cleanSteps: STEPS_TO_DOUBLE - 2 }));
     await trainer.run(steps(0.5));
-    expect(trainer.state().counters).toMatchObject({ scale: FIRST_SCALE / 4, cleanSteps: STEPS_TO_DOUBLE - 1 });
+    expect(trainer.state().counters).toMatchObject({
+      scale: FIRST_SCALE / 4,
+      cleanSteps: STEPS_TO_DOUBLE - 1,
+    });
     await trainer.run(steps(0.5));
     expect(trainer.state().counters).toMatchObject({ scale: FIRST_SCALE / 2, cleanSteps: 0 });
   });
@@ -77,7 +84,10 @@ describe('fp16', () => {
 test('int8 comes near a dense layer, and gives a row the same result whatever rows are beside it', async () => {
   const random = createRandom('int8');
   const draw = (...shape: number[]) =>
-    tensor(shape, Array.from({ length: shape.reduce((a, b) => a * b) }, () => random.normal()));
+    tensor(
+      shape,
+      Array.from({ length: shape.reduce((a, b) => a * b) }, () => random.normal()),
+    );
   const [x, weight, bias] = [draw(3, 64), draw(16, 64), draw(16)];
   const dense = async (precision: 'fp32' | 'int8', rows: Tensor) => {
     const inputs = [input('float32', [3, 64]), input('float32', [16, 64]), input('float32', [16])] as const;
@@ -90,7 +100,10 @@ test('int8 comes near a dense layer, and gives a row the same result whatever ro
   expect(error).toBeLessThan(0.02);
 
   // The second row grows a thousandfold, and the third is all zeros.
-  const others = tensor([3, 64], x.data.map((value, i) => value * [1, 1000, 0][i >> 6]!));
+  const others = tensor(
+    [3, 64],
+    x.data.map((value, i) => value * [1, 1000, 0][i >> 6]!),
+  );
   const beside = await dense('int8', others);
   expect(beside.subarray(0, 16)).toEqual(rough.subarray(0, 16));
   expect(beside.subarray(32)).toEqual(bias.data);

@@ -62,7 +62,10 @@ function quantiseRows(x: Value, largest: number, zero: number): { rows: Value; s
   const extent = max(reduce('Max', x), mul(reduce('Min', x), -1));
   const scales = reshape(div(max(extent, 1e-20), largest), [x.shape[0]!]);
   const zeros = cast(add(mul(scales, 0), zero), dtype);
-  return { rows: apply('QuantizeLinear', [x, scales, zeros], { dtype, shape: x.shape }, { axis: 0 }), scales };
+  return {
+    rows: apply('QuantizeLinear', [x, scales, zeros], { dtype, shape: x.shape }, { axis: 0 }),
+    scales,
+  };
 }
 
 function once<T>(make: (x: Value) => T): (x: Value) => T {

@@ -12,7 +12,8 @@ export const fusedGelu: Rewrite = ({ primitive }) =>
 
 /** Spells out the batched product that only ONNX Runtime has, for a file that other runtimes may read. */
 export const standardOperators: Rewrite = (value) => {
-  if (value.source.kind !== 'result' || value.source.node.op !== 'com.microsoft:FusedMatMul') return undefined;
+  if (value.source.kind !== 'result' || value.source.node.op !== 'com.microsoft:FusedMatMul')
+    return undefined;
   const { inputs, attributes } = value.source.node;
   const operands = ['A', 'B'].map((side, i) => {
     const x = inputs[i]!;

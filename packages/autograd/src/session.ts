@@ -27,9 +27,15 @@ export async function openSession(
 ): Promise<Session> {
   // The library reads this once, as it loads; hence the late import.
   process.env.ORT_DISABLE_TELEMETRY = '1';
+  // From Ampere on, cuBLAS would otherwise round the operands of 32-bit products to 11 significant bits.
+  if (device !== 'cpu') process.env.NVIDIA_TF32_OVERRIDE ??= '0';
   const ort = await import('onnxruntime-node');
+  // Whatever it would log as an error, it also throws.
+  ort.env.logLevel = 'fatal';
 
-  const { bytes, inputNames, outputNames } = toOnnxModel(inputs, outputs, { rewrites: [...rewrites, rewriteFor(precision, device)] });
+  const { bytes, inputNames, outputNames } = toOnnxModel(inputs, outputs, {
+    rewrites: [...rewrites, rewriteFor(precision, device)],
+  });
   const session = await ort.InferenceSession.create(bytes, {
     executionProviders: [
       device === 'cpu' ? 'cpu' : { name: 'cuda', deviceId: Number(device.split(':')[1] ?? 0) },
@@ -60,5 +66,8 @@ export async function openSession(
 
 /** By the words of the runtime's allocator, of CUDA and its libraries, and of C++. */
 export function isOutOfMemory(error: unknown): boolean {
-  return error instanceof Error && /Failed to allocate memory|out of memory|_ALLOC_FAILED|bad_alloc/i.test(error.message);
+  return (
+    error instanceof Error &&
+    /Failed to allocate memory|out of memory|_ALLOC_FAILED|bad_alloc/i.test(error.message)
+  );
 }

@@ -64,7 +64,8 @@ export async function createTrainer<Field extends string>(
   const graph = trainingGraph(state.weight, objective, scaled);
   const session = await openSession(graph.inputs, graph.outputs, options);
   const collectGarbage = garbageCollector();
-  const decayOf = ({ learningRate }: Step<Field>) => coefficients(1, learningRate, objective.weightDecay).decay;
+  const decayOf = ({ learningRate }: Step<Field>) =>
+    coefficients(1, learningRate, objective.weightDecay).decay;
 
   function feed(steps: readonly Step<Field>[]) {
     const { stepsTaken, stepsSkipped, scale, cleanSteps } = state.counters;

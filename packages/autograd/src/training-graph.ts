@@ -35,15 +35,29 @@ export interface Objective<Field extends string> {
  *
  * Unless `scaled`, the loss scale passes through unused and no step is skipped.
  */
-export function trainingGraph<Field extends string>(like: Weights, objective: Objective<Field>, scaled: boolean) {
+export function trainingGraph<Field extends string>(
+  like: Weights,
+  objective: Objective<Field>,
+  scaled: boolean,
+) {
   const names = [...like.keys()];
   const steps = ragged(STEP_FIELDS);
   const microBatches = ragged(objective.fields);
   const corrections = listInput('float32');
-  const state = [input('float32', []), input('float32', []), ...STATE_PARTS.flatMap(() => weightInputs(like))];
+  const state = [
+    input('float32', []),
+    input('float32', []),
+    ...STATE_PARTS.flatMap(() => weightInputs(like)),
+  ];
 
   function takeStep(stepIndex: Value, carried: Value[]): Value[] {
-    const [updates, records, scale, cleanSteps, ...tensors] = carried as [Value, Value, Value, Value, ...Value[]];
+    const [updates, records, scale, cleanSteps, ...tensors] = carried as [
+      Value,
+      Value,
+      Value,
+      Value,
+      ...Value[],
+    ];
     const step = steps.at(stepIndex);
     const weights = tensors.slice(0, names.length);
 
@@ -56,7 +70,10 @@ export function trainingGraph<Field extends string>(like: Weights, objective: Ob
 
     const { clipped, norm } = clipByNorm(summed, objective.clipNorm, scaled ? scale : scalar(1));
     const correction = takeRows(corrections, cast(updates, 'int64'));
-    const rates = { stepSize: reshape(mul(step.learningRate, correction), []), decay: reshape(step.decay, []) };
+    const rates = {
+      stepSize: reshape(mul(step.learningRate, correction), []),
+      decay: reshape(step.decay, []),
+    };
     const slots = weights.map((weight, i) => {
       const slot = { weight, first: tensors[names.length + i]!, second: tensors[2 * names.length + i]! };
       return adamwStep(slot, clipped[i]!, rates);
@@ -73,5 +90,10 @@ export function trainingGraph<Field extends string>(like: Weights, objective: Ob
   }
 
   const [, ...outputs] = loop(steps.count, [filled([1], 0), filled([steps.count, 2], 0), ...state], takeStep);
-  return { inputs: [...state, corrections, ...steps.inputs, ...microBatches.inputs], outputs, steps, microBatches };
+  return {
+    inputs: [...state, corrections, ...steps.inputs, ...microBatches.inputs],
+    outputs,
+    steps,
+    microBatches,
+  };
 }

@@ -2,6 +2,7 @@ import { CONTROLS, dataSettingsSchema, INPUTS, SPLITS } from '@threadwise/contra
 import { STAGES } from '@threadwise/pipeline';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { inspect } from './inspect.ts';
+import { doctor } from './doctor.ts';
 import { plan } from './plan.ts';
 import { asProgram } from './program.ts';
 import { builtPrograms } from './programs.ts';
@@ -67,6 +68,13 @@ threadwise
   .action(render);
 
 addStoreCommands(threadwise, examples);
+
+threadwise
+  .command('doctor')
+  .description("check the GPU's driver and provider, and train a few steps on each device")
+  .option('--json', 'print JSON')
+  .addHelpText('after', examples('doctor'))
+  .action(doctor);
 
 await asProgram(() => threadwise.parseAsync());
 

@@ -56,10 +56,14 @@ export const trainSettingsSchema = z.strictObject({
     ),
   precision: z
     .enum(['fp32', 'fp16'])
-    .describe('"fp16" is mixed precision, for a GPU: 16-bit matrix products, 32-bit weights and loss scaling.'),
+    .describe(
+      '"fp16" is mixed precision, for a GPU: 16-bit matrix products, 32-bit weights and loss scaling.',
+    ),
   tokenBudget: z
     .union([z.int().positive(), z.literal('auto')])
-    .describe('Padded tokens in a micro-batch. It bounds memory, and changes results only by rounding. "auto" suits it to the device.'),
+    .describe(
+      'Padded tokens in a micro-batch. It bounds memory, and changes results only by rounding. "auto" suits it to the device.',
+    ),
 });
 
 export type TrainSettings = z.infer<typeof trainSettingsSchema>;

@@ -8,7 +8,13 @@ import {
   type Weights,
 } from '@threadwise/autograd';
 import { columnCount, type EncoderModel, MARKERS } from '@threadwise/contracts';
-import { encoderShapes, readEncoderWeights, readWeights, withMarkerRows } from './encoder-weights.ts';
+import {
+  encoderShapes,
+  randomEncoder,
+  readEncoderWeights,
+  readWeights,
+  withMarkerRows,
+} from './encoder-weights.ts';
 import { encode } from './encoder.ts';
 import { head, headShapes, newHead } from './head.ts';
 import { headLoss } from './losses.ts';
@@ -53,8 +59,18 @@ export function batchLoss(
 
 /** The pretrained encoder at `path`, with new marker rows and a new head. */
 export async function initialWeights(model: EncoderModel, path: string, seed: number): Promise<Weights> {
-  const encoder = withMarkerRows(await readEncoderWeights(path, model.encoder), seed);
-  return new Map([...encoder, ...newHead(model.encoder.hidden_size, columnCount(model.space), seed)]);
+  return withNewParts(model, await readEncoderWeights(path, model.encoder), seed);
+}
+
+export function randomWeights(model: EncoderModel, seed: number): Weights {
+  return withNewParts(model, randomEncoder(model.encoder, seed), seed);
+}
+
+function withNewParts({ encoder, space }: EncoderModel, weights: Weights, seed: number): Weights {
+  return new Map([
+    ...withMarkerRows(weights, seed),
+    ...newHead(encoder.hidden_size, columnCount(space), seed),
+  ]);
 }
 
 /** The weights of a classifier that was trained and saved. */

@@ -62,6 +62,18 @@ export async function readWeights(path: string, shapes: ReadonlyMap<string, numb
   );
 }
 
+/** An encoder that has learnt nothing. */
+export function randomEncoder(config: EncoderConfig, seed: number): Weights {
+  const random = createRandom(seed, 'tiny encoder');
+  return new Map(
+    Array.from(encoderShapes(config), ([name, shape]) => {
+      const draw = () =>
+        shape.length === 2 ? 0.05 * random.normal() : Number(name.endsWith('LayerNorm.weight'));
+      return [name, { shape, data: Float32Array.from({ length: shape.reduce((a, b) => a * b) }, draw) }];
+    }),
+  );
+}
+
 /** Adds an embedding row for each marker. */
 export function withMarkerRows(weights: Weights, seed: number): Weights {
   const table = weights.get(WORD_TABLE)!;

@@ -46,7 +46,10 @@ export function encode(
 
   // Dropout keys, from the sequence's key, the position and the head: [T], [B, A, 1] and [B, A, L].
   const tokenKeys = add(lookUpRows(batch.key, batch.sequence), batch.position);
-  const headKeys = add(reshape(batch.key, [B, 1, 1]), reshape(mul(range(A), config.max_position_embeddings), [A, 1]));
+  const headKeys = add(
+    reshape(batch.key, [B, 1, 1]),
+    reshape(mul(range(A), config.max_position_embeddings), [A, 1]),
+  );
   const queryKeys = add(headKeys, range(L));
 
   const dense = (name: string, x: Value) => linear(x, weight(`${name}.weight`), weight(`${name}.bias`));
@@ -54,12 +57,16 @@ export function encode(
     layerNorm(x, weight(`${name}.LayerNorm.weight`), weight(`${name}.LayerNorm.bias`), config.layer_norm_eps);
 
   /** [T, H] -> [B, L, H] */
-  const pad = (x: Value) => reshape(placeRows(x, add(mul(batch.sequence, L), batch.position), product(B, L)), [B, L, H]);
+  const pad = (x: Value) =>
+    reshape(placeRows(x, add(mul(batch.sequence, L), batch.position), product(B, L)), [B, L, H]);
   const padding = reshape(batch.padding, [B, 1, L]);
 
   function embed(): Value {
     const words = lookUpRows(takeRows(weight(WORD_TABLE), batch.words), batch.word);
-    const positions = takeRows(weight('embeddings.position_embeddings.weight'), add(range(L), firstPosition(config)));
+    const positions = takeRows(
+      weight('embeddings.position_embeddings.weight'),
+      add(range(L), firstPosition(config)),
+    );
     const segment = takeRows(weight('embeddings.token_type_embeddings.weight'), integers([0]));
     const x = norm('embeddings', add(words, lookUpRows(add(positions, segment), batch.position)));
     return dropout(x, config.hidden_dropout_prob, 'embeddings', tokenKeys);
@@ -68,7 +75,9 @@ export function encode(
   /** [T, H] -> [T, H] */
   function attend(self: string, x: Value): Value {
     const [q, k, v] = [dense(`${self}.query`, x), dense(`${self}.key`, x), dense(`${self}.value`, x)];
-    return attention(q, k, v, grid, (weights) => dropout(weights, config.attention_probs_dropout_prob, self, queryKeys));
+    return attention(q, k, v, grid, (weights) =>
+      dropout(weights, config.attention_probs_dropout_prob, self, queryKeys),
+    );
   }
 
   /**

@@ -26,7 +26,11 @@ import { MASKED } from './packed-batch.ts';
  * int64 of shape [batch, length] and padded on the right, and gives `probabilities`: what `finish` makes of the
  * logits. Padding goes through the encoder like any token, and nothing attends to it.
  */
-export function paddedModel(model: EncoderModel, weights: Weights, finish: (logits: Value) => Value): Uint8Array {
+export function paddedModel(
+  model: EncoderModel,
+  weights: Weights,
+  finish: (logits: Value) => Value,
+): Uint8Array {
   const [ids, mask] = [input('int64', []), input('int64', [])];
   const shape = apply('Shape', [ids], { dtype: 'int64', shape: [2] });
   const [B, L] = [slice(shape, 0, 0, 1), slice(shape, 0, 1, 1)];
@@ -44,7 +48,9 @@ export function paddedModel(model: EncoderModel, weights: Weights, finish: (logi
     longest: L,
     padding: mul(sub(cast(mask, 'float32'), 1), -MASKED),
   };
-  const output = finish(logits(model, lookUpWeights(weights.keys(), Array.from(weights.values(), constant)), batch));
+  const output = finish(
+    logits(model, lookUpWeights(weights.keys(), Array.from(weights.values(), constant)), batch),
+  );
   const names = new Map([
     [ids, 'input_ids'],
     [mask, 'attention_mask'],

@@ -75,10 +75,7 @@ async function writeCheckpoint(file: string, { trainer, epochs, losses, best }: 
     for (const [name, tensor] of weights) tensors.set(`${prefix}/${name}`, tensor);
   }
   const list = (bytes: Uint8Array) => ({ data: Int32Array.from(bytes), shape: [bytes.length] });
-  tensors.set(
-    'counters',
-    list(Buffer.from(JSON.stringify({ epochs, losses, counters } satisfies Counters))),
-  );
+  tensors.set('counters', list(Buffer.from(JSON.stringify({ epochs, losses, counters } satisfies Counters))));
   tensors.set('digest', list(digestOf(tensors)));
 
   const temporary = `${file}.${process.pid}.tmp`;

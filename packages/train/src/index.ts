@@ -3,6 +3,8 @@ export type { DatasetFiles } from './dataset.ts';
 export type { RunInputs, RunSettings, TrialSettings } from './fine-tune.ts';
 export * from './predict-ngram.ts';
 export * from './predict.ts';
+export { findCudaSetup, usableDevices, whyNot } from '@threadwise/autograd';
+export { takeSampleSteps } from './sample-steps.ts';
 export * from './select.ts';
 export * from './train-ngram.ts';
 export * from './train.ts';

@@ -31,7 +31,10 @@ export interface LearnerSetup {
   examples: readonly Example[];
   /** An item's weight in its batch's mean loss. */
   weightOf: (label: string) => number;
-  settings: Pick<TrainSettings, 'dropout' | 'encoderDropout' | 'clipNorm' | 'weightDecay' | 'tokenBudget' | 'precision'> &
+  settings: Pick<
+    TrainSettings,
+    'dropout' | 'encoderDropout' | 'clipNorm' | 'weightDecay' | 'tokenBudget' | 'precision'
+  > &
     Alphas;
   seed: number;
   /** The learning rate at a step, counted from 0. */
@@ -112,7 +115,8 @@ export async function createLearner(setup: LearnerSetup, options: SessionOptions
       // An overflow is no fault while the loss scale can still fall.
       const scalable = trainer.state().counters.scale >= 1;
       const broken = records.findIndex(
-        ({ loss, gradientNorm, skipped }) => !Number.isFinite(skipped && scalable ? loss : loss + gradientNorm),
+        ({ loss, gradientNorm, skipped }) =>
+          !Number.isFinite(skipped && scalable ? loss : loss + gradientNorm),
       );
       if (broken >= 0) throw notFinite(`at step ${first + broken + 1}`, settings.precision);
       return records.map(({ loss }) => loss);
