@@ -1,6 +1,5 @@
 export * from './classifier.ts';
-export { encoderShapes, readEncoderWeights, WORD_TABLE } from './encoder-weights.ts';
-export { encoderShapes, randomEncoder, WORD_TABLE } from './encoder-weights.ts';
+export { encoderShapes, randomEncoder, readEncoderWeights, WORD_TABLE } from './encoder-weights.ts';
 export * from './ngram/index.ts';
 export * from './packed-batch.ts';
 export * from './safetensors.ts';
