@@ -23,6 +23,7 @@ export const tableSettingsShape = {
       author: column('its author'),
       author_name: column("its author's name, for maskNames, where the author is an id"),
       time: column('its time'),
+      date: column('its date, where the time is only a time of day'),
       text: name.optional().describe('The column that holds its text.'),
       label: columns('its label, or a list of columns of names, flags or targets'),
       split: column('its split'),

@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { splitProblems } from '../split-problems.ts';
 import { fileWith, HEADER, read, readLines, refusal } from '../test-data.ts';
@@ -61,12 +63,61 @@ test.each<[string, string, object?]>([
   ['labels in another case', CLEAN.replace('",counter', '", Counter '), { 'label-spelling': 1 }],
   ['a repeated header', CLEAN.replace('\n14', `\n${HEADER}\n14`), { 'repeated-header': 1 }],
   ['a short row', CLEAN.replace('buses.,', 'buses.'), { 'short-row': 1 }],
+  ['dates apart from times', CLEAN.replace('time', 'date,time').replace(/T([\d:]+)Z/g, ',$1')],
+  ['a wrapper of JSON', `{"id": 5, "users": [{"id": 1}], "messages": [${jsonLines.join()}]}`],
   ['a JSON list', `[\n${jsonLines.join(',\n')}\n]`],
   ['JSON Lines', `\uFEFF${jsonLines.join('\r\n\r\n')}`],
 ])('a file with %s gives the same result', async (_, content, repairs = {}) => {
   const data = await readLines([content]);
   expect(data.splits).toEqual((await readLines([CLEAN])).splits);
   expect(data.repairs).toEqual(repairs);
+});
+
+const SAVED = 'test/reference/tables';
+
+test.each(readdirSync(SAVED).filter((name) => name.startsWith('same-')))(
+  '%s gives the same result',
+  async (name) => {
+    expect(await read({ path: `${SAVED}/${name}` })).toEqual(await readLines([CLEAN]));
+  },
+);
+
+test('a list in Parquet is a set of labels', async () => {
+  const { items } = await read({ path: `${SAVED}/sets.parquet` });
+  expect([...items.values()].map(({ label }) => label)).toEqual(['["counter","dear"]', '[]', '["support"]']);
+});
+
+test('a workbook with rounded ids, or with two tables and no choice of sheet, is refused', async () => {
+  expect(await refusal(read({ path: `${SAVED}/long-ids.xlsx` }))).toMatch(/row 2: the id .* was rounded/);
+  const path = `${SAVED}/two-rounds.xlsx`;
+  expect(await refusal(read({ path }))).toMatch(/"Round 1", "Round 2" could be the table. Set data.sheet/);
+  expect(await refusal(read({ path, sheet: 'Round 3' }))).toMatch(/no sheet "Round 3"/);
+  expect(await read({ path, sheet: 'round 2' })).toEqual(await readLines([CLEAN]));
+});
+
+test.each<[string, (id: number, text: string) => string]>([
+  ['id,text,label\n', (id, text) => `${id},${text},x\n`],
+  ['', (id, text) => `${JSON.stringify({ id, text, label: 'x' })}\n`],
+])(
+  'a file that starts %j loses nothing between chunks, and a bad byte far down is placed',
+  async (header, rowOf) => {
+    const text = 'é語😀'.repeat(999);
+    const bytes = Buffer.from(header + Array.from({ length: 70 }, (_, id) => rowOf(id, text)).join(''));
+    const { messages } = await read({ path: fileWith(gzipSync(bytes)) });
+    expect([...messages.values()].map((message) => message.text === text)).toEqual(Array(70).fill(true));
+    const broken = fileWith(Buffer.concat([bytes, Buffer.from('caf\xe9!', 'latin1')]));
+    expect(await refusal(read({ path: broken }))).toContain(
+      `line ${header ? 72 : 71}: the file is not UTF-8`,
+    );
+  },
+);
+
+test("R's row numbers, escaped quotes and unquoted NA are understood", async () => {
+  const lines = ['"text"\t"label"', '"1"\t"Say \\"no\\""\t"NA"', '"2"\t"Other"\tNA'];
+  const { messages, items } = await readLines(lines);
+  expect([...items.values()].map(({ id, label }) => [messages.get(id)!.text, label])).toEqual([
+    ['Say "no"', 'NA'],
+  ]);
 });
 
 test('JSON numbers above 2^53 keep their digits', async () => {
@@ -171,6 +222,9 @@ test.each<[string, string | Buffer, RegExp]>([
   ['a quote that is never closed', CLEAN.replace('Café', '"Café'), /row 5: a double quote is not closed/],
   ['an unknown split', 'id,text,label,split\n1,a,x,holdout', /row 2: "holdout" is not a split/],
   ['a huge text', `id,text,label\n1,${'a'.repeat(1_000_001)},x`, /row 2: .*over the limit of 1000000/],
+  ['a gzip stream cut short', gzipSync(CLEAN).subarray(0, 99), /damaged or cut short/],
+  ['an old workbook', Buffer.from('d0cf11e0a1b11ae1', 'hex'), /is an .xls workbook/],
+  ['a JSON list cut short', `[\n${jsonLines.join(',\n')}`, /line 5: it is cut short/],
   ['only a header', HEADER, /no rows/],
   ['nothing', '\n', /is empty/],
   ['broken JSON', `${jsonLines[0]!}\n{"id": 2,}`, /line 2: it is not JSON/],

@@ -23,6 +23,7 @@ const SHORT = [
   'author',
   'author_name',
   'time',
+  'date',
   'split',
   'post_id',
   'conversation',
@@ -64,6 +65,11 @@ export function settleIds(rows: Draft[]): void {
     row.id = settle(row.id, 'id', row.place);
     row.parent &&= settle(row.parent, 'parent_id', row.place);
   }
+}
+
+/** Chat logs keep the date apart from the time of day. A workbook's date comes with a midnight of its own. */
+export function timeOf({ cells: { time = '', date = '' } }: Draft): string {
+  return date !== '' && /^\d\d?:\d\d/.test(time) ? `${date.replace('T00:00:00.000Z', '')} ${time}` : time;
 }
 
 /** Whether every initial claim has the time 0, so that times are offsets. */

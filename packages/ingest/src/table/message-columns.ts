@@ -18,6 +18,7 @@ const SYNONYMS: Record<Field, string> = {
   author: `author_id user_id speaker_id sender_id user speaker sender ${AUTHOR_NAMES}`,
   author_name: AUTHOR_NAMES,
   time: 'timestamp created_at created_utc created posted_at date datetime',
+  date: 'day',
   text: 'body content message comment full_text tweet utterance sentence comment_text',
   label: 'labels stance class category annotation',
   split: 'set subset partition',
@@ -30,6 +31,7 @@ const SYNONYMS: Record<Field, string> = {
 const TRAITS: Partial<Record<Field, Partial<ColumnRule>>> = {
   author: { ranked: true },
   author_name: { ranked: true },
+  date: { ranked: true },
   text: { required: true },
   // Partly labelled data and new messages are read with the settings of the labelled data.
   label: { list: true, dispensable: true },

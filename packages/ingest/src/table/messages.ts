@@ -3,7 +3,7 @@ import type { Corpus, IngestSettings } from '../corpus.ts';
 import type { Repairs } from '../repairs.ts';
 import { mergeRows, type Row } from '../repeated-ids.ts';
 import { absentColumn } from './columns.ts';
-import { type Draft, draftRows, settleIds, startsAtZero } from './drafts.ts';
+import { type Draft, draftRows, settleIds, startsAtZero, timeOf } from './drafts.ts';
 import type { Table } from './grid.ts';
 import { htmlToText } from './html.ts';
 import { readLabels, severalNames } from './label-cells.ts';
@@ -50,11 +50,7 @@ export function tableCorpus(
   const cells = (rows: Draft[], of: (row: Draft) => string | null | undefined) =>
     rows.map((row) => ({ place: row.place, value: of(row) ?? '' }));
   const fromZero = startsAtZero(postTable ? posts : messages);
-  const times = readTimes(
-    cells(drafts, (row) => row.cells.time),
-    { ...settings, fromZero },
-    repairs,
-  );
+  const times = readTimes(cells(drafts, timeOf), { ...settings, fromZero }, repairs);
   drafts.forEach((row, index) => (row.time = times[index]!));
   const names = severalNames(settings.columns?.label);
   const read = has('label')

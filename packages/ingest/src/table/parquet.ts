@@ -1,6 +1,7 @@
 import { UserError } from '@threadwise/contracts';
-import { parquetMetadata, parquetReadObjects, parquetSchema } from 'hyparquet';
+import { type FileMetaData, parquetMetadata, parquetReadObjects, parquetSchema } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
+import * as z from 'zod';
 import { readBytes } from '../files.ts';
 import type { PlacedObject } from '../json.ts';
 import { type Rules, fold, wantedNames } from './columns.ts';
@@ -17,12 +18,15 @@ export async function* parquetRows(path: string, columns: Rules): AsyncGenerator
     const wanted = wantedNames(columns);
     const read = names.filter((name) => wanted.some((known) => known.startsWith(fold(name))));
     const blank = Object.fromEntries(names.map((name) => [name, null]));
+    const ranges = rangeIndexes(metadata);
     let row = 0;
     for (const { num_rows } of metadata.row_groups) {
       const range = { rowStart: row, rowEnd: row + Number(num_rows) };
       const options = { file, metadata, compressors, columns: read.length > 0 ? read : names, ...range };
       for (const cells of await parquetReadObjects(options)) {
-        yield { place: `${path}, row ${++row}`, value: { ...blank, ...cells } };
+        const value: Record<string, unknown> = { ...blank, ...cells };
+        for (const { name, start, step } of ranges) value[name] = start + row * step;
+        yield { place: `${path}, row ${++row}`, value };
       }
     }
   } catch (error) {
@@ -30,4 +34,12 @@ export async function* parquetRows(path: string, columns: Rules): AsyncGenerator
       `${path} cannot be read as Parquet (${(error as Error).message}). Copy or save it again, or save it as CSV.`,
     );
   }
+}
+
+/** pandas writes a named index of evenly spaced numbers, such as ids, as a note in place of a column. */
+function rangeIndexes({ key_value_metadata }: FileMetaData) {
+  const note = key_value_metadata?.find(({ key }) => key === 'pandas')?.value ?? '{}';
+  const { index_columns = [] } = JSON.parse(note) as { index_columns?: unknown[] };
+  const range = z.object({ name: z.string(), start: z.int(), step: z.int() });
+  return index_columns.flatMap((index) => range.safeParse(index).data ?? []);
 }

@@ -11,7 +11,7 @@ import { workbookGrid } from './workbook.ts';
 export type { TableRecord };
 
 /** An object on one of the first lines. In CSV, a quote after a brace would be doubled. */
-const JSON_START = /^\s*(?:\[\s*)?\{|^\s*\[\s*\]\s*$|^(?:.*\r?\n){1,3}\{ ?"[^",]/;
+const JSON_START = /^\s*(?:\{|\[\s*[{[\]])|^(?:.*\r?\n){1,3}\{ ?"[^",]/;
 const HEAD_CHARACTERS = 100_000;
 
 /** Reads delimited text, JSON, JSON Lines, xlsx or Parquet, gzipped or not, and matches its columns to fields. */

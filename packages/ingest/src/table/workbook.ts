@@ -33,7 +33,7 @@ export async function workbookGrid(path: string, columns: Rules, named?: string)
   const source = all.length > 1 ? `${path}, sheet ${quote(sheet)}` : path;
   return {
     header,
-    rows: data.slice(row + 1).map((values) => values.map(toTheSecond)),
+    rows: data.slice(row + 1).map((values) => values.map(dateAsText)),
     placeOf: (index) => `${source}, row ${row + 1 + index}`,
   };
 }
@@ -44,9 +44,11 @@ function parseNumber(written: string): string {
   return Math.abs(number) < 1e15 ? String(number) : number.toExponential(16);
 }
 
-/** A date is a fraction of a day, which may fall just short of the minute that was typed. */
-function toTheSecond(value: unknown): unknown {
-  return value instanceof Date ? new Date(Math.round(value.getTime() / 1000) * 1000) : value;
+/** A date is a count of days, which may fall just short of the minute that was typed. A time of day alone is in 1899. */
+function dateAsText(value: unknown): unknown {
+  if (!(value instanceof Date)) return value;
+  const text = new Date(Math.round(value.getTime() / 1000) * 1000).toJSON() as string | null;
+  return text?.replace(/^1899-12-3\dT/, '');
 }
 
 /** With no known name in sight, the fullest row is the one to complain about. */
