@@ -1,11 +1,4 @@
-import {
-  compareText,
-  isPlaceholder,
-  joinLabel,
-  type Labelling,
-  labelParts,
-  SPLITS,
-} from '@threadwise/contracts';
+import { compareText, joinLabel, type Labelling, labelParts, SPLITS, textKey } from '@threadwise/contracts';
 import type { GivenItem } from './corpus.ts';
 import type { Trees } from './forest.ts';
 import { groupBy, tally } from './grouping.ts';
@@ -23,14 +16,16 @@ export function mergeRepeatedTexts(
 ): GivenItem[] {
   if (labelling.task === 'single-label' || features.includes('replies')) return items;
   const lateness = ({ split }: GivenItem) => (split === null ? -1 : SPLITS.indexOf(split));
-  return [...groupBy(items, ({ message }) => messages.get(message)!.text)].flatMap(([text, copies]) => {
-    if (copies.length === 1 || isPlaceholder(text)) return copies;
-    const labels = tally(copies.map(({ label }) => label));
-    count(repairs, 'repeated-text', copies.length - 1);
-    if (labels.size > 1) count(repairs, 'conflicting-text');
-    const [kept] = copies.sort((a, b) => lateness(b) - lateness(a) || compareText(a.id, b.id));
-    return [{ ...kept!, label: mergedLabel(labelling, labels) }];
-  });
+  return [...groupBy(items, ({ message }) => textKey(messages.get(message)!.text))].flatMap(
+    ([key, copies]) => {
+      if (copies.length === 1 || key === null) return copies;
+      const labels = tally(copies.map(({ label }) => label));
+      count(repairs, 'repeated-text', copies.length - 1);
+      if (labels.size > 1) count(repairs, 'conflicting-text');
+      const [kept] = copies.sort((a, b) => lateness(b) - lateness(a) || compareText(a.id, b.id));
+      return [{ ...kept!, label: mergedLabel(labelling, labels) }];
+    },
+  );
 }
 
 function mergedLabel(labelling: Labelling, labels: Map<string, number>): string {

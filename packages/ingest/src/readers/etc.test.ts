@@ -56,5 +56,6 @@ test.skipIf(!REAL_DATA).each([
 ])('every real tweet about %s is an item, or is merged into one', async (subset, tweets) => {
   const { items, repairs } = await read({ path: join(REAL_DATA!, 'etc/all_data_tweet_text.csv'), subset });
   expect(items.size + (repairs['repeated-text'] ?? 0)).toBe(tweets);
+  expect(repairs).not.toHaveProperty('text-across-splits');
   expect(items.size).toBeGreaterThan(0.95 * tweets);
 });
