@@ -1,0 +1,113 @@
+import { randomUUID } from 'node:crypto';
+import { createReadStream, createWriteStream, existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { join, relative, resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import {
+  compareText,
+  ENCODER_MODEL,
+  MARKERS,
+  MODEL_FOLDER,
+  type ModelFolder,
+  readJson,
+  UserError,
+  writeJson,
+} from '@threadwise/contracts';
+import { exportedTokenizer } from '@threadwise/featurise';
+import { calibrate } from '@threadwise/models';
+import { onExit } from '@threadwise/store';
+import { columnNames } from '../model/prediction.ts';
+import {
+  DESCRIPTION_FILE,
+  findInStore,
+  FROZEN_FOLDER,
+  type ModelChoice,
+  type SavedModel,
+} from '../model/saved-model.ts';
+import { modelCard } from './model-card.ts';
+
+export type ExportOptions = Omit<ModelChoice, 'ensemble'>;
+
+export interface Exported {
+  folder: string;
+  system: string;
+  /** Null for a model that takes none. */
+  seed: number | null;
+  /** Relative to the folder. */
+  files: string[];
+}
+
+/** Writes one run of a pipeline's system, by default the best on validation, to a new or empty folder. */
+export async function exportModel(
+  name: string,
+  path: string,
+  options: ExportOptions = {},
+): Promise<Exported> {
+  const folder = resolve(path);
+  if (existsSync(folder) && (!statSync(folder).isDirectory() || readdirSync(folder).length > 0)) {
+    throw new UserError(`${folder} exists, and is not an empty folder. Remove it, or name another.`);
+  }
+  const saved = await findInStore(name, { ...options, ensemble: false });
+
+  // The folder appears whole or not at all.
+  const temporary = `${folder}.${randomUUID()}.tmp`;
+  const discard = () => rmSync(temporary, { recursive: true, force: true });
+  const forget = onExit(discard);
+  try {
+    await mkdir(temporary, { recursive: true });
+    await writeFolder(temporary, saved);
+    await rename(temporary, folder);
+  } finally {
+    discard();
+    forget();
+  }
+  const { system, seeds } = saved.description;
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => relative(folder, join(entry.parentPath, entry.name)));
+  return { folder, system, seed: seeds[0] ?? null, files: files.sort(compareText) };
+}
+
+async function writeFolder(folder: string, saved: SavedModel): Promise<void> {
+  const { space, calibration, tokenizer, frozen } = saved;
+  const description: ModelFolder = {
+    ...saved.description,
+    columns: columnNames(space),
+    calibration,
+    thresholds: space.kind === 'labels' ? calibrate(space, calibration, space.thresholds) : null,
+  };
+  await writeJson(join(folder, DESCRIPTION_FILE), MODEL_FOLDER, description);
+  await copy(saved.runs[0]!.model, join(folder, 'model.json'));
+  await copy(saved.runs[0]!.weights, join(folder, 'model.safetensors'));
+  if (description.kind === 'encoder') await writeFineTuned(folder, saved);
+  if (frozen) {
+    await mkdir(join(folder, FROZEN_FOLDER));
+    await copy(frozen.config, join(folder, FROZEN_FOLDER, 'config.json'));
+    await copy(frozen.weights, join(folder, FROZEN_FOLDER, 'model.safetensors'));
+    await copy(tokenizer!.tokenizer, join(folder, FROZEN_FOLDER, 'tokenizer.json'));
+  }
+  const hasOnnx = existsSync(join(folder, 'model.onnx'));
+  await writeFile(join(folder, 'README.md'), modelCard(description, space, hasOnnx));
+}
+
+/** What transformers and onnxruntime read. */
+async function writeFineTuned(folder: string, { runs, tokenizer }: SavedModel): Promise<void> {
+  const write = (name: string, value: object, indent = 2) =>
+    writeFile(join(folder, name), `${JSON.stringify(value, null, indent)}\n`);
+  const run = runs[0]!;
+  const model = await readJson(run.model, ENCODER_MODEL);
+  const { encoder } = model;
+  const exported = exportedTokenizer(await readFile(tokenizer!.tokenizer, 'utf8'), encoder);
+  await write('tokenizer.json', exported.tokenizer, 0);
+  await write('tokenizer_config.json', exported.config);
+  await write('config.json', {
+    ...encoder,
+    pad_token_id: encoder.pad_token_id ?? undefined,
+    vocab_size: encoder.vocab_size + MARKERS.length,
+  });
+}
+
+/** Unlike `copyFile`, it does not pass on the mode of the store's files. */
+function copy(from: string, to: string): Promise<void> {
+  return pipeline(createReadStream(from), createWriteStream(to));
+}

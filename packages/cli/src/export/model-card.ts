@@ -1,0 +1,92 @@
+import type { Input, LabelSpace, ModelFolder, ModelKind } from '@threadwise/contracts';
+import { escapeMarkdown as plain } from '@threadwise/report';
+import { createPresenter } from '../model/prediction.ts';
+
+const KINDS: Record<ModelKind, string> = {
+  encoder: 'a fine-tuned encoder',
+  ngram: 'logistic regression on character n-grams',
+  logistic: 'logistic regression on word n-grams and linguistic features',
+  fasttext: 'fastText',
+  mtl: 'a small net on frozen sentence vectors',
+};
+
+const READS: Record<Input, string> = {
+  single: 'the message alone',
+  pair: 'the message and its parent',
+  tc: 'the chain from the initial claim to the message',
+  'tc+t': 'the chain from the initial claim to the message, with its times',
+  'tc+u': 'the chain from the initial claim to the message, with its authors',
+  'tc+u+t': 'the chain from the initial claim to the message, with its authors and times',
+};
+
+const PYTHON = `
+From Python, given the text that \`threadwise render\` shows for a message:
+
+\`\`\`python
+import onnxruntime
+from transformers import AutoTokenizer
+
+tokenizer = AutoTokenizer.from_pretrained(".")
+batch = tokenizer(rendered, add_special_tokens=False, padding=True, return_tensors="np")
+[probabilities] = onnxruntime.InferenceSession("model.onnx").run(None, dict(batch))
+\`\`\`
+
+\`columns\` in \`threadwise.json\` names the columns of \`probabilities\`.
+`;
+
+/** README.md, with the front matter that the Hugging Face hub reads. */
+export function modelCard(model: ModelFolder, space: LabelSpace, hasOnnx: boolean): string {
+  const { rendering, scores, seeds } = model;
+  const facts: [string, string | null][] = [
+    ['Model', KINDS[model.kind]],
+    ['Encoder', model.encoder],
+    [
+      'Reads',
+      READS[rendering?.input ?? 'single'] + (rendering ? `, in up to ${rendering.maxTokens} tokens` : ''),
+    ],
+    ['Classifies', model.data.targets === 'all' ? 'every message' : 'replies, and no initial claims'],
+    ['Task', space.labelling.task],
+    ['Labels', createPresenter(space).names.join(', ')],
+    ['Subset', model.subset],
+    ['Seed', seeds.length > 0 ? seeds.join(', ') : null],
+    [`Validation ${scores.metric}`, scores.validation.toFixed(1)],
+    [`Test ${scores.metric}`, scores.test.toFixed(1)],
+    ['Temperature', model.calibration.temperature.toPrecision(3)],
+  ];
+  const synthetic = model.synthetic ? '\n**It was trained and scored on synthetic data.**\n' : '';
+  return `---
+library_name: threadwise
+pipeline_tag: text-classification
+---
+
+# ${plain(`${model.pipeline}: ${model.system}`)}
+
+A classifier of messages in threaded discussions, trained with threadwise.
+${synthetic}
+| Property | Value |
+| :-- | :-- |
+${facts.flatMap(([name, value]) => (value === null ? [] : `| ${name} | ${plain(value)} |`)).join('\n')}
+
+## Use
+
+In this folder:
+
+\`\`\`sh
+threadwise predict . threads.csv --out labels.csv
+\`\`\`
+
+\`\`\`ts
+import { loadModel } from 'threadwise';
+
+const model = await loadModel('.');
+const { predictions } = await model.classify(messages);
+\`\`\`
+${hasOnnx ? PYTHON : ''}
+## Limits
+
+- The scores are those of this one run, from 0 to 100. The validation score took part in choosing it, and so is optimistic.
+- The probabilities are calibrated on held-out items of the training data. They and the scores hold only for messages like those.
+- Weights can give away training text. A model that has no encoder lists words, or parts of words, from it.
+- The licences of the training data and of any encoder may bind this model.
+`;
+}

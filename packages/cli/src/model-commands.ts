@@ -1,0 +1,68 @@
+import { type Command, InvalidArgumentError, type Option } from 'commander';
+import { type ExportOptions, exportModel } from './export/export-model.ts';
+import { printable, printResult } from './output.ts';
+import { predict } from './predict/predict.ts';
+
+/** The commands that put a trained model to use. */
+export function addModelCommands(
+  threadwise: Command,
+  examples: (...lines: string[]) => string,
+  formatOption: Option,
+): void {
+  withChoice(threadwise.command('predict'))
+    .description('label new threads')
+    .argument('<model>', "a pipeline's name, or a folder that export wrote")
+    .argument('[data]', "a data file or folder, or a pipeline's name; by default the model's own pipeline")
+    .option('--ensemble', "average the system's reported runs")
+    .option('--unlabelled', 'label only the messages that have no label')
+    .addOption(formatOption)
+    .option('--vectors <file>', 'for a model trained on vectors made elsewhere: those of the new messages')
+    .option('--vector-ids <file>', 'for vectors in .npy: a table whose id column names their rows')
+    .option('--device <device>', 'auto, cpu, cuda or cuda:<number>', parseDevice, 'auto')
+    .option('--text', "also give each message's text, as masked for the model")
+    .option('--out <file>', 'write a .csv, .jsonl or .parquet file, and the messages left out beside it')
+    .option('--json', 'print a line of JSON a message, in place of CSV')
+    .addHelpText(
+      'after',
+      examples(
+        'predict demo data/new.csv',
+        'predict forum --unlabelled --out rest.csv',
+        'predict models/forum data/new.jsonl --out labels.parquet',
+      ),
+    )
+    .action(predict);
+
+  withChoice(threadwise.command('export'))
+    .description('write a trained model to a folder that needs no workspace')
+    .argument('<name>', "the pipeline's name")
+    .argument('<folder>', 'a new or empty folder')
+    .option('--json', 'print the system, its seed and the files as JSON')
+    .addHelpText(
+      'after',
+      examples('export demo models/demo', 'export demo models/pair --system pair --seed 200'),
+    )
+    .action(async (name: string, path: string, options: ExportOptions & { json?: boolean }) => {
+      const exported = await exportModel(name, path, options);
+      const { system, seed, folder, files } = exported;
+      const summary = `Wrote ${system}${seed === null ? '' : `, seed ${seed},`} to ${folder}: ${files.join(', ')}`;
+      await printResult(options.json ? JSON.stringify(exported) : printable(summary));
+    });
+}
+
+function withChoice(command: Command): Command {
+  return command
+    .option('--system <name>', 'by default, the best on validation')
+    .option('--seed <seed>', "by default, the system's best run on validation", parseSeed)
+    .option('--subset <name>', 'in a pipeline that has subsets');
+}
+
+function parseSeed(text: string): number {
+  if (!/^-?\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
+  return Number(text);
+}
+
+function parseDevice(text: string): string {
+  if (!/^(auto|cpu|cuda(:\d+)?)$/.test(text))
+    throw new InvalidArgumentError('Give auto, cpu, cuda or cuda:<number>.');
+  return text;
+}

@@ -1,0 +1,88 @@
+import { once } from 'node:events';
+import { existsSync, realpathSync } from 'node:fs';
+import { format, parse } from 'node:path';
+import { type DataSettings, type Device, SILENT, UserError } from '@threadwise/contracts';
+import { findWorkspace, loadPipeline, pipelineNames, type RunChoice } from '@threadwise/pipeline';
+import { replaceFile } from '@threadwise/store';
+import { display } from '../display.ts';
+import { openClassifier } from '../model/classifier.ts';
+import type { FileOptions } from '../model/load-model.ts';
+import { readNewData } from '../model/new-data.ts';
+import type { Skipped } from '../model/prediction.ts';
+import { findModel, type SavedModel } from '../model/saved-model.ts';
+import { printable, printResult } from '../output.ts';
+import { describeModel } from './describe-model.ts';
+import { csvLines, jsonLines, writeCsv, writerFor } from './prediction-files.ts';
+
+interface PredictOptions extends RunChoice, FileOptions {
+  device: Device | 'auto';
+  out?: string;
+  json?: boolean;
+}
+
+export async function predict(
+  model: string,
+  data: string | undefined,
+  options: PredictOptions,
+): Promise<void> {
+  const { out } = options;
+  const write = out === undefined ? null : writerFor(out);
+  const saved = await findModel(model, options);
+  const newData = await readNewData(saved, dataToLabel(saved, data), options);
+  if (out !== undefined) [out, skippedFile(out)].forEach((path) => refuseToReplace(path, newData.files));
+  display.print(printable(`Using ${describeModel(saved.description)}`));
+  for (const { count, rule } of newData.threads.repairs)
+    display.print(printable(`Repaired (${count}): ${rule}`));
+
+  const { labels, classify, release } = await openClassifier(saved, {
+    ...SILENT,
+    device: options.device,
+    progress: (progress) => display.progress('predict', progress),
+  });
+  const { predictions, skipped } = classify(newData, options);
+  const columns = { labels, text: options.text ?? false };
+  if (write) {
+    await replaceFile(out!, (temporary) => write(temporary, columns, predictions));
+    const records = [['id', 'reason'], ...skipped.map(({ id, reason }) => [id, reason])];
+    await replaceFile(skippedFile(out!), (temporary) => writeCsv(temporary, records));
+  } else {
+    for await (const line of options.json ? jsonLines(predictions) : csvLines(columns, predictions)) {
+      if (process.stdout.isTTY) await printResult(printable(line));
+      else if (!process.stdout.write(`${line}\n`)) await once(process.stdout, 'drain');
+    }
+  }
+  await release();
+
+  display.clear();
+  for (const [reason, ids] of byReason(skipped)) {
+    display.print(
+      printable(`No prediction (${ids.length}): ${reason}${write ? '' : ` Ids: ${ids.join(', ')}`}`),
+    );
+  }
+  if (write) display.print(`Wrote ${out!}, and the messages without a prediction to ${skippedFile(out!)}`);
+}
+
+function dataToLabel({ trainingData }: SavedModel, data: string | undefined): string | DataSettings {
+  if (data === undefined) {
+    if (trainingData) return trainingData;
+    throw new UserError('A model folder holds no data. Name the file to label after it.');
+  }
+  const root = findWorkspace('.');
+  return !existsSync(data) && pipelineNames(root).includes(data) ? loadPipeline(root, data).data : data;
+}
+
+function skippedFile(out: string): string {
+  return format({ ...parse(out), base: undefined, ext: '.skipped.csv' });
+}
+
+function refuseToReplace(path: string, inputs: readonly string[]): void {
+  if (existsSync(path) && inputs.some((input) => realpathSync(input) === realpathSync(path))) {
+    throw new UserError(`${path} is the data to label, and would be lost. Give --out another name.`);
+  }
+}
+
+function byReason(skipped: readonly Skipped[]): Map<string, string[]> {
+  const groups = new Map(skipped.map(({ reason }) => [reason, [] as string[]]));
+  for (const { id, reason } of skipped) groups.get(reason)!.push(id);
+  return groups;
+}

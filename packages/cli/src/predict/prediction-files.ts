@@ -1,0 +1,78 @@
+import { createWriteStream } from 'node:fs';
+import { extname } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { UserError, writeParquet } from '@threadwise/contracts';
+import { stringify } from 'csv-stringify/sync';
+import type { Prediction } from '../model/prediction.ts';
+
+/** A table has id, label, a probability for each of `labels`, and then perhaps the text. */
+interface Columns {
+  labels: readonly string[];
+  text: boolean;
+}
+
+type Cell = string | number;
+type Predictions = AsyncIterable<Prediction>;
+type Writer = (path: string, columns: Columns, predictions: Predictions) => Promise<void>;
+
+const NUMBER = /^[-+]?\d+(\.\d+)?$/;
+/** Excel reads UTF-8 only after it. */
+const BYTE_ORDER_MARK = '\uFEFF';
+
+const WRITERS = new Map<string, Writer>([
+  ['.csv', (path, columns, predictions) => writeLines(path, csvLines(columns, predictions), BYTE_ORDER_MARK)],
+  ['.jsonl', (path, _, predictions) => writeLines(path, jsonLines(predictions))],
+  ['.parquet', writeTable],
+]);
+
+export function writerFor(path: string): Writer {
+  const writer = WRITERS.get(extname(path).toLowerCase());
+  if (writer) return writer;
+  throw new UserError(`${path} names no format. End it in one of: ${[...WRITERS.keys()].join(', ')}.`);
+}
+
+export async function* jsonLines(predictions: Predictions): AsyncIterable<string> {
+  for await (const prediction of predictions) yield JSON.stringify(prediction);
+}
+
+export async function* csvLines(columns: Columns, predictions: Predictions): AsyncIterable<string> {
+  yield csvLine(Object.keys(typesOf(columns)));
+  for await (const row of rowsOf(columns, predictions)) yield csvLine(Object.values(row));
+}
+
+export function writeCsv(path: string, records: readonly string[][]): Promise<void> {
+  return writeLines(path, records.map(csvLine), BYTE_ORDER_MARK);
+}
+
+/** Text that a spreadsheet would run as a formula gets a leading apostrophe. A label such as -1 is no formula. */
+function csvLine(cells: readonly Cell[]): string {
+  return stringify([cells], {
+    eof: false,
+    quoted_match: /[\r\n;\t]/,
+    cast: { string: (value) => ({ value, escape_formulas: !NUMBER.test(value) }) },
+  });
+}
+
+function writeLines(path: string, lines: AsyncIterable<string> | string[], start = ''): Promise<void> {
+  return pipeline(async function* () {
+    yield start;
+    for await (const line of lines) yield `${line}\n`;
+  }, createWriteStream(path));
+}
+
+function writeTable(path: string, columns: Columns, predictions: Predictions): Promise<void> {
+  const table = { kind: 'new-predictions', version: 1, columns: typesOf(columns) };
+  return writeParquet<object>(path, table, rowsOf(columns, predictions));
+}
+
+function typesOf({ labels, text }: Columns) {
+  const probabilities = Object.fromEntries(labels.map((name) => [`p_${name}`, 'number'] as const));
+  return { id: 'text', label: 'text', ...probabilities, ...(text && { text: 'text' }) };
+}
+
+async function* rowsOf({ labels }: Columns, predictions: Predictions): AsyncIterable<Record<string, Cell>> {
+  for await (const { id, label, probabilities, text } of predictions) {
+    const numbers = Object.fromEntries(labels.map((name) => [`p_${name}`, probabilities[name]!]));
+    yield { id, label, ...numbers, ...(text !== undefined && { text }) };
+  }
+}

@@ -1,0 +1,120 @@
+import {
+  DATA_SUMMARY,
+  type DataSettings,
+  type ModelDescription,
+  type ModelKind,
+  readJson,
+  RESULTS,
+  type TokenizerFiles,
+  UserError,
+} from '@threadwise/contracts';
+import { resolveEncoder } from '@threadwise/hub';
+import { blobPath, hasBlob, isWeights, type TaskRecord } from '@threadwise/store';
+import type { Pipeline } from '../file/load-pipeline.ts';
+import { EVALUATE, type Graph, withAncestors } from '../graph/graph.ts';
+import { readLastRun } from '../plan/history.ts';
+import type { InputsOf, SettingsOf, TaskKind } from '../task-kinds.ts';
+import { chooseRuns, type RunChoice } from './choose-runs.ts';
+import { digestSourceFiles } from './source-digests.ts';
+
+export interface Trained {
+  /** Its `data` is all of ingest's settings, with `targets` as they apply to new data. */
+  description: ModelDescription;
+  /** Paths in the store. */
+  runs: { model: string; weights: string; heldOut: string }[];
+  tokenizer: TokenizerFiles | null;
+  frozen: { config: string; weights: string } | null;
+}
+
+/**
+ * A system as the pipeline's last run left it. Everything comes from the records of that run, so the model stays
+ * usable when the data is edited or gone, and after an upgrade.
+ */
+export async function findTrained(pipeline: Pipeline, graph: Graph, choice: RunChoice): Promise<Trained> {
+  const { name, store, root } = pipeline;
+  const last = await readLastRun(pipeline);
+  const runFirst = (why: string) => new UserError(`${why} Run \`threadwise run ${name}\` first.`);
+  const edited = () =>
+    runFirst(`The pipeline ${name} has changed since its last run, or the store has lost it.`);
+  const recordOf = (id: string | undefined): TaskRecord => {
+    const record = id === undefined ? undefined : last.get(id)?.record;
+    if (!record) throw edited();
+    return record;
+  };
+  const fileOf = async (id: string, file: string) => {
+    const digest = recordOf(id).outputs.find((output) => output.name === file)?.digest;
+    if (digest !== undefined && (await hasBlob(store, digest))) return blobPath(store, digest);
+    if (!isWeights(file)) throw edited();
+    throw new UserError(
+      `The store lacks the weights of ${id}. \`threadwise pull ${name} --weights\` fetches them from a remote.`,
+    );
+  };
+
+  if (!last.has(EVALUATE)) throw runFirst(`The pipeline ${name} has not been run as far as its results.`);
+  const results = await readJson(await fileOf(EVALUATE, 'results.json'), RESULTS);
+  const { system, subset, runs, scores } = chooseRuns(name, results, choice);
+  const tasks = runs.map(({ seed }) => {
+    const run = graph.runs.find(
+      (run) => run.system === system.name && run.subset === subset && run.seed === seed,
+    );
+    if (!run) throw edited();
+    return run.task;
+  });
+
+  const ancestors = withAncestors(graph, ({ id }) => id === tasks[0]);
+  const ingredientsOf = <Kind extends TaskKind>(kind: Kind) => {
+    const id = ancestors.find((node) => node.type === 'task' && node.kind === kind)?.id;
+    if (id === undefined) return undefined;
+    return { id, ...(recordOf(id).ingredients as { settings: SettingsOf<Kind>; inputs: InputsOf<Kind> }) };
+  };
+  const [ingest, embed] = [ingredientsOf('ingest')!, ingredientsOf('embed')];
+  const rendered = ingredientsOf('featurise') ?? ingredientsOf('sentences');
+
+  /** The store keeps no encoder, only the digests of its files. */
+  const encoderFiles = async <Files extends object>(digests: Files): Promise<Files> => {
+    const { encoder } = ancestors.find((node) => node.type === 'source' && node.kind === 'encoder')!;
+    const found = await resolveEncoder(encoder, { base: root, weights: 'weights' in digests });
+    const paths = Object.keys(digests).map((key) => [key, found[key as keyof typeof found]] as const);
+    const now = await digestSourceFiles(
+      store,
+      paths.map(([, path]) => ({ path, source: 'encoder' })),
+    );
+    if (Object.values(digests).some((digest, i) => digest !== now[i]!.digest)) {
+      throw runFirst(
+        `The files of the encoder ${encoder} are not those that ${system.name} was trained with.`,
+      );
+    }
+    return Object.fromEntries(paths) as Files;
+  };
+
+  const summary = await readJson(await fileOf(ingest.id, 'summary.json'), DATA_SUMMARY);
+  const sawClaims = ingest.settings.targets === 'all' || !summary.features.includes('replies');
+  const data: Partial<DataSettings> = { ...ingest.settings, targets: sawClaims ? 'all' : 'replies' };
+  return {
+    description: {
+      pipeline: name,
+      system: system.name,
+      subset,
+      kind: system.model as ModelKind,
+      encoder: system.encoder,
+      seeds: runs.flatMap(({ seed }) => seed ?? []),
+      rendering: rendered
+        ? { input: system.input ?? 'single', maxTokens: rendered.settings.maxTokens }
+        : null,
+      data,
+      synthetic: summary.synthetic,
+      scores,
+    },
+    runs: await Promise.all(
+      tasks.map(async (id) => ({
+        model: await fileOf(id, 'model.json'),
+        weights: await fileOf(id, 'model.safetensors'),
+        heldOut: await fileOf(id, 'held-out.parquet'),
+      })),
+    ),
+    tokenizer: rendered
+      ? await encoderFiles({ config: rendered.inputs.config, tokenizer: rendered.inputs.tokenizer })
+      : null,
+    frozen: embed ? await encoderFiles({ config: embed.inputs.config, weights: embed.inputs.weights }) : null,
+  };
+}
