@@ -1,11 +1,11 @@
-import { bySplit, type Results } from '@threadwise/contracts';
+import { bySplit, type Results, type Split } from '@threadwise/contracts';
 import { cooccurrence } from './class-matrix.ts';
 import { className } from './class-name.ts';
 import type { Experiment } from './experiment.ts';
 import { percent } from './spread.ts';
 
 /** What the report says of the data: sizes, label shares, chain lengths and repairs. */
-export function dataFacts({ summary, test: { index, truth } }: Experiment): Results['data'] {
+export function dataFacts({ summary, systems, test: { index, truth } }: Experiment): Results['data'] {
   const { layout, synthetic, messages, threads, splitMethod, repairs } = summary;
   const names = index.classes.map((one) => className(one, index));
   const splits = bySplit((split) => {
@@ -21,7 +21,11 @@ export function dataFacts({ summary, test: { index, truth } }: Experiment): Resu
       chainLengths: chainLengths.map((length) => ({ ...length, percent: percent(length.items, items) })),
     };
   });
-  const trained = new Set(summary.splits.train.labels.map(({ label }) => index.numberOf(label)));
+  // Cross-validated systems train on the validation split too.
+  const taught: Split[] = systems.some(({ folds }) => folds) ? ['train', 'validation'] : ['train'];
+  const trained = new Set(
+    taught.flatMap((split) => summary.splits[split].labels.map(({ label }) => index.numberOf(label))),
+  );
   return {
     layout,
     synthetic,
@@ -31,7 +35,8 @@ export function dataFacts({ summary, test: { index, truth } }: Experiment): Resu
     splitMethod,
     splits,
     unseenClasses: names.filter(
-      (_, c) => splits.test.labels[c]!.items > 0 && splits.train.labels[c]!.items === 0,
+      (_, c) =>
+        splits.test.labels[c]!.items > 0 && taught.every((split) => splits[split].labels[c]!.items === 0),
     ),
     unseenCombinationItems:
       index.labelling.task === 'single-label' || names.length === 0

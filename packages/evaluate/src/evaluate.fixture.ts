@@ -38,6 +38,7 @@ export interface Data {
   set: TestSet;
   /** Training items of each label that the data has. */
   train: number[];
+  validation?: number[];
   /** Changes each file of predictions. */
   edit?: (rows: Prediction[]) => Prediction[];
   /** Of every system. */
@@ -47,7 +48,7 @@ export interface Data {
 /** Writes the records as the earlier stages would. */
 export async function writeInputs(
   records: SystemRecord[],
-  { set, train, edit = (rows) => rows, draws = [] }: Data,
+  { set, train, validation = train, edit = (rows) => rows, draws = [] }: Data,
 ): Promise<EvaluateInputs> {
   const folder = scratchFolder();
   let files = 0;
@@ -108,7 +109,7 @@ export async function writeInputs(
       threads: 30,
       features: set.targets.some(({ parent }) => parent) ? ['replies', 'authors', 'times'] : [],
       splitMethod: 'hashed',
-      splits: { train: split(train), validation: split(train), test: split(testCounts) },
+      splits: { train: split(train), validation: split(validation), test: split(testCounts) },
       repairs: [{ kind: 'orphan', count: 2, rule: 'It starts a thread.' }],
     }),
     messages: await parquet(MESSAGES, set.messages.values()),

@@ -1,24 +1,10 @@
-import type { Labelling } from '@threadwise/contracts';
 import { expect, test } from 'vitest';
 import { type Data, evaluated, writeInputs } from './evaluate.fixture.ts';
-import { dialogues, historyOf, recordOf, type RecordOptions, testSetOf } from './experiment.fixture.ts';
+import { historyOf } from './experiment.fixture.ts';
 import type { SystemRecord, TestSet } from './experiment.ts';
+import { json, system, textsOf } from './label-sets.fixture.ts';
 
-const MULTILABEL: Labelling = { task: 'multilabel', targets: [] };
-const json = (labels: string[][]) => labels.map((parts) => JSON.stringify(parts));
 const close = (value: number) => expect.closeTo(value, 9) as number;
-
-/** Texts with no replies, whose true labels are `truth`. */
-function textsOf(truth: string[][], labelling = MULTILABEL): TestSet {
-  const texts = dialogues(truth.length, 0);
-  return testSetOf(texts, texts.flat(), [...truth.keys()], json(truth), labelling);
-}
-
-function system(name: string, set: TestSet, runs: string[][][], options: RecordOptions = {}): SystemRecord {
-  const numbered = runs.map((labels) => json(labels).map((label) => set.index.numberOf(label)!));
-  const blanks = { input: null, encoder: null, maxTokens: null };
-  return recordOf(name, numbered, { model: 'fasttext', folds: 5, ...blanks, ...options });
-}
 
 /** `train` lists the training items. */
 async function run(set: TestSet, train: string[][], records: SystemRecord[], data: Partial<Data> = {}) {
@@ -52,6 +38,15 @@ test('empty sets, a label seen once and combinations never seen are scored, and 
     exactMatch: { mean: close(100 / 3) },
     classF1: [{ mean: close(400 / 7) }, { mean: 80 }, { mean: 100 }],
   });
+});
+
+test('what only the validation split holds is seen by cross-validated systems alone', async () => {
+  const set = textsOf(TRUTH);
+  const validation = set.index.labels.map(() => 1);
+  const facts = async (folds?: number) =>
+    (await run(set, TRAIN, [system('exact', set, [TRUTH], { folds })], { validation })).data;
+  expect(await facts(5)).toMatchObject({ unseenClasses: [], unseenCombinationItems: 0 });
+  expect(await facts()).toMatchObject({ unseenClasses: ['once'], unseenCombinationItems: 2 });
 });
 
 test('co-occurrence is counted in the truth and in the predictions, and confusion between them', async () => {
@@ -154,42 +149,4 @@ test('draws of one share make a point of the bootstrapped curve', async () => {
       ],
     },
   ]);
-});
-
-test('the mean over subsets is unweighted, leaves out what it is told to, and is tested', async () => {
-  /** `good` is right on a share of the items in each run, and `bad` on none. */
-  const subset = async (items: number, shares: number[], validation: number) => {
-    const truth = Array.from({ length: items }, (_, item) => (item === 0 ? ['a', 'b'] : ['a']));
-    const set = textsOf(truth);
-    const right = (share: number) => truth.map((labels, item) => (item < share * items ? labels : []));
-    const options = { validation, settings: { alpha: validation, epochs: 50 }, resamples: [validation, 0] };
-    const records = [
-      system('bad', set, [0, 0, 0].map(right)),
-      system('good', set, shares.map(right), options),
-    ];
-    return { records, inputs: await writeInputs(records, { set, train: [1, 9] }) };
-  };
-  const parts = [
-    await subset(10, [0.8, 0.9, 1], 30),
-    await subset(20, [0, 0, 0], 0),
-    await subset(40, [0.5, 0.5, 0.5], 90),
-  ];
-  const subsets = ['small', 'apart', 'large'].map((name) => ({ name, inMean: name !== 'apart' }));
-  const results = await evaluated(
-    parts[0]!.records,
-    { subsets: parts.map(({ inputs }) => inputs) },
-    { subsets },
-  );
-
-  expect(results.subsets).toMatchObject(subsets);
-  expect(results.subsets.map(({ systems }) => systems[3]!.jss!.mean)).toEqual([90, 0, 50]);
-  expect(results.subsets.map(({ verdict }) => verdict.headline)).toEqual(['bad', 'bad', 'good']);
-  expect(results.systems[3]).toMatchObject({ jss: { mean: 70, sd: 5, n: 3 }, validationScore: { mean: 60 } });
-  expect(results.systems[3]!.settings).toEqual({ epochs: 50 });
-  expect(results.resamples.systems).toMatchObject([{ name: 'good', scores: [60, 0] }]);
-  expect(results.data.splits.test.items).toBe(50);
-  expect(results.verdict.lead).toMatchObject({ system: 'good', difference: 70, outcome: 'better' });
-  // The subsets' means have standard errors of 6.7 and 7.9, and so theirs has one of 5.2.
-  const { low, high } = results.verdict.lead!.bootstrap!;
-  expect(Math.abs(high - low - 2 * 2.03 * 5.2)).toBeLessThan(2);
 });

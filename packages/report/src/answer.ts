@@ -43,8 +43,8 @@ export function answer(results: Results): Answer {
     unseenClasses.length > 0 &&
       `No training item is labelled ${listed(unseenClasses.map(quoted), 'or')}, so no trained system gets such test items right.`,
     (unseenCombinationItems ?? 0) > 0 &&
-      `The combination of labels of ${counted(unseenCombinationItems!, 'test item')} occurs in no item of the training split. ` +
-        'A label powerset predicts only the combinations that it was trained on.',
+      `The combination of labels of ${counted(unseenCombinationItems!, 'test item')} occurs in no training item. ` +
+        'No label powerset can predict it.',
   ];
   return { headline: headline(results), paragraphs: paragraphs.filter((text) => typeof text === 'string') };
 }

@@ -30,7 +30,7 @@ export function matrixChart({ name, title, classes, cells, field, darkest, axes 
   const x = labelledAxis('column', axes?.columns);
   const y = labelledAxis('row', axes?.rows);
   const level = classes.length * Math.max(...classes.map(({ length }) => length)) <= 28;
-  const [width, labelLimit] = classes.length > 5 ? [HALF, 150] : [THIRD, 100];
+  const [width, labelLimit] = classes.length > 5 ? [HALF, classes.length > 8 ? 150 : 180] : [THIRD, 100];
   return {
     name,
     title,
@@ -58,7 +58,7 @@ export function matrixChart({ name, title, classes, cells, field, darkest, axes 
         {
           mark: {
             type: 'text',
-            fontSize: 12,
+            fontSize: { expr: `datum.${field} < 999.5 ? 12 : 9` },
             color: { expr: `datum.${field} > ${0.68 * darkest} ? '#fff' : '${INK}'` },
           },
           encoding: { text: { field, type: 'quantitative', format: '.0f' } },

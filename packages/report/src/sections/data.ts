@@ -25,6 +25,9 @@ export function dataSection(results: Results): Section | null {
     blocks: [
       `${sized(data.messages, hasReplies ? 'message' : 'text', data.threads)}, read in the ${data.layout} ` +
         `layout. The ${data.splitMethod} split has ${listed(sizes)}.`,
+      data.splits.validation.items > 0 &&
+        results.systems.some(({ folds }) => folds !== null) &&
+        'Cross-validated systems pool the training and validation items.',
       classes.length > 0 && { table: labelTable(data, classes) },
       hasReplies && { charts: lengthCharts(data) },
       hasReplies && { summary: 'Chain lengths as numbers', folded: [{ table: lengthTable(data) }] },

@@ -12,6 +12,9 @@ export function differencesSection(results: Results): Section | null {
   const constants = systems
     .filter(({ deterministic, role, name }) => deterministic && (role !== 'dummy' || name === baseline))
     .map(({ name }) => name);
+  const pairs = {
+    table: comparisonTable('all-pairs', `Test ${SCORE_NAMES[task]}, pair by pair`, allPairs, results),
+  };
   return {
     id: 'differences',
     title: 'Differences',
@@ -35,14 +38,8 @@ export function differencesSection(results: Results): Section | null {
           },
         ],
       },
-      allPairs.length > againstBaseline.length && {
-        summary: 'All pairs of systems',
-        folded: [
-          {
-            table: comparisonTable('all-pairs', `Test ${SCORE_NAMES[task]}, pair by pair`, allPairs, results),
-          },
-        ],
-      },
+      allPairs.length > againstBaseline.length &&
+        (baseline === null ? pairs : { summary: 'All pairs of systems', folded: [pairs] }),
     ],
   };
 }

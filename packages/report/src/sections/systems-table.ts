@@ -20,7 +20,7 @@ const SPOILT: Record<Control, string> = {
 function describe({ model, input, control, encoder }: SystemResult, results: Results): string {
   switch (model) {
     case 'majority':
-      return `nothing: the commonest training ${wholeLabel(results)}`;
+      return `nothing: the commonest ${wholeLabel(results)} in training`;
     case 'random':
       return `nothing: a random ${wholeLabel(results)}`;
     case 'ngram':
