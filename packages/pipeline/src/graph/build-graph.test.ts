@@ -99,9 +99,8 @@ test('subsets share the check, the encoder and the report, and no task or folder
   expect(tasks.filter(({ subset }) => !subset).map(({ id }) => id)).toEqual(['evaluate', 'report']);
   expect(graph.nodes.filter(({ kind }) => kind === 'encoder')).toHaveLength(1);
   expect(of('DT_HC').filter(({ folder }) => folder.split('/')[1] !== 'dt-hc')).toEqual([]);
-  expect(JSON.stringify(of('DT_HC')).replaceAll('dt-hc', 'hc-bs').replaceAll('DT_HC', 'HC_BS')).toBe(
-    JSON.stringify(of('HC_BS')),
-  );
+  const work = (subset: string) => JSON.stringify(of(subset).map((task) => ({ ...task, after: undefined })));
+  expect(work('DT_HC').replaceAll('dt-hc', 'hc-bs').replaceAll('DT_HC', 'HC_BS')).toBe(work('HC_BS'));
 });
 
 test('halving narrows five trials to three, two and one, and only the last round trains to the end', () => {
@@ -136,11 +135,17 @@ test('the ingest stage needs no encoder, and no encoder is fetched before the da
   expect(graph.nodes.find(({ id }) => id === 'encoder/roberta-base')?.after).toEqual(['check']);
 });
 
-test('whatever trains waits for the imports and for both checks', () => {
+test('whatever trains waits for the imports, the folds and both checks', () => {
   const graph = graphOf(EVERYTHING);
   for (const { id } of tasksOf(EVERYTHING, 'trial', 'train', 'train-ngram', 'cross-validate')) {
     expect(withAncestors(graph, (node) => node.id === id).map((node) => node.id)).toEqual(
-      expect.arrayContaining(['import-predictions/elsewhere/run-1', 'check', 'check-curve']),
+      expect.arrayContaining([
+        'import-predictions/elsewhere/run-1',
+        'check',
+        'check-curve',
+        'pool',
+        'import-vectors/elmo',
+      ]),
     );
   }
 });

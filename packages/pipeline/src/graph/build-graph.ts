@@ -1,6 +1,6 @@
 import type { SystemInputs } from '@threadwise/evaluate';
 import { createGraphBuilder, type GraphBuilder } from './graph-builder.ts';
-import { CHECK, dataOf, type Graph, output } from './graph.ts';
+import { CHECK, dataOf, type Graph, type GraphNode, output } from './graph.ts';
 import type { Pipeline } from '../file/load-pipeline.ts';
 import { rowsOf } from './rows.ts';
 import { addCurveCheck, addImports, addSystem } from './system-tasks.ts';
@@ -56,7 +56,18 @@ export function buildGraph(pipeline: Pipeline): Graph {
     { report: pipeline.report, provenance: { versions: [], digests: [], runs: [] } },
     { results: output(evaluate, 'results.json'), examples: output(evaluate, 'examples.json') },
   );
-  return { nodes: graph.ordered(), runs };
+  return { nodes: afterLateChecks(graph.ordered()), runs };
+}
+
+/** Folds and files of vectors can be refused too, so every system's first fit waits for them. */
+function afterLateChecks(nodes: GraphNode[]): GraphNode[] {
+  const checks = nodes.flatMap(({ id, kind }) => (kind === 'pool' || kind === 'import-vectors' ? id : []));
+  const training = new Set(nodes.flatMap(({ id, stage }) => (stage === 'train' ? id : [])));
+  return nodes.map((node) =>
+    training.has(node.id) && !node.after.some((id) => training.has(id))
+      ? { ...node, after: [...new Set([...node.after, ...checks])] }
+      : node,
+  );
 }
 
 function addIngest({ add, subset, ingest: id }: GraphBuilder, { data }: Pipeline): void {
