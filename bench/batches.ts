@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import type { EncoderFiles, Input } from '@threadwise/contracts';
+import type { EncoderFiles } from '@threadwise/contracts';
 import { createRenderer } from '@threadwise/featurise';
 import { locateData, readData } from '@threadwise/ingest';
 import { createRandom } from '@threadwise/random';
 import { generateDebates, writeDebatesCsv } from '@threadwise/synthetic';
-import type { Example } from '../packages/train/src/dataset.ts';
+import type { Workload } from './workload.ts';
 
 /** Writes debates whose chains are about as long as RumourEval's, and gives their path. */
 export async function generatedData(folder: string): Promise<string> {
@@ -14,11 +14,19 @@ export async function generatedData(folder: string): Promise<string> {
   return path;
 }
 
-/** The training split as the model reads it, in a fixed random order. */
-export async function trainingExamples(path: string, encoder: EncoderFiles, input: Input) {
+/** The training split's TC+U+T chains, in a fixed random order. */
+export async function trainingExamples(
+  path: string,
+  encoder: EncoderFiles,
+): Promise<Pick<Workload, 'classes' | 'examples'>> {
   const { splits } = await readData(await locateData({ path }));
-  const render = await createRenderer(encoder, { input, control: null, maxTokens: 512 });
-  const items = [...(await render(splits.train, 'train'))];
-  const examples = items.map(({ tokens, label }): Example => ({ tokens, label }));
-  return createRandom('benchmark').shuffle(examples);
+  const render = await createRenderer(encoder, { input: 'tc+u+t', control: null, maxTokens: 512 });
+  const examples = Array.from(await render(splits.train, 'train'), ({ tokens, label }) => ({
+    tokens: [...tokens],
+    label,
+  }));
+  return {
+    classes: [...new Set(examples.map(({ label }) => label))],
+    examples: createRandom('benchmark').shuffle(examples),
+  };
 }

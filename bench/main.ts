@@ -1,12 +1,143 @@
-/** Runs the benchmark in a process like a task's. */
-import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
+/** threadwise against PyTorch, each in turn in a process of its own. docs/performance.md has the method. */
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { readEncoderConfig, RECIPES } from '@threadwise/contracts';
+import { resolveEncoder } from '@threadwise/hub';
+import * as z from 'zod';
 import { taskEnvironment } from '../packages/pipeline/src/machine/task-environment.ts';
+import { budgetFor } from '../packages/train/src/token-budget.ts';
+import { generatedData, trainingExamples } from './batches.ts';
+import { matrixRate } from './matrix-rate.ts';
+import type { Rate, Workload } from './workload.ts';
 
-const program = [
-  ...process.execArgv,
-  join(import.meta.dirname, 'training-rate.ts'),
-  ...process.argv.slice(2),
-];
-process.exitCode =
-  spawnSync(process.execPath, program, { env: taskEnvironment(), stdio: 'inherit' }).status ?? 1;
+const PARTS = ['training', 'prediction', 'memory'] as const;
+/** Smaller encoders are timed on more batches: 4 for roberta-base, and at most 16. */
+const WEIGHTS_TIMES_BATCHES = 339e6;
+/** For the ways of training that would otherwise take many minutes. */
+const MOST_SECONDS = 30;
+
+const { values: flags } = parseArgs({
+  options: {
+    data: { type: 'string' },
+    encoder: {
+      type: 'string',
+      multiple: true,
+      default: ['sentence-transformers/all-MiniLM-L6-v2', 'FacebookAI/roberta-base'],
+    },
+    only: { type: 'string', multiple: true, default: [...PARTS] },
+    python: { type: 'string', default: 'python3' },
+  },
+});
+const parts = z.array(z.enum(PARTS)).parse(flags.only);
+const threads = availableParallelism();
+
+const peer = spawnSync(
+  flags.python,
+  ['-c', 'import torch as a, transformers as b; print(a.__version__, b.__version__)'],
+  {
+    encoding: 'utf8',
+  },
+);
+const versions = peer.status === 0 ? peer.stdout.trim().split(' ') : undefined;
+const cpuFlags = existsSync('/proc/cpuinfo') ? readFileSync('/proc/cpuinfo', 'utf8') : '';
+const features = (pattern: RegExp) => [...new Set(cpuFlags.match(pattern))].join(', ') || 'none found';
+console.log(`${cpus()[0]?.model.trim() ?? 'Unknown CPU'}, ${threads} threads`);
+console.log(
+  `bf16 instructions: ${features(/\b\w*bf16\b/g)}; int8 ones: ${features(/\b\w*(vnni|amx_int8|i8mm)\b/g)}`,
+);
+console.log(
+  versions
+    ? `PyTorch ${versions[0]!}, transformers ${versions[1]!}`
+    : 'No peer: install torch and transformers with pip, and name that Python in --python.',
+);
+
+const scratch = mkdtempSync(join(tmpdir(), 'threadwise-'));
+try {
+  const data = flags.data ?? (await generatedData(scratch));
+  for (const encoder of flags.encoder) await measure(encoder, data);
+} finally {
+  rmSync(scratch, { recursive: true });
+}
+
+async function measure(encoder: string, data: string): Promise<void> {
+  const files = await resolveEncoder(encoder, { base: process.cwd() });
+  const {
+    hidden_size: width,
+    intermediate_size: inner,
+    num_hidden_layers: layers,
+  } = await readEncoderConfig(files.config);
+  const layerWeights = layers * (4 * width * width + 2 * width * inner);
+  const work: Workload = {
+    mode: 'train',
+    folder: dirname(files.config),
+    threads,
+    ...(await trainingExamples(data, files)),
+    batchSize: RECIPES.tuned.batchSize,
+    batches: Math.min(16, Math.ceil(WEIGHTS_TIMES_BATCHES / layerWeights)),
+    tokenBudget: budgetFor('auto', 'cpu'),
+    precision: 'fp32',
+  };
+  console.log(
+    `\n${encoder} on ${flags.data ?? 'synthetic debates'}, TC+U+T, ${work.batches} batches of ${work.batchSize}`,
+  );
+
+  if (parts.includes('training')) {
+    const peak = await matrixRate({ device: 'cpu', threads });
+    const ours = threadwiseRate('training', work);
+    const share = (100 * 6 * layerWeights * ours) / peak;
+    console.log(
+      `    ${share.toFixed(0)}% of the runtime's matrix-product rate, ${(peak / 1e9).toFixed(0)} GFLOP/s`,
+    );
+    compare('fp32, sorted', work, [ours]);
+    compare('fp32, padded to 512', { ...work, padded: true, mostSeconds: MOST_SECONDS }, [ours]);
+    compare('bf16, sorted', { ...work, precision: 'bf16', mostSeconds: MOST_SECONDS }, [ours]);
+  }
+  if (parts.includes('prediction')) {
+    const predicting = { ...work, mode: 'predict' } as const;
+    const ours = [
+      threadwiseRate('prediction', predicting),
+      threadwiseRate('prediction, int8', { ...predicting, precision: 'int8' }),
+    ];
+    compare('fp32, sorted', predicting, ours);
+  }
+  if (parts.includes('memory')) {
+    const bytes = Number(runOurs('peak-memory.ts', work.folder, scratch));
+    console.log(`  peak memory with 32 × 512 tokens: ${(bytes / 1e9).toFixed(1)} GB`);
+  }
+}
+
+function threadwiseRate(name: string, work: Workload): number {
+  const { tokensPerSecond } = JSON.parse(runOurs('threadwise-rate.ts', save(work))) as Rate;
+  console.log(`  ${name}: ${tokensPerSecond.toFixed(0)} tokens/s`);
+  return tokensPerSecond;
+}
+
+function compare(name: string, work: Workload, ours: number[]): void {
+  if (!versions) return;
+  // With a task's environment, so that PyTorch has huge pages too.
+  const printed = run(flags.python, [join(import.meta.dirname, 'pytorch_rate.py'), save(work)]);
+  const { tokensPerSecond } = JSON.parse(printed) as Rate;
+  const ratios = ours.map((rate) => `${(rate / tokensPerSecond).toFixed(2)}×`).join(' and ');
+  console.log(`    ${ratios} PyTorch ${name}, ${tokensPerSecond.toFixed(0)} tokens/s`);
+}
+
+function save(work: Workload): string {
+  const path = join(scratch, 'workload.json');
+  writeFileSync(path, JSON.stringify(work));
+  return path;
+}
+
+function runOurs(file: string, ...args: string[]): string {
+  return run(process.execPath, [...process.execArgv, join(import.meta.dirname, file), ...args]);
+}
+
+function run(program: string, args: string[]): string {
+  return execFileSync(program, args, {
+    env: taskEnvironment(),
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+}

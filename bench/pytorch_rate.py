@@ -1,0 +1,90 @@
+"""PyTorch's side of the benchmark. It is given a Workload's path (see workload.ts), and prints a Rate."""
+
+import json
+import sys
+import time
+
+import torch
+import transformers
+from torch import nn
+
+PADDED_LENGTH, PADDED_ITEMS = 512, 8
+MARKERS = 4
+
+with open(sys.argv[1], encoding="utf-8") as file:
+    work = json.load(file)
+torch.set_num_threads(work["threads"])
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
+
+size, training, padded = work["batchSize"], work["mode"] == "train", work.get("padded", False)
+warm_up = work["examples"][:size]
+timed = work["examples"][size : size * (1 + work["batches"])]
+
+encoder = transformers.AutoModel.from_pretrained(work["folder"], add_pooling_layer=False)
+encoder.resize_token_embeddings(encoder.config.vocab_size + MARKERS, mean_resizing=False)
+head = nn.Sequential(
+    *(nn.Linear(encoder.config.hidden_size, 200), nn.ReLU(), nn.Dropout(0.1)),
+    *(nn.Linear(200, 300), nn.ReLU(), nn.Dropout(0.1)),
+    nn.Linear(300, len(work["classes"])),
+)
+model = nn.ModuleList([encoder, head]).train(training)
+optimiser = torch.optim.AdamW(model.parameters(), lr=1e-5, fused=not padded)
+
+
+def micro_batches(items):
+    if not padded:
+        items = sorted(items, key=lambda item: -len(item["tokens"]))
+    while items:
+        length = PADDED_LENGTH if padded else len(items[0]["tokens"])
+        count = PADDED_ITEMS if padded else max(1, work["tokenBudget"] // length)
+        yield items[:count], length
+        items = items[count:]
+
+
+def logits(items, length):
+    rows = [item["tokens"] for item in items]
+    ids = torch.tensor([row + [encoder.config.pad_token_id] * (length - len(row)) for row in rows])
+    mask = torch.tensor([[1] * len(row) + [0] * (length - len(row)) for row in rows])
+    with torch.autocast("cpu", torch.bfloat16, enabled=work["precision"] == "bf16"):
+        return head(encoder(ids, mask).last_hidden_state[:, 0]).float()
+
+
+def train(examples):
+    """Yields the items of each micro-batch once it is done."""
+    for start in range(0, len(examples), size):
+        for items, length in micro_batches(examples[start : start + size]):
+            targets = torch.tensor([work["classes"].index(item["label"]) for item in items])
+            (nn.functional.cross_entropy(logits(items, length), targets, reduction="sum") / size).backward()
+            yield items
+        nn.utils.clip_grad_norm_(model.parameters(), 1)
+        optimiser.step()
+        optimiser.zero_grad()
+
+
+@torch.inference_mode()
+def predict(examples):
+    for items, length in micro_batches(examples):
+        logits(items, length)
+        yield items
+
+
+def run(examples):
+    """The items done, and the seconds they took. Stopping early leaves out an update, to PyTorch's credit."""
+    done, start = [], time.perf_counter()
+    for items in (train if training else predict)(examples):
+        done += items
+        if time.perf_counter() - start > work.get("mostSeconds", float("inf")):
+            break
+    return done, time.perf_counter() - start
+
+
+def count_tokens(items):
+    return sum(len(item["tokens"]) for item in items)
+
+
+run(warm_up[:PADDED_ITEMS] if "mostSeconds" in work else warm_up)
+done, seconds = run(timed)
+# Padded, every item costs the same, so those that were done stand for all.
+tokens = count_tokens(timed) * len(done) / len(timed) if padded else count_tokens(done)
+print(json.dumps({"tokensPerSecond": tokens / seconds}))

@@ -1,0 +1,49 @@
+/** threadwise's side of the benchmark. It is given a Workload's path, and prints a Rate. */
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { labelSpace, readEncoderConfig, RECIPES, SINGLE_LABEL } from '@threadwise/contracts';
+import { initialWeights } from '@threadwise/models';
+import { tokensOf } from '../packages/train/src/dataset.ts';
+import { createLearner } from '../packages/train/src/learner.ts';
+import { chunks, countTokens } from '../packages/train/src/micro-batches.ts';
+import { createPace } from '../packages/train/src/pace.ts';
+import { createScorer } from '../packages/train/src/scorer.ts';
+import type { Rate, Workload } from './workload.ts';
+
+const work = JSON.parse(readFileSync(process.argv[2]!, 'utf8')) as Workload;
+const examples = work.examples.map(({ tokens, label }) => ({ tokens: Int32Array.from(tokens), label }));
+const batches = chunks(examples, work.batchSize).slice(0, 1 + work.batches);
+const runtime = { device: 'cpu', threads: work.threads } as const;
+const model = {
+  encoder: await readEncoderConfig(join(work.folder, 'config.json')),
+  space: labelSpace(SINGLE_LABEL, 'powerset', work.classes),
+  pooling: 'first',
+  output: 'logits',
+} as const;
+const weights = await initialWeights(model, join(work.folder, 'model.safetensors'), 1);
+
+let start: number | undefined;
+if (work.mode === 'train') {
+  const settings = { ...RECIPES.tuned, tokenBudget: work.tokenBudget };
+  const learner = await createLearner(
+    { model, weights, examples, weightOf: () => 1, settings, seed: 1, rateAt: () => 1e-5 },
+    runtime,
+  );
+  // Calls are sized as in a real run, where the first holds one step.
+  for (const call of createPace(weights).calls(batches, countTokens)) {
+    await learner.learn(call);
+    start ??= performance.now();
+  }
+} else {
+  const scorer = await createScorer(model, weights, {
+    ...runtime,
+    precision: work.precision === 'int8' ? 'int8' : 'fp32',
+  });
+  await scorer.logits(weights, tokensOf(batches[0]!));
+  start = performance.now();
+  await scorer.logits(weights, tokensOf(batches.slice(1).flat()));
+}
+const seconds = (performance.now() - start!) / 1000;
+console.log(
+  JSON.stringify({ tokensPerSecond: countTokens(batches.slice(1).flat()) / seconds } satisfies Rate),
+);

@@ -1,0 +1,23 @@
+/** What both sides of the benchmark are given, as a JSON file, and what each prints. */
+export interface Workload {
+  mode: 'train' | 'predict';
+  /** The encoder's folder. */
+  folder: string;
+  threads: number;
+  classes: string[];
+  /** The whole training split in a fixed random order, since its vocabulary bears on threadwise's speed. */
+  examples: { tokens: number[]; label: string }[];
+  batchSize: number;
+  /** The first batch warms up, and this many after it are timed. */
+  batches: number;
+  /** Padded tokens in a micro-batch. */
+  tokenBudget: number;
+  precision: 'fp32' | 'bf16' | 'int8';
+  /** PyTorch alone: pad every chain to 512 tokens, and stop timing early. */
+  padded?: boolean;
+  mostSeconds?: number;
+}
+
+export interface Rate {
+  tokensPerSecond: number;
+}
