@@ -184,6 +184,16 @@ test('a run that is stopped again and again, or whose checkpoint is damaged, giv
   expect(log).toContain('the checkpoint is damaged, so the run starts again');
 });
 
+test('a run in mixed precision records how many steps it skipped', async () => {
+  const facts: object[] = [];
+  const settings = { ...RECIPES.tuned, precision: 'fp16', maxEpochs: 1 } as const;
+  await train({ train: settings, seed: 1 }, await runInputs(), scratchFolder(), {
+    ...SILENT,
+    record: (fact) => facts.push(fact),
+  });
+  expect(facts).toContainEqual({ stepsSkipped: 0 });
+});
+
 test('a weight that is not a number stops training at once', async () => {
   const inputs = await runInputs();
   const weights = await readSafetensors(inputs.weights);

@@ -78,6 +78,10 @@ export async function fineTune(
       settings,
       seed,
       rateAt: (step) => settings.learningRate * schedule(step),
+      budgetLowered(tokenBudget) {
+        context.log(`out of memory, so going on with a token budget of ${tokenBudget}`);
+        context.record({ tokenBudget });
+      },
     },
     runtime,
   );
@@ -126,7 +130,8 @@ export async function fineTune(
       validationLoss: validationLoss(model, dataset, logits, settings),
       validationScore: validation.score,
     };
-    if (!Number.isFinite(scores.validationLoss)) throw notFinite(`on validation after epoch ${epoch}`);
+    if (!Number.isFinite(scores.validationLoss))
+      throw notFinite(`on validation after epoch ${epoch}`, settings.precision);
     epochs.push(scores);
     if (bestEpoch(epochs, settings.selectBy) === epoch - 1) [best, bestValidation] = [weights, validation];
     context.log(
@@ -146,6 +151,7 @@ export async function fineTune(
   }
   // A run that was resumed after its last step has measured nothing.
   if (pace.tokensPerSecond() > 0) context.record({ tokensPerSecond: Math.round(pace.tokensPerSecond()) });
+  if (settings.precision === 'fp16') context.record({ stepsSkipped: learner.state().counters.stepsSkipped });
 
   const kept = bestEpoch(epochs, settings.selectBy);
   const history = {
