@@ -26,6 +26,25 @@ test('inspect counts messages, items, labels and repairs', async () => {
   expect((await workspace.threadwise('inspect', 'tiny.csv')).stdout).toMatch(/^items +2 +0 +1 +3$/m);
 });
 
+test('inspect and render work on an export that has no labels', async () => {
+  const workspace = await createWorkspace();
+  const tweets = [
+    { id_str: '1', text: 'Claim' },
+    { id_str: '2', text: 'Reply', in_reply_to_status_id_str: '1' },
+  ];
+  workspace.write('tweets.jsonl', tweets.map((tweet) => JSON.stringify(tweet)).join('\n'));
+  const { code, stdout, stderr } = await workspace.threadwise('inspect', 'tweets.jsonl');
+  expect(code).toBe(0);
+  expect(stdout).toMatch(
+    /^2 messages in 1 thread \(format: twitter\)[^]*depth: The median chain has 2 claims/,
+  );
+  expect(stderr).toMatch(/no message has a label .* data\.labels/);
+
+  workspace.writePipeline('new', { data: { path: 'tweets.jsonl' } });
+  const rendered = await workspace.threadwise('render', 'new', '--input', 'pair', '--json');
+  expect(JSON.parse(rendered.stdout)).toMatchObject({ id: '2', split: null, label: null });
+});
+
 test('render shows what the pipeline gives to the model', async () => {
   const workspace = await createWorkspace();
   workspace.writePipeline('small', { inputs: ['tc+u+t'], maxTokens: 64 });
@@ -104,3 +123,13 @@ function commandOf(pid: string): string {
     return '';
   }
 }
+
+test('the help of each command has an example of it', async () => {
+  const { threadwise } = await createWorkspace();
+  const listed = (await threadwise('--help')).stdout.split('Commands:')[1]!.split('Examples:')[0]!;
+  const commands = listed.match(/(?<=^ {2})(?!help)\w+/gm)!;
+  expect(commands).toEqual(expect.arrayContaining(['init', 'run', 'predict', 'export', 'gc']));
+  for (const command of commands) {
+    expect((await threadwise(command, '--help')).stdout).toContain(`Examples:\n  npx threadwise ${command}`);
+  }
+});

@@ -75,6 +75,11 @@ test.each([
   expect(await refusal(read({ path: corpus(utterances) }))).toMatch(cause);
 });
 
+test('a glob of several corpora is refused', async () => {
+  const folder = folderWith({ 'a/utterances.jsonl': '', 'b/utterances.jsonl': '' });
+  expect(await refusal(read({ path: join(folder, '*/utterances.jsonl') }))).toMatch(/several corpora/);
+});
+
 test.skipIf(!REAL_DATA)('the real sample has 1,519 utterances in 50 conversations', async () => {
   const { messages, features } = await readUnlabelled({ path: join(REAL_DATA!, 'convokit') });
   expect(messages.size).toBe(1519);

@@ -1,4 +1,5 @@
 import { basename, dirname, join } from 'node:path';
+import { UserError } from '@threadwise/contracts';
 import * as z from 'zod';
 import type { Reader } from '../corpus.ts';
 import { checkShape, kindOf } from '../files.ts';
@@ -14,7 +15,7 @@ export interface ConvoKitInputs {
   conversations?: string;
 }
 
-const UTTERANCES = /^utterances\.jsonl?(?:\.gz)?$/;
+const UTTERANCES = /^utterances\.jsonl?(?:\.gz)?$/i;
 
 /** The key on disk is reply-to, and the manual's is reply_to. Old corpora have user and root. */
 const utteranceSchema = z.object({
@@ -34,11 +35,16 @@ const conversationSchema = z.object({ title: longValue.nullish(), split: z.unkno
 /** A corpus as the Cornell Conversational Analysis Toolkit saves it. */
 export const convoKit: Reader<ConvoKitInputs> = {
   settings: ['labelKey', 'dates', 'timeUnit'],
-  recognises: async ({ path, columns }) =>
-    !columns && (await filesAt(path, UTTERANCES)).some((file) => UTTERANCES.test(basename(file))),
+  recognises: async (data) =>
+    !data.columns && (await filesAt(data, UTTERANCES)).some((file) => UTTERANCES.test(basename(file))),
 
-  async locate({ path }) {
-    const { files } = await locateExport(path, UTTERANCES, 'the folder that holds utterances.jsonl');
+  async locate(data) {
+    const { files } = await locateExport(data, UTTERANCES, 'the folder that holds utterances.jsonl');
+    if (new Set(files.map((file) => dirname(file))).size > 1) {
+      throw new UserError(
+        `${data.path} matches several corpora. Name the folder of one, or merge them in ConvoKit.`,
+      );
+    }
     const utterances = files.at(-1)!;
     const conversations = join(dirname(utterances), 'conversations.json');
     return (await kindOf(conversations)) === 'file' ? { utterances, conversations } : { utterances };

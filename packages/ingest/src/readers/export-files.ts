@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { compareText, isUserError, UserError } from '@threadwise/contracts';
+import { compareText, type DataSettings, isUserError, UserError } from '@threadwise/contracts';
 import { kindOf, textChunks, unreadable } from '../files.ts';
 import { asGlob, matching } from '../table/table-files.ts';
 
@@ -17,18 +17,23 @@ export async function listFolder(folder: string, recursive = false): Promise<str
   }
 }
 
-/** The file itself, those that a glob matches, or those of a folder that are not hidden and whose names match. */
-export async function filesAt(path: string, names: RegExp): Promise<string[]> {
+/** The file itself, those that a glob matches, or those of a folder that are not hidden and whose names match, but for the labels. */
+export async function filesAt({ path, labels }: DataSettings, names: RegExp): Promise<string[]> {
   const kind = await kindOf(path);
   if (kind === 'file') return [path];
   if (kind === 'absent') return (await asGlob(path)) ? matching(path, 'path') : [];
   const listed = (await listFolder(path)).filter((name) => !name.startsWith('.') && names.test(name));
-  return listed.map((name) => join(path, name));
+  return listed.map((name) => join(path, name)).filter((file) => file !== labels);
 }
 
-export async function locateExport(path: string, names: RegExp, expected: string): Promise<ExportInputs> {
-  const files = await filesAt(path, names);
-  if (files.length === 0) throw new UserError(`No file to read is at ${path}. Set data.path to ${expected}.`);
+export async function locateExport(
+  data: DataSettings,
+  names: RegExp,
+  expected: string,
+): Promise<ExportInputs> {
+  const files = await filesAt(data, names);
+  if (files.length === 0)
+    throw new UserError(`No file to read is at ${data.path}. Set data.path to ${expected}.`);
   return { files };
 }
 

@@ -12,8 +12,8 @@ const TEXT_FILE = /\.txt(?:\.gz)?$/i;
 /** Kialo's text export: a debate a file, as an outline of claims with no authors or times. */
 export const kialo: Reader<ExportInputs> = {
   settings: [],
-  recognises: async ({ path }) => KIALO_START.test(await headOf(await filesAt(path, TEXT_FILE))),
-  locate: ({ path }) => locateExport(path, TEXT_FILE, "a debate's text export, or a folder of them"),
+  recognises: async (data) => KIALO_START.test(await headOf(await filesAt(data, TEXT_FILE))),
+  locate: (data) => locateExport(data, TEXT_FILE, "a debate's text export, or a folder of them"),
 
   async read({ files }, _, repairs): Promise<Corpus> {
     const debates: Row[][] = [];

@@ -15,12 +15,12 @@ const comment = (id: string, parent_id: string, link_id: string, more = {}) => (
   ...more,
 });
 const SUBMISSIONS = [
-  { id: 'a1', title: 'Title', selftext: 'Body', author: 'user_a', created_utc: String(START) },
+  { id: 'a1', title: 'Title ', selftext: 'Body', author: 'user_a', created_utc: String(START) },
   { id: 'b2', title: 'Only a title', selftext: '', author: '[deleted]', created_utc: START },
 ];
 const COMMENTS = [
   comment('a1', 't3_a1', 't3_a1'),
-  comment('c3', 't1_a1', 't3_a1', { author: 'user_a' }),
+  comment('c3', 't1_a1', 't3_a1', { author: 'user_a', title: 'Title' }),
   comment('d4', 't3_b2', 't3_b2'),
 ];
 const DUMP = { 'RS_2008-01': jsonLines(SUBMISSIONS), 'RC_2008-01.gz': gzipSync(jsonLines(COMMENTS)) };
@@ -41,8 +41,8 @@ test('comments join their submissions, though the two kinds share an id', async 
 });
 
 test('a table of labels may give ids with or without their prefixes', async () => {
-  const labels = fileWith('id,label\nt1_a1,x\nc3,y\nt3_b2,z\nt3_a1,w');
-  const { items } = await read({ path: folderWith(DUMP), labels, targets: 'all' });
+  const path = folderWith({ ...DUMP, 'labelled_comments.csv': 'id,label\nt1_a1,x\nc3,y\nt3_b2,z\nt3_a1,w' });
+  const { items } = await read({ path, labels: join(path, 'labelled_comments.csv'), targets: 'all' });
   expect(Object.fromEntries([...items].map(([id, { label }]) => [id, label]))).toEqual({
     a1: 'x',
     c3: 'y',
@@ -72,7 +72,7 @@ test('a packed dump is refused with the way to unpack it, unless that is done', 
 
 test('a line of another kind is refused by its place', async () => {
   const path = fileWith(jsonLines([...COMMENTS, { id: 'x' }]), 'RC_2008-01');
-  expect(await refusal(readUnlabelled({ path }))).toMatch(/line 4, at body: .*data\.format: table/);
+  expect(await refusal(readUnlabelled({ path }))).toMatch(/line 4, at title: .*data\.format: table/);
 });
 
 test.skipIf(!REAL_DATA)('the real sample has 3,811 messages, and most parents are absent', async () => {

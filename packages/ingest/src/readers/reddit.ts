@@ -23,22 +23,22 @@ const commentSchema = z.object({
   parent_id: shortValue.regex(/^t[13]_./, 'Expected an id that starts with t1_ or t3_'),
   link_id: shortValue.nullish(),
 });
-const submissionSchema = z.object({ ...common, title: longValue, selftext: longValue.nullish() });
+const submissionSchema = z.object({ ...common, title: longValue.nullable(), selftext: longValue.nullish() });
 
 /** Comments and submissions as JSON Lines, in the layout of Pushshift's dumps. */
 export const reddit: Reader<ExportInputs> = {
   settings: ['labelKey'],
-  async recognises({ path, columns }) {
-    const files = await filesAt(path, DUMP);
-    if (columns || bySplitName(files)) return false;
+  async recognises(data) {
+    const files = await filesAt(data, DUMP);
+    if (data.columns || bySplitName(files)) return false;
     if (files.some((file) => PACKED.test(file) && DUMP.test(basename(file)))) return true;
     const head = await headOf(files);
     return hasKey(head, 'selftext') || (hasKey(head, 'link_id') && /"parent_id" *: *"t[13]_/.test(head));
   },
 
-  async locate({ path }) {
+  async locate(data) {
     const { files } = await locateExport(
-      path,
+      data,
       DUMP,
       'a dump, or a folder of files like RC_2006-01 and RS_2006-01',
     );
@@ -82,10 +82,17 @@ export const reddit: Reader<ExportInputs> = {
 /** Its ids are full names: t1_ starts a comment's, and t3_ a submission's. */
 function readThing(value: object, place: string) {
   const fullName = (kind: string, id: string) => (id.startsWith(kind) ? id : kind + id);
-  if ('title' in value) {
+  // In a table of both kinds, a comment may carry its submission's title.
+  if (!('parent_id' in value && value.parent_id)) {
     const { id, title, selftext, ...rest } = checkShape(place, value, submissionSchema, EXPECTED);
     const name = fullName('t3_', id);
-    return { ...rest, id: name, parent: null, conversation: name, text: [title, selftext ?? ''].join('\n') };
+    return {
+      ...rest,
+      id: name,
+      parent: null,
+      conversation: name,
+      text: [title, selftext].map((part) => part?.trim()).join('\n'),
+    };
   }
   const { id, body, parent_id, link_id, ...rest } = checkShape(place, value, commentSchema, EXPECTED);
   const conversation = link_id ? fullName('t3_', link_id) : null;

@@ -10,13 +10,13 @@ const TWITTER_KEYS = 'id_str in_reply_to_status_id_str referenced_tweets edit_hi
 /** Tweets of API v1.1 or v2, or whole responses of v2, as JSON Lines. */
 export const twitter: Reader<ExportInputs> = {
   settings: ['labelKey'],
-  async recognises({ path, columns }) {
-    const files = await filesAt(path, LINES);
+  async recognises(data) {
+    const files = await filesAt(data, LINES);
     // Files named after splits are tables, or their splits would be lost.
-    const head = columns || bySplitName(files) ? '' : await headOf(files);
+    const head = data.columns || bySplitName(files) ? '' : await headOf(files);
     return hasKey(head, ...TWITTER_KEYS.split(' ')) && !hasKey(head, 'parent_id');
   },
-  locate: ({ path }) => locateExport(path, LINES, 'a JSON Lines file of tweets, or a folder of them'),
+  locate: (data) => locateExport(data, LINES, 'a JSON Lines file of tweets, or a folder of them'),
 
   async read({ files }, settings, repairs) {
     const joiner = postJoiner(sourceOf(files), settings, repairs);
