@@ -10,18 +10,27 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, join, relative } from 'node:path';
+import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
-const ROOT = join(import.meta.dirname, '..');
-const DIST = join(ROOT, 'dist');
+export const ROOT = join(import.meta.dirname, '..');
+export const DIST = join(ROOT, 'dist');
+/** An installed package has dist/, and no sources to build it from. */
+export const IS_CHECKOUT = existsSync(join(ROOT, 'tsconfig.json'));
 const TASKS = 'packages/pipeline/src/tasks';
-const ENTRIES = { cli: 'main', 'nx-task': 'nx-task', 'nx-plugin': 'nx-plugin', 'slurm-job': 'slurm-job' };
+const ENTRIES = {
+  cli: 'main',
+  index: 'index',
+  'nx-task': 'nx-task',
+  'nx-plugin': 'nx-plugin',
+  'slurm-job': 'slurm-job',
+};
 /**
  * Native addons (canvas is Vega's optional one); parquetjs-lite, whose code fails in a module's strict mode; and
- * the AWS client, which is large and seldom loaded.
+ * the AWS client, which is large and seldom loaded. package.json must list those that we load as dependencies.
  */
-const UNBUNDLED = ['onnxruntime-node', 'tokenizers', 'canvas', 'parquetjs-lite', '@aws-sdk/*'];
+export const UNBUNDLED = ['onnxruntime-node', 'tokenizers', 'canvas', 'parquetjs-lite', '@aws-sdk/*'];
+const LIBRARY_FOLDER = /^[^:]*node_modules\/(@[^/]+\/)?[^/]+/;
 /** A run that began before a rebuild still needs the files that it began with. */
 const KEEP_OLD_MS = 7 * 24 * 3600 * 1000;
 
@@ -36,6 +45,7 @@ export async function loadBuilt(file) {
 }
 
 export async function ensureBuilt() {
+  if (!IS_CHECKOUT) return;
   const sources = digestSources();
   const manifest = join(DIST, 'build.json');
   if (!existsSync(manifest) || !readFileSync(manifest, 'utf8').includes(sources)) await build(sources);
@@ -70,22 +80,24 @@ async function build(sources) {
   }));
   const commands = Object.entries(ENTRIES).map(([out, file]) => ({ out, in: `packages/cli/src/${file}.ts` }));
   // A task's file is named by its content, so that a digest can never be paired with a later build's code.
-  const taskFiles = await bundle(
+  const forTasks = await bundle(
     tasks.map(({ kind, entry }) => ({ out: kind, in: entry })),
     'task-[name]-[hash]',
   );
   const programs = await Promise.all(
     tasks.map(async ({ kind, entry }) => {
-      const program = { file: taskFiles.get(entry), ...(await codeDigest(join(ROOT, entry))) };
+      const program = { file: forTasks.entries.get(entry), ...(await codeDigest(join(ROOT, entry))) };
       return /** @type {const} */ ([kind, program]);
     }),
   );
-  await bundle(commands, '[name]');
+  const forCommands = await bundle(commands, '[name]');
 
   const manifest = {
     sources,
     version: readVersion(join(ROOT, 'package.json')),
     tasks: Object.fromEntries(programs),
+    files: [...new Set([...forTasks.files, ...forCommands.files])].sort(),
+    bundled: [...new Set([...forTasks.libraries, ...forCommands.libraries])].sort(),
   };
   replace(join(DIST, 'build.json'), `${JSON.stringify(manifest, null, 2)}\n`);
   for (const file of readdirSync(DIST)) {
@@ -98,7 +110,6 @@ async function build(sources) {
  * Libraries are bundled too, where they can be: a process then starts from a few files, not hundreds.
  * @param {{ in: string, out: string }[]} entryPoints
  * @param {string} entryNames
- * @returns {Promise<Map<string | undefined, string>>} each entry's file in dist/
  */
 async function bundle(entryPoints, entryNames) {
   const esbuild = await import('esbuild');
@@ -125,14 +136,20 @@ async function bundle(entryPoints, entryNames) {
   // Entries come first in the list, and must be the last to appear.
   for (const { path, contents } of outputFiles.toReversed()) replace(path, contents);
   const outputs = Object.entries(metafile.outputs);
-  return new Map(outputs.map(([file, { entryPoint }]) => [entryPoint, relative(DIST, join(ROOT, file))]));
+  return {
+    /** Each entry's file in dist/. */
+    entries: new Map(outputs.map(([file, { entryPoint }]) => [entryPoint, basename(file)])),
+    files: outputs.map(([file]) => basename(file)),
+    /** The folders of the libraries that went in. */
+    libraries: Object.keys(metafile.inputs).flatMap((file) => LIBRARY_FOLDER.exec(file)?.[0] ?? []),
+  };
 }
 
 /**
  * @param {string} path
  * @param {string | Uint8Array} contents
  */
-function replace(path, contents) {
+export function replace(path, contents) {
   const temporary = `${path}.${randomUUID()}.tmp`;
   writeFileSync(temporary, contents);
   renameSync(temporary, path);

@@ -1,4 +1,4 @@
-// The checkout's Nx plugin: builds dist/ if the sources have changed, then hands over to the built one.
+// `threadwise/nx-plugin`: in a checkout, builds dist/ if the sources have changed. Then hands over to the built one.
 import { loadBuilt } from './build.js';
 
 /** @typedef {typeof import('../packages/cli/src/nx-plugin.ts')} Plugin */

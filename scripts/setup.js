@@ -11,7 +11,7 @@ const installed = join(root, 'node_modules', '.package-lock.json');
 // npm writes its own record last, so one that is older than the lock file is from an earlier install.
 if (!existsSync(installed) || statSync(installed).mtimeMs < statSync(lock).mtimeMs) {
   console.error('Installing the dependencies...');
-  // Without the variable, ONNX Runtime's install script downloads its CUDA libraries.
+  // So that ONNX Runtime's install script downloads nothing, should an upgrade put it back in the lock file.
   const env = { ONNXRUNTIME_NODE_INSTALL: 'skip', ...process.env };
   const command = existsSync(installed) ? 'install' : 'ci';
   const { status } = spawnSync(`npm ${command} --include=dev --loglevel=error`, {

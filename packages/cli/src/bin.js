@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// The checkout's `threadwise`: builds dist/ if the sources have changed, then runs it.
+// The `threadwise` command: in a checkout, builds dist/ if the sources have changed. Then runs it.
 import { loadBuilt } from '../../../scripts/build.js';
 
 await loadBuilt('cli.js');
