@@ -1,8 +1,10 @@
 import { CONTROLS, dataSettingsSchema, INPUTS, SPLITS } from '@threadwise/contracts';
 import { STAGES } from '@threadwise/pipeline';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { inspect } from './inspect.ts';
+import { init } from './init/init.ts';
 import { doctor } from './doctor.ts';
+import { inspect } from './inspect.ts';
+import { addModelCommands } from './model-commands.ts';
 import { plan } from './plan.ts';
 import { asProgram } from './program.ts';
 import { builtPrograms } from './programs.ts';
@@ -11,12 +13,24 @@ import { run } from './run.ts';
 import { addStoreCommands } from './store-commands.ts';
 
 const DATA_ARGUMENT = ['<data>', "a data file or folder, or a pipeline's name"] as const;
+const SUBSET_OPTION = ['--subset <name>', "the election tweets' pair of targets, or MFTC's domain"] as const;
 
 const threadwise = new Command('threadwise')
   .description('Does the discussion around a message help to classify it, and what is the best model?')
   .version(builtPrograms().version)
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
-  .addHelpText('after', examples('run demo', 'inspect data/forum.csv', 'help render'));
+  .addHelpText('after', examples('init study --data forum.csv', 'inspect forum.csv', 'help render'));
+
+threadwise
+  .command('init')
+  .description('make a workspace, with a pipeline file that suits the data and this machine')
+  .argument('<dir>', 'a new folder, or one to add to; nothing in it is overwritten')
+  .option('--data <path>', "a data file or folder; by default the demo's synthetic debates")
+  .addOption(formatOption())
+  .option('--encoder <encoder>', 'a hub name or a folder; by default one that suits this machine')
+  .option('--no-install', 'do not run "npm install" in a new workspace')
+  .addHelpText('after', examples('init study --data forum.csv', 'init . --data data/forum.csv'))
+  .action(init);
 
 threadwise
   .command('run')
@@ -39,9 +53,10 @@ threadwise
 
 threadwise
   .command('inspect')
-  .description('show what is in a data set, and what was repaired')
+  .description('show what is in a data set, what was repaired, and what to expect of it')
   .argument(...DATA_ARGUMENT)
   .addOption(formatOption())
+  .option(...SUBSET_OPTION)
   .option('--json', 'print JSON')
   .addHelpText('after', examples('inspect data/forum.csv', 'inspect demo --json'))
   .action(inspect);
@@ -60,6 +75,7 @@ threadwise
   .addOption(new Option('--split <split>', 'only this split').choices(SPLITS))
   .option('--limit <count>', 'only the first items', parseCount)
   .addOption(formatOption())
+  .option(...SUBSET_OPTION)
   .option('--json', 'print a line of JSON an item, with its token ids')
   .addHelpText(
     'after',
@@ -67,6 +83,7 @@ threadwise
   )
   .action(render);
 
+addModelCommands(threadwise, examples, formatOption());
 addStoreCommands(threadwise, examples);
 
 threadwise

@@ -18,13 +18,17 @@ const COUNT = new Intl.NumberFormat('en', {
 });
 
 export async function plan(name: string, options: PlanOptions & { json?: boolean }): Promise<void> {
+  const planned = await makePlan(name, options);
+  await printResult(options.json ? JSON.stringify(planned) : describePlan(planned));
+}
+
+export function makePlan(name: string, options: PlanOptions): Promise<Plan> {
   const observer = {
     ...display,
     started: (id: string) => display.print(`Looking ahead: ${id}`),
     log: () => undefined,
   };
-  const planned = await planPipeline({ ...openRun(name), observer }, options);
-  await printResult(options.json ? JSON.stringify(planned) : describePlan(planned));
+  return planPipeline({ ...openRun(name), observer }, options);
 }
 
 export function describePlan({ tasks, moves, rates }: Plan): string {
@@ -59,7 +63,7 @@ export function describePlan({ tasks, moves, rates }: Plan): string {
   ].join('\n');
 }
 
-function describeCost(tasks: PlannedTask[]): string {
+export function describeCost(tasks: PlannedTask[]): string {
   const sum = (key: 'tokens' | 'seconds' | 'bytes') =>
     tasks.reduce((total, task) => total + (task[key] ?? 0), 0);
   const untimed = tasks.filter(({ seconds }) => seconds === null);

@@ -1,0 +1,71 @@
+import { bySplit, type DataSummary, INPUTS, pipelineFileSchema, SINGLE_LABEL } from '@threadwise/contracts';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { type Choices, chooseSettings, pipelineText } from './pipeline-text.ts';
+
+const DATA = { path: './data/forum.csv' };
+
+function summary(items: number, changes: Partial<DataSummary> = {}): DataSummary {
+  return {
+    layout: 'table',
+    synthetic: false,
+    labelling: SINGLE_LABEL,
+    messages: 3 * items,
+    threads: 3 * (items / 10),
+    features: ['replies', 'authors', 'times'],
+    splitMethod: 'hashed',
+    splits: bySplit(() => ({ threads: items / 10, items, labels: [], chainLengths: [] })),
+    repairs: [],
+    ...changes,
+  };
+}
+
+const readBack = (choices: Choices) => pipelineFileSchema.parse(parse(pipelineText(choices, '..')));
+
+test('a CPU gets a small encoder, three inputs, and fewer epochs of more data', () => {
+  expect(readBack(chooseSettings(DATA, summary(2000), 'cpu'))).toMatchObject({
+    inputs: ['single', 'pair', 'tc+u+t'],
+    encoder: 'sentence-transformers/all-MiniLM-L6-v2',
+    seeds: 3,
+    train: { maxEpochs: 4 },
+  });
+  expect(chooseSettings(DATA, summary(20_000), 'cpu').train.maxEpochs).toBe(2);
+  expect(chooseSettings(DATA, summary(1_000_000), 'cpu').train.maxEpochs).toBe(1);
+});
+
+test('a GPU gets roberta-base and every input', () => {
+  expect(readBack(chooseSettings(DATA, summary(1_000_000), 'cuda'))).toMatchObject({
+    inputs: INPUTS,
+    encoder: 'FacebookAI/roberta-base',
+    train: { maxEpochs: 4 },
+  });
+});
+
+test('the inputs are those that the data supports', () => {
+  const inputs = (...features: DataSummary['features']) =>
+    readBack(chooseSettings(DATA, summary(100, { features }), 'cpu')).inputs;
+  expect(inputs()).toEqual(['single']);
+  expect(inputs('replies')).toEqual(['single', 'pair', 'tc']);
+  expect(inputs('replies', 'authors')).toEqual(['single', 'pair', 'tc+u']);
+  expect(readBack(chooseSettings(DATA, undefined, 'cpu')).inputs).toBeUndefined();
+});
+
+test('few threads are stratified, unless the data has its own splits', () => {
+  const split = (found: DataSummary) => readBack(chooseSettings(DATA, found, 'cpu')).data.split;
+  expect(split(summary(100))).toEqual({ method: 'stratified' });
+  expect(split(summary(100, { splitMethod: 'given' }))).toBeUndefined();
+  expect(split(summary(10_000))).toBeUndefined();
+});
+
+test('any path stays text', () => {
+  const path = './a: b #c\n"d" \\ \u2028 é';
+  const choices = { ...chooseSettings({ path, format: 'table' }, undefined, 'cpu'), encoder: path };
+  expect(readBack(choices)).toMatchObject({ data: { path, format: 'table' }, encoder: path });
+});
+
+test('each setting in a comment is valid once it is uncommented', () => {
+  const text = pipelineText(chooseSettings(DATA, undefined, 'cpu'), '..').replaceAll(/# (?=\w+: )/g, '');
+  const { data, inputs } = pipelineFileSchema.parse(parse(text));
+  expect(Object.keys(data).sort()).toEqual(['columns', 'labels', 'path', 'split']);
+  expect(inputs).toBeDefined();
+});
