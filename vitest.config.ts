@@ -1,15 +1,16 @@
 import { defineConfig } from 'vitest/config';
 
-/** `npm run test:long` runs test/long/, and `npm test` all the rest. */
+/** `npm run test:long` runs test/long/, `npm run test:package` test/package/, and `npm test` all the rest. */
+const SLOW = ['long', 'package'];
+
 export default defineConfig(({ mode }) => ({
   test: {
-    include:
-      mode === 'long'
-        ? ['test/long/*.test.ts']
-        : ['packages/*/src/**/*.test.ts', 'scripts/*.test.ts', 'test/*.test.ts'],
+    include: SLOW.includes(mode)
+      ? [`test/${mode}/*.test.ts`]
+      : ['packages/*/src/**/*.test.ts', 'scripts/*.test.ts', 'test/*.test.ts'],
     env: { ORT_DISABLE_TELEMETRY: '1' },
     maxWorkers: 2,
-    testTimeout: mode === 'long' ? 3_600_000 : 120_000,
+    testTimeout: SLOW.includes(mode) ? 3_600_000 : 120_000,
     hookTimeout: 300_000,
   },
 }));
