@@ -2,12 +2,8 @@ import * as z from 'zod';
 import type { JsonArtifact } from './json-artifact.ts';
 import { labelSpaceSchema } from './label-space.ts';
 
-/** What it takes, with its weights, to run a logistic regression. */
-const schema = z.object({
-  space: labelSpaceSchema,
-  /** The unigrams and bigrams that it counts, the most frequent first. */
-  terms: z.array(z.string()),
-});
+/** What it takes, with its weights and the terms beside them, to run a logistic regression. */
+const schema = z.object({ space: labelSpaceSchema });
 
 export const LOGISTIC_MODEL: JsonArtifact<z.infer<typeof schema>> = {
   kind: 'logistic-model',

@@ -1,17 +1,21 @@
 import { join } from 'node:path';
 import { FASTTEXT_MODEL, readJson, writeJson } from '@threadwise/contracts';
+import { packVocabulary, unpackVocabulary } from '../linear/vocabulary.ts';
 import { readSafetensors, writeSafetensors } from '../safetensors.ts';
 import type { FastTextModel } from './fasttext.ts';
 
 export async function writeFastText(
   folder: string,
-  { buckets, weights, ...model }: FastTextModel,
+  { words, buckets, weights, ...model }: FastTextModel,
 ): Promise<void> {
   await writeJson(join(folder, 'model.json'), FASTTEXT_MODEL, model);
   await writeSafetensors(
     join(folder, 'model.safetensors'),
     new Map(
-      Object.entries({ buckets, weights }).map(([name, data]) => [name, { data, shape: [data.length] }]),
+      Object.entries({ words: packVocabulary(words), buckets, weights }).map(([name, data]) => [
+        name,
+        { data, shape: [data.length] },
+      ]),
     ),
   );
 }
@@ -21,6 +25,7 @@ export async function readFastText(files: { model: string; weights: string }): P
   const tensors = await readSafetensors(files.weights);
   return {
     ...model,
+    words: unpackVocabulary(tensors.get('words')!),
     buckets: tensors.get('buckets')!.data as Int32Array,
     weights: tensors.get('weights')!.data as Float32Array,
   };

@@ -2,17 +2,26 @@ import { join } from 'node:path';
 import { LOGISTIC_MODEL, readJson, writeJson } from '@threadwise/contracts';
 import { readSafetensors, writeSafetensors } from '../safetensors.ts';
 import type { LogisticModel } from './logistic.ts';
+import { packVocabulary, unpackVocabulary } from './vocabulary.ts';
 
-export async function writeLogistic(folder: string, { weights, ...model }: LogisticModel): Promise<void> {
+export async function writeLogistic(
+  folder: string,
+  { terms, weights, ...model }: LogisticModel,
+): Promise<void> {
   await writeJson(join(folder, 'model.json'), LOGISTIC_MODEL, model);
+  const arrays = Object.entries({ terms: packVocabulary(terms), weights });
   await writeSafetensors(
     join(folder, 'model.safetensors'),
-    new Map([['weights', { data: weights, shape: [weights.length] }]]),
+    new Map(arrays.map(([name, data]) => [name, { data, shape: [data.length] }])),
   );
 }
 
 export async function readLogistic(files: { model: string; weights: string }): Promise<LogisticModel> {
   const model = await readJson(files.model, LOGISTIC_MODEL);
   const tensors = await readSafetensors(files.weights);
-  return { ...model, weights: tensors.get('weights')!.data as Float32Array };
+  return {
+    ...model,
+    terms: unpackVocabulary(tensors.get('terms')!),
+    weights: tensors.get('weights')!.data as Float32Array,
+  };
 }

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   CHOICE,
@@ -109,6 +110,7 @@ async function experiment(
       const files = { model: saved('model.json'), weights: saved('model.safetensors'), queries: test, ids };
       const predicted = await run(predictRefit, { model }, files);
       return {
+        description: readFileSync(files.model, 'utf8'),
         history: await readJson(saved('history.json'), HISTORY),
         predictions: await readParquet(predicted('predictions.parquet'), PREDICTIONS),
       };
@@ -150,7 +152,9 @@ test.each(SYSTEMS)(
     );
     // The one item that no other fold can teach is the only one missed.
     expect(trials[0]!.validationScore).toBeCloseTo((100 * 40) / 41, 10);
-    const { predictions, history } = await refitted();
+    const { predictions, history, description } = await refitted();
+    // model.json is shared without --text.
+    expect(description).not.toContain('colour');
     expect(history).toEqual({ ...trials[0], seed: 100 });
     expect([...heldOut, ...predictions].every(isFinite)).toBe(true);
     const labels = predictions.map(({ label }) => label);
