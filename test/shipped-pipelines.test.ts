@@ -32,6 +32,17 @@ test.each(pipelineNames(CHECKOUT))('%s loads, and has a report', (name) => {
   expect(tasks(name, 'report')).toHaveLength(1);
 });
 
+test.each([
+  ['brexit', 1, 11],
+  ['etc', 3, 36],
+  ['mftc', 7, 11],
+])("%s cross-validates the paper's grids on %d subsets", (name, subsets, alphas) => {
+  const sizes = tasks(name, 'cross-validate').map(
+    ({ settings }) => (settings as { points: object[] }).points.length,
+  );
+  expect(sizes).toEqual(Array(subsets).fill([10, 10, 6, 6, 1, 1, alphas]).flat());
+});
+
 test("sdk-published trains with the rates and dropouts of the paper's Table 3", () => {
   const firstRuns = tasks('sdk-published', 'train').filter(({ id }) => id.endsWith('seed-100'));
   const paper = (learningRate: number, dropout: number) => ({
