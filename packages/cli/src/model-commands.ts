@@ -19,6 +19,7 @@ export function addModelCommands(
     .option('--vectors <file>', 'for a model trained on vectors made elsewhere: those of the new messages')
     .option('--vector-ids <file>', 'for vectors in .npy: a table whose id column names their rows')
     .option('--device <device>', 'auto, cpu, cuda or cuda:<number>', parseDevice, 'auto')
+    .option('--int8', 'run the encoder in 8-bit integers on the CPU: faster, and a little less exact')
     .option('--text', "also give each message's text, as masked for the model")
     .option('--out <file>', 'write a .csv, .jsonl or .parquet file, and the messages left out beside it')
     .option('--json', 'print a line of JSON a message, in place of CSV')

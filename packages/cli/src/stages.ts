@@ -18,18 +18,21 @@ export interface StageResult {
 }
 
 /** Reads, anonymises and splits the data. */
-export function ingest(name: string, options?: StageOptions): Promise<StageResult> {
-  return runUntil('ingest', name, options);
+export async function ingest(name: string, options?: StageOptions): Promise<StageResult> {
+  const { artifacts, tasks } = await runUntil('ingest', name, options);
+  return { artifacts, tasks };
 }
 
 /** Renders and tokenises each system's input. */
-export function featurise(name: string, options?: StageOptions): Promise<StageResult> {
-  return runUntil('featurise', name, options);
+export async function featurise(name: string, options?: StageOptions): Promise<StageResult> {
+  const { artifacts, tasks } = await runUntil('featurise', name, options);
+  return { artifacts, tasks };
 }
 
 /** Searches settings, trains each run, and predicts the test split. */
-export function train(name: string, options?: StageOptions): Promise<StageResult> {
-  return runUntil('train', name, options);
+export async function train(name: string, options?: StageOptions): Promise<StageResult> {
+  const { artifacts, tasks } = await runUntil('train', name, options);
+  return { artifacts, tasks };
 }
 
 /** Scores and compares the systems. From here on, `loadModel` and `exportModel` find them. */
@@ -37,8 +40,8 @@ export async function evaluate(
   name: string,
   options?: StageOptions,
 ): Promise<StageResult & { results: Results }> {
-  const { results, ...rest } = await runUntil('evaluate', name, options);
-  return { ...rest, results: results! };
+  const { artifacts, tasks, results } = await runUntil('evaluate', name, options);
+  return { artifacts, tasks, results: results! };
 }
 
 /** Writes the report. `report` is the path of its page. */
@@ -46,8 +49,8 @@ export async function report(
   name: string,
   options?: StageOptions,
 ): Promise<StageResult & { results: Results; report: string }> {
-  const { results, report: page, ...rest } = await runUntil('report', name, options);
-  return { ...rest, results: results!, report: page! };
+  const { artifacts, tasks, results, report: page } = await runUntil('report', name, options);
+  return { artifacts, tasks, results: results!, report: page! };
 }
 
 async function runUntil(stage: Stage, name: string, options: StageOptions = {}) {

@@ -14,3 +14,4 @@ export * from './fasttext/index.ts';
 export * from './calibration.ts';
 export { withBaseRates } from './head.ts';
 export { paddedModel } from './padded-model.ts';
+export { inferenceModel } from './inference-model.ts';

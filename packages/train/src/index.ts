@@ -11,7 +11,7 @@ export * from './train.ts';
 export * from './trial.ts';
 export type { PredictInputs } from './write-predictions.ts';
 export { combinedCalibration, combinedSpace } from './saved/combine.ts';
-export { openRuns, type SavedRuns } from './saved/open-runs.ts';
+export { openRuns, type RuntimeOptions, type SavedRuns } from './saved/open-runs.ts';
 export { bootstrapCurve } from './cross-validation/bootstrap-curve.ts';
 export { crossValidate } from './cross-validation/cross-validate.ts';
 export { createEmbedder, embed } from './cross-validation/embed.ts';

@@ -14,7 +14,7 @@ import {
   writeJson,
 } from '@threadwise/contracts';
 import { exportedTokenizer } from '@threadwise/featurise';
-import { calibrate } from '@threadwise/models';
+import { calibrate, inferenceModel, readClassifierWeights } from '@threadwise/models';
 import { onExit } from '@threadwise/store';
 import { columnNames } from '../model/prediction.ts';
 import {
@@ -25,6 +25,9 @@ import {
   type SavedModel,
 } from '../model/saved-model.ts';
 import { modelCard } from './model-card.ts';
+
+/** A protobuf holds 2 GiB at most, and the graph needs a little of that. */
+const MAX_ONNX_WEIGHT_BYTES = 2.1e9;
 
 export type ExportOptions = Omit<ModelChoice, 'ensemble'>;
 
@@ -91,7 +94,7 @@ async function writeFolder(folder: string, saved: SavedModel): Promise<void> {
 }
 
 /** What transformers and onnxruntime read. */
-async function writeFineTuned(folder: string, { runs, tokenizer }: SavedModel): Promise<void> {
+async function writeFineTuned(folder: string, { runs, tokenizer, calibration }: SavedModel): Promise<void> {
   const write = (name: string, value: object, indent = 2) =>
     writeFile(join(folder, name), `${JSON.stringify(value, null, indent)}\n`);
   const run = runs[0]!;
@@ -105,6 +108,9 @@ async function writeFineTuned(folder: string, { runs, tokenizer }: SavedModel): 
     pad_token_id: encoder.pad_token_id ?? undefined,
     vocab_size: encoder.vocab_size + MARKERS.length,
   });
+  if (statSync(run.weights).size > MAX_ONNX_WEIGHT_BYTES) return;
+  const weights = await readClassifierWeights(model, run.weights);
+  await writeFile(join(folder, 'model.onnx'), inferenceModel(model, weights, calibration));
 }
 
 /** Unlike `copyFile`, it does not pass on the mode of the store's files. */

@@ -6,12 +6,12 @@ import {
   type Forest,
   INPUT_NEEDS,
   type ModelDescription,
-  type TaskContext,
+  type Progress,
   UserError,
 } from '@threadwise/contracts';
 import { createRenderer } from '@threadwise/featurise';
 import { calibrate } from '@threadwise/models';
-import { openRuns } from '@threadwise/train';
+import { openRuns, type RuntimeOptions } from '@threadwise/train';
 import { forestParts } from './forest-parts.ts';
 import type { NewData } from './new-data.ts';
 import { createPresenter, type Prediction, type Skipped } from './prediction.ts';
@@ -33,10 +33,14 @@ export interface Classifier {
 }
 
 /** Composes the stages that trained the model: its renderer, its runs and their calibration. */
-export async function openClassifier(saved: SavedModel, context: TaskContext): Promise<Classifier> {
+export async function openClassifier(
+  saved: SavedModel,
+  options: RuntimeOptions,
+  progress?: (progress: Progress) => void,
+): Promise<Classifier> {
   const { description, space, calibration } = saved;
   const sequencesOf = await createSequencer(saved);
-  const runs = await openRuns(description.kind, saved, context);
+  const runs = await openRuns(description.kind, saved, options);
   const { names, present } = createPresenter(space);
 
   async function* predict(
@@ -55,7 +59,7 @@ export async function openClassifier(saved: SavedModel, context: TaskContext): P
       const rows = await runs.probabilities(queries, (share) => {
         const done = before + share * part.items.length;
         const secondsLeft = (((performance.now() - start) / 1000) * (total - done)) / done;
-        context.progress({
+        progress?.({
           activity: 'predicting',
           unit: 'item',
           done: Math.round(done),

@@ -1,16 +1,12 @@
-import { type DataSettings, type Device, type Labelling, SILENT } from '@threadwise/contracts';
+import type { DataSettings, Labelling } from '@threadwise/contracts';
 import { type ThreadMessage, threadsOf } from '@threadwise/ingest';
+import type { RuntimeOptions } from '@threadwise/train';
 import { type Classified, openClassifier } from './classifier.ts';
 import { readNewData, type ReadOptions } from './new-data.ts';
 import type { Prediction, Skipped } from './prediction.ts';
 import { findModel, type ModelChoice } from './saved-model.ts';
 
-export interface LoadOptions extends ModelChoice {
-  /** "auto", the default, takes a GPU if one works. */
-  device?: Device | 'auto';
-  /** All cores by default. */
-  threads?: number;
-}
+export type LoadOptions = ModelChoice & RuntimeOptions;
 
 export interface FileOptions extends ReadOptions {
   /** Gives each prediction its message's text, as masked for the model. */
@@ -36,8 +32,7 @@ export interface Model {
 /** Loads a folder that `export` wrote, or a system of a pipeline's last run: by default its best on validation. */
 export async function loadModel(nameOrFolder: string, options: LoadOptions = {}): Promise<Model> {
   const saved = await findModel(nameOrFolder, options);
-  const { device = 'auto', threads } = options;
-  const { labels, classify, release } = await openClassifier(saved, { ...SILENT, device, threads });
+  const { labels, classify, release } = await openClassifier(saved, options);
   return {
     system: saved.description.system,
     task: saved.space.labelling.task,

@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { existsSync, realpathSync } from 'node:fs';
 import { format, parse } from 'node:path';
-import { type DataSettings, type Device, SILENT, UserError } from '@threadwise/contracts';
+import { type DataSettings, UserError } from '@threadwise/contracts';
 import { findWorkspace, loadPipeline, pipelineNames, type RunChoice } from '@threadwise/pipeline';
 import { replaceFile } from '@threadwise/store';
+import type { RuntimeOptions } from '@threadwise/train';
 import { display } from '../display.ts';
 import { openClassifier } from '../model/classifier.ts';
 import type { FileOptions } from '../model/load-model.ts';
@@ -14,8 +15,7 @@ import { printable, printResult } from '../output.ts';
 import { describeModel } from './describe-model.ts';
 import { csvLines, jsonLines, writeCsv, writerFor } from './prediction-files.ts';
 
-interface PredictOptions extends RunChoice, FileOptions {
-  device: Device | 'auto';
+interface PredictOptions extends RunChoice, FileOptions, RuntimeOptions {
   out?: string;
   json?: boolean;
 }
@@ -34,11 +34,9 @@ export async function predict(
   for (const { count, rule } of newData.threads.repairs)
     display.print(printable(`Repaired (${count}): ${rule}`));
 
-  const { labels, classify, release } = await openClassifier(saved, {
-    ...SILENT,
-    device: options.device,
-    progress: (progress) => display.progress('predict', progress),
-  });
+  const { labels, classify, release } = await openClassifier(saved, options, (progress) =>
+    display.progress('predict', progress),
+  );
   const { predictions, skipped } = classify(newData, options);
   const columns = { labels, text: options.text ?? false };
   if (write) {

@@ -1,11 +1,13 @@
+import type { SessionOptions } from '@threadwise/autograd';
 import {
+  type Device,
   ENCODER_MODEL,
   type ModelKind,
   MTL_MODEL,
   NGRAM_MODEL,
   readEncoderConfig,
   readJson,
-  type TaskContext,
+  SILENT,
   UserError,
 } from '@threadwise/contracts';
 import {
@@ -40,6 +42,16 @@ export interface SavedRuns {
   frozen: { config: string; weights: string } | null;
 }
 
+/** How an encoder is run. A model that has none ignores them. */
+export interface RuntimeOptions {
+  /** "auto", the default, takes a GPU if one works. */
+  device?: Device | 'auto';
+  /** All cores by default. */
+  threads?: number;
+  /** Multiplies matrices in 8-bit integers, on the CPU. It is faster, and changes the probabilities a little. */
+  int8?: boolean;
+}
+
 export interface Queries {
   /** Tokens, or code points for a model that has no encoder. */
   sequences: readonly Int32Array[];
@@ -59,14 +71,14 @@ export interface OpenRuns {
 /** `score` gives [run][sequence][column]. */
 type Kind = (
   saved: SavedRuns,
-  context: TaskContext,
+  options: RuntimeOptions,
 ) => Promise<{ score: Score<Promise<number[][][]>>; release: () => Promise<void> }>;
 
 const KINDS: Record<ModelKind, Kind> = {
-  async encoder({ runs }, context) {
+  async encoder({ runs }, options) {
     const model = await readJson(runs[0]!.model, ENCODER_MODEL);
     const weights = await inTurn(runs, (run) => readClassifierWeights(model, run.weights));
-    const { logits, release } = await createScorer(model, weights[0]!, await chooseRuntime(context));
+    const { logits, release } = await createScorer(model, weights[0]!, await sessionOptions(options));
     return {
       score: ({ sequences }, progress) =>
         inTurn(weights, async (own, i) => {
@@ -86,10 +98,10 @@ const KINDS: Record<ModelKind, Kind> = {
   logistic: ofCharacters(readLogistic, predictLogistic),
   fasttext: ofCharacters(readFastText, predictFastText),
 
-  async mtl({ runs, frozen }, context) {
+  async mtl({ runs, frozen }, options) {
     const { space, width } = await readJson(runs[0]!.model, MTL_MODEL);
     const nets = await inTurn(runs, (run) => readMtlWeights(run.weights, space, width));
-    const embedder = frozen && (await openEmbedder(frozen, context));
+    const embedder = frozen && (await openEmbedder(frozen, options));
     const mtl = createMtl({ device: 'cpu', threads: 1 });
     return {
       async score({ sequences, vectors: given }, progress) {
@@ -108,8 +120,12 @@ const KINDS: Record<ModelKind, Kind> = {
   },
 };
 
-export async function openRuns(kind: ModelKind, saved: SavedRuns, context: TaskContext): Promise<OpenRuns> {
-  const { score, release } = await KINDS[kind](saved, context);
+export async function openRuns(
+  kind: ModelKind,
+  saved: SavedRuns,
+  options: RuntimeOptions,
+): Promise<OpenRuns> {
+  const { score, release } = await KINDS[kind](saved, options);
   return {
     async probabilities(queries, progress) {
       const runs = await score(queries, progress);
@@ -119,12 +135,19 @@ export async function openRuns(kind: ModelKind, saved: SavedRuns, context: TaskC
   };
 }
 
-async function openEmbedder(files: { config: string; weights: string }, context: TaskContext) {
+async function sessionOptions({ device = 'auto', threads, int8 }: RuntimeOptions): Promise<SessionOptions> {
+  if (!int8) return chooseRuntime({ ...SILENT, device, threads });
+  if (device.startsWith('cuda'))
+    throw new UserError('int8 runs on the CPU only. Leave out int8, or the device.');
+  return { ...(await chooseRuntime({ ...SILENT, threads })), precision: 'int8' };
+}
+
+async function openEmbedder(files: { config: string; weights: string }, options: RuntimeOptions) {
   const config = await readEncoderConfig(files.config);
   return createEmbedder(
     config,
     await readEncoderWeights(files.weights, config),
-    await chooseRuntime(context),
+    await sessionOptions(options),
   );
 }
 

@@ -1,0 +1,242 @@
+import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { MODEL_FOLDER, PREDICTIONS, readJson, readParquet } from '@threadwise/contracts';
+import { type Debate, generateDebates, writeDebatesCsv } from '@threadwise/synthetic';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { exportModel, loadModel, type LoadOptions, type Prediction } from '../packages/cli/src/index.ts';
+import { lastingFolders } from './support/scratch-folder.ts';
+import { createWorkspace, type Workspace } from './support/workspace.ts';
+
+const newFolder = lastingFolders();
+const DEBATES = generateDebates({ threads: 300, seed: 7, planted: true, maxDepth: 2 });
+const NEW = generateDebates({ threads: 3, seed: 9, planted: true });
+const [CLAIMS, REPLIES] = [true, false].map((initial) =>
+  NEW.flat().flatMap(({ id, parent }) => ((parent === null) === initial ? [id] : [])),
+) as [string[], string[]];
+let workspace: Workspace;
+
+const messagesOf = (debates: Debate[]) =>
+  debates.flat().map(({ parent, ...claim }) => ({ ...claim, parent_id: parent?.id }));
+const load = (options: LoadOptions = {}) =>
+  loadModel('forum', { workspace: workspace.root, device: 'cpu', threads: 1, ...options });
+const logOdds = ([a, b]: number[]) => Math.log(a! / b!);
+const sortedIds = (rows: { id: string }[]) => rows.map(({ id }) => id).sort();
+
+beforeAll(async () => {
+  workspace = await createWorkspace({ newFolder });
+  await writeDebatesCsv(workspace.path('data/debates.csv'), DEBATES);
+  workspace.writePipeline('forum', {
+    inputs: ['tc+u+t'],
+    maxTokens: 64,
+    ngram: true,
+    seeds: 2,
+    train: { maxEpochs: 2, batchSize: 16, learningRate: 3e-3, pooling: 'mean' },
+  });
+  await workspace.run('forum', '--until', 'evaluate');
+  await writeDebatesCsv(workspace.path('data/new.csv'), NEW);
+});
+
+describe('on the test threads, the labels are those that were scored, and the odds are theirs rescaled', () => {
+  test.each([
+    { options: { system: 'ngram' }, runs: ['ngram'] },
+    { options: { system: 'tc+u+t', seed: 200 }, runs: ['tc-u-t/seed-200'] },
+    { options: { system: 'tc+u+t', ensemble: true }, runs: ['tc-u-t/seed-100', 'tc-u-t/seed-200'] },
+  ])('$options', async ({ options, runs }) => {
+    const scored = await Promise.all(
+      runs.map((run) =>
+        readParquet(workspace.path('artifacts/forum/train', run, 'predictions.parquet'), PREDICTIONS),
+      ),
+    );
+    const model = await load(options);
+    const ids = new Set(scored[0]!.map(({ id }) => id));
+    const threads = DEBATES.filter((debate) => debate.some(({ id }) => ids.has(id)));
+    const { predictions } = await model.classify(messagesOf(threads).reverse());
+    await model.release();
+
+    expect(sortedIds(predictions)).toEqual([...ids].sort());
+    const byId = new Map(predictions.map((prediction) => [prediction.id, prediction]));
+    const odds = scored[0]!.map(({ id, label }, i) => {
+      const raw = logOdds([0, 1].map((c) => scored.reduce((sum, run) => sum + run[i]!.probabilities[c]!, 0)));
+      expect(byId.get(id)!.label).toBe(runs.length === 1 ? label : model.labels[raw > 0 ? 0 : 1]);
+      return { raw, calibrated: logOdds(Object.values(byId.get(id)!.probabilities)) };
+    });
+    expect(new Set(predictions.map(({ label }) => label)).size).toBe(2);
+    const surest = odds.reduce((a, b) => (Math.abs(a.raw) > Math.abs(b.raw) ? a : b));
+    const temperature = surest.raw / surest.calibrated;
+    expect(temperature).not.toBeCloseTo(1, 3);
+    for (const { raw, calibrated } of odds) expect(calibrated * temperature).toBeCloseTo(raw, 4);
+  });
+});
+
+test('predict takes the best run on validation, and lists the messages that it leaves out', async () => {
+  const { code, stdout, stderr } = await workspace.threadwise('predict', 'forum', 'data/new.csv', '--json');
+  expect(code).toBe(0);
+  const predictions = stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line) as Prediction);
+  expect(sortedIds(predictions)).toEqual(REPLIES.toSorted());
+  expect(Object.keys(predictions[0]!)).toEqual(['id', 'label', 'probabilities']);
+  expect(stderr).toContain(
+    `initial claim, and only replies are classified. Ids: ${CLAIMS.toSorted().join(', ')}`,
+  );
+
+  const { systems, verdict } = await workspace.results('forum');
+  const { runs } = systems.find(({ name }) => name === verdict.headline)!;
+  const best = Math.max(...runs.map(({ validationScore }) => validationScore!));
+  const { seed } = runs.find(({ validationScore }) => validationScore === best)!;
+  expect(stderr).toContain(
+    `Using the system ${verdict.headline!} of forum, ${seed === null ? '' : `seed ${seed}, `}validation macro-F1 ${best.toFixed(1)}`,
+  );
+});
+
+test("--unlabelled labels the rest of the pipeline's table, rows added since the run included", async () => {
+  const root = DEBATES[0]![0]!.id;
+  const added = `extra,${root},ann,2030-01-01T00:00:00Z,"=1+1, says @bob",\n`;
+  workspace.write('data/debates.csv', workspace.read('data/debates.csv') + added);
+  const { code } = await workspace.threadwise(
+    'predict',
+    'forum',
+    '--unlabelled',
+    '--text',
+    '--out',
+    'out/rest.csv',
+  );
+  expect(code).toBe(0);
+  expect(workspace.read('out/rest.csv')).toMatch(
+    /^\uFEFFid,label,p_\w+,p_support,text\nextra,\w+,0\.\d+,0\.\d+,"'=1\+1, says @USER"\n$/,
+  );
+  const skipped = workspace.read('out/rest.skipped.csv').trim().split('\n');
+  expect(skipped).toHaveLength(1 + DEBATES.flat().length);
+  expect(skipped).toContain(`${DEBATES[0]![1]!.id},It has a label already.`);
+});
+
+test('predict does not write over the data', async () => {
+  const before = workspace.read('data/new.csv');
+  const { code, stderr } = await workspace.threadwise(
+    'predict',
+    'forum',
+    'data/new.csv',
+    '--out',
+    'data/new.csv',
+  );
+  expect([code, workspace.read('data/new.csv')]).toEqual([2, before]);
+  expect(stderr).toContain('data/new.csv is the data to label');
+});
+
+test('int8 gives other probabilities, near the exact ones', async () => {
+  const support = async (int8: boolean) => {
+    const model = await load({ system: 'tc+u+t', int8 });
+    const { predictions } = await model.classify(messagesOf(NEW)).finally(model.release);
+    return predictions.map(({ probabilities }) => probabilities.support!);
+  };
+  const [exact, rounded] = [await support(false), await support(true)];
+  expect(rounded).not.toEqual(exact);
+  exact.forEach((p, i) => expect(rounded[i]).toBeCloseTo(p, 1));
+});
+
+test('a model of replies leaves out a lone claim, and names what a thread lacks', async () => {
+  const model = await load({ system: 'tc+u+t' });
+  expect(await model.classify([{ id: 1, text: 'a' }])).toEqual({
+    predictions: [],
+    skipped: [{ id: '1', reason: expect.stringContaining('initial claim') as string }],
+  });
+  const anonymous = messagesOf(NEW).map((message) => ({ ...message, author: null }));
+  await expect(model.classify(anonymous)).rejects.toThrow(
+    'The thread has no authors, which the system tc+u+t reads.',
+  );
+  await model.release();
+});
+
+test.each([
+  [{ system: 'tc+ut' }, 'Did you mean "tc+u+t"?'],
+  [{ system: 'majority' }, 'cannot label new messages. Use one of: ngram, tc+u+t.'],
+  [{ system: 'tc+u+t', seed: 1 }, 'Use one of: 100, 200.'],
+  [{ system: 'ngram', seed: 1 }, 'ngram has one run, and no seed.'],
+  [{ seed: 100, ensemble: true }, 'Give one of the two.'],
+  [{ system: 'tc+u+t', int8: true, device: 'cuda' as const }, 'int8 runs on the CPU only.'],
+  [{ subset: 'a' }, 'forum has no subset "a".'],
+])('%j is refused', async (options, message) => {
+  await expect(load(options)).rejects.toThrow(message);
+});
+
+test('a pipeline that has not run, another tokenizer and lost weights are each named', async () => {
+  const copy = newFolder();
+  cpSync(workspace.root, copy, { recursive: true });
+  const options = { workspace: copy, system: 'tc+u+t' };
+  cpSync(join(copy, 'pipelines/forum.yaml'), join(copy, 'pipelines/new.yaml'));
+  await expect(loadModel('new', options)).rejects.toThrow('Run `threadwise run new` first.');
+
+  cpSync(join(copy, 'encoder/config.json'), join(copy, 'encoder/tokenizer.json'));
+  await expect(load(options)).rejects.toThrow('are not those that tc+u+t was trained with');
+
+  const manifest = JSON.parse(workspace.read('artifacts/forum/manifest.json')) as {
+    tasks: { outputs: { name: string; path: string }[] }[];
+  };
+  for (const { name, path } of manifest.tasks.flatMap(({ outputs }) => outputs)) {
+    if (name === 'model.safetensors') rmSync(join(copy, 'artifacts/forum', path));
+  }
+  await expect(load(options)).rejects.toThrow('`threadwise pull forum --weights`');
+});
+
+test.each([
+  ['ngram', []],
+  ['tc+u+t', ['config.json', 'model.onnx', 'tokenizer.json', 'tokenizer_config.json']],
+])('the exported %s predicts the same, from its folder alone', async (system, own) => {
+  const folder = newFolder();
+  await exportModel('forum', folder, { workspace: workspace.root, system });
+  expect(readdirSync(folder).sort()).toEqual(
+    ['README.md', 'model.json', 'model.safetensors', 'threadwise.json', ...own].sort(),
+  );
+  for (const file of readdirSync(folder))
+    expect(readFileSync(join(folder, file)).includes(workspace.root)).toBe(false);
+  expect(readFileSync(join(folder, 'README.md'), 'utf8')).toContain('synthetic data');
+
+  const [stored, exported] = [await load({ system }), await loadModel(folder, { device: 'cpu', threads: 1 })];
+  const streamed: Prediction[] = [];
+  for await (const row of (await exported.classifyFile(workspace.path('data/new.csv'))).predictions)
+    streamed.push(row);
+  expect(streamed).toEqual((await stored.classify(messagesOf(NEW))).predictions);
+  await Promise.all([stored.release(), exported.release()]);
+
+  await expect(exportModel('forum', folder, { workspace: workspace.root })).rejects.toThrow(
+    'not an empty folder',
+  );
+  await expect(loadModel(folder, { seed: 100 })).rejects.toThrow('there is no seed to choose');
+  rmSync(join(folder, 'model.safetensors'));
+  await expect(loadModel(folder)).rejects.toThrow('lacks model.safetensors');
+});
+
+test("the ONNX file gives predict's probabilities from render's tokens, padded", async () => {
+  const exported = await workspace.threadwise('export', 'forum', 'models/forum', '--system', 'tc+u+t');
+  expect(exported.code).toBe(0);
+  const { columns } = await readJson(workspace.path('models/forum/threadwise.json'), MODEL_FOLDER);
+  const flags = ['--encoder', './encoder', '--max-tokens', '64', '--json'];
+  const rendered = (await workspace.threadwise('render', 'data/new.csv', ...flags)).stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line) as { id: string; tokens: number[] });
+
+  const ort = await import('onnxruntime-node');
+  const padded = (value: (token: number) => number) => {
+    const rows = rendered.map(({ tokens }) => [
+      ...tokens.map(value),
+      ...Array<number>(64 - tokens.length).fill(0),
+    ]);
+    return new ort.Tensor('int64', BigInt64Array.from(rows.flat(), BigInt), [rows.length, 64]);
+  };
+  const session = await ort.InferenceSession.create(workspace.path('models/forum/model.onnx'));
+  const outputs = await session.run({ input_ids: padded((token) => token), attention_mask: padded(() => 1) });
+  await session.release();
+
+  const model = await load({ system: 'tc+u+t' });
+  const { predictions } = await model.classify(messagesOf(NEW));
+  await model.release();
+  expect(sortedIds(rendered)).toEqual(REPLIES.toSorted());
+  rendered.forEach(({ id }, row) => {
+    const { probabilities } = predictions.find((prediction) => prediction.id === id)!;
+    columns.forEach((name, i) =>
+      expect(outputs.probabilities!.data[2 * row + i]).toBeCloseTo(probabilities[name]!, 5),
+    );
+  });
+});
