@@ -4,9 +4,10 @@ import type { Random } from '@threadwise/random';
 import { type Problem, rowsFor } from '../linear/linear-model.ts';
 import { softmax } from '../linear/softmax.ts';
 import type { SparseMatrix } from '../linear/sparse-matrix.ts';
+import { addScaled, dot } from '../linear/vectors.ts';
 
 /** Coordinates beyond one a class. They keep the random start from being nearly flat in some direction. */
-const SPARE_COORDINATES = 8;
+const SPARE_COORDINATES = 6;
 
 export interface Descent {
   /** The length of a word's vector. */
@@ -62,19 +63,20 @@ function stepper(
   const scores = new Float64Array(output.length / rank);
 
   return (text, target, rate) => {
-    const [start, end] = [offsets[text]!, offsets[text + 1]!];
+    const start = offsets[text]!;
+    const end = offsets[text + 1]!;
     hidden.fill(0);
-    for (let at = start; at < end; at++) addScaled(hidden, 0, values[at]!, input, columns[at]! * rank, rank);
-    for (let k = 0; k < scores.length; k++) scores[k] = dot(output, k * rank, hidden, 0, rank);
+    for (let at = start; at < end; at++) addScaled(hidden, values[at]!, input, 0, columns[at]! * rank, rank);
+    for (let k = 0; k < scores.length; k++) scores[k] = dot(hidden, output, 0, k * rank, rank);
     softmax(scores);
 
     change.fill(0);
     for (let k = 0; k < scores.length; k++) {
       const error = rate * ((k === target ? 1 : 0) - scores[k]!);
-      addScaled(change, 0, error, output, k * rank, rank);
-      addScaled(output, k * rank, error, hidden, 0, rank);
+      addScaled(change, error, output, 0, k * rank, rank);
+      addScaled(output, error, hidden, k * rank, 0, rank);
     }
-    for (let at = start; at < end; at++) addScaled(input, columns[at]! * rank, values[at]!, change, 0, rank);
+    for (let at = start; at < end; at++) addScaled(input, values[at]!, change, columns[at]! * rank, 0, rank);
   };
 }
 
@@ -84,24 +86,7 @@ function multiply(output: Float64Array, input: Float64Array, rank: number): Floa
   const rows = classCount === 2 ? output.slice(rank).map((value, r) => value - output[r]!) : output;
   const weights = new Float32Array(rowsFor(classCount) * (width + 1));
   for (let k = 0; k < rowsFor(classCount); k++) {
-    for (let v = 0; v < width; v++) weights[k * (width + 1) + v] = dot(rows, k * rank, input, v * rank, rank);
+    for (let v = 0; v < width; v++) weights[k * (width + 1) + v] = dot(rows, input, k * rank, v * rank, rank);
   }
   return weights;
-}
-
-function dot(a: Float64Array, aAt: number, b: Float64Array, bAt: number, length: number): number {
-  let sum = 0;
-  for (let i = 0; i < length; i++) sum += a[aAt + i]! * b[bAt + i]!;
-  return sum;
-}
-
-function addScaled(
-  target: Float64Array,
-  targetAt: number,
-  scale: number,
-  source: Float64Array,
-  sourceAt: number,
-  length: number,
-): void {
-  for (let i = 0; i < length; i++) target[targetAt + i]! += scale * source[sourceAt + i]!;
 }

@@ -1,3 +1,5 @@
+import { addScaled, dot } from './vectors.ts';
+
 /** Returns the value at `x`, and writes the gradient there into `gradient`. */
 export type Objective = (x: Float64Array, gradient: Float64Array) => number;
 
@@ -107,14 +109,4 @@ function inverseHessianTimes(corrections: Correction[], gradient: Float64Array, 
   const scale = last ? last.sy / dot(last.y, last.y) : 1 / Math.sqrt(dot(gradient, gradient));
   for (let i = 0; i < out.length; i++) out[i]! *= scale;
   corrections.forEach(({ s, y, sy }, k) => addScaled(out, alphas[k]! - dot(y, out) / sy, s));
-}
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i]! * b[i]!;
-  return sum;
-}
-
-function addScaled(target: Float64Array, scale: number, source: Float64Array): void {
-  for (let i = 0; i < target.length; i++) target[i]! += scale * source[i]!;
 }
