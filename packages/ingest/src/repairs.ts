@@ -8,6 +8,8 @@ export const RULES = {
   'joined-labels':
     'Labels joined by a comma, a semicolon or a bar, which also stand alone, make the task multilabel; data.task: single-label keeps them whole.',
   'unlabelled-file': 'A file that has no label column, among others that have one, is context only.',
+  'inferred-parent':
+    'In a table with no parent column, a message answers the one before it in its conversation, or its context. If a column holds parents, set data.columns.parent_id.',
   'scoped-id':
     'Where conversations or the files of splits reuse ids, each id gets their name before it, as in train/12.',
   'shared-parent':

@@ -44,7 +44,7 @@ export function draftRows({ records, found }: Table<string>, part: Split | null)
       id: cells.id ?? '',
       parent: (cells.parent_id ?? '') || null,
       author: knownAuthor(readId(cells.author ?? '', 'author', place)),
-      ...(name !== null && { names: [name] }),
+      names: name === null ? undefined : [name],
       time: null,
       text: cells.text ?? '',
       label: (cells.label ?? '') || null,
@@ -76,4 +76,9 @@ export function timeOf({ cells: { time = '', date = '' } }: Draft): string {
 export function startsAtZero(rows: Draft[]): boolean {
   const starts = rows.filter(({ parent }) => parent === null);
   return starts.length > 0 && starts.every(({ cells }) => withoutPointZero(cells.time ?? '') === '0');
+}
+
+/** Lets go of the cells, which would otherwise be held for as long as the message. */
+export function finished({ place, id, parent, author, names, time, text, label, split }: Draft): Row {
+  return { place, id, parent, author, names, time, text, label, split };
 }

@@ -1,9 +1,9 @@
 import { type Split, UserError } from '@threadwise/contracts';
 import type { Corpus, IngestSettings } from '../corpus.ts';
-import type { Repairs } from '../repairs.ts';
-import { mergeRows, type Row } from '../repeated-ids.ts';
+import { count, type Repairs } from '../repairs.ts';
+import { mergeRows } from '../repeated-ids.ts';
 import { absentColumn } from './columns.ts';
-import { type Draft, draftRows, settleIds, startsAtZero, timeOf } from './drafts.ts';
+import { type Draft, draftRows, finished, settleIds, startsAtZero, timeOf } from './drafts.ts';
 import type { Table } from './grid.ts';
 import { htmlToText } from './html.ts';
 import { readLabels, severalNames } from './label-cells.ts';
@@ -47,19 +47,13 @@ export function tableCorpus(
   settleIds(posts);
   clearMissingMarkers(messages, settings.emptyLabel?.toString(), repairs);
 
-  const cells = (rows: Draft[], of: (row: Draft) => string | null | undefined) =>
-    rows.map((row) => ({ place: row.place, value: of(row) ?? '' }));
   const fromZero = startsAtZero(postTable ? posts : messages);
-  const times = readTimes(cells(drafts, timeOf), { ...settings, fromZero }, repairs);
+  const timeCells = drafts.map((row) => ({ place: row.place, value: timeOf(row) }));
+  const times = readTimes(timeCells, { ...settings, fromZero }, repairs);
   drafts.forEach((row, index) => (row.time = times[index]!));
   const names = severalNames(settings.columns?.label);
-  const read = has('label')
-    ? readLabels(
-        cells(messages, (row) => row.label),
-        { ...settings, names },
-        repairs,
-      )
-    : undefined;
+  const labelCells = messages.map(({ place, label }) => ({ place, value: label ?? '' }));
+  const read = has('label') ? readLabels(labelCells, { ...settings, names }, repairs) : undefined;
   messages.forEach((row, index) => (row.label = read?.labels[index] ?? null));
 
   if (postTable) attachToPosts(messages, posts);
@@ -72,7 +66,11 @@ export function tableCorpus(
     messages.filter(({ id }) => id === '' || has('context')),
     (row) => earlierTexts(row.cells.context ?? '').map((text) => plain(text, row)),
   );
-  const rows = (drafts as Row[]).concat(added);
+  // The user may have parents in a column that was not recognised.
+  if (!namesParents && !settings.columns?.conversation && !settings.columns?.context) {
+    count(repairs, 'inferred-parent', messages.filter(({ parent }) => parent !== null).length);
+  }
+  const rows = drafts.map(finished).concat(added);
   countSharedParent(rows, repairs);
   return { ...mergeRows(source, rows, repairs, read?.labelling), labelling: read?.labelling, links };
 }

@@ -58,7 +58,11 @@ test.each<[string, string, Partial<DataSettings>?]>([
     'first,second,text,label|,A,B,x|A,B,C,y|A,,D,y',
     { columns: { context: ['first', 'second'] } },
   ],
-  ['lists of context', `context,text,label|A,B,x|"['A', 'B']",C,y|"[""A""]",D,y`],
+  [
+    'lists of context',
+    `context,text,label|A,B,x|"['A', 'B']",C,y|"[""A""]",D,y`,
+    { columns: { context: 'context' } },
+  ],
   [
     'a context column beside parents',
     'id,parent,context,thread_id,text,label|1,,Z,7,A,|2,1,Z,7,B,x|3,2,Z,7,C,y|4,1,Z,7,D,y',
@@ -119,6 +123,7 @@ test('ids are made from content, so neither row order nor a mention changes them
   const rows = ['A,B @ann,x', 'A,C,x', 'A,C,y', ',D,x'];
   const data = await readLines(['parent_text,text,label', ...rows]);
   expect(chains(data)).toEqual(['A > B @USER: x', 'A > C: x', 'A > C: y']);
+  expect(data.repairs['inferred-parent']).toBe(3);
   const other = await readLines(
     ['parent_text,text,label', ...rows.toReversed()].map((row) => row.replace('ann', 'bo')),
   );
