@@ -8,19 +8,17 @@ import {
   type TaskContext,
   type TrainSettings,
 } from '@threadwise/contracts';
-import { initialWeights, probabilities, withBaseRates } from '@threadwise/models';
+import { probabilities } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
-import { checkpointer, readCheckpoint } from './checkpoint.ts';
+import { checkpointer } from './checkpoint.ts';
 import { type DatasetFiles, labelsOf, readDataset, tokensOf } from './dataset.ts';
 import { bestEpoch, outOfPatience } from './early-stopping.ts';
-import { createLearner, notFinite } from './learner.ts';
+import { notFinite } from './learner.ts';
 import { chunks, countTokens } from './micro-batches.ts';
-import { createPace } from './pace.ts';
-import { chooseRuntime } from './runtime.ts';
-import { classWeights, sampleEpoch } from './sampling.ts';
+import { sampleEpoch } from './sampling.ts';
 import { rateSchedule } from './schedule.ts';
-import { createScorer } from './scorer.ts';
 import { settle } from './settle.ts';
+import { startRun } from './start-run.ts';
 import { validate, type Validation, validationLoss } from './validation.ts';
 
 export interface RunSettings {
@@ -57,34 +55,10 @@ export async function fineTune(
   const schedule = rateSchedule(settings, batchesOf(1).length);
   const lastEpoch = Math.min(settings.maxEpochs ?? Infinity, stopAfter ?? Infinity);
 
-  const runtime = await chooseRuntime(context);
-  const fresh = await initialWeights(model, inputs.weights, seed);
-  // A single-label head starts as in the context paper, and tanh would saturate on a large bias.
-  const fromBaseRates = dataset.labelling.task !== 'single-label' && model.output === 'logits';
-  const initial = fromBaseRates ? withBaseRates(fresh, space, labelsOf(dataset.train)) : fresh;
-  const saved = await readCheckpoint(context);
-  const { epochs = [], losses = [] } = saved ?? {};
-  let best: Weights = saved?.best ?? new Map();
+  const rateAt = (step: number) => settings.learningRate * schedule(step);
+  const run = await startRun({ model, weights: inputs.weights, dataset, settings, seed, rateAt }, context);
+  const { learner, scorer, pace, epochs, losses } = run;
   let bestValidation: Validation | undefined;
-  const pace = createPace(initial);
-  const scorer = await createScorer(model, initial, runtime);
-  const learner = await createLearner(
-    {
-      model,
-      weights: initial,
-      state: saved?.trainer,
-      examples: dataset.train,
-      weightOf: classWeights(dataset.train, settings.sampling, 'train'),
-      settings,
-      seed,
-      rateAt: (step) => settings.learningRate * schedule(step),
-      budgetLowered(tokenBudget) {
-        context.log(`out of memory, so going on with a token budget of ${tokenBudget}`);
-        context.record({ tokenBudget });
-      },
-    },
-    runtime,
-  );
 
   const validationTokens = tokensOf(dataset.validation);
   const validateLogits = (logits: number[][]) =>
@@ -94,7 +68,12 @@ export async function fineTune(
       dataset,
       logits.map((row) => probabilities(space, row)),
     );
-  const saveIfDue = checkpointer(context, () => ({ trainer: learner.state(), epochs, losses, best }));
+  const saveIfDue = checkpointer(context, () => ({
+    trainer: learner.state(),
+    epochs,
+    losses,
+    best: run.best,
+  }));
 
   async function runEpoch(epoch: number): Promise<void> {
     const activity = Number.isFinite(lastEpoch) ? `epoch ${epoch} of ${lastEpoch}` : `epoch ${epoch}`;
@@ -133,7 +112,8 @@ export async function fineTune(
     if (!Number.isFinite(scores.validationLoss))
       throw notFinite(`on validation after epoch ${epoch}`, settings.precision);
     epochs.push(scores);
-    if (bestEpoch(epochs, settings.selectBy) === epoch - 1) [best, bestValidation] = [weights, validation];
+    if (bestEpoch(epochs, settings.selectBy) === epoch - 1)
+      [run.best, bestValidation] = [weights, validation];
     context.log(
       `${activity}: loss ${scores.trainLoss.toFixed(3)}, validation loss ${scores.validationLoss.toFixed(3)}, ` +
         `validation ${SCORE_NAMES[dataset.labelling.task]} ${scores.validationScore.toFixed(1)}`,
@@ -144,7 +124,7 @@ export async function fineTune(
     do await runEpoch(epochs.length + 1);
     while (epochs.length < lastEpoch && !outOfPatience(epochs, settings));
     // A checkpoint holds the best weights, and not what they predicted.
-    bestValidation ??= validateLogits(await scorer.logits(best, validationTokens));
+    bestValidation ??= validateLogits(await scorer.logits(run.best, validationTokens));
   } finally {
     await learner.release();
     await scorer.release();
@@ -163,7 +143,7 @@ export async function fineTune(
   };
   return {
     model: { ...model, space: bestValidation.space },
-    weights: best,
+    weights: run.best,
     history,
     validation: bestValidation,
   };

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { createPredictor, NO_DROPOUT, type SessionOptions, type Weights } from '@threadwise/autograd';
+import { NO_DROPOUT, type SessionOptions, type Weights } from '@threadwise/autograd';
 import {
   type EncoderConfig,
   readEncoderConfig,
@@ -9,12 +9,9 @@ import {
   unpackSequences,
   writeVectors,
 } from '@threadwise/contracts';
-import { BATCH_FIELDS, encode, packBatch, readEncoderWeights } from '@threadwise/models';
-import { countTokens, microBatches } from '../micro-batches.ts';
-import { createPace } from '../pace.ts';
+import { encode, readEncoderWeights } from '@threadwise/models';
+import { createForwardPass } from '../forward-pass.ts';
 import { chooseRuntime } from '../runtime.ts';
-
-const TOKEN_BUDGET = 1024;
 
 export interface EmbedInputs {
   config: string;
@@ -47,35 +44,14 @@ export async function createEmbedder(
   weights: Weights,
   options: SessionOptions,
 ): Promise<Embedder> {
-  const width = config.hidden_size;
-  const predictor = await createPredictor(
+  const { rows, release } = await createForwardPass(
     weights,
-    {
-      fields: BATCH_FIELDS,
-      width,
-      forward: (weight, batch) => encode(config, weight, batch, NO_DROPOUT, 'mean'),
-    },
+    config.hidden_size,
+    (weight, batch) => encode(config, weight, batch, NO_DROPOUT, 'mean'),
     options,
   );
-  const pace = createPace(weights);
   return {
-    async vectors(sequences, progress) {
-      const items = sequences.map((tokens, index) => ({ tokens, index }));
-      const vectors = new Array<Float32Array>(items.length);
-      let done = 0;
-      for (const call of pace.calls(microBatches(items, TOKEN_BUDGET), countTokens)) {
-        const { data } = await predictor.run(
-          weights,
-          call.map((group) => ({ lists: packBatch(group.map(({ tokens }) => tokens)), rows: group.length })),
-        );
-        const embedded = call.flat();
-        embedded.forEach(
-          ({ index }, row) => (vectors[index] = data.subarray(row * width, (row + 1) * width)),
-        );
-        progress?.((done += embedded.length));
-      }
-      return vectors;
-    },
-    release: predictor.release,
+    vectors: (sequences, progress) => rows(weights, sequences, ({ done }) => progress?.(done)),
+    release,
   };
 }
