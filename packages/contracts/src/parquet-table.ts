@@ -1,7 +1,10 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects } from 'hyparquet';
-import parquet, { type Field } from 'parquetjs-lite';
+import parquet, { type Field, type Page } from 'parquetjs-lite';
 import { checkFormat, type Format, formatTag } from './format.ts';
+import { encodePage } from './parquet-page.ts';
+
+const GROUP_ROWS = 4096;
 
 const FIELDS = {
   text: { type: 'UTF8' },
@@ -34,27 +37,27 @@ export async function writeParquet<Row extends object>(
   table: ParquetTable<Row>,
   rows: Iterable<Row> | AsyncIterable<Row>,
 ): Promise<void> {
-  const columns = Object.entries(table.columns as Record<string, keyof typeof FIELDS>);
-  const schema = new parquet.ParquetSchema(
-    Object.fromEntries(columns.map(([name, column]) => [name, { ...FIELDS[column], statistics: false }])),
+  const fields = Object.entries(table.columns as Record<string, keyof typeof FIELDS>).map(
+    ([name, column]) => [name, { ...FIELDS[column], statistics: false }] as const,
   );
-  // The writer ignores a stream's error events, so it gets blocking writes, whose failure rejects its promise.
+  const schema = new parquet.ParquetSchema(Object.fromEntries(fields));
   const file = openSync(path, 'w');
   try {
-    const writer = await parquet.ParquetWriter.openStream(
-      schema,
-      {
-        write(bytes, done) {
-          writeFileSync(file, bytes);
-          done();
-        },
-        end: (done) => done(),
-      },
-      { useDataPageV2: false, pageIndex: false },
-    );
-    writer.setMetadata('format', formatTag(table));
-    for await (const row of rows) await writer.appendRow(row);
-    await writer.close();
+    const write = (bytes: Buffer) => writeFileSync(file, bytes);
+    const writer = new parquet.ParquetEnvelopeWriter(schema, write, undefined, 0, { pageIndex: false });
+    const group: Row[] = [];
+    const flush = () => {
+      const pages = fields.map(([name, field]) => {
+        const cells = group.map((row) => row[name as keyof Row]);
+        return [name, [encodePage(field, cells)]] as [string, Page[]];
+      });
+      writer.writeRowGroup({ rowCount: group.length, pages: Object.fromEntries(pages) });
+      group.length = 0;
+    };
+    writer.writeHeader();
+    for await (const row of rows) if (group.push(row) === GROUP_ROWS) flush();
+    if (group.length > 0) flush();
+    writer.writeFooter({ format: formatTag(table) });
   } finally {
     closeSync(file);
   }
@@ -64,5 +67,11 @@ export async function readParquet<Row>(path: string, table: ParquetTable<Row>): 
   const file = await asyncBufferFromFile(path);
   const metadata = await parquetMetadataAsync(file);
   checkFormat(path, metadata.key_value_metadata?.find(({ key }) => key === 'format')?.value, table);
-  return (await parquetReadObjects({ file, metadata })) as Row[];
+  // A group at a time, or the raw bytes and columns of the whole file would be held beside its rows.
+  const rows: Row[] = [];
+  for (const group of metadata.row_groups) {
+    const [rowStart, rowEnd] = [rows.length, rows.length + Number(group.num_rows)];
+    for (const row of await parquetReadObjects({ file, metadata, rowStart, rowEnd })) rows.push(row as Row);
+  }
+  return rows;
 }

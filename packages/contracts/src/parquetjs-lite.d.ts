@@ -5,23 +5,49 @@ declare module 'parquetjs-lite' {
     repeated?: boolean;
     statistics?: boolean;
   }
+  export interface Page {
+    page: Buffer;
+    num_values: number;
+  }
   interface Schema {
     fields: unknown;
   }
-  interface Writer {
-    setMetadata(key: string, value: string): void;
-    appendRow(row: object): Promise<void>;
-    close(): Promise<void>;
+  interface EnvelopeWriter {
+    writeHeader(): void;
+    writeRowGroup(group: { rowCount: number; pages: Record<string, Page[]> }): void;
+    writeFooter(metadata: Record<string, string>): void;
   }
   const parquet: {
     ParquetSchema: new (fields: Record<string, Field>) => Schema;
-    ParquetWriter: {
-      openStream(
-        schema: Schema,
-        stream: { write(bytes: Uint8Array, done: () => void): void; end(done: () => void): void },
-        options: { useDataPageV2: boolean; pageIndex: boolean },
-      ): Promise<Writer>;
-    };
+    ParquetEnvelopeWriter: new (
+      schema: Schema,
+      write: (bytes: Buffer) => void,
+      close: undefined,
+      offset: number,
+      options: { pageIndex: boolean },
+    ) => EnvelopeWriter;
   };
   export default parquet;
+}
+
+declare module 'parquetjs-lite/gen-nodejs/parquet_types.js' {
+  const thrift: {
+    PageHeader: new (fields: object) => object;
+    DataPageHeader: new (fields: object) => object;
+    PageType: { DATA_PAGE: number };
+    Encoding: { PLAIN: number; RLE: number };
+  };
+  export default thrift;
+}
+
+declare module 'parquetjs-lite/lib/codec/*' {
+  const codec: {
+    encodeValues(type: string, values: readonly unknown[], options?: { bitWidth: number }): Buffer;
+  };
+  export default codec;
+}
+
+declare module 'parquetjs-lite/lib/util.js' {
+  const util: { serializeThrift(value: object): Buffer };
+  export default util;
 }

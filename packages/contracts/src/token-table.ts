@@ -1,17 +1,16 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import {
+  type Data,
   Field,
   Int32,
   List,
   makeData,
   RecordBatch,
+  RecordBatchFileWriter,
   Schema,
   Struct,
-  Table,
   tableFromIPC,
-  tableToIPC,
   Utf8,
-  vectorFromArray,
 } from 'apache-arrow';
 import { checkFormat, type Format, formatTag } from './format.ts';
 
@@ -71,11 +70,12 @@ export async function writeTokens<Column extends string>(
       valueOffsets: rows.offsets,
       child: makeData({ type: new Int32(), data: rows.tokens }),
     }),
-    vectorFromArray(rows[table.column] as string[], new Utf8()).data[0]!,
+    encodeTexts(rows[table.column] as string[]),
   ];
   const schema = new Schema(fields, new Map([['format', formatTag(table)]]));
   const batch = new RecordBatch(schema, makeData({ type: new Struct(fields), length, children }));
-  await writeFile(path, tableToIPC(new Table(schema, batch), 'file'));
+  // In pieces, which spares a copy of all the tokens.
+  await writeFile(path, RecordBatchFileWriter.writeAll([batch]));
 }
 
 export async function readTokens<Column extends string>(
@@ -91,6 +91,19 @@ export async function readTokens<Column extends string>(
   return {
     tokens,
     offsets,
-    [table.column]: [...(arrow.getChild(table.column) as Iterable<string>)],
+    [table.column]: decodeTexts(arrow.getChild(table.column)!.data[0] as Data<Utf8>),
   } as Tokens<Column>;
+}
+
+/** Arrow's own builder makes an array for each text. */
+function encodeTexts(texts: readonly string[]): Data<Utf8> {
+  const data = Buffer.alloc(texts.reduce((size, text) => size + Buffer.byteLength(text), 0));
+  const valueOffsets = new Int32Array(texts.length + 1);
+  texts.forEach((text, i) => (valueOffsets[i + 1] = valueOffsets[i]! + data.write(text, valueOffsets[i]!)));
+  return makeData({ type: new Utf8(), length: texts.length, valueOffsets, data });
+}
+
+function decodeTexts({ length, values, valueOffsets }: Data<Utf8>): string[] {
+  const bytes = Buffer.from(values.buffer, values.byteOffset, values.byteLength);
+  return Array.from({ length }, (_, i) => bytes.toString('utf8', valueOffsets[i], valueOffsets[i + 1]));
 }
