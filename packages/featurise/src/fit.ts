@@ -12,7 +12,7 @@ import { drawDonors } from './shuffle.ts';
 import type { Piece, Tokenizer } from './tokenizer.ts';
 import { type Block, dropClaims, shorten } from './truncation.ts';
 
-const NO_TEXT: Piece = { text: '', tokens: [] };
+const NO_TEXT: Piece = { text: '', tokens: new Int32Array(0) };
 
 export interface RenderSettings {
   input: Input;
@@ -24,6 +24,15 @@ export interface RenderSettings {
 export interface Claim extends Block {
   prefixes: Piece[];
   body: Piece;
+}
+
+/** A message with its claim, which is made once for all the chains through it. */
+interface Link {
+  claim: Claim;
+  depth: number;
+  parent: Link | undefined;
+  /** Undefined for the initial claim itself. */
+  initial: Link | undefined;
 }
 
 /** An item's claims that are kept, each with the `length` of text that fits. */
@@ -45,54 +54,50 @@ export async function createFitter(
   const shuffled = control && SHUFFLED[control];
   const donors = shuffled && drawDonors(forest, split, layout.prefixes);
   const prefixers = await Promise.all(
-    layout.prefixes.map(async (kind) => ({
-      kind,
-      of: await encodePrefixes(tokenizer, kind, forest.messages),
-    })),
-  );
-  const messages = new Map(
-    forest.messages.map((message) => {
-      const body = control === 'no-text' ? NO_TEXT : { text: message.text, tokens: tokens.get(message.id)! };
-      return [message.id, { ...message, body }];
-    }),
+    layout.prefixes.map((kind) => encodePrefixes(tokenizer, kind, forest.messages)),
   );
   const { start, separator, end } = tokenizer.frame;
   const limit = Math.min(maxTokens, tokenizer.maxPositions);
   // Every block is charged a separator, and the last has none.
   const budget = limit - start.tokens.length - end.tokens.length + separator.tokens.length;
 
-  /** The claim of the message `id`. A shuffled prefix comes from `donorId`, at the same depth in another chain. */
-  function claimOf(id: string, donorId: string): Claim {
-    const { body } = messages.get(id)!;
-    const prefixes = prefixers.map(({ kind, of }) => of(messages.get(kind === shuffled ? donorId : id)!));
-    return {
-      prefixes,
-      body,
-      fixed: separator.tokens.length + countTokens(prefixes),
-      length: body.tokens.length,
-    };
+  function claimOf(prefixes: Piece[], body: Piece): Claim {
+    const fixed = prefixes.reduce((count, prefix) => count + prefix.tokens.length, separator.tokens.length);
+    return { prefixes, body, fixed, length: body.tokens.length };
   }
 
-  function* backwards(id: string, donorId: string, count: number): Iterable<Claim> {
-    for (let i = 0; i < count; i++) {
-      yield claimOf(id, donorId);
-      id = messages.get(id)!.parent!;
-      donorId = messages.get(donorId)!.parent!;
-    }
+  const links = new Map<string | null, Link>();
+  for (const message of forest.messages) {
+    const body = control === 'no-text' ? NO_TEXT : { text: message.text, tokens: tokens.get(message.id)! };
+    const prefixes = prefixers.map((prefixOf) => prefixOf(message));
+    const parent = links.get(message.parent);
+    const initial = parent?.initial ?? parent;
+    links.set(message.id, { claim: claimOf(prefixes, body), depth: message.depth, parent, initial });
+  }
+
+  /** A shuffled prefix comes from `donor`, at the same depth in another chain. */
+  function claimAt({ claim }: Link, donor: Link): Claim {
+    if (!shuffled) return claim;
+    const place = layout.prefixes.indexOf(shuffled);
+    return claimOf(claim.prefixes.with(place, donor.claim.prefixes[place]!), claim.body);
+  }
+
+  function* backwards(link: Link, donor: Link, count: number): Iterable<Claim> {
+    for (let i = 0; i < count; i++, link = link.parent!, donor = donor.parent!) yield claimAt(link, donor);
   }
 
   return (item) => {
-    const target = messages.get(item.message)!;
-    const donor = messages.get((donors?.get(item) ?? item).message)!;
+    const target = links.get(item.message)!;
+    const donor = donors ? links.get(donors.get(item)!.message)! : target;
     const claims = Math.min(layout.claims, target.depth + 1);
     const kept =
       claims > target.depth
         ? dropClaims(
-            claimOf(target.thread, donor.thread),
-            backwards(target.id, donor.id, target.depth),
+            claimAt(target.initial ?? target, donor.initial ?? donor),
+            backwards(target, donor, target.depth),
             budget,
           )
-        : [...backwards(target.id, donor.id, claims)].reverse();
+        : [...backwards(target, donor, claims)].reverse();
 
     const room = kept.reduce((left, claim) => left - claim.fixed, budget);
     if (room < 0) {
@@ -102,11 +107,7 @@ export async function createFitter(
       );
     }
     const lengths = kept.map((claim) => claim.length);
-    shorten(lengths, room).forEach((length, i) => (kept[i]!.length = length));
-    return { item, kept, claims };
+    if (lengths.reduce((sum, length) => sum + length) <= room) return { item, kept, claims };
+    return { item, kept: shorten(lengths, room).map((length, i) => ({ ...kept[i]!, length })), claims };
   };
-}
-
-export function countTokens(pieces: readonly Piece[]): number {
-  return pieces.reduce((count, piece) => count + piece.tokens.length, 0);
 }

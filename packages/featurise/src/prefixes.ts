@@ -29,7 +29,7 @@ export async function encodePrefixes(
       value,
       {
         text: open + phrases[i]! + close,
-        tokens: [tokenizer.markerId(open), ...encoded[i]!, tokenizer.markerId(close)],
+        tokens: Int32Array.of(tokenizer.markerId(open), ...encoded[i]!, tokenizer.markerId(close)),
       },
     ]),
   );

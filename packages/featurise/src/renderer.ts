@@ -1,6 +1,7 @@
 import type { Forest, Message, Split } from '@threadwise/contracts';
-import { type Claim, countTokens, createFitter, type Fitted, type RenderSettings } from './fit.ts';
+import { type Claim, createFitter, type Fitted, type RenderSettings } from './fit.ts';
 import { checkInput, featuresOf } from './layouts.ts';
+import { tokenArena } from './token-arena.ts';
 import { loadTokenizer, type Piece, type Tokenizer, type TokenizerSource } from './tokenizer.ts';
 
 export interface RenderedItem {
@@ -38,11 +39,12 @@ export async function createRenderer(files: TokenizerSource, settings: RenderSet
     }
     const cut = ({ body, length }: Claim): Piece => ({
       text: beginnings.get(body)!(length),
-      tokens: Int32Array.from({ length }, (_, i) => body.tokens[i]!),
+      tokens: body.tokens.subarray(0, length),
     });
     return {
       *[Symbol.iterator]() {
-        for (const each of fitted) yield assemble(each, tokenizer.frame, cut);
+        const allocate = tokenArena();
+        for (const each of fitted) yield assemble(each, tokenizer.frame, cut, allocate);
       },
     };
   };
@@ -57,27 +59,28 @@ function assemble(
   { item, kept, claims }: Fitted,
   { start, separator, end }: Tokenizer['frame'],
   cut: (claim: Claim) => Piece,
+  allocate: (length: number) => Int32Array,
 ): RenderedItem {
-  const pieces: Piece[] = [];
-  for (const claim of kept) {
-    pieces.push(
-      pieces.length ? separator : start,
-      ...claim.prefixes,
-      isShortened(claim) ? cut(claim) : claim.body,
-    );
-  }
-  pieces.push(end);
-
-  const tokens = new Int32Array(countTokens(pieces));
+  // Each claim counts a separator, and the last has none.
+  const framing = start.tokens.length + end.tokens.length - separator.tokens.length;
+  const tokens = allocate(kept.reduce((count, claim) => count + claim.fixed + claim.length, framing));
+  let text = '';
   let at = 0;
-  for (const piece of pieces) {
-    tokens.set(piece.tokens, at);
-    at += piece.tokens.length;
+  const append = (piece: Piece) => {
+    text += piece.text;
+    // Faster than `set` for so few.
+    for (let i = 0, from = piece.tokens; i < from.length; i++) tokens[at++] = from[i]!;
+  };
+  for (const claim of kept) {
+    append(at === 0 ? start : separator);
+    for (const prefix of claim.prefixes) append(prefix);
+    append(isShortened(claim) ? cut(claim) : claim.body);
   }
+  append(end);
   return {
     id: item.id,
     label: item.label,
-    text: pieces.map((piece) => piece.text).join(''),
+    text,
     tokens,
     claims,
     claimsDropped: claims - kept.length,

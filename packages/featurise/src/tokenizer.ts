@@ -7,6 +7,7 @@ import {
   UserError,
 } from '@threadwise/contracts';
 import { Tokenizer as NativeTokenizer } from 'tokenizers';
+import { tokenArena } from './token-arena.ts';
 import { plainTextTokenizer } from './tokenizer-file.ts';
 
 /** Texts a native call. An encoding is far larger than its ids, so they are not all held at once. */
@@ -18,7 +19,7 @@ export type Marker = (typeof MARKERS)[number];
 /** A stretch of an input, as people and as the model read it. */
 export interface Piece {
   text: string;
-  tokens: ArrayLike<number>;
+  tokens: Int32Array;
 }
 
 export interface Tokenizer {
@@ -59,7 +60,7 @@ export async function loadTokenizer(files: TokenizerSource): Promise<Tokenizer> 
   const frame = (await native.encode('', '')).getIds();
   const spellings = new Map(file.reserved.map(({ id, content }) => [id, content]));
   const control = (tokens: number[]): Piece => ({
-    tokens,
+    tokens: Int32Array.from(tokens),
     text: tokens.map((id) => spellings.get(id) ?? native.idToToken(id)).join(''),
   });
   if (frame.length < 3) throw refuse('it puts no special tokens around and between two texts');
@@ -84,10 +85,20 @@ export async function loadTokenizer(files: TokenizerSource): Promise<Tokenizer> 
     maxPositions: maxPositions(config),
     markerId: (marker) => config.vocab_size + MARKERS.indexOf(marker),
     async encode(texts) {
+      const allocate = tokenArena();
       const sequences: Int32Array[] = [];
-      for (let at = 0; at < texts.length; at += BATCH_SIZE) {
-        const encodings = await native.encodeBatch(texts.slice(at, at + BATCH_SIZE), PLAIN);
-        for (const encoding of encodings) sequences.push(new Int32Array(encoding.getIds().map(checked)));
+      const startBatch = (at: number) => native.encodeBatch(texts.slice(at, at + BATCH_SIZE), PLAIN);
+      let next = startBatch(0);
+      while (sequences.length < texts.length) {
+        const encodings = await next;
+        // The library's threads go on while this one copies.
+        next = startBatch(sequences.length + encodings.length);
+        for (const encoding of encodings) {
+          const ids = encoding.getIds();
+          const tokens = allocate(ids.length);
+          for (let i = 0; i < ids.length; i++) tokens[i] = checked(ids[i]!);
+          sequences.push(tokens);
+        }
       }
       return sequences;
     },
