@@ -3,6 +3,14 @@ import { dirname, join } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
 import type { Claim, Debate } from './debates.ts';
 
+const CHAINS_A_PIECE = 1000;
+const SDK_COLUMNS: Record<string, (chain: Claim[]) => unknown> = {
+  dialogue: (chain) => chain.map(({ text }) => text),
+  author_id: (chain) => chain.map(({ author }) => author),
+  time: (chain) => chain.map(({ time }) => time - chain[0]!.time),
+  target_label: (chain) => (chain.at(-1)!.label === 'support' ? 1 : 0),
+};
+
 /** Writes the plain message table, with no split column. */
 export async function writeDebatesCsv(path: string, debates: Debate[]): Promise<void> {
   const rows = debates.flat().map(({ id, parent, author, time, text, label }) => {
@@ -19,14 +27,20 @@ export async function writeDebatesSdk(folder: string, debates: Debate[]): Promis
   await mkdir(folder, { recursive: true });
   for (const split of ['train', 'validation', 'test']) {
     const chains = debates.filter((_, thread) => splitOf(thread) === split).flatMap(leafChains);
-    const columns = {
-      dialogue: chains.map((chain) => chain.map(({ text }) => text)),
-      author_id: chains.map((chain) => chain.map(({ author }) => author)),
-      time: chains.map((chain) => chain.map(({ time }) => time - chain[0]!.time)),
-      target_label: chains.map((chain) => (chain.at(-1)!.label === 'support' ? 1 : 0)),
-    };
-    await writeFile(join(folder, `${split}_sdk.json`), JSON.stringify(columns));
+    await writeFile(join(folder, `${split}_sdk.json`), sdkJson(chains));
   }
+}
+
+/** In pieces, since the whole may be longer than a string can be. */
+function* sdkJson(chains: Claim[][]): Iterable<string> {
+  for (const [i, [name, entryOf]] of Object.entries(SDK_COLUMNS).entries()) {
+    yield `${i === 0 ? '{' : '],'}"${name}":[`;
+    for (let at = 0; at < chains.length; at += CHAINS_A_PIECE) {
+      const entries = chains.slice(at, at + CHAINS_A_PIECE).map(entryOf);
+      yield (at === 0 ? '' : ',') + JSON.stringify(entries).slice(1, -1);
+    }
+  }
+  yield ']}';
 }
 
 function leafChains(debate: Debate): Claim[][] {

@@ -5,7 +5,8 @@ import { groupBy } from '../grouping.ts';
 
 /** An id for what has none. `content` must be masked, or the id could confirm a guess at a name. */
 export function contentId(content: string): string {
-  return createHash('sha256').update(content).digest('hex').slice(0, 16);
+  // A slice of the whole digest's text would keep all of it, and be slow to compare.
+  return createHash('sha256').update(content).digest().toString('hex', 0, 8);
 }
 
 /** An item has the id of its message; further rows with the same message add -2, -3 and so on. */

@@ -2,10 +2,11 @@ import { join } from 'node:path';
 import { bySplit, type Split, SPLITS, UserError } from '@threadwise/contracts';
 import * as z from 'zod';
 import type { GivenItem, Post, Reader } from '../corpus.ts';
-import { kindOf, readJsonFile } from '../files.ts';
+import { checkShape, kindOf } from '../files.ts';
 import { mask } from '../mask.ts';
 import { count, type Repairs } from '../repairs.ts';
 import { knownAuthor, MAX_TEXT_LENGTH } from '../values.ts';
+import { readJsonColumns } from './json-columns.ts';
 import { contentId, nameItems } from './made-ids.ts';
 
 export type SdkInputs = Record<Split, string>;
@@ -56,8 +57,9 @@ export const sdk: Reader<SdkInputs> = {
     const posts = new Map<string, Post>();
     const rows: Omit<GivenItem, 'id'>[] = [];
     for (const split of SPLITS) {
-      const file = await readJsonFile(inputs[split], fileSchema, LAYOUT);
-      checkParallel(inputs[split], file);
+      const path = inputs[split];
+      const file = checkShape(path, await readJsonColumns(path, LAYOUT), fileSchema, LAYOUT);
+      checkParallel(path, file);
       for (const [row, label] of file.target_label.entries()) {
         const message = addChain(top, posts, claimsOf(file, row, repairs));
         rows.push({ message, label: Number(label) === 1 ? 'support' : 'counter', split });
