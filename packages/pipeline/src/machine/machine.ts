@@ -1,9 +1,10 @@
 import { execFile } from 'node:child_process';
-import { availableParallelism, totalmem } from 'node:os';
+import { availableParallelism } from 'node:os';
 import { promisify } from 'node:util';
 import { ENCODER_MODEL, readEncoderConfig, readJson } from '@threadwise/contracts';
 import type { Job } from '../run/bind.ts';
 import type { Pipeline } from '../file/load-pipeline.ts';
+import { totalMemory } from './memory.ts';
 import { estimateBytes, type Machine, type Need } from './placement.ts';
 
 /** The rest is left to the system and to light tasks. */
@@ -14,12 +15,10 @@ let foundGpus: Promise<string[]> | undefined;
 /** What this machine has, unless the settings say otherwise. GPUs are looked for only if the task could use one. */
 export async function describeMachine(settings: Pipeline['machine'], need: Need): Promise<Machine> {
   const { cores = availableParallelism(), memoryGB, gpus, maxRuns, runThreads } = settings;
-  // A container's limit, if there is one.
-  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
   const wantsGpu = need.heavy && need.device !== 'cpu';
   return {
     cores,
-    bytes: memoryGB === undefined ? MEMORY_SHARE * memory : memoryGB * 1e9,
+    bytes: memoryGB === undefined ? MEMORY_SHARE * totalMemory() : memoryGB * 1e9,
     gpus: wantsGpu ? (gpus?.map(String) ?? (await (foundGpus ??= findGpus()))) : [],
     maxRuns,
     runThreads,
