@@ -38,7 +38,7 @@ export async function createPredictor<Field extends string>(
     [...weights, ...microBatches.inputs, ...places.inputs, height],
     outputs,
     options,
-    [fusedGelu],
+    { rewrites: [fusedGelu] },
   );
 
   return {

@@ -12,6 +12,12 @@ export interface SessionOptions {
   precision?: Precision | undefined;
 }
 
+interface GraphOptions {
+  rewrites?: readonly Rewrite[];
+  /** Whether the runtime keeps freed memory in a pool of its own, where nothing else can use it. */
+  arena?: boolean;
+}
+
 export interface Session {
   /** One tensor for each input, in order. It blocks the event loop, and its results are fresh copies. */
   run: (inputs: readonly AnyTensor[]) => Promise<Tensor[]>;
@@ -23,7 +29,7 @@ export async function openSession(
   inputs: readonly Value[],
   outputs: readonly Value[],
   { device, threads, precision = 'fp32' }: SessionOptions,
-  rewrites: readonly Rewrite[] = [],
+  { rewrites = [], arena = true }: GraphOptions = {},
 ): Promise<Session> {
   // The library reads this once, as it loads; hence the late import.
   process.env.ORT_DISABLE_TELEMETRY = '1';
@@ -45,6 +51,7 @@ export async function openSession(
     graphOptimizationLevel: 'disabled',
     // Shapes change with every micro-batch, so a remembered layout would never be used again.
     enableMemPattern: false,
+    enableCpuMemArena: arena,
     logSeverityLevel: 4,
     extra: { session: { set_denormal_as_zero: '1', use_deterministic_compute: '1' } },
   });

@@ -62,7 +62,8 @@ export async function createTrainer<Field extends string>(
   const names = [...state.weight.keys()];
   const scaled = options.precision === 'fp16';
   const graph = trainingGraph(state.weight, objective, scaled);
-  const session = await openSession(graph.inputs, graph.outputs, options);
+  // Without the arena, the copies of the state that a call returns take the memory that its steps have freed.
+  const session = await openSession(graph.inputs, graph.outputs, options, { arena: false });
   const collectGarbage = garbageCollector();
   const decayOf = ({ learningRate }: Step<Field>) =>
     coefficients(1, learningRate, objective.weightDecay).decay;
