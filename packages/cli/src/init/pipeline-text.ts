@@ -63,7 +63,7 @@ ${inputs ? `inputs: [${inputs.join(', ')}]` : '# inputs: [single, pair, tc+u+t]'
 encoder: ${JSON.stringify(encoder)}
 
 # Runs of each input. Three are the fewest that the significance tests accept.
-seeds: ${seeds}
+seeds: ${JSON.stringify(seeds)}
 
 # Settings of each run. The epoch that is best on validation is kept.
 train:
