@@ -25,7 +25,8 @@ interface Options {
 
 /**
  * Takes each of `nodes` from the store, or makes it. They must include their ancestors, and be in order. Before and
- * after training they go one by one, and the first failure ends the run: a mistake there costs no training.
+ * after training they go one by one, and the first failure ends the run: a mistake there costs no training. Only the
+ * inputs are rendered side by side, at the end of their stage, since nothing else in it reads them.
  */
 export async function execute(run: Run, nodes: GraphNode[], { known, warn }: Options): Promise<Outcomes> {
   const outcomes = new Map<string, Outcome>();
@@ -38,8 +39,9 @@ export async function execute(run: Run, nodes: GraphNode[], { known, warn }: Opt
   };
   for (const stage of STAGES) {
     const ofStage = nodes.filter((node) => node.stage === stage);
-    if (stage === 'train') await sideBySide(ofStage, visit);
-    else for (const node of ofStage) await visit(node);
+    const goesBeside = ({ kind }: GraphNode) => stage === 'train' || kind === 'featurise';
+    for (const node of ofStage) if (!goesBeside(node)) await visit(node);
+    await sideBySide(ofStage.filter(goesBeside), visit);
   }
   // In the graph's order, whichever task ended first.
   return new Map(nodes.map(({ id }) => [id, outcomes.get(id)!]));
