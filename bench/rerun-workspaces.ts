@@ -3,7 +3,6 @@ import { dirname, join } from 'node:path';
 import { HISTORY, readJson, writeJson } from '@threadwise/contracts';
 import { buildGraph, type Graph, loadPipeline, readPrograms, type Run } from '@threadwise/pipeline';
 import { produce } from '@threadwise/store';
-import { generateDebates, writeDebatesSdk } from '@threadwise/synthetic';
 import { bind } from '../packages/pipeline/src/run/bind.ts';
 import { execute } from '../packages/pipeline/src/run/execute.ts';
 import { output, upToStage } from '../packages/pipeline/src/graph/graph.ts';
@@ -11,9 +10,9 @@ import { obtain } from '../packages/pipeline/src/run/obtain.ts';
 import { fileOf, storedOutcome } from '../packages/pipeline/src/run/outcome.ts';
 import type { SettingsOf } from '../packages/pipeline/src/task-kinds.ts';
 import { writeTinyEncoder } from '../test/support/tiny-encoder.ts';
+import { writeChains } from './data-workspaces.ts';
 
 const CHECKOUT = join(import.meta.dirname, '..');
-const SHAPE = { seed: 1, planted: true, replies: 90, maxDepth: 12, sentences: 4 };
 
 function writeWorkspace(root: string, plugin: string, files: Record<string, unknown>): void {
   const nxJson = JSON.parse(readFileSync(join(CHECKOUT, 'nx.json'), 'utf8')) as object;
@@ -24,19 +23,6 @@ function writeWorkspace(root: string, plugin: string, files: Record<string, unkn
   }
   copyFileSync(join(CHECKOUT, '.gitignore'), join(root, '.gitignore'));
   symlinkSync(join(CHECKOUT, 'node_modules'), join(root, 'node_modules'));
-}
-
-/** Writes whole threads until they hold `chains` leaves, and gives the number of those. */
-async function writeChains(folder: string, chains: number): Promise<number> {
-  let written = 0;
-  // A thread has far more than twenty leaves, on average.
-  const debates = generateDebates({ ...SHAPE, threads: 10 + Math.ceil(chains / 20) }).filter((debate, i) => {
-    if (written >= chains && i >= 10) return false;
-    written += debate.length + 1 - new Set(debate.map(({ parent }) => parent)).size;
-    return true;
-  });
-  await writeDebatesSdk(folder, debates);
-  return written;
 }
 
 function open(root: string, name: string): Run {

@@ -70,7 +70,7 @@ export async function writeTokens<Column extends string>(
       valueOffsets: rows.offsets,
       child: makeData({ type: new Int32(), data: rows.tokens }),
     }),
-    encodeTexts(rows[table.column] as string[]),
+    encodeTexts(rows[table.column]),
   ];
   const schema = new Schema(fields, new Map([['format', formatTag(table)]]));
   const batch = new RecordBatch(schema, makeData({ type: new Struct(fields), length, children }));
