@@ -1,11 +1,12 @@
 import * as autograd from '@threadwise/autograd';
 import { isOutOfMemory, usableDevices } from '@threadwise/autograd';
-import { labelSpace, readEncoderConfig, RECIPES, SINGLE_LABEL } from '@threadwise/contracts';
+import { labelSpace, readEncoderConfig, RECIPES, SILENT, SINGLE_LABEL } from '@threadwise/contracts';
 import { paddedModel, randomWeights } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
 import { takeSampleSteps } from '@threadwise/train';
 import { describe, expect, test, vi } from 'vitest';
 import { createLearner } from '../packages/train/src/learner.ts';
+import { chooseRuntime } from '../packages/train/src/runtime.ts';
 import { createScorer } from '../packages/train/src/scorer.ts';
 import { scratchFolder } from './support/scratch-folder.ts';
 import { writeTinyEncoder } from './support/tiny-encoder.ts';
@@ -130,6 +131,27 @@ describe('a device that runs out of memory', () => {
     const { budgets, losses } = await trainWithin(100, 400);
     expect(budgets).toEqual([200, 100]);
     expect(losses).toEqual((await trainWithin(Infinity, 100)).losses);
+  });
+
+  test('predicts in smaller micro-batches, and records their budget', async () => {
+    const [error, { createPredictor }, { model, weights }] = [await realError(), autograd, await tinyModel()];
+    const expected = await (await createScorer(model, weights, CPU)).logits(weights, SEQUENCES);
+    const spy = vi.spyOn(autograd, 'createPredictor').mockImplementation(async (...setup) => {
+      const predictor = await createPredictor(...setup);
+      return {
+        ...predictor,
+        run(current, microBatches) {
+          if (microBatches.some(({ lists }) => lists.padding!.length > 130)) throw error;
+          return predictor.run(current, microBatches);
+        },
+      };
+    });
+    const facts = {};
+    const runtime = await chooseRuntime({ ...SILENT, ...CPU, record: (fact) => Object.assign(facts, fact) });
+    const scorer = await createScorer(model, weights, runtime).finally(() => spy.mockRestore());
+    const found = await scorer.logits(weights, SEQUENCES);
+    expect(largestDifference(expected.flat(), found.flat())).toBeLessThan(1e-6);
+    expect(facts).toEqual({ ...CPU, predictionBudget: 128 });
   });
 
   test('stops with a remedy if one item is too much', async () => {

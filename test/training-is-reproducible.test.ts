@@ -1,5 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import * as autograd from '@threadwise/autograd';
 import type { Weights } from '@threadwise/autograd';
 import {
   EXAMPLES,
@@ -18,7 +19,7 @@ import {
 import { initialWeights, readSafetensors, WORD_TABLE, writeSafetensors } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
 import { train } from '@threadwise/train';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { createLearner } from '../packages/train/src/learner.ts';
 import { chunks } from '../packages/train/src/micro-batches.ts';
 import { scratchFolder } from './support/scratch-folder.ts';
@@ -182,6 +183,31 @@ test('a run that is stopped again and again, or whose checkpoint is damaged, giv
   await writeFile(file, bytes.fill(7, bytes.length >> 1, (bytes.length >> 1) + 4));
   expect(await attempt()).toEqual(unbroken);
   expect(log).toContain('the checkpoint is damaged, so the run starts again');
+});
+
+test('a run that is resumed keeps the budget to which running out of memory lowered it', async () => {
+  const inputs = await runInputs();
+  const file = join(scratchFolder(), 'checkpoint.safetensors');
+  const attempt = async (tokenBudget: number, stop?: AbortSignal) => {
+    const [out, facts] = [scratchFolder(), {}];
+    await train({ train: { ...RECIPES.tuned, maxEpochs: 1, tokenBudget }, seed: 1 }, inputs, out, {
+      ...SILENT,
+      record: (fact) => Object.assign(facts, fact),
+      ...(stop && { checkpoint: { file, everySeconds: 3600, stop } }),
+    });
+    return { facts, weights: await readFile(join(out, 'model.safetensors'), 'base64') };
+  };
+  const { createTrainer } = autograd;
+  const spy = vi.spyOn(autograd, 'createTrainer').mockImplementationOnce(async (...setup) => {
+    const trainer = await createTrainer(...setup);
+    return { ...trainer, run: vi.fn(trainer.run).mockRejectedValueOnce(new Error('out of memory')) };
+  });
+  await expect(attempt(400, AbortSignal.abort('stopped'))).rejects.toBe('stopped');
+  spy.mockRestore();
+
+  const resumed = await attempt(400, new AbortController().signal);
+  expect(resumed.facts).toMatchObject({ tokenBudget: 200 });
+  expect(resumed.weights === (await attempt(200)).weights).toBe(true);
 });
 
 test('a run in mixed precision records how many steps it skipped', async () => {

@@ -18,9 +18,11 @@ export interface RunState {
   losses: number[];
   /** The weights of the best finished epoch; none during the first. */
   best: Weights;
+  /** The token budget, if running out of memory has lowered it. */
+  loweredBudget: number | null;
 }
 
-type Counters = Pick<RunState, 'epochs' | 'losses'> & Pick<TrainerState, 'counters'>;
+type Counters = Pick<RunState, 'epochs' | 'losses' | 'loweredBudget'> & Pick<TrainerState, 'counters'>;
 
 /** Call the result between calls to the runtime. It saves when that is due, and throws if asked to stop. */
 export function checkpointer({ checkpoint }: TaskContext, state: () => RunState): () => Promise<void> {
@@ -51,31 +53,31 @@ export async function readCheckpoint({ checkpoint, log }: TaskContext): Promise<
   }
 
   const json = Buffer.from(Uint8Array.from(tensors.get('counters')!.data)).toString();
-  const { epochs, losses, counters } = JSON.parse(json) as Counters;
+  const { counters, ...progress } = JSON.parse(json) as Counters;
   const group = (prefix: string): Weights =>
     new Map(
       [...tensors].flatMap(([name, tensor]) =>
         name.startsWith(`${prefix}/`) ? [[name.slice(prefix.length + 1), tensor as Tensor]] : [],
       ),
     );
-  log(`resuming at epoch ${epochs.length + 1}, step ${losses.length}`);
+  log(`resuming at epoch ${progress.epochs.length + 1}, step ${progress.losses.length}`);
   const trainer = {
     weight: group('weight'),
     first: group('first'),
     second: group('second'),
     counters,
   };
-  return { trainer, epochs, losses, best: group('best') };
+  return { ...progress, trainer, best: group('best') };
 }
 
-async function writeCheckpoint(file: string, { trainer, epochs, losses, best }: RunState): Promise<void> {
+async function writeCheckpoint(file: string, { trainer, best, ...progress }: RunState): Promise<void> {
   const { counters, ...groups } = trainer;
   const tensors = new Map<string, StoredTensor>();
   for (const [prefix, weights] of Object.entries({ ...groups, best })) {
     for (const [name, tensor] of weights) tensors.set(`${prefix}/${name}`, tensor);
   }
   const list = (bytes: Uint8Array) => ({ data: Int32Array.from(bytes), shape: [bytes.length] });
-  tensors.set('counters', list(Buffer.from(JSON.stringify({ epochs, losses, counters } satisfies Counters))));
+  tensors.set('counters', list(Buffer.from(JSON.stringify({ ...progress, counters } satisfies Counters))));
   tensors.set('digest', list(digestOf(tensors)));
 
   const temporary = `${file}.${process.pid}.tmp`;

@@ -73,6 +73,7 @@ export async function fineTune(
     epochs,
     losses,
     best: run.best,
+    loweredBudget: run.loweredBudget(),
   }));
 
   async function runEpoch(epoch: number): Promise<void> {

@@ -1,15 +1,10 @@
-import {
-  createPredictor,
-  type SessionOptions,
-  type Value,
-  type WeightLookup,
-  type Weights,
-} from '@threadwise/autograd';
+import { createPredictor, type Value, type WeightLookup, type Weights } from '@threadwise/autograd';
 import type { Progress } from '@threadwise/contracts';
 import { BATCH_FIELDS, type BatchField, packBatch } from '@threadwise/models';
 import { countTokens, microBatches } from './micro-batches.ts';
 import { createPace } from './pace.ts';
-import { budgetFor } from './token-budget.ts';
+import type { Runtime } from './runtime.ts';
+import { budgetFor, fallingBudget } from './token-budget.ts';
 
 export type OnProgress = (progress: Omit<Progress, 'activity'>) => void | Promise<void>;
 
@@ -28,11 +23,12 @@ export async function createForwardPass(
   like: Weights,
   width: number,
   forward: (weight: WeightLookup, batch: Record<BatchField, Value>) => Value,
-  options: SessionOptions,
+  options: Runtime,
 ): Promise<ForwardPass> {
   const predictor = await createPredictor(like, { fields: BATCH_FIELDS, width, forward }, options);
   // Not the budget of training, so that a model's predictions do not depend on that.
   const budget = budgetFor('auto', options.device);
+  const withinMemory = fallingBudget(budget, options.predictionBudgetLowered);
   const pace = createPace(like);
   return {
     async rows(weights, sequences, progress) {
@@ -41,11 +37,16 @@ export async function createForwardPass(
       let done = 0;
       let tokensLeft = countTokens(items);
       for (const call of pace.calls(microBatches(items, budget), countTokens)) {
-        const { data } = await predictor.run(
-          weights,
-          call.map((group) => ({ lists: packBatch(group.map(({ tokens }) => tokens)), rows: group.length })),
-        );
         const finished = call.flat();
+        // Each group is cut up apart, so that how calls are sized changes no micro-batch.
+        const { data } = await withinMemory(finished, (lowered) =>
+          predictor.run(
+            weights,
+            call
+              .flatMap((group) => microBatches(group, lowered))
+              .map((group) => ({ lists: packBatch(group.map(({ tokens }) => tokens)), rows: group.length })),
+          ),
+        );
         finished.forEach(({ index }, row) => (result[index] = data.subarray(row * width, (row + 1) * width)));
         done += finished.length;
         tokensLeft -= countTokens(finished);

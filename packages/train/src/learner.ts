@@ -56,7 +56,7 @@ export interface Learner {
 }
 
 export async function createLearner(setup: LearnerSetup, options: SessionOptions): Promise<Learner> {
-  const { model, settings, seed, weightOf, rateAt, budgetLowered = () => undefined } = setup;
+  const { model, settings, seed, weightOf, rateAt, budgetLowered } = setup;
   const rows = trainedRows(
     setup.weights.get(WORD_TABLE)!,
     setup.examples.map(({ tokens }) => tokens),
@@ -103,8 +103,7 @@ export async function createLearner(setup: LearnerSetup, options: SessionOptions
   return {
     async learn(batches) {
       const first = trainer.state().counters.stepsTaken;
-      const shortest = batches.flat().reduce((least, { tokens }) => Math.min(least, tokens.length), Infinity);
-      const records = await withinMemory(shortest, (budget) =>
+      const records = await withinMemory(batches.flat(), (budget) =>
         trainer.run(
           batches.map((batch, i) => ({
             learningRate: rateAt(first + i),

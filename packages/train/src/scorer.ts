@@ -1,7 +1,8 @@
-import type { SessionOptions, Weights } from '@threadwise/autograd';
+import type { Weights } from '@threadwise/autograd';
 import { columnCount, type EncoderModel } from '@threadwise/contracts';
 import { logits } from '@threadwise/models';
 import { createForwardPass, type OnProgress } from './forward-pass.ts';
+import type { Runtime } from './runtime.ts';
 
 export interface Scorer {
   /** Each sequence's logits, in the order given. */
@@ -10,11 +11,7 @@ export interface Scorer {
 }
 
 /** Runs a classifier without dropout. `like` gives the shapes of its weights. */
-export async function createScorer(
-  model: EncoderModel,
-  like: Weights,
-  options: SessionOptions,
-): Promise<Scorer> {
+export async function createScorer(model: EncoderModel, like: Weights, options: Runtime): Promise<Scorer> {
   const { rows, release } = await createForwardPass(
     like,
     columnCount(model.space),

@@ -9,6 +9,7 @@ import { chooseRuntime } from './runtime.ts';
 import { classWeights } from './sampling.ts';
 import { createScorer, type Scorer } from './scorer.ts';
 import type { Settled } from './settle.ts';
+import { budgetFor } from './token-budget.ts';
 
 interface RunPlan {
   model: EncoderModel;
@@ -21,7 +22,8 @@ interface RunPlan {
   rateAt: (step: number) => number;
 }
 
-export interface Run extends Omit<RunState, 'trainer'> {
+export interface Run extends Omit<RunState, 'trainer' | 'loweredBudget'> {
+  loweredBudget: () => RunState['loweredBudget'];
   learner: Learner;
   scorer: Scorer;
   pace: Pace;
@@ -38,26 +40,28 @@ export async function startRun(
   // A single-label head starts as in the context paper, and tanh would saturate on a large bias.
   const fromBaseRates = dataset.labelling.task !== 'single-label' && model.output === 'logits';
   const weights = fromBaseRates ? withBaseRates(fresh, model.space, labelsOf(dataset.train)) : fresh;
-  const {
-    trainer,
-    epochs = [],
-    losses = [],
-    best = new Map() as Weights,
-  } = (await readCheckpoint(context)) ?? {};
+  const saved = await readCheckpoint(context);
+  const { trainer, epochs = [], losses = [], best = new Map() as Weights } = saved ?? {};
+  let lowered = saved?.loweredBudget ?? null;
+  // The run may go on on another device, whose own budget is lower still.
+  const budget = Math.min(lowered ?? Infinity, budgetFor(settings.tokenBudget, runtime.device));
+  if (lowered !== null) context.record({ tokenBudget: budget });
   const scorer = await createScorer(model, weights, runtime);
   const learner = await createLearner(
     {
       ...plan,
+      settings: { ...settings, tokenBudget: budget },
       weights,
       state: trainer,
       examples: dataset.train,
       weightOf: classWeights(dataset.train, settings.sampling, 'train'),
       budgetLowered(tokenBudget) {
+        lowered = tokenBudget;
         context.log(`out of memory, so going on with a token budget of ${tokenBudget}`);
         context.record({ tokenBudget });
       },
     },
     runtime,
   );
-  return { learner, scorer, pace: createPace(weights), epochs, losses, best };
+  return { learner, scorer, pace: createPace(weights), epochs, losses, best, loweredBudget: () => lowered };
 }

@@ -9,24 +9,28 @@ export function budgetFor(setting: TrainSettings['tokenBudget'], device: Device)
   return setting === 'auto' ? AUTOMATIC[device === 'cpu' ? 'cpu' : 'gpu'] : setting;
 }
 
-/** Runs `attempt` at the budget in force. `shortest` is the length of the shortest item that it will batch. */
-export type WithinMemory = <T>(shortest: number, attempt: (budget: number) => Promise<T>) => Promise<T>;
+/** Runs `attempt`, which batches `items`, at the budget in force. */
+export type WithinMemory = <T>(
+  items: readonly { tokens: Int32Array }[],
+  attempt: (budget: number) => Promise<T>,
+) => Promise<T>;
 
 /** Halves the budget, for good, whenever the device runs out of memory, until each item goes alone. */
-export function fallingBudget(budget: number, lowered: (budget: number) => void): WithinMemory {
-  return async (shortest, attempt) => {
+export function fallingBudget(budget: number, lowered?: (budget: number) => void): WithinMemory {
+  return async (items, attempt) => {
     for (;;) {
       try {
         return await attempt(budget);
       } catch (error) {
         if (!isOutOfMemory(error)) throw error;
-        if (budget < 2 * shortest) {
+        if (items.every(({ tokens }) => budget < 2 * tokens.length)) {
           throw new UserError(
             'The device ran out of memory even with one item at a time. Close other programs that use it, ' +
               'lower maxTokens, or use a smaller encoder.',
           );
         }
-        lowered((budget = Math.floor(budget / 2)));
+        budget = Math.floor(budget / 2);
+        lowered?.(budget);
       }
     }
   };

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { NO_DROPOUT, type SessionOptions, type Weights } from '@threadwise/autograd';
+import { NO_DROPOUT, type Weights } from '@threadwise/autograd';
 import {
   type EncoderConfig,
   readEncoderConfig,
@@ -11,7 +11,7 @@ import {
 } from '@threadwise/contracts';
 import { encode, readEncoderWeights } from '@threadwise/models';
 import { createForwardPass } from '../forward-pass.ts';
-import { chooseRuntime } from '../runtime.ts';
+import { chooseRuntime, type Runtime } from '../runtime.ts';
 
 export interface EmbedInputs {
   config: string;
@@ -42,7 +42,7 @@ export const embed: Task<object, EmbedInputs> = async (_, inputs, out, context) 
 export async function createEmbedder(
   config: EncoderConfig,
   weights: Weights,
-  options: SessionOptions,
+  options: Runtime,
 ): Promise<Embedder> {
   const { rows, release } = await createForwardPass(
     weights,
