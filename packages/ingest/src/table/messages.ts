@@ -12,7 +12,7 @@ import { clearMissingMarkers, countSharedParent } from './missing-markers.ts';
 import { chainContexts, earlierTexts } from './shapes/contexts.ts';
 import { chainConversations, scopeIds } from './shapes/conversations.ts';
 import { dropKinds, followPaths } from './shapes/paths.ts';
-import { attachToPosts } from './shapes/posts.ts';
+import { answerablePosts, attachToPosts } from './shapes/posts.ts';
 import { readTimes } from './times.ts';
 
 export interface MessageTable extends Table<Field> {
@@ -45,7 +45,8 @@ export function tableCorpus(
   followPaths(messages, settings.pathSeparator, repairs);
   settleIds(messages);
   settleIds(posts);
-  clearMissingMarkers(messages, settings.emptyLabel?.toString(), repairs);
+  const postIds = postTable ? answerablePosts(messages, posts) : [];
+  clearMissingMarkers(messages, postIds, settings.emptyLabel?.toString(), repairs);
 
   const fromZero = startsAtZero(postTable ? posts : messages);
   const timeCells = drafts.map((row) => ({ place: row.place, value: timeOf(row) }));

@@ -4,8 +4,13 @@ import type { Row } from '../repeated-ids.ts';
 import { spellsMissing } from '../values.ts';
 
 /** Blanks the parents that are a file's way to write "none", and the labels that are written the same way. */
-export function clearMissingMarkers(rows: Row[], emptyLabel: string | undefined, repairs: Repairs): void {
-  const ids = new Set(rows.map(({ id }) => id));
+export function clearMissingMarkers(
+  rows: Row[],
+  postIds: string[],
+  emptyLabel: string | undefined,
+  repairs: Repairs,
+): void {
+  const ids = new Set(rows.map(({ id }) => id).concat(postIds));
   const absent = tally(rows.flatMap(({ parent }) => (parent === null || ids.has(parent) ? [] : parent)));
   const noParent = new Set([...absent.keys()].filter((id) => spellsMissing(id) || id === '0' || id === '-1'));
 

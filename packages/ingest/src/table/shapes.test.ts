@@ -46,6 +46,8 @@ test.each<[string, string, Partial<DataSettings>?]>([
     'path,text,label|1,A,|1.1,B,x|1.1.1,C,y|1.10,D,y',
     { pathSeparator: '.', columns: { id: 'path', parent_id: 'path' } },
   ],
+  ['N/A for no parent', 'id,parent,text,label|1,N/A,A,|2,1,B,x|3,2,C,y|4,1,D,y'],
+  ['paths, and #N/A for none', 'id,parent,text,label|12,#N/A,A,|40,12,B,x|41,12/40,C,y|5,12,D,y'],
   ['ids with slashes', 'id,parent,text,label|u/1,,A,|u/2,u/1,B,x|v/1,u/2,C,y|v/2,u/1,D,y'],
   ["Reddit's prefixes", 'id,parent_id,text,label|a,,A,|b,t3_a,B,x|c,t1_b,C,y|d,t3_a,D,y'],
   [
@@ -152,6 +154,34 @@ test.each([
     { path: 'comments', posts: 'posts' },
   );
   expect([chains(data), data.messages.get('post/1')!.text, data.repairs]).toEqual([LINE, 'A', {}]);
+});
+
+test.each([
+  ['the post', 'id,parent_id,text,label|7,0,B,x|8,7,C,y|9,2,E,y'],
+  ['the post, which is also named', 'id,post_id,parent_id,text,label|7,0,0,B,x|8,0,7,C,y|9,2,2,E,y'],
+  ['no parent', 'id,post_id,parent_id,text,label|7,0,0,B,x|8,0,7,C,y|9,2,0,E,y'],
+])('where a post has the id 0, a parent of 0 is %s', async (_, rows) => {
+  const files = { posts: 'id,text\n0,A\n2,D', comments: rows.replaceAll('|', '\n') };
+  const data = await readFiles(files, { path: 'comments', posts: 'posts' });
+  expect([chains(data), data.repairs]).toEqual([LINE, {}]);
+});
+
+test('comments that have no ids answer their posts', async () => {
+  const files = { posts: POSTS, comments: 'post_id,text,label\n1,B,x\n2,B,y' };
+  const data = await readFiles(files, { path: 'comments', posts: 'posts' });
+  expect(chains(data)).toEqual(['A > B: x', 'D > B: y']);
+});
+
+test('a file with a column of context leaves the parents of another as they are', async () => {
+  const files = { 'a.csv': 'id,parent,text,label\n1,,A,\n2,1,B,x', 'b.csv': 'context,text,label\nD,E,y' };
+  expect(chains(await readFiles(files, { path: '*.csv' }))).toEqual(['A > B: x', 'D > E: y']);
+});
+
+test('a file that is named for two splits is refused', async () => {
+  const files = { 'a.csv': 'text,label\nA,x', 'b.csv': 'text,label\nB,y' };
+  expect(await refusal(readFiles(files, { path: '*.csv', testPath: 'b.csv' }))).toMatch(
+    /b\.csv is in both the train and the test split/,
+  );
 });
 
 test('a parent that could be a post or a comment is refused', async () => {

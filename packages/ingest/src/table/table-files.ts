@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { compareText, type DataSettings, type Split, UserError } from '@threadwise/contracts';
+import { compareText, type DataSettings, type Split, SPLITS, UserError } from '@threadwise/contracts';
 import { glob, isDynamicPattern } from 'tinyglobby';
 import { kindOf, requireFile } from '../files.ts';
 import { splitNamed } from '../values.ts';
@@ -12,16 +12,33 @@ const TABLE_NAME = /^[^.~].*\.(?:csv|tsv|jsonl?|ndjson|xlsx|parquet)(?:\.gz)?$/i
 
 export async function locateTables({ path, validationPath, testPath }: DataSettings): Promise<TableFiles> {
   if (validationPath !== undefined || testPath !== undefined) {
-    return {
+    return apart({
       train: await matching(path, 'path'),
       validation: validationPath === undefined ? [] : await matching(validationPath, 'validationPath'),
       test: testPath === undefined ? [] : await matching(testPath, 'testPath'),
-    };
+    });
   }
   const inFolder = (await kindOf(path)) === 'folder' ? await splitFilesIn(path) : undefined;
   if (inFolder) return inFolder;
   const files = await matching(path, 'path');
   return bySplitName(files) ?? { all: files };
+}
+
+/** A glob for training may well match the files of the other splits too. */
+function apart(files: Record<Split, string[]>): TableFiles {
+  const splitOf = new Map<string, Split>();
+  for (const split of SPLITS) {
+    for (const file of files[split]) {
+      if (splitOf.has(file)) {
+        throw new UserError(
+          `${file} is in both the ${splitOf.get(file)!} and the ${split} split. ` +
+            'Let only one of data.path, data.validationPath and data.testPath match it.',
+        );
+      }
+      splitOf.set(file, split);
+    }
+  }
+  return files;
 }
 
 /** The tables of a folder, if each is named after a split. */

@@ -20,7 +20,8 @@ export function earlierTexts(cell: string): string[] {
 
 /**
  * Gives rows without an id one, and makes messages of the earlier texts that rows carry. Chains share a message
- * where they agree from the start. Equal rows each stay a message, with -2, -3... after the id.
+ * where they agree from the start. Equal rows each stay a message, with -2, -3... after the id. A row that has a
+ * parent already, such as its post, keeps it.
  */
 export function chainContexts(
   rows: Draft[],
@@ -29,7 +30,7 @@ export function chainContexts(
   const contexts = new Map<string, { above: string | null; text: string; place: string }>();
   const parents = new Map<Draft, string | null>();
   const equals = groupBy(rows, (row) => {
-    let above: string | null = null;
+    let above = row.parent;
     for (const text of contextOf(row)) {
       const key = chainId(above, text);
       contexts.set(key, { above, text, place: row.place });

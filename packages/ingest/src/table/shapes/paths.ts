@@ -1,17 +1,20 @@
 import { count, type Repairs } from '../../repairs.ts';
+import { spellsMissing } from '../../values.ts';
 import type { Draft } from '../drafts.ts';
 
 /** Turns parents written as a path of ids from the initial claim, with or without the message's own, into ids. */
 export function followPaths(rows: Draft[], named: string | undefined, repairs: Repairs): void {
   const separator = named ?? '/';
   const ids = new Set(rows.map(({ id }) => id));
-  const holdsPaths = (values: (string | null)[]) => values.some((value) => value?.includes(separator));
+  // N/A is no path.
+  const holdsPaths = (values: (string | null)[]) =>
+    values.some((value) => value?.includes(separator) && !spellsMissing(value));
   const idsArePaths = holdsPaths([...ids]);
   const oneColumn = idsArePaths && rows.every(({ id, parent }) => id === parent);
   if (!oneColumn && (idsArePaths || !holdsPaths(rows.map(({ parent }) => parent)))) return;
 
   for (const row of rows) {
-    if (row.parent === null) continue;
+    if (row.parent === null || spellsMissing(row.parent)) continue;
     if (oneColumn) {
       const own = row.id.endsWith(separator) ? row.id.slice(0, -separator.length) : row.id;
       const above = own.slice(0, Math.max(0, own.lastIndexOf(separator)));

@@ -4,16 +4,29 @@ import { readId, spellsMissing } from '../../values.ts';
 import type { Draft } from '../drafts.ts';
 import { withoutKind } from './paths.ts';
 
+function idOfPost(id: string): string {
+  return `post/${withoutKind(id)}`;
+}
+
+function postOf({ cells, place }: Draft): string | null {
+  const id = readId(cells.post_id ?? '', 'post_id', place);
+  return spellsMissing(id) ? null : idOfPost(id);
+}
+
+/** The ids of the posts that a parent may name. 0 is no such id if it is also the parent of another post's comment. */
+export function answerablePosts(comments: Draft[], posts: Draft[]): string[] {
+  const strays = comments.filter(
+    (comment) => ![null, idOfPost(comment.parent ?? '')].includes(postOf(comment)),
+  );
+  const elsewhere = new Set(strays.map(({ parent }) => parent));
+  return posts.map(({ id }) => id).filter((id) => !elsewhere.has(id));
+}
+
 /** Hangs comments under the posts of another table. Their ids may collide, so a post's becomes post/<id>. */
 export function attachToPosts(comments: Draft[], posts: Draft[]): void {
-  const idOfPost = (id: string) => `post/${withoutKind(id)}`;
   for (const post of posts) post.id = idOfPost(post.id);
   const postIds = new Set(posts.map(({ id }) => id));
   const byId = new Map(comments.map((comment) => [withoutKind(comment.id), comment]));
-  const postOf = ({ cells, place }: Draft) => {
-    const id = readId(cells.post_id ?? '', 'post_id', place);
-    return spellsMissing(id) ? null : idOfPost(id);
-  };
   // Then a parent that is written is a comment.
   const blankMeansPost = comments.some((comment) => comment.parent === null && postOf(comment) !== null);
 
