@@ -52,13 +52,20 @@ export function postJoiner(source: string, settings: IngestSettings, repairs: Re
       throw new UserError(whyUnlabelled);
 
     const cells = posts.map(({ place, marks }) => ({ place, value: marks.label }));
-    const { labelling, labels } = readLabels(cells, settings, repairs);
+    // Where the export has no labels, the settings for labels describe data.labels.
+    const read = keys.has(labelKey) ? readLabels(cells, settings, repairs) : undefined;
+    const labelling = read?.labelling;
     const rows = posts.map((post, index) => ({
       ...post,
-      label: labels[index] ?? null,
+      label: read?.labels[index] ?? null,
       split: readSplit(post.marks.split, post.place),
     }));
-    return { ...mergeRows(source, rows, repairs), labelling, links: linksOf(posts), whyUnlabelled };
+    return {
+      ...mergeRows(source, rows, repairs, labelling),
+      labelling,
+      links: linksOf(posts),
+      whyUnlabelled,
+    };
   }
 
   return { marksIn, join };

@@ -51,6 +51,14 @@ test('a table of labels may give ids with or without their prefixes', async () =
   });
 });
 
+test('a table of labels may have a column for each target', async () => {
+  const path = folderWith({ ...DUMP, 'labels.csv': 'id,first,second\nc3,x,y' });
+  const labelColumns = { label: ['first', 'second'] };
+  const data = { path, labels: join(path, 'labels.csv'), labelColumns, task: 'multi-target' as const };
+  expect((await read(data)).items.get('c3')!.label).toBe('["x","y"]');
+  expect((await readUnlabelled(data)).messages.size).toBe(5);
+});
+
 test('the pieces of a thread with missing comments share a split', async () => {
   const comments = Array.from({ length: 30 }, (_, i) => [
     comment(`o${i}`, `t1_gone${i}`, 't3_a1'),

@@ -101,7 +101,8 @@ function oneColumn(
 
 /** Unless sets are declared, "care,harm" is one only if its members also stand alone: "agree, strongly" is a class. */
 function findSeparator(cells: Cell[], values: string[], declared: boolean): string | undefined {
-  const alone = new Set(values.map(labelKey));
+  // "1,0" is how some countries write the class 1, and is no sign that 1 and 0 stand alone.
+  const alone = new Set(values.filter((value) => !/^\d+,0+$/.test(value)).map(labelKey));
   alone.delete('');
   const joins = (value: string, separator: string) =>
     value.includes(separator) &&

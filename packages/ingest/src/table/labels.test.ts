@@ -40,6 +40,7 @@ test.each<[string[], Settings, string, (string | null)[]]>([
   [['b,a', 'a', 'b'], {}, 'multilabel', ['["a","b"]', '["a"]', '["b"]']],
   [['b,a', 'a', 'b'], { task: 'single-label' }, 'single-label', ['b,a', 'a', 'b']],
   [['agree, strongly', 'agree', '[spam]'], {}, 'single-label', ['agree, strongly', 'agree', '[spam]']],
+  [['1,0', '0,0', '2,0'], {}, 'single-label', ['1', '0', '2']],
   [['a', ''], { emptyLabel: '' }, 'multilabel', ['["a"]', '[]']],
   [['[0 12]', '[]'], {}, 'multilabel', ['["0","12"]', '[]']],
   [['3,0', '1'], { task: 'multilabel' }, 'multilabel', ['["0","3"]', '["1"]']],
