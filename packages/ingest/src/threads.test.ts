@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { locateData, readThreads, type ThreadMessage, threadsOf } from './index.ts';
-import { fileWith, HEADER, refusal } from './test-data.ts';
+import { fileWith, HEADER, jsonLines, refusal } from './test-data.ts';
 
 const TABLE = [
   HEADER,
@@ -47,6 +47,19 @@ test('messages in memory give what their table gives', async () => {
     ['No @USER', 120, 0],
     ['Last', 180, 1],
   ]);
+});
+
+test('messages in memory are read with the settings of their table', async () => {
+  const settings = { html: true, timeUnit: 'milliseconds' } as const;
+  const messages = [
+    { id: '1', parent_id: '', time: 0, text: '<p>A</p>' },
+    { id: '2', parent_id: '1', time: 120_000, text: 'B &amp; C' },
+  ];
+  const threads = threadsOf(messages, settings);
+  expect(threads).toEqual(
+    await readThreads(await locateData({ ...settings, path: fileWith(jsonLines(messages)) })),
+  );
+  expect(threads.forest.messages[1]).toMatchObject({ parent: '1', text: 'B & C', minutes: 2 });
 });
 
 test('no messages give no items', () => {

@@ -14,6 +14,7 @@ import { maskNames } from './mask-names.ts';
 import { readCorpus } from './read-corpus.ts';
 import { listRepairs, type Repairs } from './repairs.ts';
 import { mergeRows } from './repeated-ids.ts';
+import { htmlToText } from './table/html.ts';
 import { readTimes } from './table/times.ts';
 import { contextRule } from './targets.ts';
 import { knownAuthor, MAX_TEXT_LENGTH, MAX_VALUE_LENGTH } from './values.ts';
@@ -28,7 +29,7 @@ export interface Threads {
   repairs: DataSummary['repairs'];
 }
 
-type ThreadSettings = Pick<DataSettings, 'targets' | 'maskNames'>;
+type ThreadSettings = Pick<DataSettings, 'targets' | 'maskNames' | 'dates' | 'timeUnit' | 'html'>;
 
 const REASONS = {
   labelled: 'It has a label already.',
@@ -42,7 +43,7 @@ const misnamed = z.never('Call this parent_id').optional();
 const messagesSchema = z.array(
   z.object({
     id,
-    parent_id: id.nullish(),
+    parent_id: id.or(z.literal('')).nullish(),
     author: z.union([z.string().max(MAX_VALUE_LENGTH), z.int()]).nullish(),
     time: z.union([z.date(), z.string().max(MAX_VALUE_LENGTH), z.number()]).nullish(),
     text: z.string().max(MAX_TEXT_LENGTH),
@@ -70,14 +71,14 @@ export function threadsOf(messages: readonly ThreadMessage[], settings: ThreadSe
     place: `The thread, at [${index}]`,
     value: time instanceof Date ? time.toISOString() : String(time ?? '').trim(),
   }));
-  const times = readTimes(cells, {}, repairs);
+  const times = readTimes(cells, settings, repairs);
   const rows = checked.map(({ id, parent_id, author, text }, index) => ({
     place: cells[index]!.place,
     id,
-    parent: parent_id ?? null,
+    parent: (parent_id ?? '') || null,
     author: knownAuthor(String(author ?? '').trim()),
     time: times[index] ?? null,
-    text,
+    text: settings.html ? htmlToText(text, cells[index]!.place) : text,
     label: null,
     split: null,
   }));
