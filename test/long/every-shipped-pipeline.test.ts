@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { pipelineNames } from '@threadwise/pipeline';
 import { writeDebatesSdk } from '@threadwise/synthetic';
 import { expect, test } from 'vitest';
+import { brexitLayout, electionLayout, mftcLayout } from '../support/label-sets.ts';
 import { writeContextAbuse, writeRumourEval } from '../support/twitter-layouts.ts';
 import { CHECKOUT, createWorkspace } from '../support/workspace.ts';
 
@@ -18,9 +19,37 @@ const PROTOCOLS = {
   'context-abuse': { rows: 5, runs: 10, trials: 10 },
 };
 
+/** Of the cross-validated pipelines: a file in the corpus's layout, and what the results should hold. */
+const CROSS_VALIDATED = {
+  brexit: {
+    file: 'brexit.csv',
+    layout: () => brexitLayout(60),
+    subsets: 0,
+    alphas: 11,
+    curves: 2,
+    fineTuned: [3],
+  },
+  etc: {
+    file: 'etc.csv',
+    layout: () => electionLayout(60),
+    subsets: 3,
+    alphas: 36,
+    curves: 0,
+    fineTuned: [],
+  },
+  mftc: {
+    file: 'mftc.json',
+    layout: () => mftcLayout(100),
+    subsets: 7,
+    alphas: 11,
+    curves: 2,
+    fineTuned: [],
+  },
+};
+
 test('every such pipeline is listed', () => {
   const shipped = pipelineNames(CHECKOUT).filter((name) => name !== 'demo');
-  expect(Object.keys(PROTOCOLS).sort()).toEqual(shipped.sort());
+  expect(Object.keys({ ...PROTOCOLS, ...CROSS_VALIDATED }).sort()).toEqual(shipped.sort());
 });
 
 test.each(Object.entries(PROTOCOLS))(
@@ -59,6 +88,49 @@ test.each(Object.entries(PROTOCOLS))(
     );
     const report = workspace.read('artifacts/tiny/report/index.html');
     expect(report).toContain(name === 'sqdc-minilm' ? 'MiniLM on RumourEval' : 'Penzo et al. 2024, Table');
+    expect(await workspace.run('tiny')).toEqual([]);
+  },
+);
+
+test.each(Object.entries(CROSS_VALIDATED))(
+  '%s cross-validates every system and reaches a report, with a tiny encoder on synthetic data',
+  async (name, { file, layout, subsets, alphas, curves, fineTuned }) => {
+    const workspace = await createWorkspace();
+    workspace.write(`data/${file}`, layout());
+    const changes = {
+      data: { path: `data/${file}`, synthetic: true },
+      encoder: './encoder',
+      device: 'cpu',
+      // Subsets multiply the tasks.
+      seeds: subsets > 0 ? 1 : 3,
+      crossValidation: { folds: 2 },
+      resamples: { rounds: 3 },
+      ...(curves > 0 && { bootstrapCurve: { rounds: 2, shares: [0.5, 1] } }),
+    };
+    workspace.write(
+      'pipelines/tiny.yaml',
+      JSON.stringify({ extends: join(CHECKOUT, `pipelines/${name}.yaml`), ...changes }),
+    );
+
+    if (name === 'etc') {
+      const { code, stdout } = await workspace.nx('run', 'pipeline:tiny');
+      expect(code, stdout).toBe(0);
+    } else await workspace.run('tiny');
+
+    const results = await workspace.results('tiny');
+    expect(results.subsets).toHaveLength(subsets);
+    for (const { systems, resamples, learningCurves } of subsets > 0 ? results.subsets : [results]) {
+      const tuned = systems.filter(({ folds }) => folds === 2);
+      expect(tuned.map(({ trials }) => trials.length)).toEqual([10, 10, 6, 6, 1, 1, alphas]);
+      // Each label has a word of its own.
+      expect(tuned[0]!.score.mean).toBeGreaterThan(90);
+      expect(systems.filter(({ model }) => model === 'encoder').map(({ runs }) => runs.length)).toEqual(
+        fineTuned,
+      );
+      expect(resamples.pairs).toHaveLength(3);
+      expect(learningCurves).toHaveLength(curves);
+    }
+    expect(workspace.read('artifacts/tiny/report/index.html')).toContain('mtl-xld');
     expect(await workspace.run('tiny')).toEqual([]);
   },
 );
