@@ -31,10 +31,13 @@ export async function* readVectorFiles({ vectors, ids }: VectorFiles): AsyncGene
   let start = '';
   for await (const bytes of byteChunks(vectors)) if ((start = bytes.toString('latin1', 0, 6))) break;
   if (start === '\x93NUMPY') {
-    if (ids !== undefined) return yield* npyVectors(vectors, ids);
-    throw new UserError(
-      `${vectors} does not say which item each row is of. Set vectors.ids to a table whose id column is in the same order.`,
-    );
+    if (ids === undefined) {
+      throw new UserError(
+        `${vectors} does not say which item each row is of. Set vectors.ids to a table whose id column is in the same order.`,
+      );
+    }
+    yield* npyVectors(vectors, ids);
+    return;
   }
   if (!start.startsWith('PAR1')) {
     throw new UserError(

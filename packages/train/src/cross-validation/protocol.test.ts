@@ -105,7 +105,7 @@ async function experiment(
     trials: (await readJson(found('grid.json'), GRID_SCORES)).trials,
     choice: await readJson(choice, CHOICE),
     heldOut: await readParquet(heldOut, HELD_OUT),
-    async refitted() {
+    refitted: async () => {
       const saved = await run(refit, { model, seed: 100 }, { features: development, folds, choice, heldOut });
       const files = { model: saved('model.json'), weights: saved('model.safetensors'), queries: test, ids };
       const predicted = await run(predictRefit, { model }, files);
@@ -115,7 +115,7 @@ async function experiment(
         predictions: await readParquet(predicted('predictions.parquet'), PREDICTIONS),
       };
     },
-    async resampled(trainShare: number) {
+    resampled: async (trainShare: number) => {
       const out = await run(
         resample,
         { model, rounds: 3, trainShare, seed: 0 },
@@ -123,7 +123,7 @@ async function experiment(
       );
       return (await readJson(out('resamples.json'), RESAMPLES)).resamples;
     },
-    async drawn(shares: number[], fixed = {}) {
+    drawn: async (shares: number[], fixed = {}) => {
       const out = await run(
         bootstrapCurve,
         { model, rounds: 2, shares, seed: 0, fixed },
