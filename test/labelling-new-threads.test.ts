@@ -170,6 +170,7 @@ test('a pipeline that has not run, another tokenizer and lost weights are each n
   cpSync(join(copy, 'encoder/config.json'), join(copy, 'encoder/tokenizer.json'));
   await expect(load(options)).rejects.toThrow('are not those that tc+u+t was trained with');
 
+  cpSync(workspace.path('encoder'), join(copy, 'encoder'), { recursive: true });
   const manifest = JSON.parse(workspace.read('artifacts/forum/manifest.json')) as {
     tasks: { outputs: { name: string; path: string }[] }[];
   };

@@ -54,10 +54,10 @@ export async function exportModel(
 
   // The folder appears whole or not at all.
   const temporary = `${folder}.${randomUUID()}.tmp`;
+  await mkdir(temporary, { recursive: true });
   const discard = () => rmSync(temporary, { recursive: true, force: true });
   const forget = onExit(discard);
   try {
-    await mkdir(temporary, { recursive: true });
     await writeFolder(temporary, saved);
     await rename(temporary, folder);
   } finally {

@@ -1,4 +1,10 @@
-import type { Input, LabelSpace, ModelFolder, ModelKind } from '@threadwise/contracts';
+import {
+  type Input,
+  type LabelSpace,
+  type ModelFolder,
+  type ModelKind,
+  SCORE_NAMES,
+} from '@threadwise/contracts';
 import { escapeMarkdown as plain } from '@threadwise/report';
 import { createPresenter } from '../model/prediction.ts';
 
@@ -37,6 +43,7 @@ batch = tokenizer(rendered, add_special_tokens=False, padding=True, return_tenso
 /** README.md, with the front matter that the Hugging Face hub reads. */
 export function modelCard(model: ModelFolder, space: LabelSpace, hasOnnx: boolean): string {
   const { rendering, scores, seeds } = model;
+  const metric = SCORE_NAMES[space.labelling.task];
   const facts: [string, string | null][] = [
     ['Model', KINDS[model.kind]],
     ['Encoder', model.encoder],
@@ -49,8 +56,8 @@ export function modelCard(model: ModelFolder, space: LabelSpace, hasOnnx: boolea
     ['Labels', createPresenter(space).names.join(', ')],
     ['Subset', model.subset],
     ['Seed', seeds.length > 0 ? seeds.join(', ') : null],
-    [`Validation ${scores.metric}`, scores.validation.toFixed(1)],
-    [`Test ${scores.metric}`, scores.test.toFixed(1)],
+    [`Validation ${metric}`, scores.validation.toFixed(1)],
+    [`Test ${metric}`, scores.test.toFixed(1)],
     ['Temperature', model.calibration.temperature.toPrecision(3)],
   ];
   const synthetic = model.synthetic ? '\n**It was trained and scored on synthetic data.**\n' : '';

@@ -17,6 +17,7 @@ const OF_THE_LAYOUT = [
   'pathSeparator',
   'parts',
   'trees',
+  'subset',
 ] as const;
 /** What counts as a label there, for `unlabelled`. */
 const OF_THE_LABELS = ['labelKey', 'task', 'labelSeparator', 'emptyLabel'] as const;

@@ -1,18 +1,13 @@
-import type { ModelDescription } from '@threadwise/contracts';
+import { SCORE_NAMES } from '@threadwise/contracts';
+import type { SavedModel } from '../model/saved-model.ts';
 
-export function describeModel({
-  pipeline,
-  system,
-  subset,
-  seeds,
-  scores,
-  synthetic,
-}: ModelDescription): string {
+export function describeModel({ description, space }: SavedModel): string {
+  const { pipeline, system, subset, seeds, scores, synthetic } = description;
   return [
     `the system ${system} of ${pipeline}`,
     subset !== null && `subset ${subset}`,
     seeds.length > 0 && `${seeds.length > 1 ? 'seeds' : 'seed'} ${seeds.join(' + ')}`,
-    `${seeds.length > 1 ? 'mean ' : ''}validation ${scores.metric} ${scores.validation.toFixed(1)}`,
+    `${seeds.length > 1 ? 'mean ' : ''}validation ${SCORE_NAMES[space.labelling.task]} ${scores.validation.toFixed(1)}`,
     synthetic && 'trained on synthetic data',
   ]
     .filter(Boolean)

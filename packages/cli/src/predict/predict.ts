@@ -30,7 +30,7 @@ export async function predict(
   const saved = await findModel(model, options);
   const newData = await readNewData(saved, dataToLabel(saved, data), options);
   if (out !== undefined) [out, skippedFile(out)].forEach((path) => refuseToReplace(path, newData.files));
-  display.print(printable(`Using ${describeModel(saved.description)}`));
+  display.print(printable(`Using ${describeModel(saved)}`));
   for (const { count, rule } of newData.threads.repairs)
     display.print(printable(`Repaired (${count}): ${rule}`));
 

@@ -1,4 +1,4 @@
-import { type Results, SCORE_NAMES, type SystemResult, UserError } from '@threadwise/contracts';
+import { type Results, type SystemResult, UserError } from '@threadwise/contracts';
 import { suggest } from '../workspace.ts';
 
 /** Which of a pipeline's models is meant. Whatever is left out is chosen on validation. */
@@ -29,7 +29,7 @@ export function chooseRuns(pipeline: string, all: Results, choice: RunChoice) {
   const runs = chooseSeeds(system, choice);
   const mean = (values: number[]) => values.reduce((total, value) => total + value) / values.length;
   const scores = {
-    metric: SCORE_NAMES[all.task],
+    metric: all.metric,
     validation: mean(runs.map(({ validationScore }) => validationScore!)),
     test: mean(runs.map(({ score }) => score)),
   };

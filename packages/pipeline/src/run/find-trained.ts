@@ -1,8 +1,10 @@
 import {
   DATA_SUMMARY,
   type DataSettings,
+  maxPositions,
   type ModelDescription,
   type ModelKind,
+  readEncoderConfig,
   readJson,
   RESULTS,
   type TokenizerFiles,
@@ -63,7 +65,10 @@ export async function findTrained(pipeline: Pipeline, graph: Graph, choice: RunC
 
   const ancestors = withAncestors(graph, ({ id }) => id === tasks[0]);
   const ingredientsOf = <Kind extends TaskKind>(kind: Kind) => {
-    const id = ancestors.find((node) => node.type === 'task' && node.kind === kind)?.id;
+    // Every run waits for the checks of all subsets, so their ingests are among its ancestors too.
+    const id = ancestors.find(
+      (node) => node.type === 'task' && node.kind === kind && node.subset === choice.subset,
+    )?.id;
     if (id === undefined) return undefined;
     return { id, ...(recordOf(id).ingredients as { settings: SettingsOf<Kind>; inputs: InputsOf<Kind> }) };
   };
@@ -87,6 +92,16 @@ export async function findTrained(pipeline: Pipeline, graph: Graph, choice: RunC
     return Object.fromEntries(paths) as Files;
   };
 
+  const tokenizer = rendered
+    ? await encoderFiles({ config: rendered.inputs.config, tokenizer: rendered.inputs.tokenizer })
+    : null;
+  const rendering = tokenizer && {
+    input: system.input ?? 'single',
+    maxTokens: Math.min(
+      rendered!.settings.maxTokens,
+      maxPositions(await readEncoderConfig(tokenizer.config)),
+    ),
+  };
   const summary = await readJson(await fileOf(ingest.id, 'summary.json'), DATA_SUMMARY);
   const sawClaims = ingest.settings.targets === 'all' || !summary.features.includes('replies');
   const data: Partial<DataSettings> = { ...ingest.settings, targets: sawClaims ? 'all' : 'replies' };
@@ -98,9 +113,7 @@ export async function findTrained(pipeline: Pipeline, graph: Graph, choice: RunC
       kind: system.model as ModelKind,
       encoder: system.encoder,
       seeds: runs.flatMap(({ seed }) => seed ?? []),
-      rendering: rendered
-        ? { input: system.input ?? 'single', maxTokens: rendered.settings.maxTokens }
-        : null,
+      rendering,
       data,
       synthetic: summary.synthetic,
       scores,
@@ -112,9 +125,7 @@ export async function findTrained(pipeline: Pipeline, graph: Graph, choice: RunC
         heldOut: await fileOf(id, 'held-out.parquet'),
       })),
     ),
-    tokenizer: rendered
-      ? await encoderFiles({ config: rendered.inputs.config, tokenizer: rendered.inputs.tokenizer })
-      : null,
+    tokenizer,
     frozen: embed ? await encoderFiles({ config: embed.inputs.config, weights: embed.inputs.weights }) : null,
   };
 }
