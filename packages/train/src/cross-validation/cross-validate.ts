@@ -19,6 +19,7 @@ import { writeHeldOut } from '../held-out.ts';
 import { scoreOf, tuneThresholds } from '../thresholds.ts';
 import { createEstimator } from './estimators.ts';
 import { examplesAt } from './fitting.ts';
+import { teachable } from './teachable.ts';
 
 export interface CrossValidateSettings extends Pick<TrainSettings, 'head' | 'thresholds'> {
   model: CrossValidatedModel;
@@ -89,5 +90,10 @@ export const crossValidate: Task<CrossValidateSettings, CrossValidateInputs> = a
 
   await writeJson(join(out, 'grid.json'), GRID_SCORES, { trials });
   await writeJson(join(out, 'choice.json'), CHOICE, choices[best]!);
-  await writeHeldOut(out, truth, outOfFold[best]!);
+  const kept = teachable(space, items);
+  await writeHeldOut(
+    out,
+    kept.map((at) => truth[at]!),
+    kept.map((at) => outOfFold[best]![at]!),
+  );
 };

@@ -152,6 +152,7 @@ test.each(SYSTEMS)(
     );
     // The one item that no other fold can teach is the only one missed.
     expect(trials[0]!.validationScore).toBeCloseTo((100 * 40) / 41, 10);
+    expect(heldOut.map(({ truth }) => truth)).toEqual(PLAIN.map(({ label }) => label));
     const { predictions, history, description } = await refitted();
     // model.json is shared without --text.
     expect(description).not.toContain('colour');
