@@ -87,9 +87,12 @@ async function measure(encoder: string, data: string): Promise<void> {
   if (parts.includes('training')) {
     const peak = await matrixRate({ device: 'cpu', threads });
     const ours = threadwiseRate('training', work);
-    const share = (100 * 6 * layerWeights * ours) / peak;
+    const share = (flopsPerToken: number) => `${((100 * flopsPerToken * ours) / peak).toFixed(0)}%`;
+    // The last layer is computed at one position only, so its products count in the first share and not the second.
+    const computed = (1 - 1 / layers) * (6 * layerWeights + 12 * layers * width * keysPerToken(work));
     console.log(
-      `    ${share.toFixed(0)}% of the runtime's matrix-product rate, ${(peak / 1e9).toFixed(0)} GFLOP/s`,
+      `    ${share(6 * layerWeights)} of the runtime's matrix-product rate, ${(peak / 1e9).toFixed(0)} GFLOP/s, ` +
+        `counting every dense layer; ${share(computed)} counting the products computed, attention's included`,
     );
     compare('fp32, sorted', work, [ours]);
     compare('fp32, padded to 512', { ...work, padded: true, mostSeconds: MOST_SECONDS }, [ours]);
@@ -107,6 +110,12 @@ async function measure(encoder: string, data: string): Promise<void> {
     const bytes = Number(runOurs('peak-memory.ts', work.folder, scratch));
     console.log(`  peak memory with 32 × 512 tokens: ${(bytes / 1e9).toFixed(1)} GB`);
   }
+}
+
+/** The mean number of tokens that a token of the timed batches attends to. */
+function keysPerToken({ examples, batchSize, batches }: Workload): number {
+  const lengths = examples.slice(batchSize, batchSize * (1 + batches)).map(({ tokens }) => tokens.length);
+  return lengths.reduce((sum, length) => sum + length ** 2, 0) / lengths.reduce((a, b) => a + b);
 }
 
 function threadwiseRate(name: string, work: Workload): number {

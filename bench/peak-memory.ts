@@ -1,6 +1,7 @@
 /**
- * Prints the peak memory, in bytes, of a whole run on batches of 32 × 512 random tokens. It takes three epochs
- * of one step, since a run holds most when its best weights are not its latest.
+ * Prints the peak memory, in bytes, of a whole run on batches of 32 × 512 tokens. It takes three epochs of one
+ * step, since a run holds most when its best weights are not its latest. Only the words of the training split are
+ * trained, so that split holds them all, and undersampling cuts an epoch down to one batch.
  */
 import { join } from 'node:path';
 import {
@@ -14,10 +15,11 @@ import {
   writeJson,
   writeTokens,
 } from '@threadwise/contracts';
-import { createRandom } from '@threadwise/random';
 import { train } from '@threadwise/train';
 
-const [folder, scratch, batchSize = '32'] = process.argv.slice(2) as [string, string, string?];
+const [BATCH_SIZE, LENGTH] = [32, 512];
+
+const [folder, scratch] = process.argv.slice(2) as [string, string];
 const inputs = {
   config: join(folder, 'config.json'),
   weights: join(folder, 'model.safetensors'),
@@ -26,24 +28,32 @@ const inputs = {
   validation: join(scratch, 'validation.arrow'),
 };
 const { vocab_size: words } = await readEncoderConfig(inputs.config);
-const random = createRandom('peak memory');
 for (const [path, count] of [
-  [inputs.train, Number(batchSize)],
+  [inputs.train, Math.max(BATCH_SIZE, Math.ceil(words / LENGTH))],
   [inputs.validation, 4],
 ] as const) {
-  const sequences = Array.from({ length: count }, () =>
-    Int32Array.from({ length: 512 }, () => random.below(words)),
+  const sequences = Array.from({ length: count }, (_, item) =>
+    Int32Array.from({ length: LENGTH }, (_, at) => (item * LENGTH + at) % words),
   );
   await writeTokens(path, EXAMPLES, {
     ...packSequences(sequences),
-    label: sequences.map((_, i) => String(i % 2)),
+    label: sequences.map((_, i) => (i < BATCH_SIZE / 2 ? 'rare' : 'common')),
   });
 }
 await writeJson(inputs.labelling, LABELLING, SINGLE_LABEL);
 
 // So low a rate leaves the first epoch the best.
 await train(
-  { train: { ...RECIPES.tuned, learningRate: 1e-12, maxEpochs: 3 }, seed: 1 },
+  {
+    train: {
+      ...RECIPES.tuned,
+      batchSize: BATCH_SIZE,
+      sampling: 'undersampled',
+      learningRate: 1e-12,
+      maxEpochs: 3,
+    },
+    seed: 1,
+  },
   inputs,
   scratch,
   SILENT,
