@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as z from 'zod';
 import {
+  codePoints,
   decide,
   type Forest,
   joinLabel,
@@ -18,7 +19,6 @@ import { locateData, readData } from '../packages/ingest/src/index.ts';
 import { taskScore } from '../packages/metrics/src/index.ts';
 import { type FastTextSettings, fitFastText, predictFastText } from '../packages/models/src/index.ts';
 import { nistTokens } from '../packages/models/src/linear/nist-tokens.ts';
-import { codePoints } from '../packages/models/src/linear/testing.ts';
 import { createRandom } from '../packages/random/src/random.ts';
 
 /** With its default of 2,000,000, the program would spend its time on writing gigabytes of unused vectors. */

@@ -1,7 +1,7 @@
+import { codePoints } from '@threadwise/contracts';
 import { expect, it } from 'vitest';
 import reference from '../../../../test/reference/linear.json' with { type: 'json' };
 import { frequentTerms } from './frequent-terms.ts';
-import { codePoints } from './testing.ts';
 
 it.each([1, 5, 12, 500])("keeps the %d most frequent of scikit-learn's terms", (limit) => {
   const terms = frequentTerms(reference.texts.map(codePoints), limit);

@@ -2,6 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
+  codePoints,
   decide,
   type Labelling,
   type LabelSpace,
@@ -13,7 +14,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { fitFastText, predictFastText, readFastText, writeFastText } from '../fasttext/index.ts';
 import { fitNgram, predictNgram } from '../ngram/index.ts';
 import { fitLogistic, predictLogistic, readLogistic, writeLogistic } from './index.ts';
-import { codePoints, MULTILABEL } from './testing.ts';
+import { MULTILABEL } from './testing.ts';
 
 const TWO_TARGETS: Labelling = { task: 'multi-target', targets: ['left', 'right'] };
 const FASTTEXT = { dimension: 300, wordNgrams: 2, epochs: 500, learningRate: 0.5 };

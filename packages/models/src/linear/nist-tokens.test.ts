@@ -1,7 +1,7 @@
+import { codePoints } from '@threadwise/contracts';
 import { expect, it } from 'vitest';
 import reference from '../../../../test/reference/linear.json' with { type: 'json' };
 import { nistTokens } from './nist-tokens.ts';
-import { codePoints } from './testing.ts';
 
 const spaced = (text: string) => nistTokens(codePoints(text)).join(' ');
 

@@ -1,7 +1,6 @@
-import { labelSpace, SINGLE_LABEL } from '@threadwise/contracts';
+import { codePoints, labelSpace, SINGLE_LABEL } from '@threadwise/contracts';
 import { describe, expect, it } from 'vitest';
 import reference from '../../../../test/reference/ngram.json' with { type: 'json' };
-import { codePoints } from '../linear/testing.ts';
 import { fitNgram, predictNgram } from './ngram.ts';
 
 function fitTexts(texts: string[], targets: number[], cs: number[]) {
