@@ -111,17 +111,14 @@ test("--unlabelled labels the rest of the pipeline's table, rows added since the
   expect(skipped).toContain(`${DEBATES[0]![1]!.id},It has a label already.`);
 });
 
-test('predict does not write over the data', async () => {
-  const before = workspace.read('data/new.csv');
-  const { code, stderr } = await workspace.threadwise(
-    'predict',
-    'forum',
-    'data/new.csv',
-    '--out',
-    'data/new.csv',
-  );
-  expect([code, workspace.read('data/new.csv')]).toEqual([2, before]);
-  expect(stderr).toContain('data/new.csv is the data to label');
+test.each([
+  ['data/new.csv', 'the data to label'],
+  ['data/debates.csv', "the model's training data"],
+])('predict does not write over %s', async (out, name) => {
+  const before = workspace.read(out);
+  const { code, stderr } = await workspace.threadwise('predict', 'forum', 'data/new.csv', '--out', out);
+  expect([code, workspace.read(out)]).toEqual([2, before]);
+  expect(stderr).toContain(`${out} is ${name}`);
 });
 
 test('int8 gives other probabilities, near the exact ones', async () => {

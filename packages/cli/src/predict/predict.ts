@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { existsSync, realpathSync } from 'node:fs';
 import { format, parse } from 'node:path';
-import { type DataSettings, UserError } from '@threadwise/contracts';
+import { DATA_PATH_KEYS, type DataSettings, UserError } from '@threadwise/contracts';
 import { findWorkspace, loadPipeline, pipelineNames, type RunChoice } from '@threadwise/pipeline';
 import { replaceFile } from '@threadwise/store';
 import type { RuntimeOptions } from '@threadwise/train';
@@ -29,7 +29,11 @@ export async function predict(
   const write = out === undefined ? null : writerFor(out);
   const saved = await findModel(model, options);
   const newData = await readNewData(saved, dataToLabel(saved, data), options);
-  if (out !== undefined) [out, skippedFile(out)].forEach((path) => refuseToReplace(path, newData.files));
+  const trainedOn = DATA_PATH_KEYS.flatMap((key) => saved.trainingData?.[key] ?? []);
+  for (const path of out === undefined ? [] : [out, skippedFile(out)]) {
+    refuseToReplace(path, newData.files, 'the data to label');
+    refuseToReplace(path, trainedOn, "the model's training data");
+  }
   display.print(printable(`Using ${describeModel(saved)}`));
   for (const { count, rule } of newData.threads.repairs)
     display.print(printable(`Repaired (${count}): ${rule}`));
@@ -73,9 +77,12 @@ function skippedFile(out: string): string {
   return format({ ...parse(out), base: undefined, ext: '.skipped.csv' });
 }
 
-function refuseToReplace(path: string, inputs: readonly string[]): void {
-  if (existsSync(path) && inputs.some((input) => realpathSync(input) === realpathSync(path))) {
-    throw new UserError(`${path} is the data to label, and would be lost. Give --out another name.`);
+function refuseToReplace(path: string, inputs: readonly string[], name: string): void {
+  if (
+    existsSync(path) &&
+    inputs.some((input) => existsSync(input) && realpathSync(input) === realpathSync(path))
+  ) {
+    throw new UserError(`${path} is ${name}, and would be lost. Give --out another name.`);
   }
 }
 
