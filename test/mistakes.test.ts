@@ -119,3 +119,11 @@ test('an unknown label in predictions, and a curve that starts with one class, s
   const { stderr } = await workspace.threadwise('run', 'small', '--until', 'featurise');
   expect(stderr).toMatch(/warning: The data has no replies.* data\.columns\.parent_id/s);
 });
+
+test("a file's control characters do not reach the terminal in a message", async () => {
+  const workspace = await createWorkspace();
+  workspace.write('data/MFTC_V3_Text.json', '[\x1b[2J]');
+  const { code, stderr } = await workspace.threadwise('inspect', 'data/MFTC_V3_Text.json');
+  expect([code, stderr]).toEqual([2, expect.stringContaining('[\\u001b[2J]')]);
+  expect(stderr).not.toContain('\x1b');
+});

@@ -2,6 +2,7 @@ import { constants } from 'node:os';
 import { isUserError } from '@threadwise/contracts';
 import { isExplained, requestStop, Stopped, stopping, woundUp } from '@threadwise/pipeline';
 import { display } from './display.ts';
+import { printable } from './output.ts';
 
 export const ERROR_PREFIX = 'error: ';
 
@@ -26,7 +27,11 @@ export async function asProgram(body: () => Promise<unknown>): Promise<void> {
     if (error instanceof Stopped) return;
     if (!isExplained(error)) throw error;
     display.clear();
-    display.print(ERROR_PREFIX + error.message);
+    // A parser's own message may quote a file's bytes as they are.
+    const message = isUserError(error)
+      ? error.message.split(/\r?\n/).map(printable).join('\n')
+      : error.message;
+    display.print(ERROR_PREFIX + message);
     process.exitCode = isUserError(error) ? 2 : 1;
   }
 }
