@@ -10,10 +10,11 @@ import * as z from 'zod';
 import { taskEnvironment } from '../packages/pipeline/src/machine/task-environment.ts';
 import { budgetFor } from '../packages/train/src/token-budget.ts';
 import { generatedData, trainingExamples } from './batches.ts';
+import { measureData } from './data.ts';
 import { matrixRate } from './matrix-rate.ts';
 import type { Rate, Workload } from './workload.ts';
 
-const PARTS = ['training', 'prediction', 'memory'] as const;
+const PARTS = ['training', 'prediction', 'memory', 'data'] as const;
 /** Smaller encoders are timed on more batches: 4 for roberta-base, and at most 16. */
 const WEIGHTS_TIMES_BATCHES = 339e6;
 /** For the ways of training that would otherwise take many minutes. */
@@ -28,10 +29,12 @@ const { values: flags } = parseArgs({
       default: ['sentence-transformers/all-MiniLM-L6-v2', 'FacebookAI/roberta-base'],
     },
     only: { type: 'string', multiple: true, default: [...PARTS] },
+    'peer-budget': { type: 'string', default: '1024' },
     python: { type: 'string', default: 'python3' },
   },
 });
 const parts = z.array(z.enum(PARTS)).parse(flags.only);
+const peerBudget = z.coerce.number().int().positive().parse(flags['peer-budget']);
 const threads = availableParallelism();
 
 const peer = spawnSync(
@@ -57,7 +60,10 @@ console.log(
 const scratch = mkdtempSync(join(tmpdir(), 'threadwise-'));
 try {
   const data = flags.data ?? (await generatedData(scratch));
-  for (const encoder of flags.encoder) await measure(encoder, data);
+  if (parts.some((part) => part !== 'data'))
+    for (const encoder of flags.encoder) await measure(encoder, data);
+  if (parts.includes('data'))
+    await measureData({ python: flags.python, hasPeer: versions !== undefined, scratch });
 } finally {
   rmSync(scratch, { recursive: true });
 }
@@ -127,7 +133,10 @@ function threadwiseRate(name: string, work: Workload): number {
 function compare(name: string, work: Workload, ours: number[]): void {
   if (!versions) return;
   // With a task's environment, so that PyTorch has huge pages too.
-  const printed = run(flags.python, [join(import.meta.dirname, 'pytorch_rate.py'), save(work)]);
+  const printed = run(flags.python, [
+    join(import.meta.dirname, 'pytorch_rate.py'),
+    save({ ...work, tokenBudget: peerBudget }),
+  ]);
   const { tokensPerSecond } = JSON.parse(printed) as Rate;
   const ratios = ours.map((rate) => `${(rate / tokensPerSecond).toFixed(2)}×`).join(' and ');
   console.log(`    ${ratios} PyTorch ${name}, ${tokensPerSecond.toFixed(0)} tokens/s`);
