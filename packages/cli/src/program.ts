@@ -27,12 +27,11 @@ export async function asProgram(body: () => Promise<unknown>): Promise<void> {
     if (error instanceof Stopped) return;
     if (!isExplained(error)) throw error;
     display.clear();
+    const { message } = error;
+    const isMistake = isUserError(error);
     // A parser's own message may quote a file's bytes as they are.
-    const message = isUserError(error)
-      ? error.message.split(/\r?\n/).map(printable).join('\n')
-      : error.message;
-    display.print(ERROR_PREFIX + message);
-    process.exitCode = isUserError(error) ? 2 : 1;
+    display.print(ERROR_PREFIX + (isMistake ? message.split(/\r?\n/).map(printable).join('\n') : message));
+    process.exitCode = isMistake ? 2 : 1;
   }
 }
 
