@@ -9,7 +9,7 @@ data:
     # Cross-validated systems pool the first two, which makes the authors' 80%.
     shares: { train: 70, validation: 10, test: 20 }
 
-encoder: sentence-transformers/all-MiniLM-L6-v2 # frozen in the MTL nets, where the authors have ELMo
+encoder: FacebookAI/roberta-base # frozen in the MTL nets, where the authors have ELMo
 ngram: false
 systems:
   - { name: lr-br, model: logistic }
@@ -21,6 +21,7 @@ systems:
   - { name: mtl-xld, model: mtl, grid: { alpha: [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1] } }
   - name: fine-tuned
     input: single
+    encoder: sentence-transformers/all-MiniLM-L6-v2
     train: { pooling: mean, learningRate: 2e-4, batchSize: 16, maxEpochs: 5, patience: 5 }
 seeds: 3
 

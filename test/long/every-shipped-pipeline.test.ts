@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipelineNames } from '@threadwise/pipeline';
 import { writeDebatesSdk } from '@threadwise/synthetic';
@@ -99,7 +100,6 @@ test.each(Object.entries(CROSS_VALIDATED))(
     workspace.write(`data/${file}`, layout());
     const changes = {
       data: { path: `data/${file}`, synthetic: true },
-      encoder: './encoder',
       device: 'cpu',
       // Subsets multiply the tasks.
       seeds: subsets > 0 ? 1 : 3,
@@ -107,10 +107,10 @@ test.each(Object.entries(CROSS_VALIDATED))(
       resamples: { rounds: 3 },
       ...(curves > 0 && { bootstrapCurve: { rounds: 2, shares: [0.5, 1] } }),
     };
-    workspace.write(
-      'pipelines/tiny.yaml',
-      JSON.stringify({ extends: join(CHECKOUT, `pipelines/${name}.yaml`), ...changes }),
-    );
+    // A system may name an encoder of its own, which `extends` would not replace.
+    const shipped = readFileSync(join(CHECKOUT, `pipelines/${name}.yaml`), 'utf8');
+    workspace.write('pipelines/shipped.yaml', shipped.replace(/encoder: \S+/g, 'encoder: ./encoder'));
+    workspace.write('pipelines/tiny.yaml', JSON.stringify({ extends: 'shipped', ...changes }));
 
     if (name === 'etc') {
       const { code, stdout } = await workspace.nx('run', 'pipeline:tiny');
