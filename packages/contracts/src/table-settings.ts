@@ -36,9 +36,9 @@ export const tableSettingsShape = {
     .describe('table: the names of columns that are not recognised. A nested field is written author.id.'),
   sheet: name.optional().describe('table: the name of the sheet, where several could be the table.'),
   dates: z
-    .enum(['day-first', 'month-first'])
+    .enum(['day-first', 'month-first', 'year-first'])
     .optional()
-    .describe('table: how to read 03/04/2024 when no date in the file settles it.'),
+    .describe('table: how to read 03/04/2024 or 24-03-04 when no date in the file settles it.'),
   timeUnit: z
     .enum(['seconds', 'milliseconds', 'days'])
     .optional()

@@ -1,8 +1,13 @@
 import { DateTime } from 'luxon';
 
-export type DateOrder = 'day-first' | 'month-first';
+export const DATE_ORDERS = ['day-first', 'month-first', 'year-first'] as const;
+export type DateOrder = (typeof DATE_ORDERS)[number];
+
 /** Milliseconds since 1970 under each order; null where that order gives no date. Most dates have one meaning. */
-export type Readings = Record<DateOrder, number | null>;
+export interface Readings extends Record<DateOrder, number | null> {
+  /** An order so rare for this way of writing that it is no rival to day first. */
+  rare?: DateOrder;
+}
 
 /** Hours, minutes, seconds, AM or PM, and the sign, hours and minutes of an offset from UTC. */
 const CLOCK =
@@ -16,18 +21,16 @@ const DAY_FORMATS = ['yyyy M d', 'd MMM yy', 'MMM d yy', 'd MMMM yy', 'MMMM d yy
 /** A date with or without a time, which is in UTC unless it gives an offset. `days` remembers the dates seen. */
 export function parseDate(written: string, days = new Map<string, Readings>()): Readings {
   const text = written.replace(/\s+/g, ' ');
-  if (/^\d{8}/.test(text)) {
-    const time = millis(DateTime.fromISO(text.replace(/^(\d{8})(?=\d)/, '$1T'), FIXED));
-    return { 'day-first': time, 'month-first': time };
-  }
+  if (/^\d{8}/.test(text))
+    return inAnyOrder(millis(DateTime.fromISO(text.replace(/^(\d{8})(?=\d)/, '$1T'), FIXED)));
   const clock = CLOCK.exec(text);
   const day = text.replace(CLOCK, ' ').replace(WEEKDAY, '').trim();
   if (!days.has(day)) days.set(day, parseDay(day));
-  const at = (order: DateOrder) => {
-    const midnight = days.get(day)![order];
-    return midnight === null ? null : midnight + (clock ? sinceMidnight(clock) : 0);
-  };
-  return { 'day-first': at('day-first'), 'month-first': at('month-first') };
+  const readings = { ...days.get(day)! };
+  for (const order of DATE_ORDERS) {
+    if (clock && readings[order] !== null) readings[order] += sinceMidnight(clock);
+  }
+  return readings;
 }
 
 function parseDay(day: string): Readings {
@@ -36,14 +39,24 @@ function parseDay(day: string): Readings {
     .replace(/[ ,./-]+/g, ' ')
     .trim();
   const read = (format: string) => millis(DateTime.fromFormat(parts, format, FIXED));
+  // No year has three digits, but Luxon's yy would take them.
+  if (/\b\d{3}\b/.test(parts)) return inAnyOrder(null);
   if (/^\d\d? \d\d? \d+$/.test(parts)) {
-    const dayFirst = read('d M yy');
-    // Dots are used only in countries that put the day first.
-    return { 'day-first': dayFirst, 'month-first': day.includes('.') ? dayFirst : read('M d yy') };
+    return {
+      'day-first': read('d M yy'),
+      'month-first': read('M d yy'),
+      'year-first': read('yy M d'),
+      rare: day.includes('.') ? 'month-first' : undefined,
+    };
   }
   let time: number | null = null;
   for (const format of DAY_FORMATS) time ??= read(format);
-  return { 'day-first': time, 'month-first': time };
+  // 04-Mar-24 is how spreadsheets write 4 March.
+  return { ...inAnyOrder(time), 'year-first': read('yy MMM d') ?? time, rare: 'year-first' };
+}
+
+function inAnyOrder(time: number | null): Readings {
+  return { 'day-first': time, 'month-first': time, 'year-first': time };
 }
 
 function sinceMidnight(clock: (string | undefined)[]): number {

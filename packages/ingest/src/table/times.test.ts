@@ -60,6 +60,19 @@ test('another date, dots or the setting settle the order of day and month', () =
   expect(read(['03/04/2024'], { dates: 'month-first' })).toEqual([march]);
 });
 
+test('a year of two digits is placed by the setting, or by another date', () => {
+  expect(read(['24-03-04'], { dates: 'year-first' })).toEqual([Date.UTC(2024, 2, 4)]);
+  expect(read(['24-03-04'], { dates: 'day-first' })).toEqual([Date.UTC(2004, 2, 24)]);
+  expect(read(['24-Mar-04'], { dates: 'year-first' })).toEqual([Date.UTC(2024, 2, 4)]);
+  expect(read(['24-03-04', '99-12-31'])).toEqual([Date.UTC(2024, 2, 4), Date.UTC(1999, 11, 31)]);
+  expect(read(['24/03/04', '5/03/04'])[0]).toBe(Date.UTC(2004, 2, 24));
+});
+
+test('dates with dots are month first if the setting or another date says so', () => {
+  expect(read(['03.04.2024'], { dates: 'month-first' })).toEqual([Date.UTC(2024, 2, 4)]);
+  expect(read(['03.04.2024', '03.25.2024'])[0]).toBe(Date.UTC(2024, 2, 4));
+});
+
 test('small numbers are seconds, which is reported unless the unit is set', () => {
   const repairs: Repairs = new Map();
   expect(read(['0', '45000'], { timeUnit: 'milliseconds' }, repairs)).toEqual([0, 45_000]);
@@ -70,6 +83,13 @@ test('small numbers are seconds, which is reported unless the unit is set', () =
 test.each([
   [['03/03/2024', '03/04/2024'], /row 3: "03\/04\/2024" can be read day first or month first.*data\.dates/],
   [['25/04/2024', '04/25/2024'], /row 3: .* is no day-first date/],
+  [
+    ['24-03-04', '24-03-15'],
+    /row 2: "24-03-04" can be read day first or year first.*dates to day-first or year-first/,
+  ],
+  [['03.04.24 10:00'], /can be read day first or year first/],
+  [['03/04/05'], /can be read day first or month first or year first/],
+  [['14/03/202'], /is not a date/],
   [['2024-02-30'], /row 2: .* is not a date/],
   [['2024-03-14 25:30'], /is not a date/],
   [['2024-03-14 15:30 EST'], /is not a date/],

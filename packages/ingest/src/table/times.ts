@@ -1,7 +1,7 @@
 import { type DataSettings, UserError } from '@threadwise/contracts';
 import { quote } from '../quote.ts';
 import { count, type Repairs } from '../repairs.ts';
-import { type DateOrder, parseDate, type Readings } from '../dates.ts';
+import { DATE_ORDERS, type DateOrder, parseDate, type Readings } from '../dates.ts';
 import { type Cell, spellsMissing } from '../values.ts';
 
 interface TimeSettings extends Pick<DataSettings, 'dates' | 'timeUnit'> {
@@ -27,7 +27,7 @@ export function readTimes(
     if (spellsMissing(value)) return null;
     if (NUMBER.test(value) && (timeUnit || !COMPACT_DATE.test(value))) return readNumber(place, value);
     const readings = parseDate(value, days);
-    if (readings['day-first'] !== null || readings['month-first'] !== null) return readings;
+    if (DATE_ORDERS.some((order) => readings[order] !== null)) return readings;
     throw new UserError(
       `${place}: ${quote(value)} is not a date and time. Write it like 2024-03-04T15:30:00Z or as epoch seconds, or leave it blank.`,
     );
@@ -92,16 +92,23 @@ function fromEpoch(number: number, place: string, value: string): number | null 
 }
 
 function settleOrder(cells: Cell[], parsed: (number | Readings | null)[]): DateOrder {
-  let ambiguous: Cell | undefined;
+  let orders: readonly DateOrder[] = DATE_ORDERS;
+  for (const time of parsed) {
+    if (time === null || typeof time === 'number') continue;
+    const left = orders.filter((order) => time[order] !== null);
+    // No order fits every date, so reading them in any names one that does not fit.
+    if (left.length === 0) return orders[0]!;
+    orders = left;
+  }
   for (const [index, time] of parsed.entries()) {
     if (time === null || typeof time === 'number') continue;
-    if (time['month-first'] === null) return 'day-first';
-    if (time['day-first'] === null) return 'month-first';
-    if (time['day-first'] !== time['month-first']) ambiguous ??= cells[index];
+    const rivals = orders.filter((order) => order !== time.rare || orders[0] !== 'day-first');
+    if (rivals.every((order) => time[order] === time[orders[0]!])) continue;
+    const { place, value } = cells[index]!;
+    throw new UserError(
+      `${place}: ${quote(value)} can be read ${rivals.join(' or ').replaceAll('-', ' ')}, and no other date settles it. ` +
+        `Set data.dates to ${rivals.join(' or ')}.`,
+    );
   }
-  if (!ambiguous) return 'day-first';
-  throw new UserError(
-    `${ambiguous.place}: ${quote(ambiguous.value)} can be read day first or month first, and no other date settles it. ` +
-      'Set data.dates to day-first or month-first.',
-  );
+  return orders[0]!;
 }
