@@ -42,3 +42,8 @@ thread.assign(id=thread.id + 1234567890123450000).to_excel(OUT / "long-ids.xlsx"
 with pd.ExcelWriter(OUT / "two-rounds.xlsx", engine="openpyxl") as book:
     thread[:2].to_excel(book, sheet_name="Round 1", index=False)
     thread.to_excel(book, sheet_name="Round 2", index=False)
+
+# openpyxl writes these texts as errors, and one that begins with = as a formula with no result.
+thread.assign(text=["A", "B", "#NAME?", "D"]).to_excel(OUT / "error.xlsx", engine="openpyxl", index=False)
+thread.assign(text=["A", "B", "=) yes", "D"]).to_excel(OUT / "formula.xlsx", engine="openpyxl", index=False)
+thread.assign(score="#DIV/0!").to_excel(OUT / "harmless-errors.xlsx", engine="openpyxl", index=False, na_rep="#N/A")

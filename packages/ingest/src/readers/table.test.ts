@@ -95,6 +95,23 @@ test('a workbook with rounded ids, or with two tables and no choice of sheet, is
   expect(await read({ path, sheet: 'round 2' })).toEqual(await readLines([CLEAN]));
 });
 
+test.each([
+  ['error.xlsx', /row 4: the text is the spreadsheet error #NAME\?.*begins with =.*formatted as text/],
+  ['formula.xlsx', /row 4: the text is a formula with no result/],
+])('%s, in which a text is lost, is refused', async (name, message) => {
+  expect(await refusal(read({ path: `${SAVED}/${name}` }))).toMatch(message);
+});
+
+test('#N/A for no parent or label, and an error in a column that is not read, are harmless', async () => {
+  const { splits } = await read({ path: `${SAVED}/harmless-errors.xlsx` });
+  expect(splits).toEqual((await readLines([CLEAN])).splits);
+});
+
+test("in JSON, a spreadsheet's error is a text like any other", async () => {
+  const { messages } = await readLines(['{"id": 1, "text": "#REF!", "label": "x"}']);
+  expect(messages.get('1')!.text).toBe('#REF!');
+});
+
 test.each<[string, (id: number, text: string) => string]>([
   ['id,text,label\n', (id, text) => `${id},${text},x\n`],
   ['', (id, text) => `${JSON.stringify({ id, text, label: 'x' })}\n`],
@@ -210,6 +227,8 @@ test.each<[string, string | Buffer, RegExp]>([
   ],
   ['no known column', 'Title\na;b\n1;2', /row 2: there is no column "text" among "a", "b"/],
   ['two text columns', 'id,body,content,label\n1,a,b,x', /"body", "content" could be the text/],
+  ['an error for a label', 'id,text,label\n1,a,#REF!', /row 2: the label is the spreadsheet error #REF!/],
+  ['#N/A for an id', 'id,text,label\n#N/A,a,x', /row 2: the id is the spreadsheet error #N\/A/],
   ['no text at all', 'id,text,label\n1,,x', /every text is blank/],
   ['a blank id', `Title\n\n${CLEAN.replace('14,', ',')}`, /row 7: the id is blank/],
   [

@@ -2,6 +2,7 @@ import { UserError } from '@threadwise/contracts';
 import { count, type Repairs } from '../repairs.ts';
 import { checkLength, MAX_TEXT_LENGTH } from '../values.ts';
 import { type Columns, findColumns } from './columns.ts';
+import { refuseError } from './spreadsheet-errors.ts';
 
 /** How far down a header may stand. */
 export const HEADER_ROWS = 50;
@@ -15,6 +16,8 @@ export interface Grid {
   placeOf: (index: number) => string;
   /** Only in delimited text, where a row of another length than the header's may be broken. */
   raggedRemedy?: string;
+  /** A spreadsheet may have saved it, so a cell such as #NAME? is an error and no text. */
+  showsErrors?: boolean;
 }
 
 /** A row of a table: trimmed text for each field, which is empty where the file has no such column. */
@@ -62,6 +65,7 @@ export function matchColumns<Field extends string>(
     const cells = {} as Record<Field, string>;
     for (const field of fields) {
       const at = positions.get(field) ?? [];
+      if (grid.showsErrors) for (const position of at) refuseError(values[position], field, place);
       const value = at.length > 1 ? at.map((position) => values[position]) : values[at[0] ?? -1];
       const cell =
         Array.isArray(value) && columns.rules[field].list

@@ -4,17 +4,13 @@ import { readBytes } from '../files.ts';
 import { quote, quoteAll } from '../quote.ts';
 import { type Rules, countKnown, fold } from './columns.ts';
 import { type Grid, HEADER_ROWS } from './grid.ts';
+import { withErrorsAsText } from './spreadsheet-errors.ts';
 
 const MAX_BYTES = 200_000_000;
 
 /** The named sheet of an .xlsx file, or else the one whose header has the most known names. */
 export async function workbookGrid(path: string, columns: Rules, named?: string): Promise<Grid> {
-  const all = await readSheets(await readBytes(path, MAX_BYTES), { parseNumber }).catch((error: unknown) => {
-    throw new UserError(
-      `${path} is a zip archive, but cannot be read as an .xlsx workbook (${(error as Error).message}). ` +
-        'Unpack it, or save it as .xlsx or "CSV UTF-8".',
-    );
-  });
+  const all = await readWorkbook(path);
   const sheets = all
     .filter(({ sheet }) => named === undefined || fold(sheet) === fold(named))
     .map(({ sheet, data }) => ({ sheet, data, ...findHeader(data, columns) }))
@@ -35,7 +31,20 @@ export async function workbookGrid(path: string, columns: Rules, named?: string)
     header,
     rows: data.slice(row + 1).map((values) => values.map(dateAsText)),
     placeOf: (index) => `${source}, row ${row + 1 + index}`,
+    showsErrors: true,
   };
+}
+
+async function readWorkbook(path: string) {
+  const bytes = await readBytes(path, MAX_BYTES);
+  try {
+    return await readSheets(withErrorsAsText(bytes), { parseNumber });
+  } catch (error) {
+    throw new UserError(
+      `${path} is a zip archive, but cannot be read as an .xlsx workbook (${(error as Error).message}). ` +
+        'Unpack it, or save it as .xlsx or "CSV UTF-8".',
+    );
+  }
 }
 
 /** A spreadsheet keeps 15 digits. The exponent marks a longer number, so that as an id it is refused. */
