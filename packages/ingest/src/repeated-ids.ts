@@ -20,8 +20,17 @@ export interface Row extends Post {
   place: string;
 }
 
-/** Makes one message of the rows that share an id, by rules that look at neither row order nor author names. */
-export function mergeRows(source: string, rows: Row[], repairs: Repairs, labelling = SINGLE_LABEL): Corpus {
+/**
+ * Makes one message of the rows that share an id, by rules that look at neither row order nor author names.
+ * `remedy` gives the format's own settings that may mend a reused id.
+ */
+export function mergeRows(
+  source: string,
+  rows: Row[],
+  repairs: Repairs,
+  labelling = SINGLE_LABEL,
+  remedy?: (id: string) => string,
+): Corpus {
   const disputes: Row[][] = [];
   const posts = [...groupBy(rows, ({ id }) => id).values()].map((copies) => {
     if (copies.length === 1) return copies[0]!;
@@ -36,8 +45,8 @@ export function mergeRows(source: string, rows: Row[], repairs: Repairs, labelli
     const [first, second] = disputes[0] as [Row, Row];
     throw new UserError(
       `${second.place}: the id ${quote(first.id)} is also that of ${first.place}. In all, ${conflicts} of ` +
-        `${rows.length} rows reuse an id for other content. Give each message one row and an id of its own, ` +
-        'or name the right column in data.columns.id. If each conversation has its own ids, set data.columns.conversation.',
+        `${rows.length} rows reuse an id for other content. Give each message one row and an id of its own` +
+        (remedy ? `, or ${remedy(first.id)}.` : '.'),
     );
   }
   const items = posts.flatMap(({ id, label, split }) =>

@@ -63,11 +63,16 @@ export function splitNamed(name: string): Split | undefined {
   return SPLIT_NAMES.find(([, pattern]) => pattern.test(name))?.[0];
 }
 
-export function readSplit(name: string, place: string): Split | null {
+/** The keys of `data:` that name a table's columns. */
+export type ColumnsKey = 'columns' | 'postColumns' | 'labelColumns';
+
+/** A format that is no table has no `key`: setting data.columns would stop it from being recognised. */
+export function readSplit(name: string, place: string, key?: ColumnsKey): Split | null {
   if (spellsMissing(name)) return null;
   const split = splitNamed(name);
   if (split) return split;
   throw new UserError(
-    `${place}: ${quote(name)} is not a split. Write train, validation or test; if the column holds something else, rename it or set data.columns.split to false.`,
+    `${place}: ${quote(name)} is not a split. Write train, validation or test; if the field holds something else, ` +
+      `rename it${key ? ` or set data.${key}.split to false` : ''}.`,
   );
 }

@@ -88,3 +88,11 @@ test.skipIf(!REAL_DATA)('the real sample has 3,811 messages, and most parents ar
   expect(messages.size).toBe(3666 + 145);
   expect(repairs.orphan).toBe(2362);
 });
+
+test('no remedy names data.columns, with which a dump would be read as a table', async () => {
+  const said = (comments: object[]) => refusal(read({ path: fileWith(jsonLines(comments), 'RC_2008-01') }));
+  expect(await said([{ ...COMMENTS[0], split: 'old' }])).toMatch(/"old" is not a split.*rename it\.$/);
+  expect(await said(Array.from('ABCDEFG', (body) => ({ ...COMMENTS[0], body })))).toMatch(
+    /an id of its own\.$/,
+  );
+});

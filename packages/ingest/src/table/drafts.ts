@@ -2,6 +2,7 @@ import { type Split, UserError } from '@threadwise/contracts';
 import type { Row } from '../repeated-ids.ts';
 import {
   checkLength,
+  type ColumnsKey,
   knownAuthor,
   MAX_VALUE_LENGTH,
   readId,
@@ -30,7 +31,7 @@ const SHORT = [
   'position',
 ] as const;
 
-export function draftRows({ records, found }: Table<string>, part: Split | null): Draft[] {
+export function draftRows({ records, found }: Table<string>, part: Split | null, key: ColumnsKey): Draft[] {
   return records.map(({ place, cells }: Pick<Draft, 'place' | 'cells'>) => {
     for (const field of SHORT) checkLength(cells[field] ?? '', MAX_VALUE_LENGTH, field, place);
     if (found.has('id') && cells.id === '') {
@@ -48,7 +49,7 @@ export function draftRows({ records, found }: Table<string>, part: Split | null)
       time: null,
       text: cells.text ?? '',
       label: (cells.label ?? '') || null,
-      split: part ?? readSplit(cells.split ?? '', place),
+      split: part ?? readSplit(cells.split ?? '', place, key),
     };
   });
 }

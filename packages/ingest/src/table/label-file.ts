@@ -1,4 +1,4 @@
-import { type DataSettings, joinLabel, labelParts, UserError } from '@threadwise/contracts';
+import { type DataSettings, joinLabel, labelParts, type Split, UserError } from '@threadwise/contracts';
 import type { Corpus, GivenItem, IngestSettings } from '../corpus.ts';
 import { requireFile } from '../files.ts';
 import { quote } from '../quote.ts';
@@ -50,6 +50,7 @@ export async function joinLabelFile(
   for (const item of corpus.items) known.set(item.id, item);
 
   const items = new Map<string, GivenItem>();
+  const splits = new Map<string, Split>();
   const absent: Cell[] = [];
   for (const [index, { place, cells }] of records.entries()) {
     let label = labels[index] ?? null;
@@ -74,8 +75,15 @@ export async function joinLabelFile(
       count(repairs, 'repeated-id');
       label = [earlier.label, label].sort()[1]!;
     }
-    const split = readSplit(cells.split, place) ?? earlier?.split ?? item.split;
-    items.set(item.id, { id: item.id, message: item.message, label, split });
+    const before = splits.get(item.id);
+    const split = readSplit(cells.split, place, 'labelColumns') ?? before;
+    if (before && split !== before) {
+      throw new UserError(
+        `${place}: ${quote(item.id)} is already in the ${before} split. Give all its rows the same split.`,
+      );
+    }
+    if (split) splits.set(item.id, split);
+    items.set(item.id, { id: item.id, message: item.message, label, split: split ?? item.split });
   }
 
   if (items.size === 0 && absent.length > 0) {

@@ -102,6 +102,14 @@ test('rows of a second file add to a set only if the task is declared', async ()
   expect((await joined(labels, { task: 'multilabel' })).items.get('2')!.label).toBe('["x","y"]');
 });
 
+test('rows of a second file must agree on the split, unless it is blank', async () => {
+  expect(await refusal(joined('id,label,split\n2,x,train\n2,x,\n2,x,test'))).toMatch(
+    /row 4: "2" is already in the train split/,
+  );
+  expect((await joined('id,label,split\n2,x,test\n2,x,')).items.get('2')!.split).toBe('test');
+  expect(await refusal(joined('id,label,split\n2,x,old'))).toMatch(/data\.labelColumns\.split to false/);
+});
+
 test('a second file that matches nothing, or settings without one, are refused', async () => {
   expect(await refusal(joined('id,label\nc2,x'))).toMatch(/row 2: the id "c2" is not in .*like "1"/);
   expect(await refusal(joined('id,label', { columns: { label: 'class' } }))).toMatch(/labelColumns\.label/);

@@ -31,8 +31,8 @@ export function tableCorpus(
   const has = (field: Field) => tables.some(({ found }) => found.has(field));
   const namesParents = has('parent_id') || has('post_id');
   for (const table of tables) checkShape(table, postTable !== undefined);
-  const messages = tables.flatMap((table) => draftRows(table, table.part));
-  const posts = postTable ? draftRows(postTable, null) : [];
+  const messages = tables.flatMap((table) => draftRows(table, table.part, 'columns'));
+  const posts = postTable ? draftRows(postTable, null, 'postColumns') : [];
   const drafts = messages.concat(posts);
   if (messages.length === 0)
     throw new UserError(`${source} has a header but no rows. Add a row for each message.`);
@@ -66,6 +66,7 @@ export function tableCorpus(
   const { added, links } = chainContexts(
     messages.filter(({ id }) => id === '' || has('context')),
     (row) => earlierTexts(row.cells.context ?? '').map((text) => plain(text, row)),
+    drafts,
   );
   // The user may have parents in a column that was not recognised.
   if (!namesParents && !settings.columns?.conversation && !settings.columns?.context) {
@@ -73,7 +74,11 @@ export function tableCorpus(
   }
   const rows = drafts.map(finished).concat(added);
   countSharedParent(rows, repairs);
-  return { ...mergeRows(source, rows, repairs, read?.labelling), labelling: read?.labelling, links };
+  const remedy = (id: string) =>
+    `name the right column in data.${posts.some((post) => post.id === id) ? 'postColumns' : 'columns'}.id` +
+    (postTable ? '' : '. If each conversation has its own ids, set data.columns.conversation');
+  const labelling = read?.labelling;
+  return { ...mergeRows(source, rows, repairs, labelling, remedy), labelling, links };
 }
 
 function checkShape({ found, place, header }: MessageTable, hasPosts: boolean): void {

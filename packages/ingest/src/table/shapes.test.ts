@@ -133,6 +133,21 @@ test('ids are made from content, so neither row order nor a mention changes them
   expect(chains(await readLines(['text,label', 'A,x', 'A,x', 'B,y']))).toEqual(['A: x', 'A: x', 'B: y']);
 });
 
+test('equal rows by different authors get the same ids in any order, and under any names', async () => {
+  const rows = [',ann,A,', 'A,ann,B,x', 'A,bob,B,x', 'A,,B,x'];
+  const splitsOf = async (lines: string[]) =>
+    (await readLines(['parent_text,author,text,label', ...lines])).splits;
+  const splits = await splitsOf(rows);
+  expect(await splitsOf(rows.toReversed())).toEqual(splits);
+  expect(await splitsOf(rows.map((row) => row.replace('ann', 'zoe')))).toEqual(splits);
+});
+
+test('messages without ids that share a position each stay, and a repeated row is one', async () => {
+  const data = await readLines(['chat_id,turn,text,label', 'c,2,C,y', 'c,1,A,', 'c,1,B,x', 'c,1,A,']);
+  expect(chains(data)).toEqual(['A > B > C: y', 'A > B: x']);
+  expect([...data.messages.keys()]).toEqual(['c/1', 'c/1-2', 'c/2']);
+});
+
 test("a row whose context is another row's text shares its split", async () => {
   const rows = Array.from({ length: 30 }, (_, n) => [`a${n},A${n},B${n},x`, `b${n},B${n},C${n},y`]);
   const { items } = await readLines(['id,context,text,label', ...rows.flat()]);
@@ -189,6 +204,16 @@ test('a parent that could be a post or a comment is refused', async () => {
   expect(await refusal(readFiles(files, { path: 'comments', posts: 'posts' }))).toMatch(
     /row 3: the parent "2" could be the post or the comment/,
   );
+});
+
+test('a remedy names only the settings of the table at fault', async () => {
+  const reused = (prefix: string) => Array.from('ABCDEFG', (text) => `\n${prefix}${text}`).join('');
+  const said = (posts: string, comments = 'id,post_id,text\n1,1,A') =>
+    refusal(readFiles({ posts, comments }, { path: 'comments', posts: 'posts' }));
+  expect(await said(POSTS, `id,post_id,text${reused('1,1,')}`)).toMatch(/reuse an id.*data\.columns\.id\.$/);
+  expect(await said(`id,text${reused('1,')}`)).toMatch(/reuse an id.*data\.postColumns\.id\.$/);
+  expect(await said('id,text,split\n1,A,old')).toMatch(/data\.postColumns\.split to false/);
+  expect(await refusal(readLines([`id,text${reused('1,')}`]))).toMatch(/set data\.columns\.conversation\.$/);
 });
 
 test('a glob reads files of any kind as one table', async () => {

@@ -21,11 +21,12 @@ export function earlierTexts(cell: string): string[] {
 /**
  * Gives rows without an id one, and makes messages of the earlier texts that rows carry. Chains share a message
  * where they agree from the start. Equal rows each stay a message, with -2, -3... after the id. A row that has a
- * parent already, such as its post, keeps it.
+ * parent already, such as its post, keeps it. `all` are `rows` and every other message.
  */
 export function chainContexts(
   rows: Draft[],
   contextOf: (row: Draft) => string[],
+  all: Draft[],
 ): { added: Row[]; links: [string, string][] } {
   const contexts = new Map<string, { above: string | null; text: string; place: string }>();
   const parents = new Map<Draft, string | null>();
@@ -39,8 +40,12 @@ export function chainContexts(
     parents.set(row, above);
     return chainId(above, row.text);
   });
+  const writerOf = describeWriters(all, (row) => chainId(parents.get(row) ?? row.parent, row.text));
+  // All are sorted before any has its id, which would change its author's description.
+  for (const copies of equals.values())
+    copies.sort((a, b) => byContent(a, b) || compareText(writerOf(a), writerOf(b)));
   for (const [key, copies] of equals) {
-    copies.sort(byContent).forEach((row, copy) => (row.id ||= copy === 0 ? key : `${key}-${copy + 1}`));
+    copies.forEach((row, copy) => (row.id ||= copy === 0 ? key : `${key}-${copy + 1}`));
   }
 
   const idOf = (key: string | null) => key && (equals.get(key)?.[0]!.id ?? key);
@@ -58,6 +63,23 @@ export function chainContexts(
     return same?.length === 1 ? [[id, same[0]!.id]] : [];
   });
   return { added, links };
+}
+
+/**
+ * Tells authors apart by all that they wrote, since neither their names nor the order of rows may decide an id.
+ * Two whom it cannot tell apart could swap places and change nothing.
+ */
+function describeWriters(rows: Draft[], keyOf: (row: Draft) => string): (row: Draft) => string {
+  const descriptions = new Map<string, string>();
+  let written: Map<string | null, Draft[]> | undefined;
+  const describe = (row: Draft) => JSON.stringify([row.id, keyOf(row), row.time, row.split, row.label]);
+  return ({ author }) => {
+    if (author === null) return '';
+    written ??= groupBy(rows, (row) => row.author);
+    if (!descriptions.has(author))
+      descriptions.set(author, contentId(written.get(author)!.map(describe).sort(compareText).join()));
+    return descriptions.get(author)!;
+  };
 }
 
 function byContent(a: Row, b: Row): number {

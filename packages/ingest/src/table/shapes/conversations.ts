@@ -1,5 +1,6 @@
 import { UserError } from '@threadwise/contracts';
 import { groupBy } from '../../grouping.ts';
+import { mask } from '../../mask.ts';
 import { quote } from '../../quote.ts';
 import { count, type Repairs } from '../../repairs.ts';
 import { readId, spellsMissing, withoutPointZero } from '../../values.ts';
@@ -50,9 +51,10 @@ export function chainConversations(rows: Draft[]): void {
       .sort((a, b) => a.position - b.position || a.time - b.time);
 
     const parents = new Map<string, string | null>();
+    const idAt = positionIds(scope);
     let previous: string | null = null;
     for (const { row, position } of ordered) {
-      row.id ||= positioned ? `${scope}/${position}` : chainId(previous ?? scope, row.text);
+      row.id ||= positioned ? idAt(position, row) : chainId(previous ?? scope, row.text);
       // A row may be repeated.
       if (!parents.has(row.id)) {
         parents.set(row.id, previous);
@@ -61,6 +63,18 @@ export function chainConversations(rows: Draft[]): void {
       row.parent = parents.get(row.id)!;
     }
   }
+}
+
+/** <scope>/<position>, with -2, -3... for further messages there. A row that is repeated gets the same id. */
+function positionIds(scope: string): (position: number, row: Draft) => string {
+  const taken = new Map<number, Map<string, string>>();
+  return (position, { text, author, time }) => {
+    const ids = taken.get(position) ?? new Map<string, string>();
+    const content = JSON.stringify([mask(text), author, time]);
+    const id = ids.get(content) ?? `${scope}/${position}${ids.size > 0 ? `-${ids.size + 1}` : ''}`;
+    taken.set(position, ids.set(content, id));
+    return id;
+  };
 }
 
 function readPosition({ cells: { position = '' }, place }: Draft): number {
