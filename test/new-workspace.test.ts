@@ -67,6 +67,14 @@ test("in a workspace, init adds only a pipeline: the demo's, if it is given no d
   expect(existsSync(data.path)).toBe(true);
 });
 
+test('init keeps the subset, and names the pipeline after it', async () => {
+  const { init, write, root } = await setUp();
+  write('tweets.csv', 'To be mended');
+  await init('.', '--data', 'tweets.csv', '--format', 'etc', '--subset', 'DT_HC');
+  expect(loadPipeline(root, 'tweets-DT_HC').data).toMatchObject({ format: 'etc', subset: 'DT_HC' });
+  expect((await init('.', '--subset', 'DT_HC')).stderr).toContain('Name that with --data.');
+});
+
 test('init writes nothing for a wrong path, over a pipeline, or into a foreign workspace', async () => {
   const { init, write, read, path } = await setUp();
   write('pipelines/debates.yaml', 'mine');

@@ -27,6 +27,7 @@ threadwise
   .argument('<dir>', 'a new folder, or one to add to; nothing in it is overwritten')
   .option('--data <path>', "a data file or folder; by default the demo's synthetic debates")
   .addOption(formatOption())
+  .option(...SUBSET_OPTION)
   .option('--encoder <encoder>', 'a hub name or a folder; by default one that suits this machine')
   .option('--no-install', 'do not run "npm install" in a new workspace')
   .addHelpText('after', examples('init study --data forum.csv', 'init . --data data/forum.csv'))

@@ -17,15 +17,19 @@ const DEMO = 'demo';
 interface InitOptions {
   data?: string;
   format?: DataSettings['format'];
+  subset?: string;
   encoder?: string;
   install: boolean;
 }
 
 /** Makes a workspace, or adds a pipeline to one. It overwrites nothing. */
 export async function init(folder: string, options: InitOptions): Promise<void> {
+  const { format, subset } = options;
+  if (options.data === undefined && (format ?? subset) !== undefined)
+    throw new UserError(`--${format ? 'format' : 'subset'} describes your data. Name that with --data.`);
   const root = resolve(folder);
   const threadwise = dirname(builtPrograms().folder);
-  const name = options.data === undefined ? DEMO : pipelineName(resolve(options.data));
+  const name = options.data === undefined ? DEMO : pipelineName(resolve(options.data), subset);
   const file = pipelinePath(root, name);
   if (existsSync(file))
     throw new UserError(`${file} exists already. Edit it, or rename it and run this again.`);
@@ -33,7 +37,7 @@ export async function init(folder: string, options: InitOptions): Promise<void> 
 
   const demo = loadPipeline(threadwise, DEMO);
   const choices =
-    options.data === undefined ? demo : await fitTo({ path: resolve(options.data), format: options.format });
+    options.data === undefined ? demo : await fitTo({ path: resolve(options.data), format, subset });
   const encoder = options.encoder ?? choices.encoder;
   const dataPath = choices === demo ? join(root, relative(threadwise, demo.data.path)) : choices.data.path;
   const text = pipelineText(
@@ -64,11 +68,11 @@ export async function init(folder: string, options: InitOptions): Promise<void> 
   );
 }
 
-/** After the file, or for a glob its folder, as a word that needs no quotes in a shell. */
-export function pipelineName(path: string): string {
-  if (!existsSync(path) && /[*?[{]/.test(path)) return pipelineName(dirname(path));
+/** After the file, or for a glob its folder, and the subset, as a word that needs no quotes in a shell. */
+export function pipelineName(path: string, subset = ''): string {
+  if (!existsSync(path) && /[*?[{]/.test(path)) return pipelineName(dirname(path), subset);
   const stem = basename(path).replace(/(\.\w+)?(\.gz)?$/i, '');
-  return stem.match(/[\p{L}\p{M}\p{N}_]+/gu)?.join('-') ?? 'experiment';
+  return `${stem} ${subset}`.match(/[\p{L}\p{M}\p{N}_]+/gu)?.join('-') ?? 'experiment';
 }
 
 /** Data that cannot be read still gets a pipeline file, since the remedy is often a setting in it. */

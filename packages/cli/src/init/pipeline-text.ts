@@ -43,7 +43,7 @@ export function pipelineText({ data, inputs, encoder, seeds, train }: Choices, h
 data:
   # A path starts from the workspace, the folder above this one.
   path: ${JSON.stringify(data.path)}
-${data.format ? `  format: ${data.format}\n` : ''}${data.synthetic ? '  synthetic: true\n' : ''}
+${data.format ? `  format: ${data.format}\n` : ''}${data.subset ? `  subset: ${JSON.stringify(data.subset)}\n` : ''}${data.synthetic ? '  synthetic: true\n' : ''}
   # For a table's columns that are not recognised by their names:
   # columns: { id: my_id, parent_id: my_parent, author: my_author, time: my_time, text: my_text, label: my_label }
 
