@@ -1,9 +1,10 @@
-import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { MODEL_FOLDER, PREDICTIONS, readJson, readParquet } from '@threadwise/contracts';
 import { type Debate, generateDebates, writeDebatesCsv } from '@threadwise/synthetic';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { exportModel, loadModel, type LoadOptions, type Prediction } from '../packages/cli/src/index.ts';
+import { CHECKOUT } from './support/checkout.ts';
 import { lastingFolders } from './support/scratch-folder.ts';
 import { createWorkspace, type Workspace } from './support/workspace.ts';
 
@@ -90,6 +91,97 @@ test('predict takes the best run on validation, and lists the messages that it l
   );
 });
 
+test('predictions for tables without ids name their file and row', async () => {
+  workspace.write('chats/a.csv', 'chat_id,turn,text\nc,2,No\nc,1,Claim\nc,2,No\n');
+  workspace.write('chats/b.csv', 'chat_id,turn,text\nd,1,Claim\n\nd,2,Yes\n');
+  const keysIn = (csv: string) =>
+    csv
+      .trim()
+      .split('\n')
+      .map((line) => line.split(',').slice(0, 3).join());
+  await workspace.threadwise(
+    'predict',
+    'forum',
+    'chats/*.csv',
+    '--system',
+    'ngram',
+    '--out',
+    'out/chats.csv',
+  );
+  expect(keysIn(workspace.read('out/chats.csv'))).toEqual([
+    'id,file,row',
+    'c/2,chats/a.csv,2',
+    'c/2,chats/a.csv,4',
+    'd/2,chats/b.csv,4',
+  ]);
+  expect(keysIn(workspace.read('out/chats.skipped.csv'))).toEqual([
+    'id,file,row',
+    'c/1,chats/a.csv,3',
+    'd/1,chats/b.csv,2',
+  ]);
+
+  const { stdout, stderr } = await workspace.threadwise(
+    'predict',
+    'forum',
+    'chats/b.csv',
+    '--system',
+    'ngram',
+  );
+  expect(stdout).toMatch(/^id,row,label,.*\nd\/2,4,/);
+  expect(stderr).toContain('Ids: d/1 (row 2)');
+});
+
+test('a Reddit dump, a workbook and Parquet get the predictions of the same thread in memory', async () => {
+  const thread = [
+    { id: '11', author: 'ann', time: 1710406800, text: 'Fund night buses.' },
+    { id: '12', parent_id: '11', author: 'bob', time: 1710430560, text: 'Empty, and "dear"' },
+    { id: '13', parent_id: '12', author: 'ann', time: 1710496860, text: 'Two\nlines\u2028here' },
+    { id: '14', parent_id: '11', author: 'cy', time: 1710496860, text: 'Café trade grows' },
+  ];
+  const dump = thread.map(({ id, parent_id, author, time, text }) => ({
+    id,
+    author,
+    created_utc: time,
+    ...(parent_id
+      ? { body: text, link_id: 't3_11', parent_id: `${parent_id === '11' ? 't3' : 't1'}_${parent_id}` }
+      : { title: text, selftext: '' }),
+  }));
+  workspace.write('dump.jsonl', dump.map((thing) => JSON.stringify(thing)).join('\n'));
+  const model = await load({ system: 'tc+u+t' });
+  const { predictions } = await model.classify(thread).finally(model.release);
+  expect(sortedIds(predictions)).toEqual(['12', '13', '14']);
+
+  const saved = ['same-with-notes.xlsx', 'same-zstd.parquet'].map((name) =>
+    join(CHECKOUT, 'test/reference/tables', name),
+  );
+  for (const path of ['dump.jsonl', ...saved]) {
+    const { stdout } = await workspace.threadwise('predict', 'forum', path, '--system', 'tc+u+t', '--json');
+    const lines = stdout.trim().split('\n');
+    expect(lines.map((line) => JSON.parse(line) as unknown)).toEqual(
+      predictions.map(({ id, label, probabilities: { support } }) => ({
+        id,
+        label,
+        probabilities: expect.objectContaining({ support: expect.closeTo(support!, 6) as number }) as object,
+      })),
+    );
+  }
+});
+
+test('the library gives the repairs', async () => {
+  const model = await load({ system: 'ngram' });
+  workspace.write('orphan.csv', 'id,parent_id,text\n2,1,No');
+  const repairs = [{ kind: 'orphan', count: 1 }];
+  expect(await model.classify([{ id: 2, parent_id: 1, text: 'No' }])).toMatchObject({ repairs });
+  expect(await model.classifyFile(workspace.path('orphan.csv'))).toMatchObject({ repairs });
+  await model.release();
+});
+
+test('--json with a file of another format is refused', async () => {
+  const { code, stderr } = await workspace.threadwise('predict', 'forum', '--json', '--out', 'x.csv');
+  expect([code, existsSync(workspace.path('x.csv'))]).toEqual([2, false]);
+  expect(stderr).toContain('Leave out --json, or end the name in .jsonl.');
+});
+
 test("--unlabelled labels the rest of the pipeline's table, rows added since the run included", async () => {
   const root = DEBATES[0]![0]!.id;
   const added = `extra,${root},ann,2030-01-01T00:00:00Z,"=1+1, says @bob",\n`;
@@ -137,6 +229,7 @@ test('a model of replies leaves out a lone claim, and names what a thread lacks'
   expect(await model.classify([{ id: 1, text: 'a' }])).toEqual({
     predictions: [],
     skipped: [{ id: '1', reason: expect.stringContaining('initial claim') as string }],
+    repairs: [],
   });
   const anonymous = messagesOf(NEW).map((message) => ({ ...message, author: null }));
   await expect(model.classify(anonymous)).rejects.toThrow(

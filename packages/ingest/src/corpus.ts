@@ -28,6 +28,13 @@ export interface GivenItem extends Item {
   split: Split | null;
 }
 
+/** The row of a table that a message was read from. */
+export interface Origin {
+  id: string;
+  file: string;
+  row: number;
+}
+
 /** What every reader returns. Ids are unique; order means nothing. */
 export interface Corpus {
   /** The file or folder to name in errors. */
@@ -43,6 +50,8 @@ export interface Corpus {
   ownId?: (written: string) => string;
   /** Pairs of posts whose threads must share a split. */
   links?: [string, string][];
+  /** Only where ids were made for a table. They depend on row order, so ingest must write nothing of them. */
+  origins?: Origin[];
 }
 
 export interface Reader<Inputs> {

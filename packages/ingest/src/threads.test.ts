@@ -62,6 +62,24 @@ test('messages in memory are read with the settings of their table', async () =>
   expect(threads.forest.messages[1]).toMatchObject({ parent: '1', text: 'B & C', minutes: 2 });
 });
 
+test.each([
+  ['CSV with a title and an empty row', 'Export\ntext,label\nB,x\n\n"A\nA",y\nB,x', [3, 6], [5]],
+  ['JSON Lines', jsonLines(['B', 'A\nA', 'B'].map((text) => ({ text }))), [1, 3], [2]],
+])('%s and no ids gives the row of each message', async (_, content, b, a) => {
+  const { forest, origins } = await readThreads(await locateData({ path: fileWith(content) }));
+  const rowsOf = (text: string) =>
+    forest.messages
+      .filter((one) => one.text === text)
+      .flatMap(({ id }) => origins!.get(id)!.map(({ row }) => row));
+  expect([rowsOf('B'), rowsOf('A\nA')]).toEqual([b, a]);
+});
+
+test('a workbook without ids numbers its rows as a spreadsheet does', async () => {
+  const path = 'test/reference/tables/same-with-notes.xlsx';
+  const { origins } = await readThreads(await locateData({ path, columns: { id: false, parent_id: false } }));
+  expect([...origins!.values()].flat()).toMatchObject([4, 5, 6, 7].map((row) => ({ file: path, row })));
+});
+
 test('no messages give no items', () => {
   expect(threadsOf([]).forest).toEqual({ messages: [], items: [] });
 });

@@ -6,9 +6,10 @@ import {
   type Item,
 } from '@threadwise/contracts';
 import * as z from 'zod';
-import type { Corpus } from './corpus.ts';
+import type { Corpus, Origin } from './corpus.ts';
 import { checkShape } from './files.ts';
 import { forestOf, growTrees } from './forest.ts';
+import { groupBy } from './grouping.ts';
 import type { DataSource } from './locate.ts';
 import { maskNames } from './mask-names.ts';
 import { readCorpus } from './read-corpus.ts';
@@ -27,6 +28,8 @@ export interface Threads {
   /** Every other message. */
   leftOut: { id: string; reason: string }[];
   repairs: DataSummary['repairs'];
+  /** For a table without ids: the rows of each id. Earlier texts have none, and a repeated row gives several. */
+  origins?: Map<string, Origin[]>;
 }
 
 type ThreadSettings = Pick<DataSettings, 'targets' | 'maskNames' | 'dates' | 'timeUnit' | 'html'>;
@@ -109,5 +112,11 @@ function chooseItems(
     if (rule) leftOut.push({ id: item.id, reason: REASONS[rule] });
     else items.push(item);
   }
-  return { forest: forestOf(items, trees), features: trees.features, leftOut, repairs: listRepairs(repairs) };
+  return {
+    forest: forestOf(items, trees),
+    features: trees.features,
+    leftOut,
+    repairs: listRepairs(repairs),
+    origins: corpus.origins && groupBy(corpus.origins, ({ id }) => id),
+  };
 }

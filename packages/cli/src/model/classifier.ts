@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import {
   codePoints,
+  type DataSummary,
   decide,
   type Feature,
   type Forest,
@@ -13,6 +14,7 @@ import { createRenderer } from '@threadwise/featurise';
 import { calibrate } from '@threadwise/models';
 import { openRuns, type RuntimeOptions } from '@threadwise/train';
 import { forestParts } from './forest-parts.ts';
+import { type KeyName, messageKeys } from './message-keys.ts';
 import type { NewData } from './new-data.ts';
 import { createPresenter, type Prediction, type Skipped } from './prediction.ts';
 import type { SavedModel } from './saved-model.ts';
@@ -24,11 +26,13 @@ export interface Classified {
   /** Thread by thread, each message before its replies. They are computed as they are read. */
   predictions: AsyncIterable<Prediction>;
   skipped: Skipped[];
+  /** What was mended in reading, such as a reply whose parent is absent. */
+  repairs: DataSummary['repairs'];
 }
 
 export interface Classifier {
   labels: string[];
-  classify: (data: NewData, options?: { text?: boolean }) => Classified;
+  classify: (data: NewData, options?: { text?: boolean }) => Classified & { keys: KeyName[] };
   release: () => Promise<void>;
 }
 
@@ -47,6 +51,7 @@ export async function openClassifier(
     forest: Forest,
     { vectors }: NewData,
     withText: boolean,
+    forEachRow: (prediction: Prediction) => Prediction[],
   ): AsyncIterable<Prediction> {
     const start = performance.now();
     const total = forest.items.length;
@@ -71,7 +76,7 @@ export async function openClassifier(
       for (const [i, { id }] of part.items.entries()) {
         // The label is the one that the pipeline would score. Calibration has no say in it.
         const prediction = present(id, decide(space, rows[i]!), calibrate(space, calibration, rows[i]!));
-        yield withText ? { ...prediction, text: texts[i]! } : prediction;
+        yield* forEachRow(withText ? { ...prediction, text: texts[i]! } : prediction);
       }
       before += part.items.length;
       await setImmediate(); // Lets signals and the caller's other work in.
@@ -81,7 +86,7 @@ export async function openClassifier(
   return {
     labels: names,
     classify(data, { text = false } = {}) {
-      const { forest, leftOut } = data.threads;
+      const { forest, leftOut, repairs } = data.threads;
       const skipped = [...leftOut];
       const items = forest.items.filter(({ id }) => {
         const reason = whyNot(description, data, id);
@@ -89,7 +94,9 @@ export async function openClassifier(
         return reason === null;
       });
       if (items.length > 0) checkNeeds(description, data);
-      return { predictions: predict({ ...forest, items }, data, text), skipped };
+      const { names: keys, forEachRow } = messageKeys(data);
+      const predictions = predict({ ...forest, items }, data, text, forEachRow);
+      return { predictions, skipped: skipped.flatMap(forEachRow), repairs, keys };
     },
     release: runs.release,
   };

@@ -3,7 +3,7 @@ import { type ThreadMessage, threadsOf } from '@threadwise/ingest';
 import type { RuntimeOptions } from '@threadwise/train';
 import { type Classified, openClassifier } from './classifier.ts';
 import { readNewData, type ReadOptions } from './new-data.ts';
-import type { Prediction, Skipped } from './prediction.ts';
+import type { Prediction } from './prediction.ts';
 import { findModel, type ModelChoice } from './saved-model.ts';
 
 export type LoadOptions = ModelChoice & RuntimeOptions;
@@ -22,7 +22,7 @@ export interface Model {
   /** Classifies the messages of one or more threads, given in any order. */
   classify: (
     messages: readonly ThreadMessage[],
-  ) => Promise<{ predictions: Prediction[]; skipped: Skipped[] }>;
+  ) => Promise<Omit<Classified, 'predictions'> & { predictions: Prediction[] }>;
   /** A path is read as the training data was. Settings are those of a pipeline file's `data:`. */
   classifyFile: (data: string | DataSettings, options?: FileOptions) => Promise<Classified>;
   /** Frees the runtime's memory. The model cannot be used afterwards. */
@@ -44,10 +44,14 @@ export async function loadModel(nameOrFolder: string, options: LoadOptions = {})
       });
       const predictions: Prediction[] = [];
       for await (const prediction of classified.predictions) predictions.push(prediction);
-      return { predictions, skipped: classified.skipped };
+      return { predictions, skipped: classified.skipped, repairs: classified.repairs };
     },
     async classifyFile(data, fileOptions = {}) {
-      return classify(await readNewData(saved, data, fileOptions), fileOptions);
+      const { predictions, skipped, repairs } = classify(
+        await readNewData(saved, data, fileOptions),
+        fileOptions,
+      );
+      return { predictions, skipped, repairs };
     },
     release,
   };

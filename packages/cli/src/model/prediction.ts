@@ -1,7 +1,15 @@
 import { indicators, labelParts, labelSpace, type LabelSpace } from '@threadwise/contracts';
 
-export interface Prediction {
+/** Which message is meant. */
+export interface MessageKey {
   id: string;
+  /** With `row`, where the data is a glob, a folder or several files. Relative to the current folder. */
+  file?: string;
+  /** Only from a table that has no ids: the row's number in a spreadsheet, or from 1 in JSON and Parquet. */
+  row?: number;
+}
+
+export interface Prediction extends MessageKey {
   /** A class. In a multilabel or multi-target task, the JSON text of `labels`, as in every table. */
   label: string;
   /** The labels that are on, or a class for each target. Absent in a single-label task. */
@@ -13,8 +21,7 @@ export interface Prediction {
 }
 
 /** A message that gets no prediction. */
-export interface Skipped {
-  id: string;
+export interface Skipped extends MessageKey {
   reason: string;
 }
 

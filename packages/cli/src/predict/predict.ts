@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { existsSync, realpathSync } from 'node:fs';
-import { format, parse } from 'node:path';
-import { DATA_PATH_KEYS, type DataSettings, UserError } from '@threadwise/contracts';
+import { existsSync } from 'node:fs';
+import { extname, format, parse } from 'node:path';
+import { type DataSettings, UserError } from '@threadwise/contracts';
 import { findWorkspace, loadPipeline, pipelineNames, type RunChoice } from '@threadwise/pipeline';
 import { replaceFile } from '@threadwise/store';
 import type { RuntimeOptions } from '@threadwise/train';
@@ -13,7 +13,8 @@ import type { Skipped } from '../model/prediction.ts';
 import { findModel, type SavedModel } from '../model/saved-model.ts';
 import { printable, printResult } from '../output.ts';
 import { describeModel } from './describe-model.ts';
-import { csvLines, jsonLines, writeCsv, writerFor } from './prediction-files.ts';
+import { csvLines, jsonLines, writerFor, writeSkipped } from './prediction-files.ts';
+import { protectInputs } from './protect-inputs.ts';
 
 interface PredictOptions extends RunChoice, FileOptions, RuntimeOptions {
   out?: string;
@@ -27,13 +28,13 @@ export async function predict(
 ): Promise<void> {
   const { out } = options;
   const write = out === undefined ? null : writerFor(out);
+  if (options.json && out !== undefined && extname(out).toLowerCase() !== '.jsonl')
+    throw new UserError(
+      `--json asks for JSON Lines, but --out for ${out}. Leave out --json, or end the name in .jsonl.`,
+    );
   const saved = await findModel(model, options);
   const newData = await readNewData(saved, dataToLabel(saved, data), options);
-  const trainedOn = DATA_PATH_KEYS.flatMap((key) => saved.trainingData?.[key] ?? []);
-  for (const path of out === undefined ? [] : [out, skippedFile(out)]) {
-    refuseToReplace(path, newData.files, 'the data to label');
-    refuseToReplace(path, trainedOn, "the model's training data");
-  }
+  if (out !== undefined) await protectInputs([out, skippedFile(out)], newData.files, saved.trainingData);
   display.print(printable(`Using ${describeModel(saved)}`));
   for (const { count, rule } of newData.threads.repairs)
     display.print(printable(`Repaired (${count}): ${rule}`));
@@ -41,12 +42,11 @@ export async function predict(
   const { labels, classify, release } = await openClassifier(saved, options, (progress) =>
     display.progress('predict', progress),
   );
-  const { predictions, skipped } = classify(newData, options);
-  const columns = { labels, text: options.text ?? false };
+  const { predictions, skipped, keys } = classify(newData, options);
+  const columns = { keys, labels, text: options.text ?? false };
   if (write) {
     await replaceFile(out!, (temporary) => write(temporary, columns, predictions));
-    const records = [['id', 'reason'], ...skipped.map(({ id, reason }) => [id, reason])];
-    await replaceFile(skippedFile(out!), (temporary) => writeCsv(temporary, records));
+    await replaceFile(skippedFile(out!), (temporary) => writeSkipped(temporary, keys, skipped));
   } else {
     for await (const line of options.json ? jsonLines(predictions) : csvLines(columns, predictions)) {
       if (process.stdout.isTTY) await printResult(printable(line));
@@ -77,17 +77,11 @@ function skippedFile(out: string): string {
   return format({ ...parse(out), base: undefined, ext: '.skipped.csv' });
 }
 
-function refuseToReplace(path: string, inputs: readonly string[], name: string): void {
-  if (
-    existsSync(path) &&
-    inputs.some((input) => existsSync(input) && realpathSync(input) === realpathSync(path))
-  ) {
-    throw new UserError(`${path} is ${name}, and would be lost. Give --out another name.`);
-  }
-}
-
 function byReason(skipped: readonly Skipped[]): Map<string, string[]> {
   const groups = new Map(skipped.map(({ reason }) => [reason, [] as string[]]));
-  for (const { id, reason } of skipped) groups.get(reason)!.push(id);
+  for (const { id, file, row, reason } of skipped) {
+    const place = `${file === undefined ? '' : `${file}, `}row ${String(row)}`;
+    groups.get(reason)!.push(row === undefined ? id : `${id} (${place})`);
+  }
   return groups;
 }

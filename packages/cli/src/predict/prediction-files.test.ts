@@ -4,6 +4,8 @@ import { Readable } from 'node:stream';
 import { readParquet } from '@threadwise/contracts';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../../test/support/scratch-folder.ts';
+import type { KeyName } from '../model/message-keys.ts';
+import type { Prediction } from '../model/prediction.ts';
 import { writerFor } from './prediction-files.ts';
 
 const LABELS = ['-1', '=a, "b".c'];
@@ -12,9 +14,13 @@ const PREDICTIONS = [
   { id: '@x\ny', label: '=a, "b".c', probabilities: { '-1': 0, '=a, "b".c': 1 } },
 ];
 
-async function write(name: string, predictions = PREDICTIONS): Promise<string> {
+async function write(
+  name: string,
+  predictions: Prediction[] = PREDICTIONS,
+  keys: KeyName[] = ['id'],
+): Promise<string> {
   const path = join(scratchFolder(), name);
-  await writerFor(path)(path, { labels: LABELS, text: false }, Readable.from(predictions));
+  await writerFor(path)(path, { keys, labels: LABELS, text: false }, Readable.from(predictions));
   return path;
 }
 
@@ -36,6 +42,15 @@ test('writes Parquet with the columns of the CSV, and its texts unchanged', asyn
     { id: '@x\ny', label: '=a, "b".c', 'p_-1': 0, 'p_=a, "b".c': 1 },
   ]);
   expect(await readParquet(await write('empty.parquet', []), table)).toEqual([]);
+});
+
+test('a message that is no row of the table has a blank file and row', async () => {
+  const predictions = [{ ...PREDICTIONS[0]!, file: 'a.csv', row: 2 }, PREDICTIONS[1]!];
+  const path = await write('a.parquet', predictions, ['id', 'file', 'row']);
+  expect(await readParquet(path, { kind: 'new-predictions', version: 1, columns: {} })).toMatchObject([
+    { file: 'a.csv', row: 2 },
+    { file: null, row: null },
+  ]);
 });
 
 test('refuses a name that gives no format', () => {

@@ -3,21 +3,25 @@ import { extname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { UserError, writeParquet } from '@threadwise/contracts';
 import { stringify } from 'csv-stringify/sync';
-import type { Prediction } from '../model/prediction.ts';
+import type { KeyName } from '../model/message-keys.ts';
+import type { Prediction, Skipped } from '../model/prediction.ts';
 
-/** A table has id, label, a probability for each of `labels`, and then perhaps the text. */
+/** A table has the `keys`, label, a probability for each of `labels`, and then perhaps the text. */
 interface Columns {
+  keys: readonly KeyName[];
   labels: readonly string[];
   text: boolean;
 }
 
-type Cell = string | number;
+type Cell = string | number | null;
 type Predictions = AsyncIterable<Prediction>;
 type Writer = (path: string, columns: Columns, predictions: Predictions) => Promise<void>;
 
 const NUMBER = /^[-+]?\d+(\.\d+)?$/;
 /** Excel reads UTF-8 only after it. */
 const BYTE_ORDER_MARK = '\uFEFF';
+
+const KEY_TYPES = { id: 'text', file: 'text?', row: 'integer?' };
 
 const WRITERS = new Map<string, Writer>([
   ['.csv', (path, columns, predictions) => writeLines(path, csvLines(columns, predictions), BYTE_ORDER_MARK)],
@@ -40,7 +44,13 @@ export async function* csvLines(columns: Columns, predictions: Predictions): Asy
   for await (const row of rowsOf(columns, predictions)) yield csvLine(Object.values(row));
 }
 
-export function writeCsv(path: string, records: readonly string[][]): Promise<void> {
+export function writeSkipped(
+  path: string,
+  keys: Columns['keys'],
+  skipped: readonly Skipped[],
+): Promise<void> {
+  const names = [...keys, 'reason'] as const;
+  const records = [names, ...skipped.map((entry) => names.map((name) => entry[name] ?? null))];
   return writeLines(path, records.map(csvLine), BYTE_ORDER_MARK);
 }
 
@@ -65,14 +75,20 @@ function writeTable(path: string, columns: Columns, predictions: Predictions): P
   return writeParquet<object>(path, table, rowsOf(columns, predictions));
 }
 
-function typesOf({ labels, text }: Columns) {
+function typesOf({ keys, labels, text }: Columns) {
+  const key = Object.fromEntries(keys.map((name) => [name, KEY_TYPES[name]]));
   const probabilities = Object.fromEntries(labels.map((name) => [`p_${name}`, 'number'] as const));
-  return { id: 'text', label: 'text', ...probabilities, ...(text && { text: 'text' }) };
+  return { ...key, label: 'text', ...probabilities, ...(text && { text: 'text' }) };
 }
 
-async function* rowsOf({ labels }: Columns, predictions: Predictions): AsyncIterable<Record<string, Cell>> {
-  for await (const { id, label, probabilities, text } of predictions) {
+async function* rowsOf(
+  { keys, labels }: Columns,
+  predictions: Predictions,
+): AsyncIterable<Record<string, Cell>> {
+  for await (const prediction of predictions) {
+    const { label, probabilities, text } = prediction;
+    const key = Object.fromEntries(keys.map((name) => [name, prediction[name] ?? null]));
     const numbers = Object.fromEntries(labels.map((name) => [`p_${name}`, probabilities[name]!]));
-    yield { id, label, ...numbers, ...(text !== undefined && { text }) };
+    yield { ...key, label, ...numbers, ...(text !== undefined && { text }) };
   }
 }

@@ -47,6 +47,7 @@ export const table: Reader<TableInputs> = {
       for (const path of paths) {
         tables.push({
           ...(await readTable(path, columns, repairs, settings.sheet)),
+          file: path,
           part: part === 'all' ? null : part,
         });
       }

@@ -53,7 +53,7 @@ export async function csvGrid(path: string, head: string, columns: Rules): Promi
   const numbered = (cells: string[]) => cells.length === header.length + 1 && /^\d+$/.test(cells[0]!);
   if (quotesTexts && rows.every(numbered) && rows.some((cells) => cells.at(-1) !== '')) header.unshift('');
   const raggedRemedy = `If it is a note, remove it. If a text holds ${JSON.stringify(delimiter)} or a line break: ${QUOTING}`;
-  return { header, rows, placeOf, raggedRemedy, showsErrors: true };
+  return { header, rows, placeOf, firstRow: row + 1, raggedRemedy, showsErrors: true };
 }
 
 async function* textFrom(offset: number, path: string): AsyncGenerator<string> {

@@ -14,6 +14,8 @@ export interface Grid {
   rows: unknown[][];
   /** 0 is the header, and 1 the first row. */
   placeOf: (index: number) => string;
+  /** The number of the first of `rows`: as a spreadsheet shows it, or 1 where the header is no row. */
+  firstRow: number;
   /** Only in delimited text, where a row of another length than the header's may be broken. */
   raggedRemedy?: string;
   /** A spreadsheet may have saved it, so a cell such as #NAME? is an error and no text. */
@@ -32,7 +34,7 @@ export interface Table<Field extends string> {
   /** Where the header stands. */
   place: string;
   found: ReadonlySet<Field>;
-  records: TableRecord<Field>[];
+  records: (TableRecord<Field> & { row: number })[];
 }
 
 export function matchColumns<Field extends string>(
@@ -73,7 +75,7 @@ export function matchColumns<Field extends string>(
           : cellText(value, field, place);
       cells[field] = checkLength(cell, MAX_TEXT_LENGTH, field, place);
     }
-    return [{ place, cells }];
+    return [{ place, row: grid.firstRow + index, cells }];
   });
   return { header, place: placeOf(0), found: new Set(positions.keys()), records };
 }

@@ -16,6 +16,7 @@ import { answerablePosts, attachToPosts } from './shapes/posts.ts';
 import { readTimes } from './times.ts';
 
 export interface MessageTable extends Table<Field> {
+  file: string;
   /** The split that the whole file belongs to. */
   part: Split | null;
 }
@@ -77,8 +78,13 @@ export function tableCorpus(
   const remedy = (id: string) =>
     `name the right column in data.${posts.some((post) => post.id === id) ? 'postColumns' : 'columns'}.id` +
     (postTable ? '' : '. If each conversation has its own ids, set data.columns.conversation');
+  const origins = tables.every(({ found }) => found.has('id'))
+    ? undefined
+    : tables
+        .flatMap(({ file, records }) => records.map(({ row }) => ({ file, row })))
+        .map((origin, index) => ({ id: messages[index]!.id, ...origin }));
   const labelling = read?.labelling;
-  return { ...mergeRows(source, rows, repairs, labelling, remedy), labelling, links };
+  return { ...mergeRows(source, rows, repairs, labelling, remedy), labelling, links, origins };
 }
 
 function checkShape({ found, place, header }: MessageTable, hasPosts: boolean): void {

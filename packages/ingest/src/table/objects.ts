@@ -40,7 +40,7 @@ export async function objectGrid(
       ? `${name}.*`
       : name,
   );
-  return { header, rows, placeOf: (index) => places[index]! };
+  return { header, rows, placeOf: (index) => places[index]!, firstRow: 1 };
 }
 
 /** The rows of JSON Lines, of a JSON list, or of one object that holds a whole table. */

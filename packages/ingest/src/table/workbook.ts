@@ -31,6 +31,7 @@ export async function workbookGrid(path: string, columns: Rules, named?: string)
     header,
     rows: data.slice(row + 1).map((values) => values.map(dateAsText)),
     placeOf: (index) => `${source}, row ${row + 1 + index}`,
+    firstRow: row + 2,
     showsErrors: true,
   };
 }
