@@ -14,7 +14,7 @@ export interface StageOptions {
 export interface StageResult {
   /** The folder that holds the outputs, with a folder for each stage. */
   artifacts: string;
-  tasks: { id: string; stage: Stage; state: string }[];
+  tasks: { id: string; stage: Stage; state: 'ran' | 'cached' | 'skipped' }[];
 }
 
 /** Reads, anonymises and splits the data. */
@@ -58,5 +58,10 @@ async function runUntil(stage: Stage, name: string, options: StageOptions = {}) 
   const { workspace = '.', onProgress = ignore, onWarning = (text) => process.emitWarning(text) } = options;
   const pipeline = loadPipeline(findWorkspace(workspace), name);
   const observer = { started: ignore, log: ignore, progress: onProgress, warn: onWarning };
-  return runPipeline({ pipeline, graph: buildGraph(pipeline), programs: builtPrograms(), observer }, stage);
+  const summary = await runPipeline(
+    { pipeline, graph: buildGraph(pipeline), programs: builtPrograms(), observer },
+    stage,
+  );
+  // Only sources and checks are "read", and they are no tasks.
+  return { ...summary, tasks: summary.tasks as StageResult['tasks'] };
 }
