@@ -21,7 +21,9 @@ test.each(['README.md', ...DOCS.map((name) => `docs/${name}`)])(
   (page) => {
     const path = join(ROOT, page);
     expect(anchorsOf(path).length).toBeGreaterThan(1);
-    for (const [link, file, anchor] of proseOf(path).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g)) {
+    for (const [link, file, anchor] of proseOf(path)
+      .replace(/`[^`\n]*`/g, '')
+      .matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g)) {
       const target = file ? join(dirname(path), file) : path;
       expect(existsSync(target), link).toBe(true);
       if (anchor) expect(anchorsOf(target), link).toContain(anchor);

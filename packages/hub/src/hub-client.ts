@@ -85,7 +85,8 @@ async function head(hub: HubEnvironment, start: string): Promise<Response> {
 
 /** Node's own `fetch` ignores HTTPS_PROXY. The import is late, since most runs find the encoder in the cache. */
 async function request(hub: HubEnvironment, url: string | URL, options?: RequestInit): Promise<Response> {
-  const { EnvHttpProxyAgent, fetch } = await import('undici');
+  // Once bundled, a CommonJS library that is imported late has only its default export.
+  const { EnvHttpProxyAgent, fetch } = (await import('undici')).default;
   return fetch(url, { ...options, headers: requestHeaders(hub), dispatcher: new EnvHttpProxyAgent() });
 }
 
