@@ -156,7 +156,7 @@ test('gc keeps what an edit may spare, what a broken pipeline used, and what ano
   mine.writePipeline('small', { store });
   const data = mine.read('data/debates.csv');
   mine.write('data/debates.csv', `${data}\n`);
-  expect((await gc('--forget', others[0]!)).kinds).toEqual(['ingest', 'predict', 'train']);
+  expect((await gc('--forget', others[0]!)).kinds).toEqual(['predict', 'train']);
   mine.write('data/debates.csv', data);
 
   const before = filesUnder(store);

@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../../test/support/scratch-folder.ts';
 import { layOutArtifacts } from './artifacts.ts';
 import type { TaskNode } from '../graph/graph.ts';
+import { readEvaluated } from './manifest.ts';
 import type { Outcome } from './outcome.ts';
 
 function createFolder() {
@@ -105,4 +106,17 @@ test('what a run wrote before it failed is still known to the next', async () =>
   expect(list('artifacts/p')).toContain('train/a');
   await layOut([]);
   expect(list('artifacts/p')).toEqual(['manifest.json']);
+});
+
+test('the last run that reached its results is remembered through shorter and failed ones', async () => {
+  const { path, layOut } = createFolder();
+  const remembered = async () => (await readEvaluated(path('artifacts/p')))?.map(({ key }) => key);
+  await layOut(['ingest']);
+  expect(await remembered()).toBeUndefined();
+  await layOut(['first', 'evaluate']);
+  await layOut(['ingest']);
+  await expect(layOut(['second', 'evaluate'], { lost: 'second' })).rejects.toThrow('ENOENT');
+  expect(await remembered()).toEqual(['first', 'evaluate']);
+  await layOut(['second', 'evaluate']);
+  expect(await remembered()).toEqual(['second', 'evaluate']);
 });

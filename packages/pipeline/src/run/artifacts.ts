@@ -5,10 +5,10 @@ import { UserError } from '@threadwise/contracts';
 import { digestFile, replaceFile } from '@threadwise/store';
 import type { GraphNode } from '../graph/graph.ts';
 import type { Pipeline } from '../file/load-pipeline.ts';
-import { type Copy, isCopied, readCopies, writeManifest } from './manifest.ts';
+import { type Copy, isCopied, reachesResults, readCopies, readEvaluated, writeManifest } from './manifest.ts';
 import type { Outcomes } from './outcome.ts';
 
-export function artifactsFolder({ root, name }: Pipeline): string {
+export function artifactsFolder({ root, name }: Pick<Pipeline, 'root' | 'name'>): string {
   return join(root, 'artifacts', name);
 }
 
@@ -43,8 +43,9 @@ export async function layOutArtifacts(
     throw new UserError(`${place} is in the way of an output. Move it, and run again; no task is repeated.`);
   }
 
+  const evaluated = await readEvaluated(folder);
   // A file is listed before it is written and until it is removed, so a run that is killed loses track of none.
-  await writeManifest(folder, { tasks: [], unsettled: [...earlier, ...copies.values()] });
+  await writeManifest(folder, { tasks: [], evaluated, unsettled: [...earlier, ...copies.values()] });
   const sources = sourceFiles(outcomes);
   for (const copy of earlier) {
     const place = join(folder, copy.path);
@@ -54,7 +55,7 @@ export async function layOutArtifacts(
     await removeEmpty(dirname(place), folder);
   }
   for (const { path, blob } of copies.values()) await refresh(join(folder, path), blob);
-  await writeManifest(folder, { tasks });
+  await writeManifest(folder, reachesResults(tasks) ? { tasks } : { tasks, evaluated });
 }
 
 async function isIntact(folder: string, { path, digest }: Copy): Promise<boolean> {

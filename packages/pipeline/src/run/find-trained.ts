@@ -11,12 +11,13 @@ import {
   UserError,
 } from '@threadwise/contracts';
 import { resolveEncoder } from '@threadwise/hub';
-import { blobPath, hasBlob, isWeights, type TaskRecord } from '@threadwise/store';
+import { blobPath, hasBlob, isWeights, readRecord, type TaskRecord } from '@threadwise/store';
 import type { Pipeline } from '../file/load-pipeline.ts';
 import { EVALUATE, type Graph, withAncestors } from '../graph/graph.ts';
-import { readLastRun } from '../plan/history.ts';
 import type { InputsOf, SettingsOf, TaskKind } from '../task-kinds.ts';
+import { artifactsFolder } from './artifacts.ts';
 import { chooseRuns, type RunChoice } from './choose-runs.ts';
+import { readEvaluated } from './manifest.ts';
 import { digestSourceFiles } from './source-digests.ts';
 
 export interface Trained {
@@ -29,17 +30,19 @@ export interface Trained {
 }
 
 /**
- * A system as the pipeline's last run left it. Everything comes from the records of that run, so the model stays
- * usable when the data is edited or gone, and after an upgrade.
+ * A system as the last run that reached its results left it. Everything comes from the records of that run, so the
+ * model stays usable when the data is edited or gone, after a shorter or failed run, and after an upgrade.
  */
 export async function findTrained(pipeline: Pipeline, graph: Graph, choice: RunChoice): Promise<Trained> {
   const { name, store, root } = pipeline;
-  const last = await readLastRun(pipeline);
+  const last = new Map<string, TaskRecord | undefined>();
+  for (const { id, key } of (await readEvaluated(artifactsFolder(pipeline))) ?? [])
+    last.set(id, await readRecord(store, key));
   const runFirst = (why: string) => new UserError(`${why} Run \`threadwise run ${name}\` first.`);
   const edited = () =>
     runFirst(`The pipeline ${name} has changed since its last run, or the store has lost it.`);
   const recordOf = (id: string | undefined): TaskRecord => {
-    const record = id === undefined ? undefined : last.get(id)?.record;
+    const record = id === undefined ? undefined : last.get(id);
     if (!record) throw edited();
     return record;
   };

@@ -3,7 +3,9 @@ import { basename } from 'node:path';
 import { isUserError } from '@threadwise/contracts';
 import { type Claim, findGarbage, type Garbage, takeInventory } from '@threadwise/store';
 import { buildGraph } from '../graph/build-graph.ts';
+import { artifactsFolder } from '../run/artifacts.ts';
 import type { Run } from '../run/execute.ts';
+import { readEvaluated } from '../run/manifest.ts';
 import { workspaceName } from '../run/obtain.ts';
 import { storesOf } from './stores.ts';
 import { TASK_KINDS } from '../task-kinds.ts';
@@ -38,9 +40,12 @@ export async function surveyGarbage(
     const doubts = new Map(
       broken.map((name) => [name, { reason: 'its file is wrong', known: [] as string[] }]),
     );
+    for (const name of broken) for (const { key } of await inUse(root, name)) keys.add(key);
     for (const pipeline of pipelines) {
       try {
         const graph = buildGraph(pipeline);
+        const ids = new Set(graph.nodes.map(({ id }) => id));
+        for (const { id, key } of await inUse(root, pipeline.name)) if (ids.has(id)) keys.add(key);
         const { tasks, unknown } = await trace({ ...tools, pipeline, graph }, graph.nodes);
         for (const { key } of tasks) keys.add(key);
         // Until the first tasks have run again, nobody can tell whether an edit reaches the trained models.
@@ -76,6 +81,11 @@ export async function surveyGarbage(
     });
   }
   return surveys;
+}
+
+/** The tasks behind the models that `predict` and `export` use, whatever has been edited or begun since. */
+async function inUse(root: string, name: string) {
+  return (await readEvaluated(artifactsFolder({ root, name }))) ?? [];
 }
 
 /** `plan` works in scratch without a lock, so only its age shows that a folder of its was left behind. */
