@@ -99,7 +99,12 @@ export const pipelineFileSchema = z.strictObject({
     .default([])
     .describe('One system each: tc+u with shuffled authors, tc+t with shuffled times, tc+u+t with no text.'),
   systems: z.array(system).default([]).describe('Named systems, each free to override the settings here.'),
-  ngram: z.boolean().default(true).describe('The row of a character n-gram logistic regression.'),
+  ngram: z
+    .boolean()
+    .optional()
+    .describe(
+      'The row of a character n-gram logistic regression. On unless the pipeline has cross-validated systems.',
+    ),
   encoder: encoder.default('FacebookAI/roberta-base'),
   recipe: recipe.default('tuned'),
   train: train.default({}),

@@ -1,6 +1,7 @@
 import type { Finding, Results } from '@threadwise/contracts';
 import { expect, test } from 'vitest';
 import { answer } from './answer.ts';
+import { unlikeScores } from './best-system.ts';
 import { structureSection } from './sections/structure.ts';
 
 const MAJORITY = 30.4;
@@ -66,4 +67,19 @@ test.each([
     data: { hasReplies: true },
   } as unknown as Results;
   expect(JSON.stringify(structureSection(results)).includes('Whiskers')).toBe(explained);
+});
+
+test('a ranking of the validation split against folds is pointed out, with their sizes', () => {
+  const ranked = (against: string) =>
+    unlikeScores({
+      systems: [
+        { name: 'ngram', folds: null },
+        { name: 'pair', folds: null },
+        { name: 'lr', folds: 5 },
+      ],
+      verdict: { lead: { system: 'ngram', against } },
+      data: { splits: { train: { items: 120 }, validation: { items: 12 } } },
+    } as unknown as Results);
+  expect(ranked('lr')).toMatch(/ngram is from the 12 items .* lr is a mean over 5 folds of 132 items\.$/);
+  expect(ranked('pair')).toBeNull();
 });

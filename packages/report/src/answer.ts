@@ -1,5 +1,5 @@
 import { type Control, type Finding, type Results, SCORE_NAMES, type Verdict } from '@threadwise/contracts';
-import { bestOf, bestSystem, lead, meanOverSubsets } from './best-system.ts';
+import { bestOf, bestSystem, lead, meanOverSubsets, unlikeScores } from './best-system.ts';
 import { evidence, gap, shortage } from './evidence.ts';
 import { counted, fixed, listed, wholeLabel } from './wording.ts';
 
@@ -31,6 +31,7 @@ export function answer(results: Results): Answer {
   const paragraphs = [
     unlearnt,
     bestSystem(results),
+    unlikeScores(results),
     meanOverSubsets(results),
     context ? weighed(context) : lead(results),
     !context && hasReplies && 'To test context, run two inputs with one encoder, such as pair and tc+u.',

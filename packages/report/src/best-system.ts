@@ -52,6 +52,20 @@ export function lead(results: Results): string | null {
     .join(' ');
 }
 
+/** Where one of the first two was scored by cross-validation and the other on the validation split. */
+export function unlikeScores({ verdict: { lead }, systems, data }: Results): string | null {
+  const sides = systems.filter(({ name }) => name === lead?.system || name === lead?.against);
+  const onFolds = sides.find(({ folds }) => folds !== null);
+  const onSplit = sides.find(({ folds }) => folds === null);
+  if (!onFolds || !onSplit) return null;
+  const { train, validation } = data.splits;
+  return (
+    `The ranking on validation compares unlike scores: that of ${onSplit.name} is from the ` +
+    `${counted(validation.items, 'item')} of the validation split, and that of ${onFolds.name} is a mean over ` +
+    `${onFolds.folds!} folds of ${counted(train.items + validation.items, 'item')}.`
+  );
+}
+
 export function meanOverSubsets({ subsets }: Results): string | null {
   if (subsets.length === 0) return null;
   const names = (inMean: boolean) => subsets.filter((one) => one.inMean === inMean).map(({ name }) => name);

@@ -36,6 +36,14 @@ test('data.path is enough, and is relative to the workspace', () => {
   expect(names).toEqual(['ngram', 'single', 'pair', 'tc', 'tc+t', 'tc+u', 'tc+u+t']);
 });
 
+test.each([
+  ['', ['lr']],
+  ['ngram: true', ['ngram', 'lr']],
+])('beside cross-validated systems, the n-gram row must be asked for: %j', (line, names) => {
+  const pipeline = load({ a: `${DATA}systems: [{ name: lr, model: logistic }]\n${line}` });
+  expect(resolveSystems(pipeline).map(({ name }) => name)).toEqual(names);
+});
+
 test('a byte-order mark, CRLF, an empty key and a rate without a point are read', () => {
   const text = '\uFEFFdata:\r\n  path: x.csv\r\nsearch:\r\ntrain:\r\n  learningRate: 1e-5\r\n';
   expect(load({ a: text }).train).toEqual({ learningRate: 1e-5 });

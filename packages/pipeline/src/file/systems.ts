@@ -48,7 +48,9 @@ export type System =
 export function resolveSystems(file: PipelineFile): System[] {
   const byDefault = file.inputs === undefined && file.systems.length === 0;
   const inputs = byDefault ? INPUTS : (file.inputs ?? []);
-  const standardRow = file.ngram && !file.systems.some(({ model }) => model === 'ngram');
+  // Scored on the validation split, it would be ranked against means over folds, and could win by luck.
+  const wantsNgram = file.ngram ?? !file.systems.some(isCrossValidated);
+  const standardRow = wantsNgram && !file.systems.some(({ model }) => model === 'ngram');
   const controls = file.controls.map((control) => {
     const input = CONTROLLED_INPUTS[control];
     return { name: `${input} ${control}`, input, control };
