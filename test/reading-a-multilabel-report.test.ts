@@ -115,3 +115,10 @@ test('a published entry needs a figure', () => {
   const published = { source: 'a notebook', scores: [{ system: 'mtl', sd: 1 }] };
   expect(() => reportSettingsSchema.parse({ published })).toThrow('Give at least one of');
 });
+
+test('with one run, the terminal claims no spread, and names the best system once', async () => {
+  const { words, file } = await read({ ...TEXTS, runs: 1 });
+  expect(words.split('is the best on validation')).toHaveLength(2);
+  expect(words).toContain('Each score is from one run;');
+  expect(file('tables', 'confusion.md')).toContain('it counts only errors');
+});

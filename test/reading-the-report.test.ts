@@ -48,6 +48,7 @@ describe('the answer', () => {
       expect(text).toMatch(/Shuffling the authors lowered the score: .* It is not shown to beat pair\./);
     }
     expect(words).toMatch(/ tc\+u [\d.]+ ± [\d.]+ \*◊† /);
+    expect(words).toContain('A mark is not a verdict');
     expect(words).toMatch(/ single [\d.]+ ± [\d.]+ \d/);
   });
 

@@ -20,6 +20,8 @@ const comparison = z.object({
   against: z.string(),
   /** Of the mean test score: system - against. */
   difference: z.number(),
+  /** Whether their reported runs give every test item the same label. */
+  samePredictions: z.boolean().default(false),
   /** "better" or "worse" only when all three tests say so; of two deterministic systems, when the bootstrap does. */
   outcome: z.enum(['better', 'worse', 'unclear', 'too-few-runs', 'too-few-threads']),
   /** The tests that find a difference in the direction of `difference`. */

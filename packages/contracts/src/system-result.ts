@@ -76,7 +76,10 @@ export const system = z.object({
   validationScore: spread.nullable(),
   /** The folds behind its validation scores; null where they come from the validation split. */
   folds: count.nullable(),
-  /** Items with the row's true class and the column's predicted class, as a mean over the reported runs. */
+  /**
+   * Items with the row's true class that are given the column's: rightly on the diagonal, wrongly off it. A mean over
+   * the reported runs.
+   */
   confusion: classMatrix,
   /** Items predicted to have both classes, likewise. Null for a single-label task. */
   cooccurrence: classMatrix.nullable(),

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { DataSummary, History, InputStatistics, Message, SystemResult } from '@threadwise/contracts';
 import { type LabelIndex, type Scores, scoresOf, tallyOf } from '@threadwise/metrics';
 import { mean } from './spread.ts';
@@ -53,6 +54,8 @@ export interface System extends SystemRecord {
   runs: Run[];
   /** The runs that its scores are taken over, the best on validation first. */
   reported: Run[];
+  /** Of a mean over subsets, which has no predictions of its own: the system on each. */
+  versions?: readonly System[];
 }
 
 /** Scores every run on test, and picks the `bestOf` to report by validation alone. Ties go to the earlier run. */
@@ -79,6 +82,15 @@ export function isDeterministic({ model }: System): boolean {
 
 export function testScores(system: System): number[] {
   return system.reported.map((run) => run.scores.score);
+}
+
+/** Run for run, or with unequal numbers of runs, in all of them. */
+export function predictAlike(a: System, b: System): boolean {
+  if (a.versions) return a.versions.every((version, i) => predictAlike(version, b.versions![i]!));
+  const same = (one: Run, other: Run) => isDeepStrictEqual(one.predicted, other.predicted);
+  return a.reported.length === b.reported.length
+    ? a.reported.every((run, i) => same(run, b.reported[i]!))
+    : [...a.reported, ...b.reported].every((run) => same(run, a.reported[0]!));
 }
 
 /** Empty for a system that was not trained here. */

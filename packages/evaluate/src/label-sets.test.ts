@@ -55,7 +55,19 @@ test('co-occurrence is counted in the truth and in the predictions, and confusio
   expect(data.cooccurrence!.items.join(' ')).toBe('3,1,0 1,3,1 0,1,1');
   expect(systems[2]!.cooccurrence!.items.join(' ')).toBe('4,2,1 2,2,1 1,1,1');
   expect(systems[2]!.cooccurrence!.percent[0]).toEqual([100, 50, 25]);
-  expect(systems[2]!.confusion.items.join(' ')).toBe('2,0,0 3,2,1 1,1,1');
+  expect(systems[2]!.confusion.items.join(' ')).toBe('2,0,0 2,2,0 1,0,1');
+});
+
+test('right labels that go together are not confused, and equal predictions are told from equal scores', async () => {
+  const set = textsOf(TRUTH);
+  const runs = { x: TRUTH, y: TRUTH, first: TRUTH.with(0, []), second: TRUTH.with(1, []) };
+  const records = Object.entries(runs).map(([name, labels]) => system(name, set, [labels]));
+  const { systems, significance } = await run(set, TRAIN, records);
+  expect(systems[2]!.confusion.items.join(' ')).toBe('3,0,0 0,3,0 0,0,1');
+  expect(significance.allPairs.filter(({ difference }) => difference === 0)).toMatchObject([
+    { system: 'y', against: 'x', samePredictions: true },
+    { system: 'second', against: 'first', samePredictions: false },
+  ]);
 });
 
 test('data and predictions of nothing but empty sets score 100', async () => {

@@ -36,6 +36,7 @@ test('the mean over subsets is unweighted, leaves out what it is told to, and is
   expect(results.data.splits.test.items).toBe(50);
   expect(results.verdict.lead).toMatchObject({ system: 'good', difference: 70, outcome: 'better' });
   // The subsets' means have standard errors of 6.7 and 7.9, and so theirs has one of 5.2.
+  expect(results.verdict.lead!.samePredictions).toBe(false);
   const { low, high } = results.verdict.lead!.bootstrap!;
   expect(Math.abs(high - low - 2 * 2.03 * 5.2)).toBeLessThan(2);
 });

@@ -48,6 +48,7 @@ function meanSystem(versions: readonly System[]): System {
     trials: [],
     runs: [...reported, ...meanRuns(false)],
     reported,
+    versions,
     resamples: zip(versions, ({ resamples }) => resamples).map(mean),
     draws: zip(versions, ({ draws }) => draws).map((draws) => ({
       trainShare: draws[0]!.trainShare,

@@ -7,7 +7,7 @@ import {
 } from '@threadwise/contracts';
 import { createRandom } from '@threadwise/random';
 import { aso } from './aso.ts';
-import { isDeterministic, type System, testScores } from './experiment.ts';
+import { isDeterministic, predictAlike, type System, testScores } from './experiment.ts';
 import { mean } from './spread.ts';
 import { tTest } from './t-test.ts';
 import type { Interval } from './thread-bootstrap.ts';
@@ -88,6 +88,7 @@ function comparison(
     system: system.name,
     against: against.name,
     difference,
+    samePredictions: predictAlike(system, against),
     outcome: !enoughRuns ? 'too-few-runs' : !bounds ? 'too-few-threads' : agreed,
     supportedBy,
     corrections,

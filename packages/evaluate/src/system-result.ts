@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Scores } from '@threadwise/metrics';
 import { bySplit, type InputStatistics, type SystemResult } from '@threadwise/contracts';
-import { classMatrix, cooccurrence } from './class-matrix.ts';
+import { confusion, cooccurrence } from './class-matrix.ts';
 import {
   isDeterministic,
   roleOf,
@@ -40,10 +40,7 @@ export function systemResult(system: System, { index, truth }: TestSet): SystemR
     allRunsScore: spread(runs.map(({ scores }) => scores.score)),
     validationScore: validation.length > 0 ? spread(validation) : null,
     folds: system.folds ?? null,
-    confusion: classMatrix(
-      index,
-      predictions.map((predicted) => [truth, predicted]),
-    ),
+    confusion: confusion(index, truth, predictions),
     cooccurrence: cooccurrence(index, predictions),
     settings: trainingSettings(system),
     trials: system.trials.map((trial) => ({

@@ -2,6 +2,7 @@ import type { Finding, Results } from '@threadwise/contracts';
 import { expect, test } from 'vitest';
 import { answer } from './answer.ts';
 import { unlikeScores } from './best-system.ts';
+import { evidence, gap } from './evidence.ts';
 import { structureSection } from './sections/structure.ts';
 
 const MAJORITY = 30.4;
@@ -82,4 +83,11 @@ test('a ranking of the validation split against folds is pointed out, with their
     } as unknown as Results);
   expect(ranked('lr')).toMatch(/ngram is from the 12 items .* lr is a mean over 5 folds of 132 items\.$/);
   expect(ranked('pair')).toBeNull();
+});
+
+test('equal predictions are called that, with no interval and no tests', () => {
+  const bootstrap = { low: 0, high: 0 };
+  const same = { system: 'a', against: 'b', difference: 0, samePredictions: true, bootstrap } as Finding;
+  expect(gap(same, {} as Results)).toBe('a makes the same predictions as b');
+  expect(evidence(same, {} as Results)).toBeUndefined();
 });

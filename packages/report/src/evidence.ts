@@ -4,9 +4,10 @@ import { fixed, interval, listed, percent, pValue, testUnit } from './wording.ts
 // The sentences that weigh one comparison.
 
 export function gap(
-  { system, against, difference, bootstrap }: Comparison,
+  { system, against, difference, samePredictions, bootstrap }: Comparison,
   { significance }: Results,
 ): string {
+  if (samePredictions) return `${system} makes the same predictions as ${against}`;
   const range = bootstrap
     ? ` (${percent(significance.intervalPercent)} interval ${interval(bootstrap)})`
     : '';
@@ -31,7 +32,8 @@ export function shortage({ outcome }: Comparison, results: Results): string | nu
 
 /** How surely, and on which tests. */
 export function evidence(comparison: Comparison, results: Results): string | undefined {
-  const { outcome, supportedBy, aso, tTest, difference } = comparison;
+  const { outcome, supportedBy, aso, tTest, difference, samePredictions } = comparison;
+  if (samePredictions) return undefined;
   const units = `${testUnit(results)}s`;
   const tests = { aso: 'ASO', tTest: 'the t-test', bootstrap: `the bootstrap over test ${units}` };
   const support =

@@ -9,7 +9,7 @@ export function terminalSummary(results: Results): string {
   const { synthetic } = results.data;
   const { headline, paragraphs } = answer(results);
   return [
-    toTerminal(resultsTable(results, { withSettings: false }), synthetic),
+    toTerminal(resultsTable(results, { inReport: false }), synthetic),
     ...[headline, ...paragraphs, ...(synthetic ? [SYNTHETIC_NOTICE] : [])].map(wrapped),
   ].join('\n\n');
 }

@@ -4,6 +4,9 @@ import { cellsOf, matrixChart, MOST_CLASSES_DRAWN } from '../charts/matrix.ts';
 import type { Section } from '../section.ts';
 import { defineTable, numberColumn, textColumn } from '../table.ts';
 
+const LABEL_SET_CELLS =
+  "A label against itself gives its recall. Against another, it counts only errors: items that were given that label, and don't have it.";
+
 export function confusionSection({ task, systems, classes, targets, verdict }: Results): Section | null {
   if (classes.length === 0) return null;
   const shown = systems.filter(({ role }) => role !== 'dummy');
@@ -27,7 +30,10 @@ export function confusionSection({ task, systems, classes, targets, verdict }: R
         numberColumn('Items', ({ items }) => items),
         numberColumn('% of the true label', ({ percent }) => percent),
       ],
-      notes: ['Items are a mean over the reported runs. Pairs of labels that never occur are left out.'],
+      notes: [
+        task === 'multilabel' && LABEL_SET_CELLS,
+        'Items are a mean over the reported runs. Pairs of labels that never occur are left out.',
+      ],
     },
   );
   const chart = (system: SystemResult) =>
@@ -49,10 +55,12 @@ export function confusionSection({ task, systems, classes, targets, verdict }: R
     title: 'Confusion matrices',
     blocks: [
       classes.length <= MOST_CLASSES_DRAWN
-        ? 'Each row shows, in percent, where the test items with one true label went, over the reported runs.'
+        ? task === 'multilabel'
+          ? 'Each row is in percent of the test items that truly have its label, over the reported runs.'
+          : 'Each row shows, in percent, where the test items with one true label went, over the reported runs.'
         : `With more than ${MOST_CLASSES_DRAWN} classes, the matrices are given only as a table.`,
       task === 'multilabel' &&
-        "An item may be given several labels or none, so a row need not add up to 100. The diagonal is the label's recall.",
+        `${LABEL_SET_CELLS} An item may be given several labels or none, so a row need not add up to 100.`,
       inView.length > 0 && { charts: inView.map(chart) },
       others.length > 0 && { summary: 'Other systems', folded: [{ charts: others.map(chart) }] },
       { summary: 'The numbers', folded: [{ table }] },

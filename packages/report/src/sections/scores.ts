@@ -47,7 +47,7 @@ export function scoresSection(results: Results, published: Published | undefined
     id: 'results',
     title: 'Results',
     blocks: [
-      { table: resultsTable(results, { published, withSettings: true }) },
+      { table: resultsTable(results, { published, inReport: true }) },
       !hasClassColumns(results) && results.classes.length > 0 && { table: classTable(results) },
       { row: [{ charts: [runs] }, { table: systemsTable(results) }] },
     ],
@@ -56,7 +56,7 @@ export function scoresSection(results: Results, published: Published | undefined
 
 export function resultsTable(
   results: Results,
-  { published, withSettings }: { published?: Published; withSettings: boolean },
+  { published, inReport }: { published?: Published; inReport: boolean },
 ): Table {
   const { task, systems, classes, significance, verdict, subsets } = results;
   const someLeftOut = systems.some(({ score, allRunsScore }) => score.n < allRunsScore.n);
@@ -84,25 +84,30 @@ export function resultsTable(
       ),
       someLeftOut && spreadColumn('All runs', ({ allRunsScore }) => allRunsScore),
       spreadColumn('Validation', ({ validationScore }) => validationScore),
-      withSettings && crossValidated && textColumn('Chosen', chosenSettings),
-      withSettings && !crossValidated && settingColumn('Learning rate', 'learningRate'),
-      withSettings && !crossValidated && settingColumn('Dropout', 'dropout'),
+      inReport && crossValidated && textColumn('Chosen', chosenSettings),
+      inReport && !crossValidated && settingColumn('Learning rate', 'learningRate'),
+      inReport && !crossValidated && settingColumn('Dropout', 'dropout'),
     ],
     notes: [
       DEFINITIONS[task],
-      someLeftOut
-        ? `Mean ± standard deviation of the runs that were best on validation. The columns for all runs and validation give ${SCORE_NAMES[task]}.`
-        : `Mean ± standard deviation over runs. The validation column gives ${SCORE_NAMES[task]}.`,
+      `${runsNote(results, someLeftOut)} The ${someLeftOut ? 'columns for all runs and validation give' : 'validation column gives'} ${SCORE_NAMES[task]}.`,
       crossValidated && foldsNote(results),
-      verdict.headline !== null && `${verdict.headline} is the best on validation.`,
+      // In the terminal, the answer says so just below.
+      inReport && verdict.headline !== null && `${verdict.headline} is the best on validation.`,
       marks.length > 0 &&
-        `A mark means better than ${significance.baseline!} by ${listed(
+        `A mark shows that one test favours the system over ${significance.baseline!}: ${listed(
           marks.map(({ mark, name }) => `${name} (${mark})`),
           'or',
-        )}.`,
+        )}. A mark is not a verdict, which needs enough runs and every test that applies to agree.`,
       ...(published ? publishedNotes(published, results) : []),
     ],
   });
+}
+
+function runsNote({ systems }: Results, someLeftOut: boolean): string {
+  if (systems.some(({ role, score }) => role !== 'dummy' && score.n > 1))
+    return `Mean ± standard deviation ${someLeftOut ? 'of the runs that were best on validation' : 'over runs'}.`;
+  return `Each score is from one run${someLeftOut ? ', the best on validation' : ''}; only random's is a mean of several.`;
 }
 
 function chosenSettings(system: SystemResult): string | null {
@@ -138,7 +143,10 @@ function scoreColumn(results: Results): Column<SystemResult> {
     }),
     fields: [
       ...column.fields,
-      { heading: 'Better than the baseline by', value: (row) => listed(passed(row).map(({ name }) => name)) },
+      {
+        heading: 'Favoured over the baseline by',
+        value: (row) => listed(passed(row).map(({ name }) => name)),
+      },
     ],
   };
 }
