@@ -16,13 +16,14 @@ test('init makes a workspace for the data, and says how long it will take', asyn
   const { init, path, readJson } = await setUp();
   mkdirSync(path('my study/data'), { recursive: true });
   renameSync(path('data/debates.csv'), path('my study/data/Débats: 2024 (final).csv'));
-  const { code, stdout } = await init(
+  const { code, stdout, stderr } = await init(
     'my study',
     '--data',
     'my study/data/Débats: 2024 (final).csv',
     '--encoder',
     'encoder',
   );
+  expect(stderr).toMatch(/The test split has only \d+ items/);
   expect(stdout).toMatch(/fine-tunes 9 models: .* about \d+ (s|min)/);
   expect(stdout).toContain('  npm install\n  npx nx run pipeline:Débats-2024-final\n');
   expect(code).toBe(0);
@@ -51,7 +52,9 @@ test('data that cannot be read gets a pipeline file to mend, and what was in the
     dependencies: { nx: expect.stringMatching(/^\d/) as string },
     devDependencies: { threadwise: 'file:mine.tgz' },
   });
-  expect(read('study/.gitignore')).toBe('node_modules/\r\nnotes\n.nx/\n.threadwise/\n/artifacts/\n/data/\n');
+  expect(read('study/.gitignore')).toBe(
+    'node_modules/\r\nnotes\n.nx/\n.threadwise/\n/artifacts/\n/data/\n/models/\n',
+  );
 });
 
 test("in a workspace, init adds only a pipeline: the demo's, if it is given no data", async () => {

@@ -7,16 +7,18 @@ import {
   locateData,
   readData,
   readThreads,
+  smallSplitWarnings,
   splitProblems,
 } from '@threadwise/ingest';
-import { featureWarnings } from '@threadwise/pipeline';
+import { buildGraph, inputWarnings } from '@threadwise/pipeline';
 import stringWidth from 'fast-string-width';
 import { display } from './display.ts';
 import { printable, printResult } from './output.ts';
 import { type DataOptions, findSubject } from './subject.ts';
 
 export async function inspect(nameOrPath: string, options: DataOptions & { json?: boolean }): Promise<void> {
-  const source = await locateData(findSubject(nameOrPath, options).data);
+  const subject = findSubject(nameOrPath, options);
+  const source = await locateData(subject.data);
   const { splits, summary, whyUnlabelled } = await readData(source, { allowUnlabelled: true });
   const advice = whyUnlabelled
     ? adviseOnChains([(await readThreads(source)).forest])
@@ -28,7 +30,8 @@ export async function inspect(nameOrPath: string, options: DataOptions & { json?
   );
   const problems = whyUnlabelled ? [{ message: whyUnlabelled }] : splitProblems(summary, needed);
   for (const { message } of problems) display.warn(message);
-  for (const message of featureWarnings(summary, INPUT_NEEDS['tc+u+t'])) display.warn(message);
+  for (const message of [...smallSplitWarnings(summary), ...inputWarnings(buildGraph(subject), summary)])
+    display.warn(message);
 }
 
 /** From the plainest to the fullest. */

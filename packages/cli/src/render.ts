@@ -1,4 +1,12 @@
-import { type Control, type Input, type Split, SPLITS } from '@threadwise/contracts';
+import {
+  type Control,
+  type DataSummary,
+  type Input,
+  INPUT_NEEDS,
+  type Split,
+  SPLITS,
+  UserError,
+} from '@threadwise/contracts';
 import { checkInput, createRenderer } from '@threadwise/featurise';
 import { resolveEncoder } from '@threadwise/hub';
 import { locateData, readData, readThreads } from '@threadwise/ingest';
@@ -24,6 +32,7 @@ export async function render(nameOrPath: string, options: RenderOptions): Promis
   // Messages without labels are rendered as `predict` renders them: like test items.
   if (whyUnlabelled) splits.test = (await readThreads(source)).forest;
   const { input = supportedInputs(summary).at(-1)!, control = null, maxTokens = subject.maxTokens } = options;
+  checkFormatGives(input, summary);
   checkInput(input, control, summary.features);
 
   const encoder = options.encoder ?? subject.encoder;
@@ -49,4 +58,14 @@ export async function render(nameOrPath: string, options: RenderOptions): Promis
       if (--left === 0) return;
     }
   }
+}
+
+/** Only a table can be given the column that `checkInput` would advise. */
+export function checkFormatGives(input: Input, summary: DataSummary): void {
+  const absent = INPUT_NEEDS[input].filter((feature) => !summary.features.includes(feature));
+  if (summary.layout === 'table' || absent.length === 0) return;
+  throw new UserError(
+    `The input ${input} needs ${absent.join(' and ')}, which this ${summary.layout} data lacks. ` +
+      `Use an input that it supports: ${supportedInputs(summary).join(', ')}.`,
+  );
 }

@@ -10,6 +10,8 @@ export interface SplitProblem {
 }
 
 const TIMES_COMMONER = 5;
+/** With fewer, one item is worth over two points of accuracy. */
+const FEW_HELD_OUT_ITEMS = 50;
 /** As many as the warning names. */
 const MOST_LABELS_CHECKED = 12;
 
@@ -71,6 +73,20 @@ export function splitProblems(
     problems.push({ fatal: false, message });
   }
   return problems;
+}
+
+/** For whoever is setting up an experiment. An empty split is one of `splitProblems`. */
+export function smallSplitWarnings({ splits, features }: DataSummary): string[] {
+  const effects = { validation: 'the choice of epoch and system', test: 'the scores' };
+  return (['validation', 'test'] as const).flatMap((split) => {
+    const { items, threads } = splits[split];
+    if (items === 0 || items >= FEW_HELD_OUT_ITEMS) return [];
+    const spread = features.includes('replies') ? ` in ${threads} thread${threads === 1 ? '' : 's'}` : '';
+    return (
+      `The ${split} split has only ${items} item${items === 1 ? '' : 's'}${spread}, so ${effects[split]} will owe much to chance. ` +
+      `Label more, or enlarge that split, to reach ${FEW_HELD_OUT_ITEMS} items at the least.`
+    );
+  });
 }
 
 /** Points out the labels that are one edit from a far commoner one. Any two short labels, such as 0 and 1, are that close. */

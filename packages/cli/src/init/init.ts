@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { type DataSettings, isUserError, UserError } from '@threadwise/contracts';
-import { locateData, readData } from '@threadwise/ingest';
+import { type DataSettings, type DataSummary, isUserError, UserError } from '@threadwise/contracts';
+import { locateData, readData, smallSplitWarnings } from '@threadwise/ingest';
 import { loadPipeline, pipelinePath } from '@threadwise/pipeline';
 import { chooseDevice } from '@threadwise/train';
 import { display } from '../display.ts';
@@ -77,12 +77,20 @@ export function pipelineName(path: string, subset = ''): string {
 
 /** Data that cannot be read still gets a pipeline file, since the remedy is often a setting in it. */
 async function fitTo(data: DataSettings): Promise<Choices> {
+  const summary = await summarise(data);
+  const choices = chooseSettings(data, summary, (await chooseDevice('auto')).device);
+  const asSplit = choices.data.split ? await summarise(choices.data) : summary;
+  if (asSplit) for (const warning of smallSplitWarnings(asSplit)) display.warn(warning);
+  return choices;
+}
+
+async function summarise(data: DataSettings): Promise<DataSummary | undefined> {
   const passOver = (error: unknown) => {
     if (!isUserError(error)) throw error;
   };
   const source = await (existsSync(data.path) ? locateData(data).catch(passOver) : locateData(data));
   const read = source ? await readData(source, { allowUnlabelled: true }).catch(passOver) : undefined;
-  return chooseSettings(data, read?.summary, (await chooseDevice('auto')).device);
+  return read?.summary;
 }
 
 /** Relative for what lies in the workspace, and so moves with it. */

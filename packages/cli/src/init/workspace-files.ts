@@ -4,7 +4,7 @@ import { UserError } from '@threadwise/contracts';
 import { originOf } from './origin.ts';
 
 const PLUGIN = 'threadwise/nx-plugin';
-const IGNORED = ['node_modules/', '.nx/', '.threadwise/', '/artifacts/', '/data/'];
+const IGNORED = ['node_modules/', '.nx/', '.threadwise/', '/artifacts/', '/data/', '/models/'];
 /** Nx works without its install script, and npm warns of each one that is neither allowed nor denied. */
 const NEW_MANIFEST = { private: true, type: 'module', allowScripts: { nx: false } };
 

@@ -32,8 +32,7 @@ export async function checkData(check: Check, graph: Graph, outcomes: Outcomes):
 
 /** Made from the summary, not by ingest as it runs, so that a cached run shows them too. `nodes` are those run. */
 export function dataWarnings(graph: Graph, nodes: GraphNode[], outcomes: Outcomes): Promise<string[]> {
-  const check = graph.nodes.find(({ id }) => id === CHECK) as Check;
-  const needs = new Set(nodes.flatMap((node) => (node.type === 'task' ? (node.needs ?? []) : [])));
+  const check = checkOf(graph);
   return ofEachSubset(graph, outcomes, (summary) => {
     const warnings = problemsOfSplits(check, summary).flatMap(({ fatal, message }) =>
       fatal && nodes.includes(check) ? [] : [message],
@@ -42,8 +41,18 @@ export function dataWarnings(graph: Graph, nodes: GraphNode[], outcomes: Outcome
       const repairs = summary.repairs.map(({ kind, count }) => `${kind} (${count})`).join(', ');
       warnings.push(`The data was repaired: ${repairs}. \`threadwise inspect\` gives the rules.`);
     }
-    return [...warnings, ...featureWarnings(summary, [...needs])];
+    return [...warnings, ...featureWarnings(summary, nodes)];
   });
+}
+
+/** What a run would say of the inputs that the data cannot give: that they are refused, or else left out. */
+export function inputWarnings(graph: Graph, summary: DataSummary): string[] {
+  const problems = inputProblems(checkOf(graph), summary);
+  return problems.length > 0 ? problems : featureWarnings(summary, graph.nodes);
+}
+
+function checkOf(graph: Graph): Check {
+  return graph.nodes.find(({ id }) => id === CHECK) as Check;
 }
 
 async function ofEachSubset(graph: Graph, outcomes: Outcomes, say: (summary: DataSummary) => string[]) {
@@ -76,8 +85,9 @@ function inputProblems({ required }: Check, summary: DataSummary): string[] {
   });
 }
 
-export function featureWarnings(summary: DataSummary, needs: readonly Feature[]): string[] {
-  const absent = lacking(summary, needs);
+function featureWarnings(summary: DataSummary, nodes: GraphNode[]): string[] {
+  const needs = new Set(nodes.flatMap((node) => (node.type === 'task' ? (node.needs ?? []) : [])));
+  const absent = lacking(summary, [...needs]);
   if (absent.length === 0) return [];
   return [
     `The data has no ${absent.join(' or ')}, so the inputs that need them are left out.${columnHint(summary, absent)}`,
