@@ -10,7 +10,7 @@ import {
   smallSplitWarnings,
   splitProblems,
 } from '@threadwise/ingest';
-import { buildGraph, inputWarnings } from '@threadwise/pipeline';
+import { buildGraph, inputWarnings, usesValidation } from '@threadwise/pipeline';
 import stringWidth from 'fast-string-width';
 import { display } from './display.ts';
 import { printable, printResult } from './output.ts';
@@ -30,7 +30,11 @@ export async function inspect(nameOrPath: string, options: DataOptions & { json?
   );
   const problems = whyUnlabelled ? [{ message: whyUnlabelled }] : splitProblems(summary, needed);
   for (const { message } of problems) display.warn(message);
-  for (const message of [...smallSplitWarnings(summary), ...inputWarnings(buildGraph(subject), summary)])
+  const graph = buildGraph(subject);
+  for (const message of [
+    ...smallSplitWarnings(summary, usesValidation(graph)),
+    ...inputWarnings(graph, summary),
+  ])
     display.warn(message);
 }
 

@@ -12,3 +12,8 @@ test.each([
     warnings.map((warning): unknown => expect.stringMatching(warning)),
   );
 });
+
+test('a small validation split is no matter where it is only pooled for cross-validation', () => {
+  const splits = { validation: { items: 12 }, test: { items: 50 } };
+  expect(smallSplitWarnings({ splits, features: ['times'] } as DataSummary, false)).toEqual([]);
+});

@@ -76,10 +76,11 @@ export function splitProblems(
 }
 
 /** For whoever is setting up an experiment. An empty split is one of `splitProblems`. */
-export function smallSplitWarnings({ splits, features }: DataSummary): string[] {
+export function smallSplitWarnings({ splits, features }: DataSummary, usesValidation = true): string[] {
   const effects = { validation: 'the choice of epoch and system', test: 'the scores' };
   return (['validation', 'test'] as const).flatMap((split) => {
     const { items, threads } = splits[split];
+    if (split === 'validation' && !usesValidation) return [];
     if (items === 0 || items >= FEW_HELD_OUT_ITEMS) return [];
     const spread = features.includes('replies') ? ` in ${threads} thread${threads === 1 ? '' : 's'}` : '';
     return (

@@ -1,5 +1,5 @@
 export { buildGraph } from './graph/build-graph.ts';
-export { inputWarnings } from './run/check-data.ts';
+export { inputWarnings, usesValidation } from './run/check-data.ts';
 export type { Run } from './run/execute.ts';
 export { isExplained, mergeMessages } from './run/failures.ts';
 export { filesOf } from './file-tree.ts';

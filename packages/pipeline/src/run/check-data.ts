@@ -51,6 +51,11 @@ export function inputWarnings(graph: Graph, summary: DataSummary): string[] {
   return problems.length > 0 ? problems : featureWarnings(summary, graph.nodes);
 }
 
+/** Cross-validated systems only pool that split with the training split. */
+export function usesValidation(graph: Graph): boolean {
+  return checkOf(graph).validated.length > 0;
+}
+
 function checkOf(graph: Graph): Check {
   return graph.nodes.find(({ id }) => id === CHECK) as Check;
 }
