@@ -17,7 +17,8 @@ test.each([
   [{ gpus: null, provider: { ...READY.provider, installed: false } }, [/no NVIDIA GPU.*driver/, /fetch-it/]],
 ])('a machine with %j lacks what is said, with a remedy', (change, expected) => {
   const said = lacksOf({ ...READY, ...change }).map(({ what, remedy }) => `${what}. ${remedy}`);
-  expect(said).toEqual(expected.map((pattern): unknown => expect.stringMatching(pattern)));
+  expect(said).toHaveLength(expected.length);
+  for (const [i, pattern] of expected.entries()) expect(said[i]).toMatch(pattern);
 });
 
 test('a library that the loader missed is named', () => {

@@ -55,7 +55,11 @@ export async function report(
 
 async function runUntil(stage: Stage, name: string, options: StageOptions = {}) {
   const ignore = () => undefined;
-  const { workspace = '.', onProgress = ignore, onWarning = (text) => process.emitWarning(text) } = options;
+  const {
+    workspace = '.',
+    onProgress = ignore,
+    onWarning = (text: string) => process.emitWarning(text),
+  } = options;
   const pipeline = loadPipeline(findWorkspace(workspace), name);
   const observer = { started: ignore, log: ignore, progress: onProgress, warn: onWarning };
   const summary = await runPipeline(
