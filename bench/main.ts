@@ -29,7 +29,7 @@ const { values: flags } = parseArgs({
       default: ['sentence-transformers/all-MiniLM-L6-v2', 'FacebookAI/roberta-base'],
     },
     only: { type: 'string', multiple: true, default: [...PARTS] },
-    'peer-budget': { type: 'string', default: '1024' },
+    'peer-budget': { type: 'string', default: '512' },
     python: { type: 'string', default: 'python3' },
   },
 });

@@ -93,9 +93,10 @@ export function predictAlike(a: System, b: System): boolean {
     : [...a.reported, ...b.reported].every((run) => same(run, a.reported[0]!));
 }
 
-/** Empty for a system that was not trained here. */
+/** Empty for a system that was not trained here. Cross-validation is done once, whatever the seeds refitted. */
 export function validationScores(system: System): number[] {
-  return system.reported.flatMap((run) => run.history?.validationScore ?? []);
+  const scores = system.reported.flatMap((run) => run.history?.validationScore ?? []);
+  return system.folds ? scores.slice(0, 1) : scores;
 }
 
 export function trainingSettings({ reported, maxTokens }: System): History['settings'] {

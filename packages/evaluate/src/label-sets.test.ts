@@ -162,3 +162,11 @@ test('draws of one share make a point of the bootstrapped curve', async () => {
     },
   ]);
 });
+
+test('one cross-validation is one score, however many seeds were refitted', async () => {
+  const set = textsOf(TRUTH);
+  const { systems } = await run(set, TRAIN, [
+    system('seeded', set, [TRUTH, TRUTH, TRUTH], { validation: 60 }),
+  ]);
+  expect(systems.at(-1)).toMatchObject({ score: { n: 3 }, validationScore: { mean: 60, n: 1 } });
+});

@@ -61,11 +61,11 @@ function usableGpus(gpus: string[], device: PipelineFile['device']): string[] {
   return [gpus[index] ?? String(index)];
 }
 
-/** A run's peak memory: a line through those of roberta-base and MiniLM. Most of the vocabulary is never trained. */
+/** A run's peak memory: a line through those of roberta-base and MiniLM, with their whole vocabularies trained. */
 export function estimateBytes(
   config: Pick<EncoderConfig, 'hidden_size' | 'intermediate_size' | 'num_hidden_layers' | 'vocab_size'>,
 ): number {
   const width = config.hidden_size;
   const layerWeights = config.num_hidden_layers * (4 * width * width + 2 * width * config.intermediate_size);
-  return 0.6e9 + 80 * layerWeights + 4 * config.vocab_size * width;
+  return 1.2e9 + 70 * layerWeights + 4 * config.vocab_size * width;
 }
