@@ -1,4 +1,5 @@
-import { createReadStream, createWriteStream, existsSync } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
@@ -35,7 +36,9 @@ export async function writeArchive(
     pack.finalize();
   }
   await replaceFile(path, async (temporary) => {
-    await Promise.all([fill(), pipeline(pack, createWriteStream(temporary, { flush: true }))]);
+    // Opened before anything can fail, as in `writeChunks`.
+    const file = await open(temporary, 'w');
+    await Promise.all([fill(), pipeline(pack, file.createWriteStream({ flush: true }))]);
   });
   return [...files.values()].reduce((sum, { bytes }) => sum + bytes, 0);
 }

@@ -1,9 +1,7 @@
-import { createWriteStream } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import type { Remote } from './remote.ts';
-import { replaceFile } from './replace-file.ts';
+import { replaceFile, writeChunks } from './replace-file.ts';
 
 export function folderRemote(folder: string): Remote {
   /** A folder that is not there, as when a share is not mounted, is not an empty one. */
@@ -18,8 +16,6 @@ export function folderRemote(folder: string): Remote {
       open(join(folder, name)).then((file) => file.createReadStream({ highWaterMark: 1 << 20 }), absent),
     size: (name) => stat(join(folder, name)).then(({ size }) => size, absent),
     write: (name, chunks, signal) =>
-      replaceFile(join(folder, name), (temporary) =>
-        pipeline(chunks, createWriteStream(temporary, { flush: true }), { signal }),
-      ),
+      replaceFile(join(folder, name), (temporary) => writeChunks(temporary, chunks, signal)),
   };
 }

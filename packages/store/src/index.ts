@@ -8,7 +8,7 @@ export { findGarbage, type Garbage, takeInventory } from './garbage.ts';
 export { ifUnlocked, withLock } from './lock.ts';
 export { rememberedDigest } from './remembered-digest.ts';
 export { isArchive, isBucket, openRemote, type Origin } from './remote.ts';
-export { replaceFile } from './replace-file.ts';
+export { replaceFile, writeChunks } from './replace-file.ts';
 export { findRecord, produce, readRecord, recordPath, writeRecord } from './store.ts';
 export {
   type Facts,

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { onExit } from './on-exit.ts';
 
 /** Has `write` fill a temporary file, then renames it: a reader finds the old file or the new, never a part. */
@@ -15,4 +16,17 @@ export async function replaceFile(path: string, write: (temporary: string) => Pr
   } finally {
     await rm(temporary, { force: true }).finally(forget);
   }
+}
+
+/**
+ * Streams into a file, which is opened first. A stream that opened it itself could do so after its source had
+ * failed and the file had been removed, and so leave it behind.
+ */
+export async function writeChunks(
+  path: string,
+  chunks: AsyncIterable<Buffer | string> | Buffer[],
+  signal?: AbortSignal,
+): Promise<void> {
+  const file = await open(path, 'w');
+  await pipeline(chunks, file.createWriteStream({ flush: true }), { signal });
 }

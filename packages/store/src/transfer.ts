@@ -1,11 +1,10 @@
-import { createReadStream, createWriteStream } from 'node:fs';
-import { pipeline } from 'node:stream/promises';
+import { createReadStream } from 'node:fs';
 import { UserError } from '@threadwise/contracts';
 import pLimit from 'p-limit';
 import { attempt } from './attempts.ts';
 import { blobPath, checked, DamagedFile, hasBlob } from './blobs.ts';
 import { fileName, type Origin, type Remote, resultName } from './remote.ts';
-import { replaceFile } from './replace-file.ts';
+import { replaceFile, writeChunks } from './replace-file.ts';
 import { type Output, parseRecord, recordText, taskKey, type TaskRecord } from './task-record.ts';
 
 /** How long a remote may be silent. An upload shows life only between parts of 5 MiB. */
@@ -41,7 +40,7 @@ export async function fetchBlob(
       const chunks = await origin.read(fileName(output.digest), signal);
       if (!chunks) return 'absent';
       await replaceFile(blobPath(store, output.digest), (temporary) =>
-        pipeline(checked(watch(chunks), output), createWriteStream(temporary, { flush: true }), { signal }),
+        writeChunks(temporary, checked(watch(chunks), output), signal),
       );
       return 'whole';
     });

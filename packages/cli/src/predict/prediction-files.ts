@@ -1,7 +1,6 @@
-import { createWriteStream } from 'node:fs';
 import { extname } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { UserError, writeParquet } from '@threadwise/contracts';
+import { writeChunks } from '@threadwise/store';
 import { stringify } from 'csv-stringify/sync';
 import type { KeyName } from '../model/message-keys.ts';
 import type { Prediction, Skipped } from '../model/prediction.ts';
@@ -64,10 +63,11 @@ function csvLine(cells: readonly Cell[]): string {
 }
 
 function writeLines(path: string, lines: AsyncIterable<string> | string[], start = ''): Promise<void> {
-  return pipeline(async function* () {
+  async function* chunks() {
     yield start;
     for await (const line of lines) yield `${line}\n`;
-  }, createWriteStream(path));
+  }
+  return writeChunks(path, chunks());
 }
 
 function writeTable(path: string, columns: Columns, predictions: Predictions): Promise<void> {
