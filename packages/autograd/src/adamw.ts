@@ -19,25 +19,20 @@ export interface Slot {
   second: Value;
 }
 
-/** The numbers that change from step to step, which the host works out in double precision. */
-export interface Coefficients<T> {
-  stepSize: T;
-  decay: T;
+/** The learning rate with the bias correction, in double precision. `step` counts from 1. */
+export function stepSizeAt(step: number, learningRate: number): number {
+  const correction = Math.sqrt(1 - BETA2 ** step) / (1 - BETA1 ** step);
+  return (learningRate * correction * (1 - BETA1)) / Math.sqrt(1 - BETA2);
 }
 
-/** `step` counts from 1. */
-export function coefficients(step: number, learningRate: number, weightDecay: number): Coefficients<number> {
-  const correction = Math.sqrt(1 - BETA2 ** step) / (1 - BETA1 ** step);
-  return {
-    stepSize: (learningRate * correction * (1 - BETA1)) / Math.sqrt(1 - BETA2),
-    decay: Math.fround(1 - learningRate * weightDecay),
-  };
+export function decayFactor(learningRate: number, weightDecay: number): number {
+  return Math.fround(1 - learningRate * weightDecay);
 }
 
 export function adamwStep(
   slot: Slot,
   gradient: Value,
-  { stepSize, decay }: Coefficients<Operand>,
+  { stepSize, decay }: { stepSize: Operand; decay: Operand },
   epsilon = EPSILON,
 ): Slot {
   const first = add(mul(slot.first, BETA1), gradient);

@@ -1,4 +1,4 @@
-export { adamwStep, coefficients } from './adamw.ts';
+export { adamwStep, stepSizeAt } from './adamw.ts';
 export { cast, div, mod, range, slice, sub } from './arithmetic.ts';
 export { attention, attentionGrid } from './attention.ts';
 export { findCudaSetup } from './cuda.ts';

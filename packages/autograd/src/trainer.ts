@@ -1,7 +1,7 @@
 /** Holds the state of training between calls to the graph of `training-graph.ts`. */
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { coefficients } from './adamw.ts';
+import { decayFactor, stepSizeAt } from './adamw.ts';
 import { FIRST_SCALE, type LossScale } from './loss-scale.ts';
 import { type Lists, listTensor, offsetsOf } from './ragged.ts';
 import { openSession, type SessionOptions } from './session.ts';
@@ -65,13 +65,12 @@ export async function createTrainer<Field extends string>(
   // Without the arena, the copies of the state that a call returns take the memory that its steps have freed.
   const session = await openSession(graph.inputs, graph.outputs, options, { arena: false });
   const collectGarbage = garbageCollector();
-  const decayOf = ({ learningRate }: Step<Field>) =>
-    coefficients(1, learningRate, objective.weightDecay).decay;
+  const decayOf = ({ learningRate }: Step<Field>) => decayFactor(learningRate, objective.weightDecay);
 
   function feed(steps: readonly Step<Field>[]) {
     const { stepsTaken, stepsSkipped, scale, cleanSteps } = state.counters;
     const starts = offsetsOf(steps.map(({ microBatches }) => microBatches));
-    const corrections = steps.map((_, i) => coefficients(stepsTaken - stepsSkipped + i + 1, 1, 0).stepSize);
+    const corrections = steps.map((_, i) => stepSizeAt(stepsTaken - stepsSkipped + i + 1, 1));
     return [
       ...[scale, cleanSteps].map((value) => ({ data: Float32Array.of(value), shape: [] })),
       ...STATE_PARTS.flatMap((part) => names.map((name) => state[part].get(name)!)),

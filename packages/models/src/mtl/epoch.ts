@@ -6,7 +6,6 @@ import {
   adamwStep,
   add,
   type AnyTensor,
-  coefficients,
   type Dropout,
   gradients,
   input,
@@ -21,6 +20,7 @@ import {
   reshape,
   type SessionOptions,
   slice,
+  stepSizeAt,
   takeRows,
   type Tensor,
   type Value,
@@ -101,7 +101,7 @@ function planTensors({ epoch, order, firstKey }: EpochPlan): AnyTensor[] {
     Math.min(BATCH_SIZE, order.length - i * BATCH_SIZE),
   );
   const shares = lengths.map((length) => 1 / length);
-  const stepSizes = lengths.map((_, i) => coefficients(epoch * steps + i + 1, LEARNING_RATE, 0).stepSize);
+  const stepSizes = lengths.map((_, i) => stepSizeAt(epoch * steps + i + 1, LEARNING_RATE));
   return [
     ...[order, [firstKey], lengths].map((list) => listTensor('int64', list)),
     ...[shares, stepSizes].map((list) => listTensor('float32', list)),
