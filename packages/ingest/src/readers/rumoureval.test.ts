@@ -75,6 +75,19 @@ test('reads the Reddit part, stubs included', async () => {
   ]);
 });
 
+test('a subset narrows the test items, and leaves the other splits as they are', async () => {
+  const settings = {
+    path: folderWith(FILES),
+    parts: ['twitter' as const, 'reddit' as const],
+    targets: 'all' as const,
+  };
+  const [all, replies] = [await read(settings), await read({ ...settings, subset: 'twitter-replies' })];
+  expect(all.splits.test.items).toHaveLength(3);
+  expect(replies.splits.test.items.map((item) => item.id).sort()).toEqual([id(21), id(22)]);
+  expect({ ...replies.splits, test: null }).toEqual({ ...all.splits, test: null });
+  expect(await refusal(read({ ...settings, subset: 'reddit' }))).toMatch(/"all".* "twitter-replies"/);
+});
+
 test('names a missing key file and a damaged tweet', async () => {
   const keyless = Object.fromEntries(
     Object.entries(FILES).filter(([name]) => name !== 'final-eval-key.json'),
@@ -110,6 +123,14 @@ describe.skipIf(!REAL_DATA)('the real corpus', () => {
     const { summary } = await read({ path, parts: ['reddit'], targets: 'all' });
     expect(each(summary, ({ threads }) => threads)).toEqual([30, 10, 25]);
     expect(each(summary, ({ items }) => items)).toEqual([698, 436, 761]);
+  });
+
+  test.each([
+    ['all', 1827],
+    ['twitter-replies', 1010],
+  ])('has in the subset %s %i test items', async (subset, count) => {
+    const { summary } = await read({ path, parts: ['twitter', 'reddit'], targets: 'all', subset });
+    expect(each(summary, ({ items }) => items)).toEqual([5217, 1485, count]);
   });
 
   test("is split anew close to the paper's Table 9", async () => {

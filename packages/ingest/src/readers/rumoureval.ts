@@ -9,6 +9,7 @@ import { count, type Repairs } from '../repairs.ts';
 import { mergeRows } from '../repeated-ids.ts';
 import { knownAuthor, MAX_TEXT_LENGTH } from '../values.ts';
 import { listFolder } from './export-files.ts';
+import { chooseSubset } from './subsets.ts';
 import { tweetSchema, unescapeHtml } from './tweet.ts';
 
 interface ThreadFiles {
@@ -28,6 +29,12 @@ type Unplaced = Omit<Post, 'split'>;
 const KEY_FILES = { train: 'train-key.json', validation: 'dev-key.json', test: 'final-eval-key.json' };
 const REMEDY =
   'Unpack the training and test archives of RumourEval 2019 there, and put final-eval-key.json beside them.';
+
+/** Which of the test posts are scored. The shared task scores all, and Penzo et al. the replies on Twitter. */
+const TEST_SETS = new Map<string, (post: Unplaced) => boolean>([
+  ['all', () => true],
+  ['twitter-replies', ({ id, parent }) => isTweet(id) && parent !== null],
+]);
 
 const keySchema = z.object({ subtaskaenglish: z.record(z.string(), z.string()) });
 
@@ -55,7 +62,7 @@ const redditSchema = z.object({ data: z.union([listing, thing]) }).transform(({ 
 
 /** SemEval-2019 Task 7, subtask A, in its original layout: a folder for each thread and a file for each post. */
 export const rumourEval: Reader<RumourEvalInputs> = {
-  settings: ['parts', 'trees'],
+  settings: ['parts', 'trees', 'subset'],
   recognises: async ({ path }, isFolder) =>
     isFolder && (await listFolder(path)).some((name) => /^rumoureval-2019|-key\.json$/.test(name)),
 
@@ -88,7 +95,8 @@ export const rumourEval: Reader<RumourEvalInputs> = {
     return { keys, twitter: threadsOf('twitter'), reddit: threadsOf('reddit') };
   },
 
-  async read({ keys, twitter, reddit }, { trees }, repairs) {
+  async read({ keys, twitter, reddit }, { trees, subset = 'all' }, repairs) {
+    const isScored = chooseSubset(dirname(keys.test), TEST_SETS, subset);
     const labelled = new Map<string, { label: string; split: Split }>();
     for (const split of SPLITS) {
       const { subtaskaenglish } = await readJsonFile(keys[split], keySchema, 'the labels of subtask A');
@@ -111,15 +119,22 @@ export const rumourEval: Reader<RumourEvalInputs> = {
       await readThreads(twitter, tweetSchema(), 'a tweet'),
       await readThreads(reddit, redditSchema, 'a Reddit post'),
     ];
-    const rows = threads.flat(2);
+    const rows = threads
+      .flat(2)
+      .map((row) => (row.split === 'test' && !isScored(row) ? { ...row, label: null } : row));
 
-    // The keys label both parts; only tweets have long numeric ids.
+    // The keys label both parts.
     const found = new Set(rows.map(({ id }) => id));
-    const isRead = (id: string) => (/^\d{8,}$/.test(id) ? twitter : reddit).length > 0;
+    const isRead = (id: string) => (isTweet(id) ? twitter : reddit).length > 0;
     count(repairs, 'absent-target', [...labelled.keys()].filter((id) => isRead(id) && !found.has(id)).length);
     return mergeRows(dirname(keys.test), rows, repairs);
   },
 };
+
+/** Only tweets have long numeric ids. */
+function isTweet(id: string): boolean {
+  return /^\d{8,}$/.test(id);
+}
 
 /** Gives the posts of a thread, of which the first is the initial claim, their parents. */
 function attach(posts: Unplaced[], tree: object, restore: boolean, repairs: Repairs): Unplaced[] {
