@@ -1,13 +1,12 @@
 import { createHash } from 'node:crypto';
-import { readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { digestFile } from './digest.ts';
-import { replaceFile } from './replace-file.ts';
+import { replaceText } from './replace-file.ts';
+import { stampOf } from './stamp.ts';
 
 /** A smaller blob is read as quickly as the note on it. */
 const LARGE_BYTES = 256 << 10;
-/** On a file system with coarse times, a file this young could change again and keep its stamp. */
-const SETTLED_MS = 3000;
 
 export class DamagedFile extends Error {}
 
@@ -15,7 +14,7 @@ export function blobPath(store: string, digest: string): string {
   return join(store, 'blobs', digest.slice(0, 2), digest);
 }
 
-export function notePath(store: string, digest: string): string {
+function notePath(store: string, digest: string): string {
   return join(store, 'checked', digest.slice(0, 2), digest);
 }
 
@@ -31,13 +30,11 @@ export async function blobState(
 ): Promise<'whole' | 'absent' | 'damaged' | 'unreadable'> {
   const [path, note] = [blobPath(store, digest), notePath(store, digest)];
   try {
-    const { size, mtimeNs, ctimeNs, ctimeMs, ino } = await stat(path, { bigint: true });
-    const stamp = [size, mtimeNs, ctimeNs, ino].join(' ');
-    const lasting = size >= LARGE_BYTES && Date.now() - Number(ctimeMs) >= SETTLED_MS;
-    if (lasting && (await readFile(note, 'utf8').catch(() => '')) === stamp) return 'whole';
+    const stamp = stampOf(await stat(path, { bigint: true }), LARGE_BYTES);
+    if (stamp && (await readFile(note, 'utf8').catch(() => '')) === stamp) return 'whole';
     if ((await digestFile(path)) !== digest) return 'damaged';
     // A note only saves time, so a full disk or a read-only store is no error here.
-    if (lasting) await replaceFile(note, (temporary) => writeFile(temporary, stamp)).catch(() => undefined);
+    if (stamp) await replaceText(note, stamp).catch(() => undefined);
     return 'whole';
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;

@@ -1,14 +1,15 @@
 export { openArchive, writeArchive } from './archive.ts';
 export { RemoteFailure } from './attempts.ts';
-export { blobPath, distrustBlob, hasBlob } from './blobs.ts';
+export { blobPath, hasBlob } from './blobs.ts';
 export { checkStore, type StoreCheck } from './check-store.ts';
 export { type Claim, writeClaim } from './claims.ts';
 export { digestFile, digestJson } from './digest.ts';
 export { findGarbage, type Garbage, takeInventory } from './garbage.ts';
 export { ifUnlocked, withLock } from './lock.ts';
+export { onExit, removeAfter } from './on-exit.ts';
 export { rememberedDigest } from './remembered-digest.ts';
 export { isArchive, isBucket, openRemote, type Origin } from './remote.ts';
-export { replaceFile, writeChunks } from './replace-file.ts';
+export { replaceFile, replaceText, writeChunks } from './replace-file.ts';
 export { findRecord, produce, readRecord, recordPath, writeRecord } from './store.ts';
 export {
   type Facts,
@@ -19,4 +20,3 @@ export {
   type TaskRecord,
 } from './task-record.ts';
 export { fetchBlob, fetchRecord, type Parcel, send } from './transfer.ts';
-export { onExit } from './on-exit.ts';

@@ -1,21 +1,21 @@
 import { randomUUID } from 'node:crypto';
-import { rmSync } from 'node:fs';
-import { mkdir, open, rename, rm } from 'node:fs/promises';
+import { mkdir, open, rename, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { onExit } from './on-exit.ts';
+import { removeAfter } from './on-exit.ts';
 
 /** Has `write` fill a temporary file, then renames it: a reader finds the old file or the new, never a part. */
 export async function replaceFile(path: string, write: (temporary: string) => Promise<void>): Promise<void> {
   const temporary = `${path}.${randomUUID()}.tmp`;
   await mkdir(dirname(path), { recursive: true });
-  const forget = onExit(() => rmSync(temporary, { force: true }));
-  try {
+  await removeAfter(temporary, async () => {
     await write(temporary);
     await rename(temporary, path);
-  } finally {
-    await rm(temporary, { force: true }).finally(forget);
-  }
+  });
+}
+
+export function replaceText(path: string, text: string): Promise<void> {
+  return replaceFile(path, (temporary) => writeFile(temporary, text));
 }
 
 /**

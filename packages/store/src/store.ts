@@ -1,11 +1,11 @@
-import { rmSync, statSync } from 'node:fs';
-import { mkdir, mkdtemp, open, readdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { statSync } from 'node:fs';
+import { mkdir, mkdtemp, open, readdir, readFile, rename } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import { compareText } from '@threadwise/contracts';
 import { blobPath, hasBlob } from './blobs.ts';
 import { digestFile } from './digest.ts';
-import { onExit } from './on-exit.ts';
-import { replaceFile } from './replace-file.ts';
+import { removeAfter } from './on-exit.ts';
+import { replaceText } from './replace-file.ts';
 import {
   type Ingredients,
   isWeights,
@@ -15,12 +15,7 @@ import {
   type TaskRecord,
 } from './task-record.ts';
 
-// A store is a folder:
-//   blobs/ab/<sha256>       a file's bytes, under their digest
-//   checked/ab/<sha256>     the stamp that a large blob had when it was last found whole
-//   records/ab/<key>.json   which blobs a task made
-//   claims/                 the key that each task of each workspace last had, for gc
-//   scratch/                the outputs of running tasks, on the same file system so that they can be renamed
+// docs/caching.md lists the folders of a store.
 
 export function recordPath(store: string, key: string): string {
   return join(store, 'records', key.slice(0, 2), `${key}.json`);
@@ -49,12 +44,13 @@ export async function findRecord(store: string, key: string): Promise<TaskRecord
 }
 
 export function writeRecord(store: string, record: TaskRecord): Promise<void> {
-  return replaceFile(recordPath(store, taskKey(record.ingredients)), (temporary) =>
-    writeFile(temporary, recordText(record)),
-  );
+  return replaceText(recordPath(store, taskKey(record.ingredients)), recordText(record));
 }
 
-/** Has `make` fill an empty folder, and stores what it holds. The record comes last, and only after success. */
+/**
+ * Has `make` fill an empty folder, and stores what it holds. The folder is in the store, so that its files can be
+ * renamed into place. The record comes last, and only after success.
+ */
 export async function produce(
   store: string,
   ingredients: Ingredients,
@@ -62,9 +58,7 @@ export async function produce(
 ): Promise<TaskRecord> {
   await mkdir(join(store, 'scratch'), { recursive: true });
   const out = await mkdtemp(join(store, 'scratch', `${ingredients.kind}-`));
-  const discard = () => rmSync(out, { recursive: true, force: true, maxRetries: 3 });
-  const forget = onExit(discard);
-  try {
+  return removeAfter(out, async () => {
     const { facts, log } = await make(out);
     const outputs = [];
     for (const name of await filesUnder(out))
@@ -72,10 +66,7 @@ export async function produce(
     const record = { ingredients, outputs, facts, log };
     await writeRecord(store, record);
     return record;
-  } finally {
-    forget();
-    discard();
-  }
+  });
 }
 
 async function filesUnder(folder: string): Promise<string[]> {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { createReadStream, createWriteStream, existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { createReadStream, createWriteStream, existsSync, readdirSync, statSync } from 'node:fs';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -15,7 +15,7 @@ import {
 } from '@threadwise/contracts';
 import { exportedTokenizer } from '@threadwise/featurise';
 import { calibrate, inferenceModel, readClassifierWeights } from '@threadwise/models';
-import { onExit } from '@threadwise/store';
+import { removeAfter } from '@threadwise/store';
 import { columnNames } from '../model/prediction.ts';
 import {
   DESCRIPTION_FILE,
@@ -55,15 +55,10 @@ export async function exportModel(
   // The folder appears whole or not at all.
   const temporary = `${folder}.${randomUUID()}.tmp`;
   await mkdir(temporary, { recursive: true });
-  const discard = () => rmSync(temporary, { recursive: true, force: true });
-  const forget = onExit(discard);
-  try {
+  await removeAfter(temporary, async () => {
     await writeFolder(temporary, saved);
     await rename(temporary, folder);
-  } finally {
-    discard();
-    forget();
-  }
+  });
   const { system, seeds } = saved.description;
   const files = readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())

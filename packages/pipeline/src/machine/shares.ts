@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { onExit, withLock } from '@threadwise/store';
+import { removeAfter, withLock } from '@threadwise/store';
 import pLimit from 'p-limit';
 import { type Machine, type Need, place, type Share } from './placement.ts';
 import { stopping } from './stopping.ts';
@@ -29,7 +29,6 @@ export async function withShare<T>(
 ): Promise<T> {
   const folder = join(store, 'locks');
   const file = join(folder, `${prefix()}${process.pid}@${randomUUID()}`);
-  const release = () => rmSync(file, { force: true });
   const take = async () => {
     const share = place(machine, [...(await readShares(folder)).values()], need);
     if (share) await writeFile(file, JSON.stringify(share));
@@ -53,14 +52,7 @@ export async function withShare<T>(
     }
   });
   const touch = setInterval(() => void utimes(file, new Date(), new Date()).catch(() => undefined), TOUCH_MS);
-  const forget = onExit(release);
-  try {
-    return await work(share);
-  } finally {
-    clearInterval(touch);
-    forget();
-    release();
-  }
+  return removeAfter(file, () => work(share)).finally(() => clearInterval(touch));
 }
 
 /** Whether a trial, training or prediction of this store is under way on this machine. */

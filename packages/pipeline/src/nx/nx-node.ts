@@ -1,19 +1,10 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { digestJson, replaceFile } from '@threadwise/store';
+import { digestJson, replaceText } from '@threadwise/store';
 import { execute, type Run } from '../run/execute.ts';
 import { CHECK, withAncestors } from '../graph/graph.ts';
 import type { Outcome } from '../run/outcome.ts';
-
-/** A pipeline's name as one word that means nothing to a shell or a glob. `decodeURIComponent` undoes it. */
-export function encodeName(name: string): string {
-  return encodeURIComponent(name).replace(/[!'()*~]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
-}
-
-/** A node's one output to Nx, relative to the workspace. Nx skips a task whose parents' receipts are as before. */
-export function receiptPath(pipeline: string, id: string): string {
-  return `.threadwise/nx/${encodeName(pipeline)}/${id}.json`;
-}
+import { receiptPath } from './receipt-path.ts';
 
 /**
  * Runs one node for Nx. Its ancestors come from the store, or are made again, whatever Nx believes of them.
@@ -33,5 +24,5 @@ export async function runNode(run: Run, id: string): Promise<void> {
   const outcome = (await execute(run, nodes, { known, warn: id === CHECK })).get(id)!;
   const digests = Object.entries(outcome.files).map(([file, { digest }]) => [file, digest]);
   const receipt = JSON.stringify(node.type === 'source' ? outcome : digestJson(digests));
-  await replaceFile(join(root, receiptPath(name, id)), (temporary) => writeFile(temporary, receipt));
+  await replaceText(join(root, receiptPath(name, id)), receipt);
 }

@@ -5,7 +5,7 @@ import type { ProjectConfiguration, TargetConfiguration } from 'nx/src/config/wo
 import { buildGraph } from '../graph/build-graph.ts';
 import { type Graph, type GraphNode, upToStage } from '../graph/graph.ts';
 import { loadPipeline } from '../file/load-pipeline.ts';
-import { encodeName, receiptPath } from './nx-node.ts';
+import { encodeName, receiptPath } from './receipt-path.ts';
 import type { Programs } from '../programs.ts';
 import { STAGES } from '../task-kinds.ts';
 

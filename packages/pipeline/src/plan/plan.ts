@@ -1,7 +1,6 @@
-import { rmSync } from 'node:fs';
 import { mkdir, mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
-import { findRecord, onExit } from '@threadwise/store';
+import { findRecord, removeAfter } from '@threadwise/store';
 import { dataWarnings } from '../run/check-data.ts';
 import type { Run } from '../run/execute.ts';
 import { ingests, upToStage } from '../graph/graph.ts';
@@ -74,15 +73,10 @@ async function withScratchStore<T>(run: Run, work: (ahead: Run) => Promise<T>): 
   const scratch = join(run.pipeline.store, 'scratch');
   await mkdir(scratch, { recursive: true });
   const store = await mkdtemp(join(scratch, 'plan-'));
-  const discard = () => rmSync(store, { recursive: true, force: true, maxRetries: 3 });
-  const forget = onExit(discard);
   try {
-    return await work({ ...run, pipeline: { ...run.pipeline, store } });
+    return await removeAfter(store, () => work({ ...run, pipeline: { ...run.pipeline, store } }));
   } catch (error) {
     if (error instanceof Error) error.message = withoutLogs(error.message);
     throw error;
-  } finally {
-    forget();
-    discard();
   }
 }

@@ -1,12 +1,12 @@
-import { readFile, stat, writeFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { isUserError, type RemoteSettings, remoteUrlSchema, UserError } from '@threadwise/contracts';
-import { isBucket, openRemote, type Origin, RemoteFailure, replaceFile, withLock } from '@threadwise/store';
+import { isBucket, openRemote, type Origin, RemoteFailure, replaceText, withLock } from '@threadwise/store';
 import pLimit from 'p-limit';
 import type { Run } from '../run/execute.ts';
 import { dataOf } from '../graph/graph.ts';
 import type { Pipeline } from '../file/load-pipeline.ts';
-import { receiptPath } from '../nx/nx-node.ts';
+import { receiptPath } from '../nx/receipt-path.ts';
 import { absolutePath } from '../workspace.ts';
 
 /** A remote that failed is left alone for this long. A run can take days, and then tries it again. */
@@ -108,6 +108,6 @@ async function changeOutage(pipeline: Pipeline, change: (last: Outage | undefine
   await withLock(pipeline.store, 'outage', async () => {
     const outage = change(await readOutage(pipeline));
     outages.set(pipeline, outage);
-    await replaceFile(file, (temporary) => writeFile(temporary, JSON.stringify(outage)));
+    await replaceText(file, JSON.stringify(outage));
   });
 }

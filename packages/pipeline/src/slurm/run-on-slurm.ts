@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { UserError } from '@threadwise/contracts';
-import { findRecord, replaceFile, taskKey, type TaskRecord } from '@threadwise/store';
+import { findRecord, replaceText, taskKey, type TaskRecord } from '@threadwise/store';
 import type { Assignment } from '../machine/assignment.ts';
 import type { Run } from '../run/execute.ts';
 import { failureMessage, TaskCrash } from '../run/failures.ts';
@@ -37,7 +37,7 @@ export function runOnSlurm(
     const [file, script] = [join(folder, 'assignment.json'), join(folder, 'job.sh')];
     const command = ['node', join(programs.folder, 'slurm-job.js'), file];
     const told: JobAssignment = { ...assignment, again: (await findRecord(store, key)) !== undefined };
-    await replaceFile(file, (temporary) => writeFile(temporary, JSON.stringify(told)));
+    await replaceText(file, JSON.stringify(told));
     await writeFile(script, jobScript(pipeline.slurm.setup, command));
     await mkdir(dirname(logFile), { recursive: true });
     return sbatch(sbatchArguments(pipeline.slurm, { name, logFile, bytes }), script);
