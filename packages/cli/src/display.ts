@@ -1,6 +1,6 @@
 import type { Progress } from '@threadwise/contracts';
 import type { Observer } from '@threadwise/pipeline';
-import { describeBytes } from './sizes.ts';
+import { describeBytes, describeSeconds } from './quantities.ts';
 
 const SPARSE_MS = 10_000;
 const ERASE_LINE = '\r\x1b[K';
@@ -73,14 +73,8 @@ function describeProgress({
     unit === 'byte' ? `${describeBytes(done)} of ${describeBytes(total)}` : `${unit} ${done}/${total}`,
     loss !== undefined && `loss ${loss.toFixed(3)}`,
     tokensPerSecond !== undefined && `${Math.round(tokensPerSecond)} tokens/s`,
-    secondsLeft !== undefined && `${duration(secondsLeft)} left`,
+    secondsLeft !== undefined && `${describeSeconds(secondsLeft)} left`,
   ]
     .filter(Boolean)
     .join(', ');
-}
-
-export function duration(seconds: number): string {
-  const [whole, minutes] = [Math.round(seconds), Math.round(seconds / 60)];
-  if (whole < 120) return `${whole} s`;
-  return minutes < 120 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }

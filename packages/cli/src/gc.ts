@@ -3,7 +3,7 @@ import { findWorkspace, type StoreGarbage, surveyGarbage } from '@threadwise/pip
 import { display } from './display.ts';
 import { printable, printResult } from './output.ts';
 import { builtPrograms } from './programs.ts';
-import { describeBytes } from './sizes.ts';
+import { describeBytes, sum } from './quantities.ts';
 
 interface GcOptions {
   delete?: boolean;
@@ -17,7 +17,7 @@ export async function gc(options: GcOptions): Promise<void> {
   const tools = { programs: builtPrograms(), observer: display };
   const stores = await surveyGarbage(findWorkspace('.'), tools, options.forget ?? []);
   const garbage = stores.flatMap(({ garbage }) => garbage);
-  const total = describeBytes(sum(garbage));
+  const total = describeSize(garbage);
   if (!options.json && stores.length > 0) await printResult(stores.flatMap(describeStore).join('\n'));
   if (options.delete) for (const { path } of garbage) await rm(path, { recursive: true, force: true });
 
@@ -33,7 +33,7 @@ function describeStore({ store, garbage, unsure, gone, others }: StoreGarbage): 
     const items = garbage.filter(({ what }) => what === wanted);
     const kinds = [...new Set(items.flatMap(({ kind }) => kind ?? []))].sort();
     const counts = kinds.map((kind) => `${items.filter((item) => item.kind === kind).length} ${kind}`);
-    return `${wanted}: ${items.length}, ${describeBytes(sum(items))}${kinds.length > 0 ? ` (${counts.join(', ')})` : ''}`;
+    return `${wanted}: ${items.length}, ${describeSize(items)}${kinds.length > 0 ? ` (${counts.join(', ')})` : ''}`;
   });
   const lines = [
     ...rows.map((row) => `Unneeded ${row}`),
@@ -44,6 +44,6 @@ function describeStore({ store, garbage, unsure, gone, others }: StoreGarbage): 
   return [store, ...lines.map((line) => `  ${printable(line)}`)];
 }
 
-function sum(items: { bytes: number }[]): number {
-  return items.reduce((total, { bytes }) => total + bytes, 0);
+function describeSize(items: { bytes: number }[]): string {
+  return describeBytes(sum(items.map(({ bytes }) => bytes)));
 }

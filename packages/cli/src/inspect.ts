@@ -14,6 +14,7 @@ import { buildGraph, inputWarnings, usesValidation } from '@threadwise/pipeline'
 import stringWidth from 'fast-string-width';
 import { display } from './display.ts';
 import { printable, printResult } from './output.ts';
+import { counted, sum } from './quantities.ts';
 import { type DataOptions, findSubject } from './subject.ts';
 
 export async function inspect(nameOrPath: string, options: DataOptions & { json?: boolean }): Promise<void> {
@@ -51,14 +52,6 @@ function labelCounts({ splits, labelling }: DataSummary): [string, number[]][] {
     SPLITS.flatMap((split) => splits[split].labels),
   );
   return Array.from(all.keys(), (name) => [name, counts.map((ofSplit) => ofSplit.get(name) ?? 0)]);
-}
-
-function sum(counts: number[]): number {
-  return counts.reduce((total, count) => total + count, 0);
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 function asJson(summary: DataSummary, advice: Advice[]) {

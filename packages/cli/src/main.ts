@@ -1,8 +1,9 @@
-import { CONTROLS, dataSettingsSchema, INPUTS, SPLITS } from '@threadwise/contracts';
+import { CONTROLS, INPUTS, SPLITS } from '@threadwise/contracts';
 import { STAGES } from '@threadwise/pipeline';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { init } from './init/init.ts';
+import { examples, formatOption, NAME_ARGUMENT } from './command-parts.ts';
 import { doctor } from './doctor.ts';
+import { init } from './init/init.ts';
 import { inspect } from './inspect.ts';
 import { addModelCommands } from './model-commands.ts';
 import { plan } from './plan.ts';
@@ -36,8 +37,8 @@ threadwise
 threadwise
   .command('run')
   .description('run pipelines/<name>.yaml, making only what the store lacks')
-  .argument('<name>', "the pipeline's name")
-  .addOption(new Option('--until <stage>', 'stop after this stage').choices(STAGES).default('report'))
+  .argument(...NAME_ARGUMENT)
+  .addOption(untilOption())
   .option('--json', "print each task's state, the results and the paths as JSON")
   .addHelpText('after', examples('run demo', 'run demo --until featurise'))
   .action(run);
@@ -45,8 +46,8 @@ threadwise
 threadwise
   .command('plan')
   .description('show what a run would do, why, and about how long it would take')
-  .argument('<name>', "the pipeline's name")
-  .addOption(new Option('--until <stage>', 'stop after this stage').choices(STAGES).default('report'))
+  .argument(...NAME_ARGUMENT)
+  .addOption(untilOption())
   .option('--no-measure', 'do not time an encoder that has not yet run here')
   .option('--json', "print each task's state, reason and estimates as JSON")
   .addHelpText('after', examples('plan demo', 'plan sdk-full --json'))
@@ -84,8 +85,8 @@ threadwise
   )
   .action(render);
 
-addModelCommands(threadwise, examples, formatOption());
-addStoreCommands(threadwise, examples);
+addModelCommands(threadwise);
+addStoreCommands(threadwise);
 
 threadwise
   .command('doctor')
@@ -96,13 +97,8 @@ threadwise
 
 await asProgram(() => threadwise.parseAsync());
 
-function examples(...lines: string[]): string {
-  return `\nExamples:\n${lines.map((line) => `  npx threadwise ${line}`).join('\n')}`;
-}
-
-function formatOption(): Option {
-  const formats = dataSettingsSchema.shape.format.unwrap().options;
-  return new Option('--format <format>', 'recognised from the path unless set').choices(formats);
+function untilOption(): Option {
+  return new Option('--until <stage>', 'stop after this stage').choices(STAGES).default('report');
 }
 
 function parseCount(text: string): number {

@@ -1,21 +1,18 @@
-import { type Command, InvalidArgumentError, type Option } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
+import { examples, formatOption, NAME_ARGUMENT } from './command-parts.ts';
 import { type ExportOptions, exportModel } from './export/export-model.ts';
 import { printable, printResult } from './output.ts';
 import { predict } from './predict/predict.ts';
 
 /** The commands that put a trained model to use. */
-export function addModelCommands(
-  threadwise: Command,
-  examples: (...lines: string[]) => string,
-  formatOption: Option,
-): void {
+export function addModelCommands(threadwise: Command): void {
   withChoice(threadwise.command('predict'))
     .description('label new threads')
     .argument('<model>', "a pipeline's name, or a folder that export wrote")
     .argument('[data]', "a data file or folder, or a pipeline's name; by default the model's own pipeline")
     .option('--ensemble', "average the system's reported runs")
     .option('--unlabelled', 'label only the messages that have no label')
-    .addOption(formatOption)
+    .addOption(formatOption())
     .option('--vectors <file>', 'for a model trained on vectors made elsewhere: those of the new messages')
     .option('--vector-ids <file>', 'for vectors in .npy: a table whose id column names their rows')
     .option('--device <device>', 'auto, cpu, cuda or cuda:<number>', parseDevice, 'auto')
@@ -35,7 +32,7 @@ export function addModelCommands(
 
   withChoice(threadwise.command('export'))
     .description('write a trained model to a folder that needs no workspace')
-    .argument('<name>', "the pipeline's name")
+    .argument(...NAME_ARGUMENT)
     .argument('<folder>', 'a new or empty folder')
     .option('--json', 'print the system, its seed and the files as JSON')
     .addHelpText(

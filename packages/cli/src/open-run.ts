@@ -1,8 +1,8 @@
-import { buildGraph, findWorkspace, loadPipeline, type Run } from '@threadwise/pipeline';
+import { buildGraph, findWorkspace, loadPipeline, type Observer, type Run } from '@threadwise/pipeline';
 import { display } from './display.ts';
 import { builtPrograms } from './programs.ts';
 
-export function openRun(name: string): Run {
-  const pipeline = loadPipeline(findWorkspace('.'), name);
-  return { pipeline, graph: buildGraph(pipeline), programs: builtPrograms(), observer: display };
+export function openRun(name: string, observer: Observer = display, workspace = '.'): Run {
+  const pipeline = loadPipeline(findWorkspace(workspace), name);
+  return { pipeline, graph: buildGraph(pipeline), programs: builtPrograms(), observer };
 }

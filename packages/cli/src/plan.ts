@@ -5,10 +5,10 @@ import {
   planPipeline,
   type PlanOptions,
 } from '@threadwise/pipeline';
-import { display, duration } from './display.ts';
+import { display } from './display.ts';
 import { openRun } from './open-run.ts';
 import { printable, printResult } from './output.ts';
-import { describeBytes } from './sizes.ts';
+import { describeBytes, describeSeconds, sum } from './quantities.ts';
 
 const SHOWN_IDS = 3;
 const COUNT = new Intl.NumberFormat('en', {
@@ -28,7 +28,7 @@ export function makePlan(name: string, options: PlanOptions): Promise<Plan> {
     started: (id: string) => display.print(`Looking ahead: ${id}`),
     log: () => undefined,
   };
-  return planPipeline({ ...openRun(name), observer }, options);
+  return planPipeline(openRun(name, observer), options);
 }
 
 export function describePlan({ tasks, moves, rates }: Plan): string {
@@ -64,13 +64,13 @@ export function describePlan({ tasks, moves, rates }: Plan): string {
 }
 
 export function describeCost(tasks: PlannedTask[]): string {
-  const sum = (key: 'tokens' | 'seconds' | 'bytes') =>
-    tasks.reduce((total, task) => total + (task[key] ?? 0), 0);
+  const total = (key: 'tokens' | 'seconds' | 'bytes') => sum(tasks.map((task) => task[key] ?? 0));
   const untimed = tasks.filter(({ seconds }) => seconds === null);
-  const time = untimed.length === tasks.length ? 'an unknown time' : `about ${duration(sum('seconds'))}`;
+  const time =
+    untimed.length === tasks.length ? 'an unknown time' : `about ${describeSeconds(total('seconds'))}`;
   const kinds = [...new Set(untimed.map(({ kind }) => kind))].join(', ');
   return (
-    `${COUNT.format(sum('tokens'))} tokens, ${time}, ` +
-    `${describeBytes(sum('bytes'))} of disk.${kinds && ` Not yet timed: ${kinds}.`}`
+    `${COUNT.format(total('tokens'))} tokens, ${time}, ` +
+    `${describeBytes(total('bytes'))} of disk.${kinds && ` Not yet timed: ${kinds}.`}`
   );
 }

@@ -5,10 +5,11 @@ import {
   push as pushResults,
   type PushOptions,
 } from '@threadwise/pipeline';
+import { RemoteFailure } from '@threadwise/store';
 import { display } from './display.ts';
 import { openRun } from './open-run.ts';
 import { printResult } from './output.ts';
-import { describeBytes } from './sizes.ts';
+import { counted, describeBytes } from './quantities.ts';
 
 interface Printing {
   json?: boolean;
@@ -57,7 +58,7 @@ export async function pull(
 /** A run goes on without a remote that is down. These commands have nothing else to do. */
 function naming(url: string) {
   return (error: unknown): never => {
-    if (!(error instanceof Error) || error.name !== 'RemoteFailure') throw error;
+    if (!(error instanceof RemoteFailure)) throw error;
     throw new UserError(
       `The remote ${url} cannot be used (${error.message}). Check its address and your access, and try again; what has moved is kept.`,
     );
@@ -67,8 +68,6 @@ function naming(url: string) {
 function tally<State extends string>(tasks: { state: State }[], words: Record<State, string>): string {
   return Object.entries<string>(words)
     .map(([wanted, word]) => ({ word, count: tasks.filter(({ state }) => state === wanted).length }))
-    .flatMap(({ word, count }) =>
-      count > 0 ? [`  ${word}: ${count} ${count === 1 ? 'task' : 'tasks'}`] : [],
-    )
+    .flatMap(({ word, count }) => (count > 0 ? [`  ${word}: ${counted(count, 'task')}`] : []))
     .join('\n');
 }

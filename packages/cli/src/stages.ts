@@ -1,7 +1,7 @@
 /** The five stages of pipelines/<name>.yaml. Each makes what the store lacks up to itself, as `run --until` does. */
 import type { Progress, Results } from '@threadwise/contracts';
-import { buildGraph, findWorkspace, loadPipeline, runPipeline, type Stage } from '@threadwise/pipeline';
-import { builtPrograms } from './programs.ts';
+import { runPipeline, type Stage } from '@threadwise/pipeline';
+import { openRun } from './open-run.ts';
 
 export interface StageOptions {
   /** A folder in the workspace that holds the pipeline; by default the current one. */
@@ -55,17 +55,9 @@ export async function report(
 
 async function runUntil(stage: Stage, name: string, options: StageOptions = {}) {
   const ignore = () => undefined;
-  const {
-    workspace = '.',
-    onProgress = ignore,
-    onWarning = (text: string) => process.emitWarning(text),
-  } = options;
-  const pipeline = loadPipeline(findWorkspace(workspace), name);
+  const { workspace, onProgress = ignore, onWarning = (text: string) => process.emitWarning(text) } = options;
   const observer = { started: ignore, log: ignore, progress: onProgress, warn: onWarning };
-  const summary = await runPipeline(
-    { pipeline, graph: buildGraph(pipeline), programs: builtPrograms(), observer },
-    stage,
-  );
+  const summary = await runPipeline(openRun(name, observer, workspace), stage);
   // Only sources and checks are "read", and they are no tasks.
   return { ...summary, tasks: summary.tasks as StageResult['tasks'] };
 }

@@ -1,21 +1,21 @@
 import type { Command } from 'commander';
+import { examples, NAME_ARGUMENT } from './command-parts.ts';
 import { gc } from './gc.ts';
 import { pull, push } from './share.ts';
 import { verify } from './verify.ts';
 
-const NAME = ['<name>', "the pipeline's name"] as const;
-const PLACE = [
+const PLACE_ARGUMENT = [
   '[place]',
   "a folder, s3://bucket/prefix or a .tar file; by default the pipeline's remote",
 ] as const;
 
 /** The commands that share a store's results, check them and free them. */
-export function addStoreCommands(threadwise: Command, examples: (...lines: string[]) => string): void {
+export function addStoreCommands(threadwise: Command): void {
   threadwise
     .command('push')
     .description("send a pipeline's results to a shared folder, a bucket or an archive")
-    .argument(...NAME)
-    .argument(...PLACE)
+    .argument(...NAME_ARGUMENT)
+    .argument(...PLACE_ARGUMENT)
     .option('--text', 'also send the outputs that hold message text')
     .option('--no-weights', 'leave out the trained weights')
     .option('--force', 'send everything again, and replace what is there, an archive too')
@@ -26,8 +26,8 @@ export function addStoreCommands(threadwise: Command, examples: (...lines: strin
   threadwise
     .command('pull')
     .description('take the results that others have pushed, without training')
-    .argument(...NAME)
-    .argument(...PLACE)
+    .argument(...NAME_ARGUMENT)
+    .argument(...PLACE_ARGUMENT)
     .option('--weights', 'also take the weights that no task needs')
     .option('--json', "print each task's state as JSON")
     .addHelpText('after', examples('pull demo /mnt/lab/threadwise', 'pull demo demo.tar --weights'))

@@ -1,9 +1,11 @@
 import { rm } from 'node:fs/promises';
 import { UserError } from '@threadwise/contracts';
-import { checkStores, findWorkspace, recompute, type Recomputed, storesOf } from '@threadwise/pipeline';
+import { findWorkspace, recompute, type Recomputed, storesOf } from '@threadwise/pipeline';
+import { checkStore } from '@threadwise/store';
 import { display } from './display.ts';
 import { openRun } from './open-run.ts';
 import { printable, printResult } from './output.ts';
+import { counted } from './quantities.ts';
 
 interface VerifyOptions {
   recompute?: string[];
@@ -18,22 +20,16 @@ export async function verify(name: string | undefined, options: VerifyOptions): 
     throw new UserError(
       'Name the pipeline whose task is to be recomputed: `threadwise verify <name> --recompute <task>`.',
     );
-  const found = run
-    ? { stores: new Map([[run.pipeline.store, []]]), broken: [] }
-    : storesOf(findWorkspace('.'));
-  for (const broken of found.broken)
-    display.warn(
-      `pipelines/${printable(broken)}.yaml is wrong. If it has a store of its own, that is not checked.`,
-    );
-
-  const stores = await checkStores(found.stores.keys());
+  const stores = [];
+  for (const store of run ? [run.pipeline.store] : workspaceStores())
+    stores.push({ store, ...(await checkStore(store)) });
   const faults = stores.flatMap(({ faults }) => faults);
   if (options.repair) for (const { path } of faults) await rm(path, { force: true });
   const recomputed: Recomputed[] = [];
   for (const id of options.recompute ?? []) recomputed.push(await recompute(run!, id));
 
   const lines = stores.flatMap(({ store, blobs, records, absentWeights, faults }) => [
-    `${store}: ${records} records, ${blobs} files, ${faults.length} ${faults.length === 1 ? 'fault' : 'faults'}.`,
+    `${store}: ${counted(records, 'record')}, ${counted(blobs, 'file')}, ${counted(faults.length, 'fault')}.`,
     ...faults.map(({ path, fault }) => `  ${path}: ${printable(fault)}`),
     ...(absentWeights > 0
       ? [`  Models whose weights are fetched or trained when needed: ${absentWeights}.`]
@@ -56,11 +52,20 @@ export async function verify(name: string | undefined, options: VerifyOptions): 
   if (differs || unreadable.length > 0 || (faults.length > 0 && !options.repair)) process.exitCode = 1;
 }
 
+function workspaceStores(): Iterable<string> {
+  const { stores, broken } = storesOf(findWorkspace('.'));
+  for (const name of broken)
+    display.warn(
+      `pipelines/${printable(name)}.yaml is wrong. If it has a store of its own, that is not checked.`,
+    );
+  return stores.keys();
+}
+
 function describeComparison({ id, differences, facts }: Recomputed): string[] {
   if (differences.length === 0) return [`${id} gave the same bytes again.`];
   const device = ({ device = 'cpu' }: Recomputed['facts']['stored']) => printable(String(device));
   return [
-    `${id} gave other bytes (stored: ${device(facts.stored)}; now: ${device(facts.again)}). Bytes repeat only on one kind of CPU.`,
+    `${id} gave other bytes (stored: ${device(facts.stored)}; now: ${device(facts.again)}). Bytes repeat only on one kind of CPU, with one number of threads.`,
     ...differences.map(({ name, stored, again }) => `  ${name}: ${stored ?? 'none'} and ${again ?? 'none'}`),
   ];
 }

@@ -1,1 +1,2 @@
-export { resolveEncoder, type ResolveOptions } from './resolve-encoder.ts';
+export { expandHome } from './environment.ts';
+export { resolveEncoder } from './resolve-encoder.ts';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { compareText } from '@threadwise/contracts';
+import { expandHome } from '@threadwise/hub';
 import { closest, distance } from 'fastest-levenshtein';
 
 /** The nearest folder, from `start` up, that holds nx.json; else `start` itself. */
@@ -14,7 +14,7 @@ export function findWorkspace(start: string): string {
 
 /** Where a path in a pipeline file leads. */
 export function absolutePath(root: string, path: string): string {
-  return resolve(root, path.replace(/^~(?=$|[/\\])/, homedir));
+  return resolve(root, expandHome(path));
 }
 
 export function pipelinePath(root: string, name: string): string {

@@ -69,7 +69,7 @@ export async function init(folder: string, options: InitOptions): Promise<void> 
 }
 
 /** After the file, or for a glob its folder, and the subset, as a word that needs no quotes in a shell. */
-export function pipelineName(path: string, subset = ''): string {
+function pipelineName(path: string, subset = ''): string {
   if (!existsSync(path) && /[*?[{]/.test(path)) return pipelineName(dirname(path), subset);
   const stem = basename(path).replace(/(\.\w+)?(\.gz)?$/i, '');
   return `${stem} ${subset}`.match(/[\p{L}\p{M}\p{N}_]+/gu)?.join('-') ?? 'experiment';

@@ -89,7 +89,7 @@ export async function openClassifier(
       const { forest, leftOut, repairs } = data.threads;
       const skipped = [...leftOut];
       const items = forest.items.filter(({ id }) => {
-        const reason = whyNot(description, data, id);
+        const reason = whySkipped(description, data, id);
         if (reason !== null) skipped.push({ id, reason });
         return reason === null;
       });
@@ -119,7 +119,7 @@ function needsOf({ rendering }: ModelDescription): readonly Feature[] {
   return INPUT_NEEDS[rendering?.input ?? 'single'];
 }
 
-function whyNot(description: ModelDescription, { threads, vectors }: NewData, id: string): string | null {
+function whySkipped(description: ModelDescription, { threads, vectors }: NewData, id: string): string | null {
   if (vectors && !vectors.has(id)) return 'It has no vector.';
   // Where nothing has a parent, ingest takes every text for an item. A model of replies cannot.
   const readsReplies = needsOf(description).includes('replies') && description.data.targets !== 'all';

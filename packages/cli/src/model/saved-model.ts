@@ -4,6 +4,7 @@ import {
   type Calibration,
   type DataSettings,
   ENCODER_MODEL,
+  isUserError,
   type LabelSpace,
   MODEL_FOLDER,
   type ModelDescription,
@@ -86,7 +87,7 @@ async function readFolder(folder: string, choice: RunChoice): Promise<SavedModel
     throw new UserError(`${folder} lacks ${join(...parts)}. Copy the whole folder, or export it again.`);
   };
   const damaged = (error: unknown): never => {
-    if (error instanceof UserError) throw error;
+    if (isUserError(error)) throw error;
     throw new UserError(`${DESCRIPTION_FILE} or model.json is damaged in ${folder}. Export it again.`, {
       cause: error,
     });

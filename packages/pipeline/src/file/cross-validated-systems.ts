@@ -34,8 +34,8 @@ export function resolveCrossValidated(
   const { encoder = file.encoder, maxTokens = file.maxTokens } = entry;
   const { resamples, bootstrapCurve: curve } = file;
   const takesPart = ({ systems }: { systems?: string[] }) => systems?.includes(name) ?? true;
-  const fixed =
-    curve?.alpha !== undefined && grid?.alpha ? { alpha: curve.alpha, secondAlpha: null } : undefined;
+  const fixed: History['settings'] =
+    curve?.alpha !== undefined && grid?.alpha ? { alpha: curve.alpha, secondAlpha: null } : {};
   return {
     model,
     name,
@@ -52,7 +52,6 @@ export function resolveCrossValidated(
       resamples && takesPart(resamples)
         ? { rounds: resamples.rounds, trainShare: resamples.trainShare }
         : null,
-    bootstrapCurve:
-      curve && takesPart(curve) ? { rounds: curve.rounds, shares: curve.shares, fixed: { ...fixed } } : null,
+    bootstrapCurve: curve && takesPart(curve) ? { rounds: curve.rounds, shares: curve.shares, fixed } : null,
   };
 }

@@ -83,6 +83,6 @@ export function placeOf(layers: Layer[], path: KeyPath): string {
   return places.reduce((best, other) => (other.depth > best.depth ? other : best)).place;
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
+function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

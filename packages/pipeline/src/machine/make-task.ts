@@ -19,7 +19,12 @@ export interface Made {
 }
 
 /** Runs a task into the store. After any wait it asks `stored` again, since another run may have made it. */
-export async function makeTask(run: Run, node: TaskNode, job: Job, stored: Stored): Promise<Made> {
+export async function makeTask(
+  run: Run,
+  node: TaskNode,
+  job: Job,
+  stored: Stored = () => Promise.resolve(undefined),
+): Promise<Made> {
   const { pipeline } = run;
   const need: Need = TASK_KINDS[node.kind].heavy
     ? { heavy: true, bytes: await memoryOf(pipeline, job), device: pipeline.device }

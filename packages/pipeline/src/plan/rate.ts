@@ -76,7 +76,7 @@ export async function measureRate(
     };
     const outcomes = new Map(known).set(SAMPLE, { state: 'read', files });
     const job = await bind(probe, outcomes, ahead.graph, ahead.programs);
-    const { record } = await makeTask(ahead, probe, job!, () => Promise.resolve(undefined));
+    const { record } = await makeTask(ahead, probe, job!);
     const rate = Number(record.facts.tokensPerSecond);
     const tokens = sample.reduce((total, { length }) => total + length, 0);
     if (count === sequences.length || tokens / rate >= ENOUGH_SECONDS) return rate;

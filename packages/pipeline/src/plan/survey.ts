@@ -8,7 +8,7 @@ import { filesOf, mapFiles } from '../file-tree.ts';
 import { type GraphNode, isCheap, parseOutput, type TaskNode } from '../graph/graph.ts';
 import { lookUp } from '../sharing/look-up.ts';
 import { makeTask } from '../machine/make-task.ts';
-import { fileOf, type Outcome, type Outcomes, storedOutcome } from '../run/outcome.ts';
+import { fileOf, type Outcome, type Outcomes, SKIPPED, storedOutcome } from '../run/outcome.ts';
 import type { LastRun } from './history.ts';
 import { describeChanges, someOf } from './reasons.ts';
 import { readNode } from '../run/read-node.ts';
@@ -70,7 +70,7 @@ export async function survey(run: Run, ahead: Run, nodes: GraphNode[], last: Las
     }
     const job = await bind(node, outcomes, run.graph, run.programs);
     if (!job) {
-      outcomes.set(node.id, { state: 'skipped', files: {} });
+      outcomes.set(node.id, SKIPPED);
       continue;
     }
 
@@ -86,7 +86,7 @@ export async function survey(run: Run, ahead: Run, nodes: GraphNode[], last: Las
     const { checkpoint } = assign(run, node, job);
     if (checkpoint && existsSync(checkpoint.file)) finding.reason += '; it goes on from a checkpoint';
     if (isCheap(node)) {
-      finding.record = (await makeTask(ahead, node, job, () => Promise.resolve(undefined))).record;
+      finding.record = (await makeTask(ahead, node, job)).record;
       outcomes.set(node.id, storedOutcome(ahead.pipeline.store, finding.record, 'ran'));
     } else await noteLostInputs(finding);
   }

@@ -4,7 +4,7 @@ import { CHECK, type Graph, type GraphNode, ingests } from '../graph/graph.ts';
 import type { Pipeline } from '../file/load-pipeline.ts';
 import type { Observer } from '../observer.ts';
 import { obtain } from './obtain.ts';
-import type { Outcome, Outcomes } from './outcome.ts';
+import { type Outcome, type Outcomes, SKIPPED } from './outcome.ts';
 import type { Programs } from '../programs.ts';
 import { readNode } from './read-node.ts';
 import { sideBySide } from './side-by-side.ts';
@@ -50,5 +50,5 @@ export async function execute(run: Run, nodes: GraphNode[], { known, warn }: Opt
 async function settle(run: Run, node: GraphNode, outcomes: Map<string, Outcome>): Promise<Outcome> {
   if (node.type !== 'task') return readNode(run, node, outcomes);
   const job = await bind(node, outcomes, run.graph, run.programs);
-  return job ? obtain(run, node, job, outcomes) : { state: 'skipped', files: {} };
+  return job ? obtain(run, node, job, outcomes) : SKIPPED;
 }

@@ -46,7 +46,7 @@ export async function findTrained(pipeline: Pipeline, graph: Graph, choice: RunC
     if (!record) throw edited();
     return record;
   };
-  const fileOf = async (id: string, file: string) => {
+  const storedPath = async (id: string, file: string) => {
     const digest = recordOf(id).outputs.find((output) => output.name === file)?.digest;
     if (digest !== undefined && (await hasBlob(store, digest))) return blobPath(store, digest);
     if (!isWeights(file)) throw edited();
@@ -56,7 +56,7 @@ export async function findTrained(pipeline: Pipeline, graph: Graph, choice: RunC
   };
 
   if (!last.has(EVALUATE)) throw runFirst(`The pipeline ${name} has not been run as far as its results.`);
-  const results = await readJson(await fileOf(EVALUATE, 'results.json'), RESULTS);
+  const results = await readJson(await storedPath(EVALUATE, 'results.json'), RESULTS);
   const { system, subset, runs, scores } = chooseRuns(name, results, choice);
   const tasks = runs.map(({ seed }) => {
     const run = graph.runs.find(
@@ -105,7 +105,7 @@ export async function findTrained(pipeline: Pipeline, graph: Graph, choice: RunC
       maxPositions(await readEncoderConfig(tokenizer.config)),
     ),
   };
-  const summary = await readJson(await fileOf(ingest.id, 'summary.json'), DATA_SUMMARY);
+  const summary = await readJson(await storedPath(ingest.id, 'summary.json'), DATA_SUMMARY);
   const sawClaims = ingest.settings.targets === 'all' || !summary.features.includes('replies');
   const data: Partial<DataSettings> = { ...ingest.settings, targets: sawClaims ? 'all' : 'replies' };
   return {
@@ -123,9 +123,9 @@ export async function findTrained(pipeline: Pipeline, graph: Graph, choice: RunC
     },
     runs: await Promise.all(
       tasks.map(async (id) => ({
-        model: await fileOf(id, 'model.json'),
-        weights: await fileOf(id, 'model.safetensors'),
-        heldOut: await fileOf(id, 'held-out.parquet'),
+        model: await storedPath(id, 'model.json'),
+        weights: await storedPath(id, 'model.safetensors'),
+        heldOut: await storedPath(id, 'held-out.parquet'),
       })),
     ),
     tokenizer,

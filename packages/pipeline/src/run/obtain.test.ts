@@ -176,11 +176,11 @@ test('a task that has waited asks a remote that was down again, but not at every
   vi.mocked(makeTask).mockImplementation(async (_run, _node, _job, stored) => {
     mkdirSync(remote);
     vi.advanceTimersByTime(10 * 60_000);
-    expect(await stored()).toBeUndefined();
+    expect(await stored!()).toBeUndefined();
     await theirs.pushTo(remote);
-    expect(await stored()).toBeUndefined();
+    expect(await stored!()).toBeUndefined();
     vi.advanceTimersByTime(30_000);
-    return { record: (await stored())!, ran: false };
+    return { record: (await stored!())!, ran: false };
   });
   const run = mine.start();
   const node = run.graph.nodes[0] as TaskNode;

@@ -23,6 +23,8 @@ export interface Outcome {
   encoder?: { name: string; maxTokens: number };
 }
 
+export const SKIPPED: Outcome = { state: 'skipped', files: {} };
+
 /** By the id of the node. */
 export type Outcomes = ReadonlyMap<string, Outcome>;
 

@@ -7,7 +7,7 @@ type Content = 'open' | 'text';
 
 const textOf = (parts: readonly string[]) => (name: string) =>
   Object.fromEntries(parts.map((part) => [name.replace('*', part), 'text' as const]));
-const [bySplit, byPart] = [textOf(SPLITS), textOf(POOL_PARTS)];
+const [textBySplit, textByPart] = [textOf(SPLITS), textOf(POOL_PARTS)];
 
 /**
  * Every output that may cross to or from a remote. One that is not listed never leaves, and is never accepted.
@@ -15,25 +15,25 @@ const [bySplit, byPart] = [textOf(SPLITS), textOf(POOL_PARTS)];
  */
 const OUTPUTS: Partial<Record<TaskKind, Record<string, Content>>> = {
   ingest: {
-    ...bySplit('messages.*.parquet'),
-    ...bySplit('items.*.parquet'),
+    ...textBySplit('messages.*.parquet'),
+    ...textBySplit('items.*.parquet'),
     'summary.json': 'open',
     'labelling.json': 'open',
   },
   'import-predictions': { 'predictions.parquet': 'open' },
-  tokenise: bySplit('tokens.*.arrow'),
-  featurise: { ...bySplit('*.arrow'), ...bySplit('rendered.*.parquet'), 'statistics.json': 'open' },
-  characters: { ...bySplit('*.arrow'), 'statistics.json': 'open' },
+  tokenise: textBySplit('tokens.*.arrow'),
+  featurise: { ...textBySplit('*.arrow'), ...textBySplit('rendered.*.parquet'), 'statistics.json': 'open' },
+  characters: { ...textBySplit('*.arrow'), 'statistics.json': 'open' },
   pool: {
-    ...byPart('ids.*.parquet'),
-    ...byPart('texts.*.parquet'),
+    ...textByPart('ids.*.parquet'),
+    ...textByPart('texts.*.parquet'),
     'folds.parquet': 'open',
     'groups.parquet': 'open',
     'statistics.json': 'open',
   },
   sentences: { 'sentences.arrow': 'text' },
   // Much of a text can be recovered from its vector.
-  'import-vectors': byPart('*.arrow'),
+  'import-vectors': textByPart('*.arrow'),
   embed: { 'vectors.arrow': 'text' },
   trial: { 'history.json': 'open' },
   select: { 'selection.json': 'open' },

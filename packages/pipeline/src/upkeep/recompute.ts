@@ -38,9 +38,7 @@ export async function recompute(run: Run, id: string): Promise<Recomputed> {
 
   // Under a key of its own it is placed like any task, and neither replaces the record nor finds a checkpoint.
   const ingredients = { ...job.ingredients, code: digestJson([job.ingredients.code, randomUUID()]) };
-  const { record: again } = await makeTask(run, node, { ...job, ingredients }, () =>
-    Promise.resolve(undefined),
-  );
+  const { record: again } = await makeTask(run, node, { ...job, ingredients });
   await rm(recordPath(store, taskKey(ingredients)), { force: true });
 
   const [before, after] = [stored, again].map(

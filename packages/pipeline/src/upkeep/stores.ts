@@ -1,6 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { isUserError, pipelineFileSchema } from '@threadwise/contracts';
-import { checkStore, type StoreCheck } from '@threadwise/store';
 import { loadPipeline, type Pipeline } from '../file/load-pipeline.ts';
 import { absolutePath, pipelineNames } from '../workspace.ts';
 
@@ -31,10 +30,4 @@ export function storesOf(root: string): Stores {
     }
   }
   return { stores, broken };
-}
-
-export async function checkStores(stores: Iterable<string>): Promise<(StoreCheck & { store: string })[]> {
-  const checks = [];
-  for (const store of stores) checks.push({ store, ...(await checkStore(store)) });
-  return checks;
 }

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { isUserError } from '@threadwise/contracts';
 import { type Claim, findGarbage, type Garbage, takeInventory } from '@threadwise/store';
 import { buildGraph } from '../graph/build-graph.ts';
 import { artifactsFolder } from '../run/artifacts.ts';
 import type { Run } from '../run/execute.ts';
+import { isExplained } from '../run/failures.ts';
 import { readEvaluated } from '../run/manifest.ts';
 import { workspaceName } from '../run/obtain.ts';
 import { storesOf } from './stores.ts';
@@ -52,7 +52,7 @@ export async function surveyGarbage(
         const known = tasks.map(({ node }) => node.id);
         if (unknown.length > 0) doubts.set(pipeline.name, { reason: 'it has tasks to run', known });
       } catch (error) {
-        if (!isUserError(error) && !(error instanceof Error && 'syscall' in error)) throw error;
+        if (!isExplained(error)) throw error;
         doubts.set(pipeline.name, { reason: error.message.split('\n')[0]!, known: [] });
       }
     }

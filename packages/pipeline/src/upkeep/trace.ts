@@ -2,7 +2,7 @@ import { findRecord, taskKey, type TaskRecord } from '@threadwise/store';
 import { bind, type Job } from '../run/bind.ts';
 import type { Run } from '../run/execute.ts';
 import type { GraphNode, TaskNode } from '../graph/graph.ts';
-import { type Outcome, storedOutcome } from '../run/outcome.ts';
+import { type Outcome, SKIPPED, storedOutcome } from '../run/outcome.ts';
 import { readNode } from '../run/read-node.ts';
 
 export interface Traced {
@@ -38,7 +38,7 @@ export async function trace(
     } else {
       const job = await bind(node, outcomes, run.graph, run.programs);
       if (!job) {
-        outcomes.set(node.id, { state: 'skipped', files: {} });
+        outcomes.set(node.id, SKIPPED);
         continue;
       }
       const task = { node, job, key: taskKey(job.ingredients) };
