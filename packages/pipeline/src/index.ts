@@ -15,7 +15,7 @@ export { runPipeline, type RunSummary } from './run/run-pipeline.ts';
 export { serveJob } from './slurm/job.ts';
 export { requestStop, Stopped, stopping, woundUp } from './machine/stopping.ts';
 export { type Stage, STAGES } from './task-kinds.ts';
-export { findWorkspace, pipelineNames, pipelinePath, suggest } from './workspace.ts';
+export { findWorkspace, mayBeGlob, pipelineNames, pipelinePath, suggest } from './workspace.ts';
 export { pull, type Pulled } from './sharing/pull.ts';
 export { push, type Pushed, type PushOptions } from './sharing/push.ts';
 export { recompute, type Recomputed } from './upkeep/recompute.ts';

@@ -17,6 +17,11 @@ export function absolutePath(root: string, path: string): string {
   return resolve(root, expandHome(path));
 }
 
+/** Ingest has the last word. A path that exists is never a pattern, whatever its name. */
+export function mayBeGlob(path: string): boolean {
+  return /[*?[{(]/.test(path) && !existsSync(path);
+}
+
 export function pipelinePath(root: string, name: string): string {
   return join(root, 'pipelines', `${name}.yaml`);
 }

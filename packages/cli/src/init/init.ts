@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { type DataSettings, type DataSummary, isUserError, UserError } from '@threadwise/contracts';
 import { locateData, readData, smallSplitWarnings } from '@threadwise/ingest';
-import { loadPipeline, pipelinePath } from '@threadwise/pipeline';
+import { loadPipeline, mayBeGlob, pipelinePath } from '@threadwise/pipeline';
 import { chooseDevice } from '@threadwise/train';
 import { display } from '../display.ts';
 import { printable, printResult } from '../output.ts';
@@ -70,7 +70,7 @@ export async function init(folder: string, options: InitOptions): Promise<void> 
 
 /** After the file, or for a glob its folder, and the subset, as a word that needs no quotes in a shell. */
 function pipelineName(path: string, subset = ''): string {
-  if (!existsSync(path) && /[*?[{]/.test(path)) return pipelineName(dirname(path), subset);
+  if (mayBeGlob(path)) return pipelineName(dirname(path), subset);
   const stem = basename(path).replace(/(\.\w+)?(\.gz)?$/i, '');
   return `${stem} ${subset}`.match(/[\p{L}\p{M}\p{N}_]+/gu)?.join('-') ?? 'experiment';
 }

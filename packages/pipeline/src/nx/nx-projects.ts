@@ -8,6 +8,7 @@ import { loadPipeline } from '../file/load-pipeline.ts';
 import { encodeName, receiptPath } from './receipt-path.ts';
 import type { Programs } from '../programs.ts';
 import { STAGES } from '../task-kinds.ts';
+import { mayBeGlob } from '../workspace.ts';
 
 type Projects = Record<string, Omit<ProjectConfiguration, 'root'>>;
 
@@ -64,8 +65,6 @@ export function nxProjects(root: string, name: string, programs: Programs): Proj
   };
 }
 
-const GLOB = /[*?{]/;
-
 /**
  * A pipeline with a bad file or no data gets no tasks. Its own targets then fail at once, and say why. On Slurm,
  * tasks from training on are left to those targets too: one process then drives all jobs, whatever --parallel is.
@@ -73,7 +72,7 @@ const GLOB = /[*?{]/;
 function graphForNx(root: string, name: string): Graph {
   try {
     const pipeline = loadPipeline(root, name);
-    if (existsSync(pipeline.data.path) || GLOB.test(pipeline.data.path)) {
+    if (existsSync(pipeline.data.path) || mayBeGlob(pipeline.data.path)) {
       const graph = buildGraph(pipeline);
       return pipeline.executor === 'slurm' ? { ...graph, nodes: upToStage(graph, 'featurise') } : graph;
     }
