@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { INPUT_STATISTICS, readJson, readTokens, SENTENCES } from '@threadwise/contracts';
+import { type Device, INPUT_STATISTICS, readJson, readTokens, SENTENCES } from '@threadwise/contracts';
 import type { TaskRecord } from '@threadwise/store';
 import { readSummary } from '../run/check-data.ts';
 import type { Run } from '../run/execute.ts';
@@ -48,7 +48,7 @@ export async function estimate(
     const { config } = training.inputs as InputsOf<'train'>;
     const { id } = parseOutput(config);
     if (!rates.has(id)) {
-      const earlier = recordedRates(run, records, fileOf(outcomes, config).digest);
+      const earlier = recordedRates(records, run.pipeline.device, fileOf(outcomes, config).digest);
       const tokensPerSecond =
         median(earlier) ?? (ahead && (await measureRate(run, ahead, training, outcomes)));
       const encoder = outcomes.get(id)!.encoder!.name;
@@ -106,14 +106,18 @@ async function embeddedTokens({ inputs }: TaskNode, outcomes: Outcomes): Promise
   return (await readTokens(path, SENTENCES)).tokens.length;
 }
 
-/** Of runs on the device that is set. Those that came from a remote ran on somebody else's machine. */
-function recordedRates({ pipeline }: Run, records: TaskRecord[], config: string): number[] {
+/**
+ * Of runs on the kind of device that is set: a task sees only its own GPU, and so records no number. Those that
+ * came from a remote ran on somebody else's machine.
+ */
+export function recordedRates(records: TaskRecord[], wanted: Device | 'auto', config: string): number[] {
+  const kind = wanted.split(':')[0]!;
   const once = new Map(records.map((record) => [JSON.stringify(record.ingredients), record]));
   return [...once.values()].flatMap(({ ingredients, facts: { tokensPerSecond, from, device } }) =>
     typeof tokensPerSecond === 'number' &&
     (ingredients.inputs as Partial<InputsOf<'train'>>).config === config &&
     from === undefined &&
-    (pipeline.device === 'auto' || String(device).startsWith(pipeline.device))
+    (kind === 'auto' || String(device).startsWith(kind))
       ? [tokensPerSecond]
       : [],
   );
