@@ -45,6 +45,13 @@ test('inspect and render work on an export that has no labels', async () => {
   expect(JSON.parse(rendered.stdout)).toMatchObject({ id: '2', split: null, label: null });
 });
 
+test('doctor trains on the CPU, and says whether CUDA can be used', async () => {
+  const workspace = await createWorkspace();
+  workspace.env.CUDA_VISIBLE_DEVICES = '';
+  const { stdout } = await workspace.threadwise('doctor');
+  expect(stdout).toMatch(/CUDA cannot be used:\n {2}- [^]*auto chooses cpu[^]*\n {2}cpu fp32: agrees .*\n$/);
+});
+
 test('render shows what the pipeline gives to the model', async () => {
   const workspace = await createWorkspace();
   workspace.writePipeline('small', { inputs: ['tc+u+t'], maxTokens: 64 });

@@ -1,6 +1,6 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import type { Device, TrainSettings } from '@threadwise/contracts';
-import { chooseDevice, findCudaSetup, takeSampleSteps, usableDevices, whyNot } from '@threadwise/train';
+import { findCudaSetup, takeSampleSteps, usableDevices, whyNot } from '@threadwise/train';
 import { printResult } from './output.ts';
 
 type Precision = TrainSettings['precision'];
@@ -27,11 +27,13 @@ export async function doctor(options: { json?: boolean }): Promise<void> {
   };
   const { gpus, provider } = await findCudaSetup();
   const cuda = { gpus: gpus ?? [], providerInstalled: provider.installed, lacks: await whyNot('cuda') };
-  const auto = await chooseDevice('auto');
+  const hasCuda = cuda.lacks.length === 0;
+  const devices: Device[] = hasCuda ? await usableDevices() : ['cpu'];
+  const auto = hasCuda ? 'cuda' : 'cpu';
 
   const expected = await takeSampleSteps({ device: 'cpu', threads: 1 }, { tokenBudget: 1 });
   const checks: Check[] = [];
-  for (const device of await usableDevices()) {
+  for (const device of devices) {
     const precisions: Precision[] = device === 'cpu' ? ['fp32'] : ['fp32', 'fp16'];
     for (const precision of precisions) checks.push(await check(device, precision, expected));
   }
@@ -39,15 +41,14 @@ export async function doctor(options: { json?: boolean }): Promise<void> {
   const lines = [
     `Node ${machine.node}; ${machine.cpu}, ${machine.cores} cores; ${machine.memoryGB} GB of memory`,
     ...cuda.gpus.map((gpu, i) => `GPU ${i} (name, memory, driver): ${gpu}`),
-    cuda.lacks.length === 0 ? 'CUDA can be used.' : 'CUDA cannot be used:',
+    hasCuda ? 'CUDA can be used.' : 'CUDA cannot be used:',
     ...cuda.lacks.map(({ what, remedy }) => `  - ${what}. ${remedy}`),
-    `device: auto chooses ${auto.device}.`,
+    `device: auto chooses ${auto}.`,
     'Four training steps, against one CPU thread that takes an item at a time:',
     ...checks.map(describe),
   ];
   await printResult(options.json ? JSON.stringify({ machine, cuda, auto, checks }) : lines.join('\n'));
-  if (checks.some(({ passed }) => !passed) || (cuda.gpus.length > 0 && cuda.lacks.length > 0))
-    process.exitCode = 1;
+  if (checks.some(({ passed }) => !passed) || (cuda.gpus.length > 0 && !hasCuda)) process.exitCode = 1;
 }
 
 async function check(device: Device, precision: Precision, expected: number[]): Promise<Check> {
