@@ -63,6 +63,7 @@ describe('one table', () => {
   test('as LaTeX', () => {
     expect(toLatex(scores, false)).toBe(String.raw`\begin{table}
   \centering\small
+  \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%
   \begin{tabular}{lr@{\hspace{2em}}r}
     \toprule
     System & F1 & Gain \\
@@ -70,7 +71,7 @@ describe('one table', () => {
     pair & 81.2 & $-$0.3 \\
     文脈 & \textbf{83.7 $\pm$ 0.5}\rlap{\textsuperscript{{*}$\diamond$}} & \textendash{} \\
     \bottomrule
-  \end{tabular}
+  \end{tabular}}
   \caption{Scores. A note.}
   \label{tab:scores}
 \end{table}

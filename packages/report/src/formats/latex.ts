@@ -1,6 +1,9 @@
 import { captionOf, type Cell, type Table } from '../table.ts';
 import { visible } from '../visible-text.ts';
 
+/** In characters. A column of longer sentences is wrapped, or the table would be shrunk until it cannot be read. */
+const LONGEST_UNWRAPPED = 40;
+
 const COMMANDS = new Map([
   ...['&', '%', '$', '#', '_', '{', '}'].map((special) => [special, `\\${special}`] as const),
   ['\\', '\\textbackslash{}'],
@@ -36,23 +39,32 @@ function cellText({ text, marks, strong }: Cell): string {
   return marks ? `${body}\\rlap{\\textsuperscript{${escape(marks)}}}` : body;
 }
 
-/** A float to `\input`. It needs only the booktabs package. */
+function columnType(align: 'left' | 'right', cells: Cell[]): string {
+  if (align === 'right') return cells.some(({ marks }) => marks) ? 'r@{\\hspace{2em}}' : 'r';
+  const wraps = cells.some(({ text }) => text.length > LONGEST_UNWRAPPED && text.includes(' '));
+  return wraps ? 'p{0.5\\linewidth}' : 'l';
+}
+
+/** A float to `\input`, which shrinks if it is wider than the line. It needs the packages booktabs and graphicx. */
 export function toLatex(table: Table, synthetic: boolean): string {
   const line = (cells: string[]) => `    ${cells.join(' & ')} \\\\`;
-  const alignments = table.columns.map(({ align }, i) => {
-    const letter = align === 'left' ? 'l' : 'r';
-    return table.rows.some((row) => row[i]!.marks) ? `${letter}@{\\hspace{2em}}` : letter;
-  });
+  const types = table.columns.map(({ align }, i) =>
+    columnType(
+      align,
+      table.rows.map((row) => row[i]!),
+    ),
+  );
   return [
     '\\begin{table}',
     '  \\centering\\small',
-    `  \\begin{tabular}{${alignments.join('')}}`,
+    '  \\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%',
+    `  \\begin{tabular}{${types.join('')}}`,
     '    \\toprule',
     line(table.columns.map(({ heading }) => escape(heading))),
     '    \\midrule',
     ...table.rows.map((row) => line(row.map(cellText))),
     '    \\bottomrule',
-    '  \\end{tabular}',
+    '  \\end{tabular}}',
     `  \\caption{${escape([`${captionOf(table, synthetic)}.`, ...table.notes].join(' '))}}`,
     `  \\label{tab:${table.name}}`,
     '\\end{table}',
