@@ -85,6 +85,15 @@ test('a ranking of the validation split against folds is pointed out, with their
   expect(ranked('pair')).toBeNull();
 });
 
+test.each([
+  [0.05, '95%'],
+  [0.0001, '99.99%'],
+])('the interval for an alpha of %f is named exactly', (alpha, coverage) => {
+  const comparison = { system: 'a', against: 'b', difference: 2, bootstrap: { low: 1, high: 3 } } as Finding;
+  const results = { significance: { intervalPercent: 100 - 100 * alpha } } as Results;
+  expect(gap(comparison, results)).toBe(`a scores 2.0 points above b (${coverage} interval +1.0 to +3.0)`);
+});
+
 test('equal predictions are called that, with no interval and no tests', () => {
   const bootstrap = { low: 0, high: 0 };
   const same = { system: 'a', against: 'b', difference: 0, samePredictions: true, bootstrap } as Finding;

@@ -3,7 +3,7 @@ import type { Results, Spread } from '@threadwise/contracts';
 /** Shown where there is no value. */
 export const BLANK = '–';
 
-/** Scores are shown to one decimal, as in the paper. */
+/** Scores are shown to one decimal, as in Penzo et al. */
 export function fixed(value: number, digits = 1): string {
   return value.toFixed(digits);
 }
@@ -42,8 +42,9 @@ export function grouped(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
+/** A percent that follows from a setting. It keeps the digits that were set: a 99.99% interval is no 100% one. */
 export function percent(value: number): string {
-  return `${Number(value.toPrecision(3))}%`;
+  return `${Number(value.toPrecision(10))}%`;
 }
 
 export function counted(count: number, noun: string): string {
