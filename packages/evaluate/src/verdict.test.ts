@@ -155,7 +155,7 @@ test('context is measured against SINGLE where PAIR cannot serve, or on request'
   });
   expect(judge([single, pair, users], 'single').context).toMatchObject({ system: 'tc+u', against: 'single' });
   expect(judge([single, pair, users], 'tc+u').context).toMatchObject({ system: 'tc+u', against: 'pair' });
-  expect(() => judge([single, pair], 'piar')).toThrow('Set baseline to one of: single, pair.');
+  expect(() => judge([single, pair], 'piar')).toThrow('Set significance.baseline to one of: single, pair.');
 });
 
 test('two runs or four threads are too few to say, however large the difference', () => {

@@ -21,7 +21,7 @@ export function chooseBaseline(systems: readonly System[], name: string | null):
   const named = systems.find((system) => system.name === name);
   if (named) return named;
   throw new UserError(
-    `The baseline ${name} is not a row of the results. Set baseline to one of: ` +
+    `The baseline ${name} is not a row of the results. Set significance.baseline to one of: ` +
       `${systems.map((system) => system.name).join(', ')}.`,
   );
 }
@@ -95,7 +95,7 @@ function differingSettings(a: System, b: System): string[] {
 
 /**
  * The differing settings that could explain a difference in place of the input. What one search chose for each side
- * is no such thing, since the paper tunes each input apart. Nor is tokenBudget, which changes only rounding.
+ * is no such thing, since Penzo et al. tune each input apart. Nor is tokenBudget, which changes only rounding.
  */
 function confounds(a: System, b: System): string[] {
   const tuning = ({ search }: System, key: string) => {
