@@ -21,6 +21,7 @@ export type Labelling = z.infer<typeof labellingSchema>;
 export const LABELLING: JsonArtifact<Labelling> = { kind: 'labelling', version: 1, schema: labellingSchema };
 
 export const SINGLE_LABEL: Labelling = { task: 'single-label', targets: [] };
+export const MULTILABEL: Labelling = { task: 'multilabel', targets: [] };
 
 /** The names in a label: one class, the members of a set, or a class for each target. */
 export function labelParts({ task }: Labelling, label: string): string[] {

@@ -1,8 +1,7 @@
-import type { Labelling } from '@threadwise/contracts';
+import { MULTILABEL } from '@threadwise/contracts';
 import { dialogues, recordOf, type RecordOptions, testSetOf } from './experiment.fixture.ts';
 import type { SystemRecord, TestSet } from './experiment.ts';
 
-const MULTILABEL: Labelling = { task: 'multilabel', targets: [] };
 export const json = (labels: string[][]) => labels.map((parts) => JSON.stringify(parts));
 
 /** Texts with no replies, whose true labels are `truth`. */

@@ -1,4 +1,4 @@
-import { joinLabel, type Labelling, SINGLE_LABEL } from '@threadwise/contracts';
+import { joinLabel, type Labelling, MULTILABEL, SINGLE_LABEL } from '@threadwise/contracts';
 import { expect, test } from 'vitest';
 import single from '../../../test/reference/f1.json' with { type: 'json' };
 import sets from '../../../test/reference/label-sets.json' with { type: 'json' };
@@ -7,7 +7,6 @@ import { scoresOf } from './scores.ts';
 import { tallyOf } from './tally.ts';
 import { taskScore } from './task-score.ts';
 
-const MULTILABEL: Labelling = { task: 'multilabel', targets: [] };
 const TWO_TARGETS: Labelling = { task: 'multi-target', targets: ['left', 'right'] };
 
 const joined = (labelling: Labelling, items: string[][]) => items.map((parts) => joinLabel(labelling, parts));

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { joinLabel, type Labelling, UserError } from '@threadwise/contracts';
+import { joinLabel, MULTILABEL, UserError } from '@threadwise/contracts';
 import type { Reader } from '../corpus.ts';
 import { requireFile } from '../files.ts';
 import { labelKey } from '../labels.ts';
@@ -12,7 +12,6 @@ export interface BrexitInputs {
   table: string;
 }
 
-const LABELLING: Labelling = { task: 'multilabel', targets: [] };
 const MISSPELT = new Map([
   ['hypotheticallity', 'hypotheticality'],
   ['concession/contrarines', 'contrariety'],
@@ -48,7 +47,7 @@ export const brexit: Reader<BrexitInputs> = {
       const names = Object.values(stances).flatMap((cell) =>
         spellsMissing(cell) ? [] : nameOf(cell, repairs),
       );
-      const label = names.length === 0 ? null : joinLabel(LABELLING, names);
+      const label = names.length === 0 ? null : joinLabel(MULTILABEL, names);
       return {
         place,
         id: readId(id, 'id', place),
@@ -60,7 +59,7 @@ export const brexit: Reader<BrexitInputs> = {
         split: null,
       };
     });
-    return { ...mergeRows(path, rows, repairs), labelling: LABELLING };
+    return { ...mergeRows(path, rows, repairs), labelling: MULTILABEL };
   },
 };
 

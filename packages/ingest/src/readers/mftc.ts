@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { joinLabel, type Labelling, UserError } from '@threadwise/contracts';
+import { joinLabel, MULTILABEL, UserError } from '@threadwise/contracts';
 import * as z from 'zod';
 import type { Reader } from '../corpus.ts';
 import { readJsonFile, requireFile } from '../files.ts';
@@ -15,7 +15,6 @@ export interface MftcInputs {
   json: string;
 }
 
-const LABELLING: Labelling = { task: 'multilabel', targets: [] };
 const MORAL = 'authority betrayal care cheating degradation fairness harm loyalty purity subversion';
 /** What the corpus's download script writes for a tweet that is gone. */
 const NO_TEXT = 'no tweet text available';
@@ -53,7 +52,7 @@ export const mftc: Reader<MftcInputs> = {
       label: vote(annotations, repairs),
       split: null,
     }));
-    return { ...mergeRows(path, rows, repairs), labelling: LABELLING };
+    return { ...mergeRows(path, rows, repairs), labelling: MULTILABEL };
   },
 };
 
@@ -67,7 +66,7 @@ function vote(annotations: { annotation: string }[], repairs: Repairs): string |
     if (![...moral, 'non-moral', ''].includes(name)) count(repairs, 'unknown-vote', voters);
   }
   const agreed = moral.filter((name) => votes.has(name) && 2 * votes.get(name)! >= annotations.length);
-  if (agreed.length > 0) return joinLabel(LABELLING, agreed);
+  if (agreed.length > 0) return joinLabel(MULTILABEL, agreed);
   count(repairs, 'no-majority');
   return null;
 }

@@ -1,7 +1,15 @@
-import { codePoints, decide, labelSpace, REDUCTIONS, SINGLE_LABEL, UserError } from '@threadwise/contracts';
+import {
+  codePoints,
+  decide,
+  labelSpace,
+  MULTILABEL,
+  REDUCTIONS,
+  SINGLE_LABEL,
+  UserError,
+} from '@threadwise/contracts';
 import { describe, expect, it } from 'vitest';
 import reference from '../../../../test/reference/linear.json' with { type: 'json' };
-import { largestDifference, MULTILABEL } from '../linear/testing.ts';
+import { largestDifference } from '../linear/testing.ts';
 import { type FastTextSettings, fitFastText, predictFastText } from './fasttext.ts';
 
 const SETTINGS = { dimension: 100, wordNgrams: 2, epochs: 100, learningRate: 0.1 };

@@ -7,6 +7,7 @@ import {
   type Labelling,
   type LabelSpace,
   labelSpace,
+  MULTILABEL,
   REDUCTIONS,
   SINGLE_LABEL,
 } from '@threadwise/contracts';
@@ -14,7 +15,6 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { fitFastText, predictFastText, readFastText, writeFastText } from '../fasttext/index.ts';
 import { fitNgram, predictNgram } from '../ngram/index.ts';
 import { fitLogistic, predictLogistic, readLogistic, writeLogistic } from './index.ts';
-import { MULTILABEL } from './testing.ts';
 
 const TWO_TARGETS: Labelling = { task: 'multi-target', targets: ['left', 'right'] };
 const FASTTEXT = { dimension: 300, wordNgrams: 2, epochs: 500, learningRate: 0.5 };

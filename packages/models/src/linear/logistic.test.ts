@@ -1,9 +1,9 @@
-import { codePoints, labelSpace, REDUCTIONS } from '@threadwise/contracts';
+import { codePoints, labelSpace, MULTILABEL, REDUCTIONS } from '@threadwise/contracts';
 import { describe, expect, it } from 'vitest';
 import reference from '../../../../test/reference/linear.json' with { type: 'json' };
 import type { LogisticSettings } from './logistic-regression.ts';
 import { fitLogistic, predictLogistic } from './logistic.ts';
-import { largestDifference, MULTILABEL } from './testing.ts';
+import { largestDifference } from './testing.ts';
 
 const texts = reference.texts.map(codePoints);
 const queries = reference.queries.map(codePoints);

@@ -1,12 +1,11 @@
 import { NO_DROPOUT, type Tensor } from '@threadwise/autograd';
-import { type Labelling, labelSpace } from '@threadwise/contracts';
+import { labelSpace, MULTILABEL } from '@threadwise/contracts';
 import { expect, test } from 'vitest';
 import reference from '../../../../test/reference/mtl.json' with { type: 'json' };
 import { targetsOf } from '../losses.ts';
 import { openEpoch } from './epoch.ts';
 import { mtlShapes } from './net.ts';
 
-const MULTILABEL: Labelling = { task: 'multilabel', targets: [] };
 const NAMES = ['a', 'b', 'c', 'd'];
 const [ITEMS, WIDTH] = [40, 3];
 

@@ -1,9 +1,15 @@
-import { decide, joinLabel, type Labelling, labelSpace, SINGLE_LABEL } from '@threadwise/contracts';
+import {
+  decide,
+  joinLabel,
+  type Labelling,
+  labelSpace,
+  MULTILABEL,
+  SINGLE_LABEL,
+} from '@threadwise/contracts';
 import { createRandom } from '@threadwise/random';
 import { afterAll, expect, test } from 'vitest';
 import { createMtl } from './mtl.ts';
 
-const MULTILABEL: Labelling = { task: 'multilabel', targets: [] };
 const TWO_TARGETS: Labelling = { task: 'multi-target', targets: ['x', 'y'] };
 const PLAIN = { alpha: 0, secondAlpha: null, seed: 1 };
 

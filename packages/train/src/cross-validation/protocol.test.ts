@@ -10,7 +10,7 @@ import {
   HELD_OUT,
   HISTORY,
   LABELLING,
-  type Labelling,
+  MULTILABEL,
   POOL_IDS,
   POOL_TEXTS,
   PREDICTIONS,
@@ -31,7 +31,6 @@ import { predictRefit } from './predict-refit.ts';
 import { refit } from './refit.ts';
 import { resample } from './resample.ts';
 
-const MULTILABEL: Labelling = { task: 'multilabel', targets: [] };
 const POINTS = {
   logistic: { c: 10, penalty: 'l2' },
   fasttext: { dimension: 10, wordNgrams: 1, epochs: 50, learningRate: 0.5 },

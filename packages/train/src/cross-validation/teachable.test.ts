@@ -1,4 +1,4 @@
-import { labelSpace } from '@threadwise/contracts';
+import { labelSpace, MULTILABEL } from '@threadwise/contracts';
 import { expect, test } from 'vitest';
 import { teachable } from './teachable.ts';
 
@@ -17,5 +17,5 @@ test.each([
   ['powerset', [0, 1]],
 ] as const)('under %s, an item counts only if another fold could teach its label', (head, places) => {
   const labels = ITEMS.map(({ label }) => label);
-  expect(teachable(labelSpace({ task: 'multilabel', targets: [] }, head, labels), ITEMS)).toEqual(places);
+  expect(teachable(labelSpace(MULTILABEL, head, labels), ITEMS)).toEqual(places);
 });
