@@ -1,5 +1,5 @@
 import { bySplit, type DataSummary, type History, type InputStatistics } from '@threadwise/contracts';
-import { indexLabels, type Scores } from '@threadwise/metrics';
+import { indexLabels, type Scores, sum } from '@threadwise/metrics';
 import type { Experiment, Run, System } from './experiment.ts';
 import { mean } from './spread.ts';
 
@@ -22,11 +22,11 @@ function pooledSummary(summaries: readonly DataSummary[]): DataSummary {
   return {
     ...first,
     labelling: { task: first.labelling.task, targets: [] },
-    messages: total(summaries, ({ messages }) => messages),
-    threads: total(summaries, ({ threads }) => threads),
+    messages: sum(summaries, ({ messages }) => messages),
+    threads: sum(summaries, ({ threads }) => threads),
     splits: bySplit((split) => ({
-      threads: total(summaries, ({ splits }) => splits[split].threads),
-      items: total(summaries, ({ splits }) => splits[split].items),
+      threads: sum(summaries, ({ splits }) => splits[split].threads),
+      items: sum(summaries, ({ splits }) => splits[split].items),
       labels: [],
       chainLengths: [],
     })),
@@ -52,7 +52,7 @@ function meanSystem(versions: readonly System[]): System {
     resamples: zip(versions, ({ resamples }) => resamples).map(mean),
     draws: zip(versions, ({ draws }) => draws).map((draws) => ({
       trainShare: draws[0]!.trainShare,
-      trainItems: total(draws, ({ trainItems }) => trainItems),
+      trainItems: sum(draws, ({ trainItems }) => trainItems),
       score: mean(draws.map(({ score }) => score)),
     })),
   };
@@ -94,7 +94,7 @@ function pooledStatistics(all: readonly InputStatistics[]): InputStatistics {
   return {
     splits: bySplit((split) => {
       const of = (key: keyof InputStatistics['splits']['train']) =>
-        total(all, ({ splits }) => splits[split][key]);
+        sum(all, ({ splits }) => splits[split][key]);
       return {
         items: of('items'),
         tokens: of('tokens'),
@@ -116,8 +116,4 @@ function zip<Owner, T>(owners: readonly Owner[], listOf: (owner: Owner) => reado
     );
   }
   return lists[0]!.map((_, i) => lists.map((list) => list[i]!));
-}
-
-function total<T>(values: readonly T[], of: (value: T) => number): number {
-  return values.reduce((sum, value) => sum + of(value), 0);
 }

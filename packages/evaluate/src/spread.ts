@@ -1,15 +1,16 @@
 import type { Spread } from '@threadwise/contracts';
+import { sum } from '@threadwise/metrics';
 
 /** Sums offsets from the first value, so that equal values have exactly that mean, and no variance. */
 export function mean(values: readonly number[]): number {
   const first = values[0]!;
-  return first + values.reduce((sum, value) => sum + (value - first), 0) / values.length;
+  return first + sum(values, (value) => value - first) / values.length;
 }
 
 /** Σ (x - mean)² */
 export function squaredDeviations(values: readonly number[]): number {
   const centre = mean(values);
-  return values.reduce((sum, value) => sum + (value - centre) ** 2, 0);
+  return sum(values, (value) => (value - centre) ** 2);
 }
 
 /** The mean and sample standard deviation of one value or more. */

@@ -1,4 +1,5 @@
 export * from './label-index.ts';
 export * from './scores.ts';
+export * from './sum.ts';
 export { countItem, type Tally, tallyOf, tallyWidth } from './tally.ts';
 export * from './task-score.ts';

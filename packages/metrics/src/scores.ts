@@ -1,4 +1,5 @@
 import type { Class, LabelIndex } from './label-index.ts';
+import { sum } from './sum.ts';
 import { EXACT, hitsCell, ITEMS, JACCARD, predictedCell, type Tally, trueCell } from './tally.ts';
 
 // Every score runs from 0 to 100, and what is undefined counts as 0.
@@ -83,8 +84,4 @@ function occurrences(tally: Tally, c: number): number {
 
 function ratio(part: number, whole: number): number {
   return whole === 0 ? 0 : part / whole;
-}
-
-function sum<T>(values: readonly T[], of: (value: T) => number): number {
-  return values.reduce((total, value) => total + of(value), 0);
 }

@@ -15,6 +15,7 @@ import {
   type TrainSettings,
   writeJson,
 } from '@threadwise/contracts';
+import { sum } from '@threadwise/metrics';
 import { writeHeldOut } from '../held-out.ts';
 import { scoreOf, tuneThresholds } from '../thresholds.ts';
 import { createEstimator } from './estimators.ts';
@@ -75,11 +76,11 @@ export const crossValidate: Task<CrossValidateSettings, CrossValidateInputs> = a
 
   const choices = outOfFold.map((probabilities, i) => {
     const tuned = tuneThresholds(space, thresholds, truth, probabilities);
-    // As in scikit-learn 0.20, which the authors used, a fold counts by its size.
-    const total = folds.reduce((sum, { held }) => {
+    // As in scikit-learn 0.20, which Ferreira and Vlachos used, a fold counts by its size.
+    const total = sum(folds, ({ held }) => {
       const pick = <T>(all: T[]) => held.map((at) => all[at]!);
-      return sum + held.length * scoreOf(tuned, pick(truth), pick(probabilities));
-    }, 0);
+      return held.length * scoreOf(tuned, pick(truth), pick(probabilities));
+    });
     const settings = { head, ...points[i], thresholds };
     const trial = { seed, settings, epochs: [], bestEpoch: null, validationScore: total / items.length };
     return { trial, space: tuned };
