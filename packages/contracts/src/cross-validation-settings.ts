@@ -20,7 +20,7 @@ export const gridSchema = z.strictObject({
 
 export type Grid = z.infer<typeof gridSchema>;
 
-/** The models that are tuned by cross-validation, each with its keys of `grid` and their defaults: the paper's. */
+/** The cross-validated models, each with its keys of `grid`. The defaults are those of Ferreira and Vlachos. */
 export const GRIDS = {
   logistic: { c: [0.001, 0.01, 0.1, 1, 10], penalty: ['l1', 'l2'] },
   fasttext: { dimension: [300, 512, 1024], wordNgrams: [1, 2], epochs: [100], learningRate: [0.1] },

@@ -2,15 +2,15 @@ import * as z from 'zod';
 import type { JsonArtifact } from './json-artifact.ts';
 
 /**
- * One system, with its chosen settings, fitted on fresh draws from the training split. It holds predictions and no
- * score, so that a corrected test label refits nothing.
+ * One system, with its chosen settings, fitted on fresh draws from the development items. It holds predictions and
+ * no score, so that a corrected test label refits nothing.
  */
 const schema = z.object({
   /** The test items, in any order. */
   ids: z.array(z.string()),
   draws: z.array(
     z.object({
-      /** Of the training split. The draws with one share make one point of the curve. */
+      /** Of the development items. The draws with one share make one point of the curve. */
       trainShare: z.number().positive().max(1),
       trainItems: z.int().positive(),
       /** The predicted label of each of `ids`. */

@@ -4,7 +4,7 @@ import { SPLITS } from './splits.ts';
 
 const count = z.int().nonnegative();
 
-/** Totals for one input, from which the paper's Table 4 follows. */
+/** Totals for one input, from which Table 4 of Penzo et al. follows. */
 const schema = z.object({
   splits: z.record(
     z.enum(SPLITS),

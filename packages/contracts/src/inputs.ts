@@ -1,4 +1,4 @@
-/** The paper's six ways to show a chain to the encoder. TC is the text chain, T its times, U its users. */
+/** The six ways in which Penzo et al. show a chain to the encoder. TC is the text chain, T its times, U its users. */
 export const INPUTS = ['single', 'pair', 'tc', 'tc+t', 'tc+u', 'tc+u+t'] as const;
 export type Input = (typeof INPUTS)[number];
 

@@ -100,7 +100,7 @@ const data = z.object({
   repairs: z.array(z.object({ kind: z.string(), count, rule: z.string() })),
 });
 
-/** A panel of the paper's Figure 5. "turns" and "users" divide the complex chains. */
+/** A panel of Figure 5 of Penzo et al. "turns" and "users" divide the complex chains. */
 const slice = z.object({
   by: z.enum(['complexity', 'turns', 'users']),
   bins: z.array(

@@ -35,7 +35,7 @@ const run = z.object({
   ),
 });
 
-/** The paper's Table 4 for one split. The means are over the truncated items; null when there are none. */
+/** Table 4 of Penzo et al. for one split. The means are over the truncated items; null when there are none. */
 const truncation = z.object({
   items: count,
   truncated: count,

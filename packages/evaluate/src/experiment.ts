@@ -32,7 +32,7 @@ export interface Run extends RunRecord {
   scores: Scores;
 }
 
-/** A fit on a fresh draw from the training split, scored on test. */
+/** A fit on a fresh draw from the training and validation items, scored on test. */
 export interface Draw {
   trainShare: number;
   trainItems: number;

@@ -13,7 +13,7 @@ const complex = ({ turns, users }: Chain) => turns > users;
 const complexWith = (key: keyof Chain, least: number, most: number) => (chain: Chain) =>
   complex(chain) && chain[key] >= least && chain[key] <= most;
 
-/** The panels of the paper's Figure 5. */
+/** The panels of Figure 5 of Penzo et al. */
 const PANELS: { by: Slice['by']; bins: Record<string, (chain: Chain) => boolean> }[] = [
   { by: 'complexity', bins: { simple: (chain) => !complex(chain), complex } },
   {

@@ -90,7 +90,7 @@ function headline(results: Results): string {
   }
 }
 
-/** A mean of equal scores can differ from them by rounding. */
+/** Equal scores that were summed in another order can differ by rounding. */
 const ROUNDING = 1e-9;
 
 /** Of the systems that the answer rests on. */

@@ -1,3 +1,3 @@
-export { report, type ReportInputs, type ReportTaskSettings } from './report.ts';
+export { report } from './report.ts';
 export { terminalSummary } from './terminal-summary.ts';
 export { escape as escapeMarkdown } from './formats/markdown.ts';

@@ -5,7 +5,7 @@ import type { Reader } from '../corpus.ts';
 import { checkShape, kindOf } from '../files.ts';
 import { isObject, jsonObjects } from '../json.ts';
 import { readTimes } from '../table/times.ts';
-import { knownAuthor, readId } from '../values.ts';
+import { type Cell, knownAuthor, readId } from '../values.ts';
 import { filesAt, locateExport } from './export-files.ts';
 import { type JsonPost, longValue, postJoiner, shortValue } from './json-posts.ts';
 import { unescapeHtml } from './tweet.ts';
@@ -54,7 +54,7 @@ export const convoKit: Reader<ConvoKitInputs> = {
     const conversations = await readConversations(metaPath);
     const joiner = postJoiner(path, settings, repairs);
     const posts: JsonPost[] = [];
-    const times: { place: string; value: string }[] = [];
+    const times: Cell[] = [];
     for await (const { place, value } of jsonObjects(path)) {
       const utterance = checkShape(place, value, utteranceSchema, 'an utterance of ConvoKit');
       const parent = readId(utterance['reply-to'] ?? utterance.reply_to ?? '', 'reply-to', place) || null;

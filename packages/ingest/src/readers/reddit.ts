@@ -6,7 +6,7 @@ import { checkShape } from '../files.ts';
 import { jsonObjects } from '../json.ts';
 import { bySplitName } from '../table/table-files.ts';
 import { readTimes } from '../table/times.ts';
-import { knownAuthor } from '../values.ts';
+import { type Cell, knownAuthor } from '../values.ts';
 import { type ExportInputs, filesAt, hasKey, headOf, locateExport, sourceOf } from './export-files.ts';
 import { type JsonPost, longValue, postJoiner, shortValue } from './json-posts.ts';
 import { unescapeHtml } from './tweet.ts';
@@ -53,7 +53,7 @@ export const reddit: Reader<ExportInputs> = {
   async read({ files }, settings, repairs) {
     const joiner = postJoiner(sourceOf(files), settings, repairs);
     const posts: JsonPost[] = [];
-    const times: { place: string; value: string }[] = [];
+    const times: Cell[] = [];
     for (const file of files) {
       for await (const { place, value } of jsonObjects(file)) {
         const { author, created_utc, text, ...ids } = readThing(value, place);

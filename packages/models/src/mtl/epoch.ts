@@ -29,7 +29,7 @@ import { columnCount, type LabelSpace } from '@threadwise/contracts';
 import { headLoss, type Targets } from '../losses.ts';
 import { mtlLogits, mtlShapes } from './net.ts';
 
-/** The paper's batch size and dropout, and Keras's defaults for Adam. */
+/** The batch size and dropout of Ferreira and Vlachos, and Keras's defaults for Adam. */
 const BATCH_SIZE = 32;
 const DROPOUT = 0.5;
 const LEARNING_RATE = 1e-3;

@@ -64,7 +64,7 @@ function labelTable(data: Data, classes: string[]): Table {
   );
 }
 
-/** The paper's Figure 7, with a chart for each split. */
+/** Figure 7 of Penzo et al., with a chart for each split. */
 function lengthCharts(data: Data): Chart[] {
   const { splits } = data;
   const lengths = SPLITS.flatMap((split) => splits[split].chainLengths);
@@ -123,7 +123,7 @@ function lengthTable({ splits }: Data): Table {
   );
 }
 
-/** The paper's Table 4. */
+/** Table 4 of Penzo et al. */
 function truncation({ systems }: Results): Block {
   const all = systems.flatMap(({ name, truncation }) =>
     truncation ? SPLITS.map((split) => ({ name, split, ...truncation[split] })) : [],

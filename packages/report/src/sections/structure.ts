@@ -27,7 +27,7 @@ const BIN_SHAPES = ['circle', 'square', 'diamond'];
 const FEWEST_ITEMS_DRAWN = 10;
 const isDrawn = ({ items }: Bin) => items >= FEWEST_ITEMS_DRAWN;
 
-/** The paper's Figure 5. */
+/** Figure 5 of Penzo et al. */
 export function structureSection({ task, slices, subsets, data }: Results): Section | null {
   if (!data.hasReplies || subsets.length > 0) return null;
   const scoreName = `Test ${SCORE_NAMES[task]}`;

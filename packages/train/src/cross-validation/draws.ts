@@ -9,7 +9,7 @@ export interface Draw {
 
 /**
  * Of the g groups that have one label set, draws round(share · g) without replacement. A group with several label
- * sets counts under its commonest. Halves round to even, as in the authors' Python.
+ * sets counts under its commonest. Halves round to even, as in the Python of Ferreira and Vlachos.
  */
 export function drawShare(items: readonly Grouped[], share: number, random: Random): Draw {
   const strata = new Map<string, number[][]>();
