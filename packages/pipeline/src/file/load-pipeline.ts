@@ -1,8 +1,8 @@
 import { DATA_PATH_KEYS, type PipelineFile, pipelineFileSchema, UserError } from '@threadwise/contracts';
+import { absolutePath, pipelineNames, pipelinePath, suggest } from '../workspace.ts';
 import { mergeLayers, placeOf, readLayers } from './pipeline-layers.ts';
 import { type Problem, schemaProblems } from './schema-problems.ts';
 import { systemProblems } from './system-problems.ts';
-import { absolutePath, pipelineNames, pipelinePath, suggest } from '../workspace.ts';
 
 /** A checked pipeline file, with defaults filled in and paths made absolute. */
 export interface Pipeline extends PipelineFile {

@@ -1,8 +1,8 @@
 import { type CrossValidatedModel, GRIDS, type PipelineFile, type SystemEntry } from '@threadwise/contracts';
-import { isCrossValidated } from './cross-validated-systems.ts';
 import { slug } from '../graph/slug.ts';
-import type { Problem } from './schema-problems.ts';
 import { suggest } from '../workspace.ts';
+import { isCrossValidated } from './cross-validated-systems.ts';
+import type { Problem } from './schema-problems.ts';
 
 /** What is wrong in a cross-validated system. Paths start at its entry. */
 export function crossValidatedProblems(entry: SystemEntry & { model: CrossValidatedModel }): Problem[] {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { KeyPath } from './pipeline-layers.ts';
 import { suggest } from '../workspace.ts';
+import type { KeyPath } from './pipeline-layers.ts';
 
 type Issue = z.core.$ZodIssue;
 

@@ -7,11 +7,11 @@ import {
   type PipelineFile,
   type SystemEntry,
 } from '@threadwise/contracts';
+import { suggest } from '../workspace.ts';
 import { isCrossValidated } from './cross-validated-systems.ts';
 import { crossValidatedProblems, protocolProblems } from './protocol-problems.ts';
 import type { Problem } from './schema-problems.ts';
 import { resolveSystems, seedList, type System } from './systems.ts';
-import { suggest } from '../workspace.ts';
 
 const MAX_GRID_POINTS = 1000;
 

@@ -1,7 +1,7 @@
 import { pipelineFileSchema } from '@threadwise/contracts';
 import { expect, test } from 'vitest';
-import { buildGraph } from './build-graph.ts';
 import { filesOf } from '../file-tree.ts';
+import { buildGraph } from './build-graph.ts';
 import { type TaskNode, upToStage, withAncestors } from './graph.ts';
 
 function graphOf(file: object) {

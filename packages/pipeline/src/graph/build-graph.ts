@@ -1,10 +1,10 @@
 import type { SystemInputs } from '@threadwise/evaluate';
+import type { Pipeline } from '../file/load-pipeline.ts';
+import { resolveSystems, type System } from '../file/systems.ts';
 import { createGraphBuilder, type GraphBuilder } from './graph-builder.ts';
 import { CHECK, dataOf, type Graph, type GraphNode, output } from './graph.ts';
-import type { Pipeline } from '../file/load-pipeline.ts';
 import { rowsOf } from './rows.ts';
 import { addCurveCheck, addImports, addSystem } from './system-tasks.ts';
-import { resolveSystems, type System } from '../file/systems.ts';
 
 /** Reads no data and downloads nothing, so Nx can call it for every pipeline on every command. */
 export function buildGraph(pipeline: Pipeline): Graph {

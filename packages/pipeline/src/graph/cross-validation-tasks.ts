@@ -1,6 +1,6 @@
 import type { PipelineFile, PoolPart } from '@threadwise/contracts';
-import { addEncoderSource, addFileSource, forestFiles } from './data-files.ts';
 import type { CrossValidatedSystem } from '../file/cross-validated-systems.ts';
+import { addEncoderSource, addFileSource, forestFiles } from './data-files.ts';
 import type { GraphBuilder } from './graph-builder.ts';
 import { output } from './graph.ts';
 import { TRIAL_SEED } from './search-tasks.ts';

@@ -1,6 +1,6 @@
 import { filesOf } from '../file-tree.ts';
-import { type GraphNode, ingestOf, parseOutput, placeIn, type TaskNode } from './graph.ts';
 import { type InputsOf, type SettingsOf, STAGES, TASK_KINDS, type TaskKind } from '../task-kinds.ts';
+import { type GraphNode, ingestOf, parseOutput, placeIn, type TaskNode } from './graph.ts';
 
 type Extras = Partial<Pick<TaskNode, 'after' | 'needs' | 'chosen' | 'folder'>>;
 

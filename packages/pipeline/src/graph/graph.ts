@@ -1,6 +1,6 @@
 import type { DataSettings, Feature, Input } from '@threadwise/contracts';
-import { slug } from './slug.ts';
 import { type Stage, STAGES, type TaskKind } from '../task-kinds.ts';
+import { slug } from './slug.ts';
 
 interface Common {
   /** Such as "train/tc-u/seed-100". It names the node to people and to Nx, and enters no key. */

@@ -1,9 +1,9 @@
 import type { SystemSettings } from '@threadwise/evaluate';
 import { isCrossValidated } from '../file/cross-validated-systems.ts';
-import { unusedName } from './graph-builder.ts';
 import type { Pipeline } from '../file/load-pipeline.ts';
-import { slug } from './slug.ts';
 import { seedList, type System } from '../file/systems.ts';
+import { unusedName } from './graph-builder.ts';
+import { slug } from './slug.ts';
 
 /** A system, or a smaller point of its learning curve. */
 export interface Row {

@@ -1,7 +1,7 @@
-import type { GraphBuilder } from './graph-builder.ts';
-import { output, type TaskNode } from './graph.ts';
 import type { EncoderSystem } from '../file/systems.ts';
 import type { InputsOf } from '../task-kinds.ts';
+import type { GraphBuilder } from './graph-builder.ts';
+import { output, type TaskNode } from './graph.ts';
 
 /** A pipeline's seeds are never negative: changing them repeats no search, and no run inherits a trial's luck. */
 export const TRIAL_SEED = -1;

@@ -2,8 +2,8 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { scratchFolder } from '../../../../test/support/scratch-folder.ts';
-import { type Assignment, carryOut } from './assignment.ts';
 import { digestSourceFiles } from '../run/source-digests.ts';
+import { type Assignment, carryOut } from './assignment.ts';
 import { Stopped } from './stopping.ts';
 import { runInProcess } from './task-process.ts';
 

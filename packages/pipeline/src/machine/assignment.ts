@@ -2,12 +2,12 @@ import { mkdir, readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { isUserError } from '@threadwise/contracts';
 import { produce, taskKey, type TaskRecord } from '@threadwise/store';
-import type { Job } from '../run/bind.ts';
-import type { Run } from '../run/execute.ts';
 import type { TaskNode } from '../graph/graph.ts';
 import type { Observer } from '../observer.ts';
-import type { Order } from '../serve.ts';
+import type { Job } from '../run/bind.ts';
+import type { Run } from '../run/execute.ts';
 import { checkUnchanged } from '../run/source-digests.ts';
+import type { Order } from '../serve.ts';
 import { type Launch, runInProcess } from './task-process.ts';
 
 /** All that it takes to run a task, as plain JSON, so that a Slurm job needs neither pipeline file nor graph. */

@@ -2,8 +2,8 @@ import { execFile } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { promisify } from 'node:util';
 import { ENCODER_MODEL, readEncoderConfig, readJson } from '@threadwise/contracts';
-import type { Job } from '../run/bind.ts';
 import type { Pipeline } from '../file/load-pipeline.ts';
+import type { Job } from '../run/bind.ts';
 import { totalMemory } from './memory.ts';
 import { estimateBytes, type Machine, type Need } from './placement.ts';
 

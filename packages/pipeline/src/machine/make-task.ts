@@ -1,14 +1,14 @@
 import { ifUnlocked, taskKey, type TaskRecord, withLock } from '@threadwise/store';
-import { assign, carryOut } from './assignment.ts';
+import type { TaskNode } from '../graph/graph.ts';
 import type { Job } from '../run/bind.ts';
 import type { Run } from '../run/execute.ts';
-import type { TaskNode } from '../graph/graph.ts';
+import { runOnSlurm } from '../slurm/run-on-slurm.ts';
+import { TASK_KINDS } from '../task-kinds.ts';
+import { assign, carryOut } from './assignment.ts';
 import { describeMachine, memoryOf } from './machine.ts';
 import type { Need, Share } from './placement.ts';
 import { withShare } from './shares.ts';
-import { runOnSlurm } from '../slurm/run-on-slurm.ts';
 import { beforeExit } from './stopping.ts';
-import { TASK_KINDS } from '../task-kinds.ts';
 
 type Stored = () => Promise<TaskRecord | undefined>;
 

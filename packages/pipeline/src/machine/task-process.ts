@@ -8,12 +8,12 @@ import { text } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { UserError } from '@threadwise/contracts';
 import { type Facts, onExit, type TaskRecord } from '@threadwise/store';
-import { failureMessage, TaskCrash } from '../run/failures.ts';
 import type { Observer } from '../observer.ts';
+import { failureMessage, TaskCrash } from '../run/failures.ts';
 import { type Order, STOPPED, type TaskEvent } from '../serve.ts';
+import { TASK_KINDS, type TaskKind } from '../task-kinds.ts';
 import { requestStop, stopping } from './stopping.ts';
 import { taskEnvironment } from './task-environment.ts';
-import { TASK_KINDS, type TaskKind } from '../task-kinds.ts';
 
 /** How long after its task this process may hear of a signal that was sent to both. */
 const OWN_SIGNAL_MS = 1000;

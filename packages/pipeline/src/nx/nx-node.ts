@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { digestJson, replaceText } from '@threadwise/store';
-import { execute, type Run } from '../run/execute.ts';
 import { CHECK, withAncestors } from '../graph/graph.ts';
+import { execute, type Run } from '../run/execute.ts';
 import type { Outcome } from '../run/outcome.ts';
 import { receiptPath } from './receipt-path.ts';
 

@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { digestJson } from '@threadwise/store';
 import type { ProjectConfiguration, TargetConfiguration } from 'nx/src/config/workspace-json-project-json';
+import { loadPipeline } from '../file/load-pipeline.ts';
 import { buildGraph } from '../graph/build-graph.ts';
 import { type Graph, type GraphNode, upToStage } from '../graph/graph.ts';
-import { loadPipeline } from '../file/load-pipeline.ts';
-import { encodeName, receiptPath } from './receipt-path.ts';
 import type { Programs } from '../programs.ts';
 import { STAGES } from '../task-kinds.ts';
 import { mayBeGlob } from '../workspace.ts';
+import { encodeName, receiptPath } from './receipt-path.ts';
 
 type Projects = Record<string, Omit<ProjectConfiguration, 'root'>>;
 

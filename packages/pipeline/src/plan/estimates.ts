@@ -1,15 +1,15 @@
 import { statSync } from 'node:fs';
 import { type Device, INPUT_STATISTICS, readJson, readTokens, SENTENCES } from '@threadwise/contracts';
 import type { TaskRecord } from '@threadwise/store';
+import { output, parseOutput, type TaskNode } from '../graph/graph.ts';
 import { readSummary } from '../run/check-data.ts';
 import type { Run } from '../run/execute.ts';
-import { output, parseOutput, type TaskNode } from '../graph/graph.ts';
 import { fileOf, type Outcomes } from '../run/outcome.ts';
+import { type InputsOf, type SettingsOf, TASK_KINDS } from '../task-kinds.ts';
 import type { LastRun } from './history.ts';
 import { measureRate } from './rate.ts';
 import type { Finding, Survey } from './survey.ts';
 import { predictionWork, trainingWork, type Work } from './tokens.ts';
-import { type InputsOf, type SettingsOf, TASK_KINDS } from '../task-kinds.ts';
 
 /** Null where nothing measured tells. */
 export interface Estimate {

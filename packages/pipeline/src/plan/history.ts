@@ -1,6 +1,6 @@
 import { readRecord, type TaskRecord } from '@threadwise/store';
-import { artifactsFolder } from '../run/artifacts.ts';
 import type { Pipeline } from '../file/load-pipeline.ts';
+import { artifactsFolder } from '../run/artifacts.ts';
 import { readManifest } from '../run/manifest.ts';
 
 /** By the id of the task. `record` is absent where the store no longer has it. */

@@ -1,16 +1,16 @@
 import { mkdir, mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { findRecord, removeAfter } from '@threadwise/store';
+import { ingests, upToStage } from '../graph/graph.ts';
 import { dataWarnings } from '../run/check-data.ts';
 import type { Run } from '../run/execute.ts';
-import { ingests, upToStage } from '../graph/graph.ts';
 import { withoutLogs } from '../run/failures.ts';
 import { storedOutcome } from '../run/outcome.ts';
+import type { Stage, TaskKind } from '../task-kinds.ts';
 import { type Estimate, estimate, type Rate } from './estimates.ts';
 import { readLastRun } from './history.ts';
 import { findMoves, type Move } from './moves.ts';
 import { type Finding, survey } from './survey.ts';
-import type { Stage, TaskKind } from '../task-kinds.ts';
 
 export interface PlannedTask extends Pick<Finding, 'state' | 'reason'>, Estimate {
   id: string;

@@ -1,11 +1,11 @@
 import { pipelineFileSchema } from '@threadwise/contracts';
 import { expect, test, vi } from 'vitest';
 import { scratchFolder } from '../../../../test/support/scratch-folder.ts';
-import type { Run } from '../run/execute.ts';
 import type { TaskNode } from '../graph/graph.ts';
 import { describeMachine } from '../machine/machine.ts';
-import { measureRate } from './rate.ts';
 import { hasRunInProgress, withShare } from '../machine/shares.ts';
+import type { Run } from '../run/execute.ts';
+import { measureRate } from './rate.ts';
 
 test('no rate is measured beside a run in progress', async () => {
   const [store, warn] = [scratchFolder(), vi.fn()];

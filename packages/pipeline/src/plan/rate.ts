@@ -12,12 +12,12 @@ import {
   writeTokens,
 } from '@threadwise/contracts';
 import { digestFile } from '@threadwise/store';
-import { bind } from '../run/bind.ts';
-import type { Run } from '../run/execute.ts';
 import { output, type TaskNode } from '../graph/graph.ts';
 import { makeTask } from '../machine/make-task.ts';
-import { fileOf, type KnownFile, type Outcomes } from '../run/outcome.ts';
 import { hasRunInProgress } from '../machine/shares.ts';
+import { bind } from '../run/bind.ts';
+import type { Run } from '../run/execute.ts';
+import { fileOf, type KnownFile, type Outcomes } from '../run/outcome.ts';
 import type { InputsOf } from '../task-kinds.ts';
 
 /** In a shorter measurement, the slow first step and the copying of the state count for too much. */

@@ -1,19 +1,19 @@
 import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import { hasBlob, isWeights, taskKey, type TaskRecord } from '@threadwise/store';
-import { assign } from '../machine/assignment.ts';
-import { bind, type Job } from '../run/bind.ts';
-import type { Run } from '../run/execute.ts';
 import { filesOf, mapFiles } from '../file-tree.ts';
 import { type GraphNode, isCheap, parseOutput, type TaskNode } from '../graph/graph.ts';
-import { lookUp } from '../sharing/look-up.ts';
+import { assign } from '../machine/assignment.ts';
 import { makeTask } from '../machine/make-task.ts';
+import { bind, type Job } from '../run/bind.ts';
+import type { Run } from '../run/execute.ts';
 import { fileOf, type Outcome, type Outcomes, SKIPPED, storedOutcome } from '../run/outcome.ts';
-import type { LastRun } from './history.ts';
-import { describeChanges, someOf } from './reasons.ts';
 import { readNode } from '../run/read-node.ts';
+import { lookUp } from '../sharing/look-up.ts';
 import { askRemote } from '../sharing/run-remote.ts';
 import { take } from '../sharing/take.ts';
+import type { LastRun } from './history.ts';
+import { describeChanges, someOf } from './reasons.ts';
 
 export interface Finding {
   node: TaskNode;

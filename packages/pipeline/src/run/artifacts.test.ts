@@ -4,8 +4,8 @@ import { pipelineFileSchema } from '@threadwise/contracts';
 import { digestFile } from '@threadwise/store';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../../test/support/scratch-folder.ts';
-import { layOutArtifacts } from './artifacts.ts';
 import type { TaskNode } from '../graph/graph.ts';
+import { layOutArtifacts } from './artifacts.ts';
 import { readEvaluated } from './manifest.ts';
 import type { Outcome } from './outcome.ts';
 

@@ -3,8 +3,8 @@ import { copyFile, rm, rmdir, utimes } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { UserError } from '@threadwise/contracts';
 import { digestFile, replaceFile } from '@threadwise/store';
-import type { GraphNode } from '../graph/graph.ts';
 import type { Pipeline } from '../file/load-pipeline.ts';
+import type { GraphNode } from '../graph/graph.ts';
 import { type Copy, isCopied, reachesResults, readCopies, readEvaluated, writeManifest } from './manifest.ts';
 import type { Outcomes } from './outcome.ts';
 

@@ -1,7 +1,7 @@
 import type { EvaluateInputs, EvaluateSettings, SubsetInputs } from '@threadwise/evaluate';
-import { identifyEncoders } from './encoders.ts';
 import { filesOf } from '../file-tree.ts';
 import { type Graph, parseOutput, type TaskNode } from '../graph/graph.ts';
+import { identifyEncoders } from './encoders.ts';
 import type { Outcomes } from './outcome.ts';
 
 /** Names the encoders, and leaves out each system that the data, or any subset of it, ruled out. */

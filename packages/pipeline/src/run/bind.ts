@@ -1,11 +1,11 @@
 import { readJson, SELECTION } from '@threadwise/contracts';
 import type { Ingredients } from '@threadwise/store';
-import { bindEvaluate } from './bind-evaluate.ts';
-import { lacking, readSummary } from './check-data.ts';
 import { filesOf, mapFiles } from '../file-tree.ts';
 import { dataOf, type Graph, type TaskNode } from '../graph/graph.ts';
-import { fileOf, type KnownFile, type Outcomes } from './outcome.ts';
 import type { Programs } from '../programs.ts';
+import { bindEvaluate } from './bind-evaluate.ts';
+import { lacking, readSummary } from './check-data.ts';
+import { fileOf, type KnownFile, type Outcomes } from './outcome.ts';
 import { provenanceOf } from './provenance.ts';
 
 /** A task with nothing left open: what its key is made of, and where its inputs lie. */

@@ -9,8 +9,8 @@ import {
 } from '@threadwise/contracts';
 import { splitProblems } from '@threadwise/ingest';
 import { type Check, CHECK, type Graph, type GraphNode, ingestOf, ingests, output } from '../graph/graph.ts';
-import { fileOf, type Outcomes } from './outcome.ts';
 import { someOf } from '../plan/reasons.ts';
+import { fileOf, type Outcomes } from './outcome.ts';
 
 const COLUMNS: Record<Feature, string> = { replies: 'parent_id', authors: 'author', times: 'time' };
 

@@ -1,14 +1,14 @@
+import type { Pipeline } from '../file/load-pipeline.ts';
+import { CHECK, type Graph, type GraphNode, ingests } from '../graph/graph.ts';
+import type { Observer } from '../observer.ts';
+import type { Programs } from '../programs.ts';
+import { STAGES } from '../task-kinds.ts';
 import { bind } from './bind.ts';
 import { dataWarnings } from './check-data.ts';
-import { CHECK, type Graph, type GraphNode, ingests } from '../graph/graph.ts';
-import type { Pipeline } from '../file/load-pipeline.ts';
-import type { Observer } from '../observer.ts';
 import { obtain } from './obtain.ts';
 import { type Outcome, type Outcomes, SKIPPED } from './outcome.ts';
-import type { Programs } from '../programs.ts';
 import { readNode } from './read-node.ts';
 import { sideBySide } from './side-by-side.ts';
-import { STAGES } from '../task-kinds.ts';
 
 export interface Run {
   pipeline: Pipeline;

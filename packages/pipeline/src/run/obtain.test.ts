@@ -4,15 +4,15 @@ import { pipelineFileSchema } from '@threadwise/contracts';
 import { openRemote, produce, readRecord, send, type TaskRecord } from '@threadwise/store';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { scratchFolder } from '../../../../test/support/scratch-folder.ts';
+import type { TaskNode } from '../graph/graph.ts';
+import { makeTask } from '../machine/make-task.ts';
+import type { Programs } from '../programs.ts';
+import { lookUp } from '../sharing/look-up.ts';
+import { outputsToShare } from '../sharing/shared-outputs.ts';
 import { bind } from './bind.ts';
 import type { Run } from './execute.ts';
-import type { TaskNode } from '../graph/graph.ts';
-import { lookUp } from '../sharing/look-up.ts';
-import { makeTask } from '../machine/make-task.ts';
 import { obtain } from './obtain.ts';
 import type { Outcome } from './outcome.ts';
-import type { Programs } from '../programs.ts';
-import { outputsToShare } from '../sharing/shared-outputs.ts';
 
 vi.mock('../machine/make-task.ts');
 

@@ -1,15 +1,15 @@
 import { hostname } from 'node:os';
 import { UserError } from '@threadwise/contracts';
 import { findRecord, hasBlob, type Origin, taskKey, type TaskRecord, writeClaim } from '@threadwise/store';
-import { bind, type Job } from './bind.ts';
-import type { Run } from './execute.ts';
 import { filesOf } from '../file-tree.ts';
-import { parseOutput, type TaskNode } from '../graph/graph.ts';
 import type { Pipeline } from '../file/load-pipeline.ts';
+import { parseOutput, type TaskNode } from '../graph/graph.ts';
 import { makeTask } from '../machine/make-task.ts';
-import { fileOf, type Outcome, type Outcomes, storedOutcome } from './outcome.ts';
 import { askRemote, warnOfOutage } from '../sharing/run-remote.ts';
 import { take, takeOutputs } from '../sharing/take.ts';
+import { bind, type Job } from './bind.ts';
+import type { Run } from './execute.ts';
+import { fileOf, type Outcome, type Outcomes, storedOutcome } from './outcome.ts';
 
 /** A task that waits, as for room in Slurm's queue, asks the remote at most this often. */
 const ASK_EVERY_MS = 30_000;

@@ -1,10 +1,10 @@
 import { compareText, type Provenance } from '@threadwise/contracts';
 import { digestJson } from '@threadwise/store';
-import { identifyEncoders } from './encoders.ts';
 import { mapFiles } from '../file-tree.ts';
 import type { Graph, Source } from '../graph/graph.ts';
-import type { Outcome, Outcomes } from './outcome.ts';
 import type { Programs } from '../programs.ts';
+import { identifyEncoders } from './encoders.ts';
+import type { Outcome, Outcomes } from './outcome.ts';
 
 export function provenanceOf(graph: Graph, outcomes: Outcomes, programs: Programs): Provenance {
   const kinds = new Set(graph.nodes.flatMap((node) => (node.type === 'task' ? [node.kind] : [])));

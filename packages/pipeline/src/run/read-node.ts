@@ -1,6 +1,6 @@
+import type { GraphNode, TaskNode } from '../graph/graph.ts';
 import { checkData } from './check-data.ts';
 import type { Run } from './execute.ts';
-import type { GraphNode, TaskNode } from '../graph/graph.ts';
 import type { Outcome, Outcomes } from './outcome.ts';
 
 /** Digests a source, or makes a check. So every command refuses what a run would refuse before it trains. */

@@ -4,12 +4,12 @@ import { maxPositions, readEncoderConfig, UserError } from '@threadwise/contract
 import { resolveEncoder } from '@threadwise/hub';
 import { locateData } from '@threadwise/ingest';
 import { filesOf } from '../file-tree.ts';
-import type { Source } from '../graph/graph.ts';
 import type { Pipeline } from '../file/load-pipeline.ts';
+import type { Source } from '../graph/graph.ts';
 import type { Observer } from '../observer.ts';
+import { absolutePath } from '../workspace.ts';
 import type { Outcome } from './outcome.ts';
 import { digestSourceFiles } from './source-digests.ts';
-import { absolutePath } from '../workspace.ts';
 
 /** Finds a source's files, downloading an encoder if need be, and digests them. */
 export async function readSource(pipeline: Pipeline, source: Source, observer: Observer): Promise<Outcome> {

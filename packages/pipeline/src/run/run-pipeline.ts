@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { readJson, RESULTS, type Results } from '@threadwise/contracts';
+import { EVALUATE, output, REPORT, upToStage } from '../graph/graph.ts';
+import type { Stage } from '../task-kinds.ts';
 import { artifactsFolder, layOutArtifacts } from './artifacts.ts';
 import { execute, type Run } from './execute.ts';
-import { EVALUATE, output, REPORT, upToStage } from '../graph/graph.ts';
 import { fileOf, type Outcome } from './outcome.ts';
-import type { Stage } from '../task-kinds.ts';
 
 export interface RunSummary {
   tasks: { id: string; stage: Stage; state: Outcome['state'] }[];

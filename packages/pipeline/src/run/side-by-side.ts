@@ -1,6 +1,6 @@
-import { mergeErrors } from './failures.ts';
 import type { GraphNode } from '../graph/graph.ts';
 import { stopping } from '../machine/stopping.ts';
+import { mergeErrors } from './failures.ts';
 
 /**
  * Visits each node as soon as those before it are done. A failure holds back only what follows from it, and all

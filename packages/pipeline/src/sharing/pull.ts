@@ -1,11 +1,11 @@
 import type { RemoteSettings } from '@threadwise/contracts';
 import { fetchRecord, findRecord, isArchive, isWeights, openArchive, openRemote } from '@threadwise/store';
-import type { Run } from '../run/execute.ts';
 import { isCheap } from '../graph/graph.ts';
+import type { Run } from '../run/execute.ts';
 import { claim, lostInputs, obtain } from '../run/obtain.ts';
+import { trace } from '../upkeep/trace.ts';
 import { isShared } from './shared-outputs.ts';
 import { take, takeOutputs } from './take.ts';
-import { trace } from '../upkeep/trace.ts';
 
 export interface Pulled {
   /** "made": a cheap task that was run here. "missing": left for the next run. */

@@ -12,8 +12,8 @@ import {
 } from '@threadwise/store';
 import pLimit from 'p-limit';
 import type { Run } from '../run/execute.ts';
-import { isShared, outputsToShare } from './shared-outputs.ts';
 import { trace } from '../upkeep/trace.ts';
+import { isShared, outputsToShare } from './shared-outputs.ts';
 
 const TASKS_AT_ONCE = 8;
 

@@ -3,10 +3,10 @@ import { join, resolve } from 'node:path';
 import { isUserError, type RemoteSettings, remoteUrlSchema, UserError } from '@threadwise/contracts';
 import { isBucket, openRemote, type Origin, RemoteFailure, replaceText, withLock } from '@threadwise/store';
 import pLimit from 'p-limit';
-import type { Run } from '../run/execute.ts';
-import { dataOf } from '../graph/graph.ts';
 import type { Pipeline } from '../file/load-pipeline.ts';
+import { dataOf } from '../graph/graph.ts';
 import { receiptPath } from '../nx/receipt-path.ts';
+import type { Run } from '../run/execute.ts';
 import { absolutePath } from '../workspace.ts';
 
 /** A remote that failed is left alone for this long. A run can take days, and then tries it again. */

@@ -2,8 +2,8 @@ import { realpathSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { digestJson, withLock } from '@threadwise/store';
 import pLimit from 'p-limit';
-import type { Run } from '../run/execute.ts';
 import { beforeExit, type Stopped, stopping } from '../machine/stopping.ts';
+import type { Run } from '../run/execute.ts';
 import { isActive, type QueuedJob, scancel, SlurmBusy, squeue } from './commands.ts';
 
 export type Queue = ReturnType<typeof openQueue>;

@@ -2,12 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { UserError } from '@threadwise/contracts';
 import { blobPath, digestJson, type Facts, recordPath, taskKey } from '@threadwise/store';
-import type { Run } from '../run/execute.ts';
 import { withAncestors } from '../graph/graph.ts';
 import { makeTask } from '../machine/make-task.ts';
+import type { Run } from '../run/execute.ts';
 import { lostInputs } from '../run/obtain.ts';
-import { trace } from './trace.ts';
 import { suggest } from '../workspace.ts';
+import { trace } from './trace.ts';
 
 export interface Recomputed {
   id: string;

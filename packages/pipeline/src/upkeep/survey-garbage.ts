@@ -7,8 +7,8 @@ import type { Run } from '../run/execute.ts';
 import { isExplained } from '../run/failures.ts';
 import { readEvaluated } from '../run/manifest.ts';
 import { workspaceName } from '../run/obtain.ts';
-import { storesOf } from './stores.ts';
 import { TASK_KINDS } from '../task-kinds.ts';
+import { storesOf } from './stores.ts';
 import { trace } from './trace.ts';
 
 const DAY_MS = 24 * 3600_000;

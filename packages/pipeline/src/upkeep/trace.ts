@@ -1,7 +1,7 @@
 import { findRecord, taskKey, type TaskRecord } from '@threadwise/store';
+import type { GraphNode, TaskNode } from '../graph/graph.ts';
 import { bind, type Job } from '../run/bind.ts';
 import type { Run } from '../run/execute.ts';
-import type { GraphNode, TaskNode } from '../graph/graph.ts';
 import { type Outcome, SKIPPED, storedOutcome } from '../run/outcome.ts';
 import { readNode } from '../run/read-node.ts';
 
