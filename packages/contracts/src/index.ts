@@ -7,6 +7,8 @@ export * from './inputs.ts';
 export * from './json-artifact.ts';
 export * from './messages.ts';
 export * from './order.ts';
+export * from './packed.ts';
+export * from './parquet-columns.ts';
 export * from './parquet-table.ts';
 export * from './predictions.ts';
 export * from './recipes.ts';

@@ -26,7 +26,7 @@ export function encodePage({ type, optional, repeated }: Field, cells: readonly 
   }
   const body = [
     ...levels.map((each) => rle.encodeValues('INT32', each, { bitWidth: 1 })),
-    type === 'UTF8' ? encodeTexts(values as string[]) : plain.encodeValues(type, values),
+    type === 'UTF8' ? encodeTexts(values as (string | Uint8Array)[]) : plain.encodeValues(type, values),
   ];
   const size = body.reduce((total, part) => total + part.length, 0);
   const count = (levels[0] ?? cells).length;
@@ -45,11 +45,13 @@ export function encodePage({ type, optional, repeated }: Field, cells: readonly 
 }
 
 /** Each text's length in four bytes, and then its UTF-8. */
-function encodeTexts(texts: readonly string[]): Buffer {
+function encodeTexts(texts: readonly (string | Uint8Array)[]): Buffer {
   const bytes = Buffer.allocUnsafe(texts.reduce((size, text) => size + 4 + Buffer.byteLength(text), 0));
   let at = 0;
   for (const text of texts) {
-    const length = bytes.write(text, at + 4);
+    let { length } = text;
+    if (typeof text === 'string') length = bytes.write(text, at + 4);
+    else bytes.set(text, at + 4);
     at = bytes.writeUInt32LE(length, at) + length;
   }
   return bytes;

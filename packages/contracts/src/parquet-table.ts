@@ -1,7 +1,13 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
-import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects } from 'hyparquet';
+import {
+  asyncBufferFromFile,
+  parquetMetadataAsync,
+  parquetReadObjects,
+  type ParquetReadOptions,
+} from 'hyparquet';
 import parquet, { type Field, type Page } from 'parquetjs-lite';
 import { checkFormat, type Format, formatTag } from './format.ts';
+import type { Undecoded } from './packed.ts';
 import { encodePage } from './parquet-page.ts';
 
 const GROUP_ROWS = 4096;
@@ -35,7 +41,7 @@ export interface ParquetTable<Row> extends Format {
 export async function writeParquet<Row extends object>(
   path: string,
   table: ParquetTable<Row>,
-  rows: Iterable<Row> | AsyncIterable<Row>,
+  rows: Iterable<Row | Undecoded<Row>> | AsyncIterable<Row>,
 ): Promise<void> {
   const fields = Object.entries(table.columns as Record<string, keyof typeof FIELDS>).map(
     ([name, column]) => [name, { ...FIELDS[column], statistics: false }] as const,
@@ -45,7 +51,7 @@ export async function writeParquet<Row extends object>(
   try {
     const write = (bytes: Buffer) => writeFileSync(file, bytes);
     const writer = new parquet.ParquetEnvelopeWriter(schema, write, undefined, 0, { pageIndex: false });
-    const group: Row[] = [];
+    const group: (Row | Undecoded<Row>)[] = [];
     const flush = () => {
       const pages = fields.map(([name, field]) => {
         const cells = group.map((row) => row[name as keyof Row]);
@@ -64,14 +70,21 @@ export async function writeParquet<Row extends object>(
 }
 
 export async function readParquet<Row>(path: string, table: ParquetTable<Row>): Promise<Row[]> {
+  const rows: Row[] = [];
+  for await (const group of readGroups(path, table, {})) for (const row of group) rows.push(row as Row);
+  return rows;
+}
+
+/** A group at a time, or the raw bytes and columns of the whole file would be held beside its rows. */
+export async function* readGroups(
+  path: string,
+  format: Format,
+  options: Pick<ParquetReadOptions, 'columns' | 'parsers'>,
+): AsyncIterable<unknown[]> {
   const file = await asyncBufferFromFile(path);
   const metadata = await parquetMetadataAsync(file);
-  checkFormat(path, metadata.key_value_metadata?.find(({ key }) => key === 'format')?.value, table);
-  // A group at a time, or the raw bytes and columns of the whole file would be held beside its rows.
-  const rows: Row[] = [];
+  checkFormat(path, metadata.key_value_metadata?.find(({ key }) => key === 'format')?.value, format);
   for (const group of metadata.row_groups) {
-    const [rowStart, rowEnd] = [rows.length, rows.length + Number(group.num_rows)];
-    for (const row of await parquetReadObjects({ file, metadata, rowStart, rowEnd })) rows.push(row as Row);
+    yield parquetReadObjects({ ...options, file, metadata: { ...metadata, row_groups: [group] } });
   }
-  return rows;
 }

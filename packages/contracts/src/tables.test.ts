@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch-folder.ts';
 import { type Item, ITEMS, type Message, MESSAGES } from './messages.ts';
+import { countRows, createPacker, textAt, type Texts } from './packed.ts';
+import { readColumns } from './parquet-columns.ts';
 import { readParquet, writeParquet } from './parquet-table.ts';
 import { PREDICTIONS } from './predictions.ts';
 import { EXAMPLES, packSequences, QUERIES, readTokens, unpackSequences, writeTokens } from './token-table.ts';
@@ -21,6 +23,16 @@ test.each([0, 1, 9000])('%i messages come back from Parquet as written', async (
   }));
   await writeParquet(path, MESSAGES, rows);
   expect(await readParquet(path, MESSAGES)).toEqual(rows);
+
+  const { parent, text, localId } = await readColumns(path, MESSAGES, ['parent', 'text', 'localId']);
+  const unpack = (texts: Texts) => Array.from({ length: countRows(texts) }, (_, row) => textAt(texts, row));
+  expect(unpack(parent)).toEqual(rows.map((row) => row.parent ?? ''));
+  expect(unpack(text)).toEqual(rows.map((row) => row.text));
+  expect([...localId]).toEqual(rows.map((row) => row.localId ?? -1));
+});
+
+test('a column past 2 GiB is refused', () => {
+  expect(() => createPacker<Int32Array>(Int32Array).append([], 0, 2 ** 29)).toThrow('over 2 GiB');
 });
 
 test('lists of numbers come back from Parquet, empty ones too', async () => {

@@ -13,6 +13,7 @@ import {
   Utf8,
 } from 'apache-arrow';
 import { checkFormat, type Format, formatTag } from './format.ts';
+import { countRows, type Packer, packTexts, textAt, type Texts } from './packed.ts';
 
 /** Sequences of token ids, end to end: sequence `i` is `tokens[offsets[i] .. offsets[i + 1]]`. */
 export interface Sequences {
@@ -27,7 +28,7 @@ export interface TokenTable<Column extends string> extends Format {
 
 export type Tokens<Column extends string> = Sequences & Record<Column, string[]>;
 
-/** Each message's text, tokenised once, without special tokens. */
+/** Each message's text, tokenised once, without special tokens. The rows are in the order of the messages'. */
 export const MESSAGE_TOKENS: TokenTable<'id'> = { kind: 'message-tokens', version: 1, column: 'id' };
 
 /** What training and selection read. Sorted by tokens, then label, so that ids and row order play no part. */
@@ -50,6 +51,11 @@ export function packSequences(sequences: readonly ArrayLike<number>[]): Sequence
   return { tokens, offsets };
 }
 
+export function packedSequences(packer: Packer<Int32Array>): Sequences {
+  const [tokens, offsets] = packer.finish();
+  return { tokens, offsets };
+}
+
 /** Views of each sequence; no token is copied. */
 export function unpackSequences({ tokens, offsets }: Sequences): Int32Array[] {
   return Array.from({ length: offsets.length - 1 }, (_, i) => tokens.subarray(offsets[i], offsets[i + 1]));
@@ -58,9 +64,11 @@ export function unpackSequences({ tokens, offsets }: Sequences): Int32Array[] {
 export async function writeTokens<Column extends string>(
   path: string,
   table: TokenTable<Column>,
-  rows: Tokens<Column>,
+  rows: Sequences & Record<Column, string[] | Texts>,
 ): Promise<void> {
-  const length = rows.offsets.length - 1;
+  const length = countRows(rows);
+  const column: string[] | Texts = rows[table.column];
+  const texts = Array.isArray(column) ? packTexts(column) : column;
   const list = new List(new Field('item', new Int32()));
   const fields = [new Field('tokens', list), new Field(table.column, new Utf8())];
   const children = [
@@ -70,7 +78,7 @@ export async function writeTokens<Column extends string>(
       valueOffsets: rows.offsets,
       child: makeData({ type: new Int32(), data: rows.tokens }),
     }),
-    encodeTexts(rows[table.column]),
+    makeData({ type: new Utf8(), length, valueOffsets: texts.offsets, data: texts.bytes }),
   ];
   const schema = new Schema(fields, new Map([['format', formatTag(table)]]));
   const batch = new RecordBatch(schema, makeData({ type: new Struct(fields), length, children }));
@@ -82,28 +90,23 @@ export async function readTokens<Column extends string>(
   path: string,
   table: TokenTable<Column>,
 ): Promise<Tokens<Column>> {
+  const { texts, ...sequences } = await readPackedTokens(path, table);
+  const column = Array.from({ length: countRows(sequences) }, (_, row) => textAt(texts, row));
+  return { ...sequences, [table.column]: column } as Tokens<Column>;
+}
+
+/** `readTokens`, with the text column left as it is in the file. */
+export async function readPackedTokens(
+  path: string,
+  table: TokenTable<string>,
+): Promise<Sequences & { texts: Texts }> {
   const arrow = tableFromIPC(await readFile(path));
   checkFormat(path, arrow.schema.metadata.get('format'), table);
+  const offsetsOf = ({ valueOffsets }: Data) =>
+    arrow.numRows === 0 ? Int32Array.of(0) : (valueOffsets as Int32Array).subarray(0, arrow.numRows + 1);
   const list = arrow.getChild('tokens')!.data[0]!;
-  const offsets =
-    arrow.numRows === 0 ? Int32Array.of(0) : (list.valueOffsets as Int32Array).subarray(0, arrow.numRows + 1);
+  const column = arrow.getChild(table.column)!.data[0] as Data<Utf8>;
+  const offsets = offsetsOf(list);
   const tokens = (list.children[0]!.values as Int32Array).subarray(0, offsets.at(-1));
-  return {
-    tokens,
-    offsets,
-    [table.column]: decodeTexts(arrow.getChild(table.column)!.data[0] as Data<Utf8>),
-  } as Tokens<Column>;
-}
-
-/** Arrow's own builder makes an array for each text. */
-function encodeTexts(texts: readonly string[]): Data<Utf8> {
-  const data = Buffer.alloc(texts.reduce((size, text) => size + Buffer.byteLength(text), 0));
-  const valueOffsets = new Int32Array(texts.length + 1);
-  texts.forEach((text, i) => (valueOffsets[i + 1] = valueOffsets[i]! + data.write(text, valueOffsets[i]!)));
-  return makeData({ type: new Utf8(), length: texts.length, valueOffsets, data });
-}
-
-function decodeTexts({ length, values, valueOffsets }: Data<Utf8>): string[] {
-  const bytes = Buffer.from(values.buffer, values.byteOffset, values.byteLength);
-  return Array.from({ length }, (_, i) => bytes.toString('utf8', valueOffsets[i], valueOffsets[i + 1]));
+  return { tokens, offsets, texts: { bytes: column.values, offsets: offsetsOf(column) } };
 }

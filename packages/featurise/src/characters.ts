@@ -1,7 +1,18 @@
 import { join } from 'node:path';
-import { bySplit, codePoints, INPUT_STATISTICS, SPLITS, type Task, writeJson } from '@threadwise/contracts';
+import {
+  bySplit,
+  codePoints,
+  createPacker,
+  INPUT_STATISTICS,
+  packedSequences,
+  SPLITS,
+  type Task,
+  textAt,
+  writeJson,
+} from '@threadwise/contracts';
+import { readPackedForest } from './packed-forest.ts';
 import { sampleThreads } from './sample.ts';
-import { emptyStatistics, type ForestFiles, readForest, writeSequences } from './split-files.ts';
+import { emptyStatistics, type ForestFiles, writeSequences } from './split-files.ts';
 
 export interface CharactersSettings {
   /** The share of training items to keep, in whole threads; 1 keeps all. */
@@ -15,18 +26,18 @@ export const characters: Task<CharactersSettings, CharactersInputs> = async ({ t
   const splits = bySplit(emptyStatistics);
   for (const split of SPLITS) {
     const { messages, items } = sampleThreads(
-      await readForest(inputs, split),
+      await readPackedForest(inputs, split),
       split === 'train' ? trainShare : 1,
     );
-    const texts = new Map(messages.map(({ id, text }) => [id, text]));
-    const sequences = items.map(({ id, label, message }) => ({
-      id,
-      label,
-      tokens: codePoints(texts.get(message)!),
-    }));
-    await writeSequences(out, split, sequences);
-    splits[split].items = sequences.length;
-    splits[split].tokens = sequences.reduce((count, { tokens }) => count + tokens.length, 0);
+    const packer = createPacker<Int32Array>(Int32Array);
+    for (const message of items.message) {
+      packer.append(codePoints(textAt(messages.text, message)));
+      packer.endRow();
+    }
+    const sequences = packedSequences(packer);
+    await writeSequences(out, split, sequences, items);
+    splits[split].items = items.message.length;
+    splits[split].tokens = sequences.tokens.length;
   }
   await writeJson(join(out, 'statistics.json'), INPUT_STATISTICS, { splits });
 };

@@ -3,29 +3,24 @@ import {
   bySplit,
   INPUT_STATISTICS,
   MESSAGE_TOKENS,
-  readTokens,
+  readPackedTokens,
   RENDERED,
   type Rendered,
   type Split,
   SPLITS,
   type Task,
-  unpackSequences,
+  type Undecoded,
   writeJson,
   writeParquet,
   type TokenizerFiles,
 } from '@threadwise/contracts';
 import type { RenderSettings } from './fit.ts';
 import { checkInput, featuresOf } from './layouts.ts';
-import { createRenderer, type RenderedItem } from './renderer.ts';
+import { readPackedForest } from './packed-forest.ts';
+import { type RenderedItem, renderForest } from './renderer.ts';
 import { sampleThreads } from './sample.ts';
-import {
-  emptyStatistics,
-  type ForestFiles,
-  readForest,
-  type Sequence,
-  type SplitStatistics,
-  writeSequences,
-} from './split-files.ts';
+import { emptyStatistics, type ForestFiles, type SplitStatistics, writeSequences } from './split-files.ts';
+import { loadTokenizer } from './tokenizer.ts';
 
 const ITEMS_A_REPORT = 5000;
 
@@ -41,47 +36,37 @@ export interface FeaturiseInputs extends TokenizerFiles, ForestFiles {
 /** Writes one input's <split>.arrow for the model, rendered.<split>.parquet for people, and statistics.json. */
 export const featurise: Task<FeaturiseSettings, FeaturiseInputs> = async (settings, inputs, out, context) => {
   const forests = {
-    train: await readForest(inputs, 'train'),
-    validation: await readForest(inputs, 'validation'),
-    test: await readForest(inputs, 'test'),
+    train: await readPackedForest(inputs, 'train'),
+    validation: await readPackedForest(inputs, 'validation'),
+    test: await readPackedForest(inputs, 'test'),
   };
-  checkInput(
-    settings.input,
-    settings.control,
-    featuresOf(SPLITS.flatMap((split) => forests[split].messages)),
-  );
+  checkInput(settings.input, settings.control, featuresOf(Object.values(forests)));
   forests.train = sampleThreads(forests.train, settings.trainShare);
 
-  const render = await createRenderer(inputs, settings);
+  const tokenizer = await loadTokenizer(inputs);
   const splits = bySplit(emptyStatistics);
   for (const split of SPLITS) {
-    const items = await render(forests[split], split, await readMessageTokens(inputs.tokens[split]));
-    const total = forests[split].items.length;
-    const sequences: Sequence[] = [];
-    // Texts are the bulk of the output, so each is written as it is made and only the tokens are kept.
-    function* rows(): Iterable<Rendered> {
-      for (const item of items) {
-        const { id, label, text, tokens } = item;
-        const done = sequences.push({ id, label, tokens });
+    const forest = forests[split];
+    const messageTokens = await readPackedTokens(inputs.tokens[split], MESSAGE_TOKENS);
+    const { sequences, items } = await renderForest(tokenizer, settings, forest, split, messageTokens);
+    const total = forest.items.message.length;
+    function* rows(): Iterable<Undecoded<Rendered>> {
+      for (const item of items()) {
+        tally(splits[split], item);
+        const done = splits[split].items;
         if (done % ITEMS_A_REPORT === 0 || done === total) {
           context.progress({ activity: `rendering ${split}`, unit: 'item', done, total });
         }
-        tally(splits[split], item);
-        yield { id, label, text, tokenCount: tokens.length };
+        yield { id: item.id, label: item.label, text: item.text, tokenCount: item.tokens.length };
       }
     }
     await writeParquet(join(out, `rendered.${split}.parquet`), RENDERED, rows());
-    await writeSequences(out, split, sequences);
+    await writeSequences(out, split, sequences, forest.items);
   }
   await writeJson(join(out, 'statistics.json'), INPUT_STATISTICS, { splits });
 };
 
-async function readMessageTokens(path: string): Promise<Map<string, Int32Array>> {
-  const table = await readTokens(path, MESSAGE_TOKENS);
-  return new Map(unpackSequences(table).map((tokens, i) => [table.id[i]!, tokens]));
-}
-
-function tally(statistics: SplitStatistics, item: RenderedItem): void {
+function tally(statistics: SplitStatistics, item: Undecoded<RenderedItem>): void {
   statistics.items++;
   statistics.tokens += item.tokens.length;
   if (item.shortened) statistics.shortened++;

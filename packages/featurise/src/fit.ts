@@ -1,18 +1,18 @@
 import {
   type Control,
-  type Forest,
   type Input,
-  type Item,
+  lengthAt,
+  type Sequences,
   type Split,
+  textAt,
   UserError,
 } from '@threadwise/contracts';
 import { LAYOUTS, SHUFFLED } from './layouts.ts';
+import { type PackedForest, rootsOf } from './packed-forest.ts';
 import { encodePrefixes } from './prefixes.ts';
 import { drawDonors } from './shuffle.ts';
-import type { Piece, Tokenizer } from './tokenizer.ts';
+import { FRAME, type Pieces, type Tokenizer } from './tokenizer.ts';
 import { type Block, dropClaims, shorten } from './truncation.ts';
-
-const NO_TEXT: Piece = { text: '', tokens: new Int32Array(0) };
 
 export interface RenderSettings {
   input: Input;
@@ -22,92 +22,84 @@ export interface RenderSettings {
 }
 
 export interface Claim extends Block {
-  prefixes: Piece[];
-  body: Piece;
-}
-
-/** A message with its claim, which is made once for all the chains through it. */
-interface Link {
-  claim: Claim;
-  depth: number;
-  parent: Link | undefined;
-  /** Undefined for the initial claim itself. */
-  initial: Link | undefined;
+  message: number;
+  /** The message that a shuffled prefix comes from, at the same depth in another chain. */
+  donor: number;
 }
 
 /** An item's claims that are kept, each with the `length` of text that fits. */
 export interface Fitted {
-  item: Item;
   kept: Claim[];
   claims: number;
+  shortened: boolean;
 }
 
-/** Returns the function that decides which claims an item's input holds, and how much of each text. */
+export interface Fitter {
+  /** Decides which claims the input of the item in a row holds, and how much of each text. */
+  fit: (item: number) => Fitted;
+  /** For each kind that the input shows, the prefixes and the row of a claim's. */
+  prefixes: { pieces: Pieces; rowOf: (message: number, donor: number) => number }[];
+}
+
+/** `bodies` has the tokens of each message's text. */
 export async function createFitter(
   tokenizer: Tokenizer,
   { input, control, maxTokens }: RenderSettings,
-  forest: Forest,
+  forest: PackedForest,
   split: Split,
-  tokens: ReadonlyMap<string, Int32Array>,
-): Promise<(item: Item) => Fitted> {
+  bodies: Sequences,
+): Promise<Fitter> {
+  const { parent, depth } = forest.messages;
   const layout = LAYOUTS[input];
   const shuffled = control && SHUFFLED[control];
   const donors = shuffled && drawDonors(forest, split, layout.prefixes);
-  const prefixers = await Promise.all(
-    layout.prefixes.map((kind) => encodePrefixes(tokenizer, kind, forest.messages)),
-  );
-  const { start, separator, end } = tokenizer.frame;
+  const prefixes: Fitter['prefixes'] = [];
+  for (const kind of layout.prefixes) {
+    const { pieces, rows } = await encodePrefixes(tokenizer, kind, forest);
+    prefixes.push({ pieces, rowOf: (message, donor) => rows[kind === shuffled ? donor : message]! });
+  }
+  const framing = (row: number) => lengthAt(tokenizer.frame.sequences, row);
+  const separator = framing(FRAME.separator);
   const limit = Math.min(maxTokens, tokenizer.maxPositions);
   // Every block is charged a separator, and the last has none.
-  const budget = limit - start.tokens.length - end.tokens.length + separator.tokens.length;
+  const budget = limit - framing(FRAME.start) - framing(FRAME.end) + separator;
+  const roots = rootsOf(forest);
 
-  function claimOf(prefixes: Piece[], body: Piece): Claim {
-    const fixed = prefixes.reduce((count, prefix) => count + prefix.tokens.length, separator.tokens.length);
-    return { prefixes, body, fixed, length: body.tokens.length };
+  function claimAt(message: number, donor: number): Claim {
+    let fixed = separator;
+    for (const { pieces, rowOf } of prefixes) fixed += lengthAt(pieces.sequences, rowOf(message, donor));
+    return { message, donor, fixed, length: lengthAt(bodies, message) };
   }
 
-  const links = new Map<string | null, Link>();
-  for (const message of forest.messages) {
-    const body = control === 'no-text' ? NO_TEXT : { text: message.text, tokens: tokens.get(message.id)! };
-    const prefixes = prefixers.map((prefixOf) => prefixOf(message));
-    const parent = links.get(message.parent);
-    const initial = parent?.initial ?? parent;
-    links.set(message.id, { claim: claimOf(prefixes, body), depth: message.depth, parent, initial });
+  function* backwards(message: number, donor: number, count: number): Iterable<Claim> {
+    for (let i = 0; i < count; i++, message = parent[message]!, donor = parent[donor]!) {
+      yield claimAt(message, donor);
+    }
   }
 
-  /** A shuffled prefix comes from `donor`, at the same depth in another chain. */
-  function claimAt({ claim }: Link, donor: Link): Claim {
-    if (!shuffled) return claim;
-    const place = layout.prefixes.indexOf(shuffled);
-    return claimOf(claim.prefixes.with(place, donor.claim.prefixes[place]!), claim.body);
-  }
-
-  function* backwards(link: Link, donor: Link, count: number): Iterable<Claim> {
-    for (let i = 0; i < count; i++, link = link.parent!, donor = donor.parent!) yield claimAt(link, donor);
-  }
-
-  return (item) => {
-    const target = links.get(item.message)!;
-    const donor = donors ? links.get(donors.get(item)!.message)! : target;
-    const claims = Math.min(layout.claims, target.depth + 1);
+  function fit(item: number): Fitted {
+    const target = forest.items.message[item]!;
+    const donor = donors ? forest.items.message[donors[item]!]! : target;
+    const claims = Math.min(layout.claims, depth[target]! + 1);
     const kept =
-      claims > target.depth
-        ? dropClaims(
-            claimAt(target.initial ?? target, donor.initial ?? donor),
-            backwards(target, donor, target.depth),
-            budget,
-          )
+      claims > depth[target]!
+        ? dropClaims(claimAt(roots[target]!, roots[donor]!), backwards(target, donor, claims - 1), budget)
         : [...backwards(target, donor, claims)].reverse();
 
     const room = kept.reduce((left, claim) => left - claim.fixed, budget);
     if (room < 0) {
       throw new UserError(
-        `The input ${input} cannot fit in ${limit} tokens: the prefixes and separators of item ${item.id} ` +
-          `alone take ${limit - room}. Raise maxTokens; this encoder reads up to ${tokenizer.maxPositions}.`,
+        `The input ${input} cannot fit in ${limit} tokens: the prefixes and separators of item ` +
+          `${textAt(forest.items.id, item)} alone take ${limit - room}. Raise maxTokens; this encoder reads up to ` +
+          `${tokenizer.maxPositions}.`,
       );
     }
-    const lengths = kept.map((claim) => claim.length);
-    if (lengths.reduce((sum, length) => sum + length) <= room) return { item, kept, claims };
-    return { item, kept: shorten(lengths, room).map((length, i) => ({ ...kept[i]!, length })), claims };
-  };
+    const shortened = kept.reduce((sum, claim) => sum + claim.length, 0) > room;
+    if (shortened) {
+      const lengths = kept.map((claim) => claim.length);
+      shorten(lengths, room).forEach((length, i) => (kept[i]!.length = length));
+    }
+    return { kept, claims, shortened };
+  }
+  return { fit, prefixes };
 }

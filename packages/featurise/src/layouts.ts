@@ -4,9 +4,9 @@ import {
   type Input,
   INPUT_NEEDS,
   INPUTS,
-  type Message,
   UserError,
 } from '@threadwise/contracts';
+import type { PackedForest } from './packed-forest.ts';
 
 /** The kinds of prefix, named after the feature of the data that each shows. */
 export type PrefixKind = Exclude<Feature, 'replies'>;
@@ -35,11 +35,12 @@ export const SHUFFLED: Record<Control, PrefixKind | null> = {
 
 const COLUMNS: Record<Feature, string> = { replies: 'parent_id', authors: 'author', times: 'time' };
 
-export function featuresOf(messages: readonly Message[]): Feature[] {
+export function featuresOf(forests: readonly PackedForest[]): Feature[] {
+  const all = forests.map(({ messages }) => messages);
   const features: Feature[] = [];
-  if (messages.some((message) => message.parent !== null)) features.push('replies');
-  if (messages.every((message) => message.localId !== null)) features.push('authors');
-  if (messages.every((message) => message.minutes !== null)) features.push('times');
+  if (all.some(({ parent }) => parent.some((row) => row >= 0))) features.push('replies');
+  if (all.every(({ localId }) => !localId.includes(-1))) features.push('authors');
+  if (all.every(({ minutes }) => !minutes.includes(-1))) features.push('times');
   return features;
 }
 

@@ -1,6 +1,7 @@
-import type { Message } from '@threadwise/contracts';
+import { createPacker, packedSequences, packTexts } from '@threadwise/contracts';
 import type { PrefixKind } from './layouts.ts';
-import type { Marker, Piece, Tokenizer } from './tokenizer.ts';
+import type { PackedForest } from './packed-forest.ts';
+import type { Marker, Pieces, Tokenizer } from './tokenizer.ts';
 
 interface Prefix {
   field: 'minutes' | 'localId';
@@ -14,26 +15,35 @@ export const PREFIXES: Record<PrefixKind, Prefix> = {
   authors: { field: 'localId', open: '<o>', close: '</o>', phrase: (localId) => `${ordinal(localId)} user` },
 };
 
-/** Tokenises each distinct prefix of one kind once, and returns the look-up. */
+/** The distinct prefixes of one kind, and for each message the row of its own. */
+export interface Prefixes {
+  pieces: Pieces;
+  rows: Int32Array;
+}
+
 export async function encodePrefixes(
   tokenizer: Tokenizer,
   kind: PrefixKind,
-  messages: readonly Message[],
-): Promise<(message: Message) => Piece> {
+  { messages }: PackedForest,
+): Promise<Prefixes> {
   const { field, open, close, phrase } = PREFIXES[kind];
-  const values = [...new Set(messages.map((message) => message[field]!))];
-  const phrases = values.map(phrase);
-  const encoded = await tokenizer.encode(phrases);
-  const pieces = new Map(
-    values.map((value, i) => [
-      value,
-      {
-        text: open + phrases[i]! + close,
-        tokens: Int32Array.of(tokenizer.markerId(open), ...encoded[i]!, tokenizer.markerId(close)),
-      },
-    ]),
-  );
-  return (message) => pieces.get(message[field]!)!;
+  const distinct = new Map<number, number>();
+  const rows = messages[field].map((value) => {
+    if (!distinct.has(value)) distinct.set(value, distinct.size);
+    return distinct.get(value)!;
+  });
+  const phrases = Array.from(distinct.keys(), phrase);
+  const { tokens, offsets } = await tokenizer.encode(packTexts(phrases));
+  const markers = Int32Array.of(tokenizer.markerId(open), tokenizer.markerId(close));
+  const marked = createPacker<Int32Array>(Int32Array);
+  for (let row = 0; row < phrases.length; row++) {
+    marked.append(markers, 0, 1);
+    marked.append(tokens, offsets[row], offsets[row + 1]);
+    marked.append(markers, 1, 2);
+    marked.endRow();
+  }
+  const texts = packTexts(phrases.map((text) => open + text + close));
+  return { pieces: { texts, sequences: packedSequences(marked) }, rows };
 }
 
 /** Units stay plural, as in the paper: "after 1 days". */

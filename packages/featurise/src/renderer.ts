@@ -1,8 +1,26 @@
-import type { Forest, Message, Split } from '@threadwise/contracts';
-import { type Claim, createFitter, type Fitted, type RenderSettings } from './fit.ts';
+import {
+  bytesAt,
+  countRows,
+  createPacker,
+  decodeText,
+  type Forest,
+  lengthAt,
+  packedSequences,
+  packedTexts,
+  type Sequences,
+  type Split,
+  type Texts,
+  type Undecoded,
+} from '@threadwise/contracts';
+import { createFitter, type Fitted, type RenderSettings } from './fit.ts';
 import { checkInput, featuresOf } from './layouts.ts';
-import { tokenArena } from './token-arena.ts';
-import { loadTokenizer, type Piece, type Tokenizer, type TokenizerSource } from './tokenizer.ts';
+import { type PackedForest, packForest } from './packed-forest.ts';
+import { FRAME, loadTokenizer, type Pieces, type Tokenizer, type TokenizerSource } from './tokenizer.ts';
+
+/** Items whose texts share a buffer. */
+const BATCH_SIZE = 256;
+/** U+FFFD, for the part of a character that the last token of a shortened text holds. */
+const PART_OF_CHARACTER = Uint8Array.of(0xef, 0xbf, 0xbd);
 
 export interface RenderedItem {
   id: string;
@@ -16,78 +34,119 @@ export interface RenderedItem {
   shortened: boolean;
 }
 
-/** Renders a forest's items, in their order. Without `messageTokens`, by id, it tokenises the messages itself. */
-export type Renderer = (
-  forest: Forest,
-  split: Split,
-  messageTokens?: ReadonlyMap<string, Int32Array>,
-) => Promise<Iterable<RenderedItem>>;
+/** Renders a forest's items, in their order. */
+export type Renderer = (forest: Forest, split: Split) => Promise<Iterable<RenderedItem>>;
+
+export interface Rendering {
+  /** Each item's tokens. */
+  sequences: Sequences;
+  /** Texts are the bulk of a rendering, so they are made as they are read. */
+  items: () => Iterable<Undecoded<RenderedItem>>;
+}
 
 export async function createRenderer(files: TokenizerSource, settings: RenderSettings): Promise<Renderer> {
   const tokenizer = await loadTokenizer(files);
-  return async (forest, split, messageTokens) => {
+  return async (forest, split) => {
+    const packed = packForest(forest);
     // A forest of initial claims alone is no fault here: other splits may have the replies.
-    checkInput(settings.input, settings.control, ['replies', ...featuresOf(forest.messages)]);
-    const tokens = messageTokens ?? (await tokeniseMessages(tokenizer, forest.messages));
-    const fitted = forest.items.map(await createFitter(tokenizer, settings, forest, split, tokens));
-
-    const beginnings = new Map<Piece, (count: number) => string>();
-    for (const { kept } of fitted) {
-      for (const { body } of kept.filter(isShortened)) {
-        if (!beginnings.has(body)) beginnings.set(body, await tokenizer.beginnings(body.text));
-      }
-    }
-    const cut = ({ body, length }: Claim): Piece => ({
-      text: beginnings.get(body)!(length),
-      tokens: body.tokens.subarray(0, length),
-    });
+    checkInput(settings.input, settings.control, ['replies', ...featuresOf([packed])]);
+    const messageTokens = await tokenizer.encode(packed.messages.text);
+    const { items } = await renderForest(tokenizer, settings, packed, split, messageTokens);
     return {
       *[Symbol.iterator]() {
-        const allocate = tokenArena();
-        for (const each of fitted) yield assemble(each, tokenizer.frame, cut, allocate);
+        let row = 0;
+        for (const item of items()) {
+          const { id, label } = forest.items[row++]!;
+          yield { ...item, id, label, text: decodeText(item.text) };
+        }
       },
     };
   };
 }
 
-async function tokeniseMessages(tokenizer: Tokenizer, messages: readonly Message[]) {
-  const sequences = await tokenizer.encode(messages.map((message) => message.text));
-  return new Map(messages.map((message, i) => [message.id, sequences[i]!]));
-}
+export async function renderForest(
+  tokenizer: Tokenizer,
+  settings: RenderSettings,
+  forest: PackedForest,
+  split: Split,
+  messageTokens: Sequences,
+): Promise<Rendering> {
+  const { frame } = tokenizer;
+  const { text } = forest.messages;
+  const bodies =
+    settings.control === 'no-text' ? blanks(countRows(text)) : { texts: text, sequences: messageTokens };
+  const { fit, prefixes } = await createFitter(tokenizer, settings, forest, split, bodies.sequences);
+  const count = forest.items.message.length;
 
-function assemble(
-  { item, kept, claims }: Fitted,
-  { start, separator, end }: Tokenizer['frame'],
-  cut: (claim: Claim) => Piece,
-  allocate: (length: number) => Int32Array,
-): RenderedItem {
-  // Each claim counts a separator, and the last has none.
-  const framing = start.tokens.length + end.tokens.length - separator.tokens.length;
-  const tokens = allocate(kept.reduce((count, claim) => count + claim.fixed + claim.length, framing));
-  let text = '';
-  let at = 0;
-  const append = (piece: Piece) => {
-    text += piece.text;
-    // Faster than `set` for so few.
-    for (let i = 0, from = piece.tokens; i < from.length; i++) tokens[at++] = from[i]!;
-  };
-  for (const claim of kept) {
-    append(at === 0 ? start : separator);
-    for (const prefix of claim.prefixes) append(prefix);
-    append(isShortened(claim) ? cut(claim) : claim.body);
+  /** Goes through an input in order. A text of which only the first `length` tokens fit goes to `part`. */
+  function walk(
+    { kept }: Fitted,
+    whole: (pieces: Pieces, row: number) => void,
+    part: (message: number, length: number) => void,
+  ): void {
+    kept.forEach(({ message, donor, length }, i) => {
+      whole(frame, i === 0 ? FRAME.start : FRAME.separator);
+      for (const { pieces, rowOf } of prefixes) whole(pieces, rowOf(message, donor));
+      if (length < lengthAt(bodies.sequences, message)) part(message, length);
+      else whole(bodies, message);
+    });
+    whole(frame, FRAME.end);
   }
-  append(end);
-  return {
-    id: item.id,
-    label: item.label,
-    text,
-    tokens,
-    claims,
-    claimsDropped: claims - kept.length,
-    shortened: kept.some(isShortened),
+
+  /** From each message that some input shortens to its row of `cuts`. */
+  const cutRows = new Map<number, number>();
+  const packer = createPacker<Int32Array>(Int32Array);
+  const addTokens = ({ sequences: { tokens, offsets } }: Pieces, row: number) =>
+    packer.append(tokens, offsets[row], offsets[row + 1]);
+  const addFirstTokens = (message: number, length: number) => {
+    const from = bodies.sequences.offsets[message]!;
+    packer.append(bodies.sequences.tokens, from, from + length);
+    if (!cutRows.has(message)) cutRows.set(message, cutRows.size);
   };
+  for (let item = 0; item < count; item++) {
+    walk(fit(item), addTokens, addFirstTokens);
+    packer.endRow();
+  }
+  const sequences = packedSequences(packer);
+  const cuts = await tokenizer.cuts(text, [...cutRows.keys()]);
+
+  function spell(batch: Fitted[], expected: number): Texts {
+    const spelt = createPacker<Uint8Array>(Uint8Array, expected);
+    const addText = ({ texts: { bytes, offsets } }: Pieces, row: number) =>
+      spelt.append(bytes, offsets[row], offsets[row + 1]);
+    const addBeginning = (message: number, length: number) => {
+      const cut = cuts.tokens[cuts.offsets[cutRows.get(message)!]! + length]!;
+      spelt.append(bytesAt(text, message), 0, cut < 0 ? ~cut : cut);
+      if (cut < 0) spelt.append(PART_OF_CHARACTER);
+    };
+    for (const fitted of batch) {
+      walk(fitted, addText, addBeginning);
+      spelt.endRow();
+    }
+    return packedTexts(spelt);
+  }
+
+  function* items(): Iterable<Undecoded<RenderedItem>> {
+    const { tokens, offsets } = sequences;
+    for (let first = 0; first < count; first += BATCH_SIZE) {
+      const batch = Array.from({ length: Math.min(BATCH_SIZE, count - first) }, (_, i) => fit(first + i));
+      // A token spells four or five bytes.
+      const texts = spell(batch, 6 * (offsets[first + batch.length]! - offsets[first]!));
+      yield* batch.map(({ kept, claims, shortened }, i) => ({
+        id: bytesAt(forest.items.id, first + i),
+        label: bytesAt(forest.items.label, first + i),
+        text: bytesAt(texts, i),
+        tokens: tokens.subarray(offsets[first + i], offsets[first + i + 1]),
+        claims,
+        claimsDropped: claims - kept.length,
+        shortened,
+      }));
+    }
+  }
+  return { sequences, items };
 }
 
-function isShortened(claim: Claim): boolean {
-  return claim.length < claim.body.tokens.length;
+function blanks(count: number): Pieces {
+  const offsets = new Int32Array(count + 1);
+  return { texts: { bytes: new Uint8Array(0), offsets }, sequences: { tokens: new Int32Array(0), offsets } };
 }

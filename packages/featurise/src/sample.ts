@@ -1,39 +1,51 @@
 import { createHash } from 'node:crypto';
-import { compareText, type Forest } from '@threadwise/contracts';
+import { compareText, selectTexts, textAt } from '@threadwise/contracts';
+import { type PackedForest, rootsOf } from './packed-forest.ts';
+
+/** The forest with only the items of `sampleItems`. Its messages stay, and so keep their rows. */
+export function sampleThreads(forest: PackedForest, share: number): PackedForest {
+  if (share >= 1) return forest;
+  const rows = sampleItems(forest, share);
+  const { id, label, message } = forest.items;
+  return {
+    messages: forest.messages,
+    items: {
+      id: selectTexts(id, rows),
+      label: selectTexts(label, rows),
+      message: Int32Array.from(rows, (row) => message[row]!),
+    },
+  };
+}
 
 /**
- * The first whole threads, in a fixed order, that hold at least `share` of the items. So each sample contains
- * every smaller one. The order is that of the hash of the initial claim's text; threads that open alike are
- * ordered by their other texts.
+ * The items' rows in the first whole threads, in a fixed order, that hold at least `share` of the items. So each
+ * sample contains every smaller one. The order is that of the hash of the initial claim's text; threads that open alike
+ * are ordered by their other texts.
  */
-export function sampleThreads(forest: Forest, share: number): Forest {
-  if (share >= 1) return forest;
-  const threads = new Map<string, { id: string; opening: string; texts: string[]; items: number }>();
-  const threadOf = new Map<string, string>();
-  for (const { id, thread, text } of forest.messages) {
-    if (id === thread) threads.set(id, { id, opening: digest(text), texts: [], items: 0 });
-    else threads.get(thread)!.texts.push(text);
-    threadOf.set(id, thread);
-  }
-  for (const item of forest.items) threads.get(threadOf.get(item.message)!)!.items++;
+export function sampleItems(forest: PackedForest, share: number): number[] {
+  const { id, text } = forest.messages;
+  const { items } = forest;
+  const threads = new Map<number, { replies: number[]; items: number }>();
+  const rootOf = rootsOf(forest);
+  rootOf.forEach((root, row) => {
+    if (root === row) threads.set(row, { replies: [], items: 0 });
+    else threads.get(root)!.replies.push(row);
+  });
+  for (const message of items.message) threads.get(rootOf[message]!)!.items++;
 
-  const ordered = Array.from(threads.values(), ({ id, opening, texts, items }) => ({
-    id,
-    items,
-    key: opening + digest(JSON.stringify(texts.sort(compareText))),
-  })).sort((a, b) => compareText(a.key, b.key) || compareText(a.id, b.id));
+  const ordered = Array.from(threads, ([root, { replies, items }]) => {
+    const texts = replies.map((row) => textAt(text, row)).sort(compareText);
+    return { root, items, key: digest(textAt(text, root)) + digest(JSON.stringify(texts)) };
+  }).sort((a, b) => compareText(a.key, b.key) || compareText(textAt(id, a.root), textAt(id, b.root)));
 
-  const chosen = new Set<string>();
+  const chosen = new Set<number>();
   let taken = 0;
-  for (const { id, items } of ordered) {
-    if (taken / forest.items.length >= share) break;
-    chosen.add(id);
-    taken += items;
+  for (const thread of ordered) {
+    if (taken / items.message.length >= share) break;
+    chosen.add(thread.root);
+    taken += thread.items;
   }
-  return {
-    messages: forest.messages.filter((message) => chosen.has(message.thread)),
-    items: forest.items.filter((item) => chosen.has(threadOf.get(item.message)!)),
-  };
+  return [...items.message.keys()].filter((row) => chosen.has(rootOf[items.message[row]!]!));
 }
 
 function digest(text: string): string {

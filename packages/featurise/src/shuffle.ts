@@ -1,40 +1,51 @@
 import { createHash } from 'node:crypto';
-import { compareText, type Forest, type Item, type Split } from '@threadwise/contracts';
+import { compareText, type Split, textAt } from '@threadwise/contracts';
 import { createRandom } from '@threadwise/random';
 import type { PrefixKind } from './layouts.ts';
+import type { PackedForest } from './packed-forest.ts';
 import { PREFIXES } from './prefixes.ts';
 
+const DIGEST_BYTES = 32;
+
 /**
- * Gives each item a donor: another item with a chain of the same length, unless it is alone in its length.
+ * Gives each item a donor, by row: another item with a chain of the same length, unless it is alone in its length.
  * Each item is a donor once. The draw depends only on what the input shows, `prefixes` and texts, so an edit
  * that the input does not show, a new id or another row order leaves it as it is.
  */
-export function drawDonors(forest: Forest, split: Split, prefixes: readonly PrefixKind[]): Map<Item, Item> {
-  const chains = new Map<string | null, { depth: number; digest: string }>();
-  for (const message of forest.messages) {
-    const shown = prefixes.map((kind) => message[PREFIXES[kind].field]);
-    const content = JSON.stringify([chains.get(message.parent)?.digest, shown, message.text]);
-    chains.set(message.id, {
-      depth: message.depth,
-      digest: createHash('sha256').update(content).digest('hex'),
-    });
-  }
+export function drawDonors(
+  { messages, items }: PackedForest,
+  split: Split,
+  prefixes: readonly PrefixKind[],
+): Int32Array {
+  const digests = Buffer.alloc(messages.parent.length * DIGEST_BYTES);
+  const digestOf = (row: number) => digests.toString('hex', row * DIGEST_BYTES, (row + 1) * DIGEST_BYTES);
+  messages.parent.forEach((parent, row) => {
+    const shown = prefixes.map((kind) => messages[PREFIXES[kind].field][row]);
+    const content = JSON.stringify([parent < 0 ? null : digestOf(parent), shown, textAt(messages.text, row)]);
+    digests.set(createHash('sha256').update(content).digest(), row * DIGEST_BYTES);
+  });
 
+  // The first bytes of a digest settle nearly every comparison.
+  const leads = Uint32Array.from(items.message, (message) => digests.readUInt32BE(message * DIGEST_BYTES));
   // Equal chains are told apart by what is written beside their tokens. For test items that is not the label.
-  const column = split === 'test' ? 'id' : 'label';
-  const sorted = forest.items
-    .map((item) => ({ item, ...chains.get(item.message)! }))
-    .sort((a, b) => compareText(a.digest, b.digest) || compareText(a.item[column], b.item[column]));
-  const groups = new Map<number, Item[]>();
-  for (const { item, depth } of sorted) {
+  const column = split === 'test' ? items.id : items.label;
+  const sorted = [...leads.keys()].sort(
+    (a, b) =>
+      leads[a]! - leads[b]! ||
+      compareText(digestOf(items.message[a]!), digestOf(items.message[b]!)) ||
+      compareText(textAt(column, a), textAt(column, b)),
+  );
+  const groups = new Map<number, number[]>();
+  for (const item of sorted) {
+    const depth = messages.depth[items.message[item]!]!;
     if (!groups.has(depth)) groups.set(depth, []);
     groups.get(depth)!.push(item);
   }
 
-  const donors = new Map<Item, Item>();
-  for (const [depth, items] of groups) {
-    const ring = createRandom('donors', split, depth).shuffle(items);
-    ring.forEach((item, i) => donors.set(item, ring[(i + 1) % ring.length]!));
+  const donors = new Int32Array(sorted.length);
+  for (const [depth, group] of groups) {
+    const ring = createRandom('donors', split, depth).shuffle(group);
+    ring.forEach((item, i) => (donors[item] = ring[(i + 1) % ring.length]!));
   }
   return donors;
 }

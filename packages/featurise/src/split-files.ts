@@ -1,27 +1,27 @@
 import { join } from 'node:path';
 import {
   compareText,
+  countRows,
+  createPacker,
   EXAMPLES,
   type Forest,
   type InputStatistics,
   ITEMS,
   MESSAGES,
-  packSequences,
+  packedSequences,
   QUERIES,
   readParquet,
+  selectTexts,
+  type Sequences,
   type Split,
+  textAt,
+  type Texts,
   writeTokens,
 } from '@threadwise/contracts';
 
 export interface ForestFiles {
   messages: Record<Split, string>;
   items: Record<Split, string>;
-}
-
-export interface Sequence {
-  id: string;
-  label: string;
-  tokens: Int32Array;
 }
 
 export type SplitStatistics = InputStatistics['splits'][Split];
@@ -44,17 +44,32 @@ export async function readForest(files: ForestFiles, split: Split): Promise<Fore
 export async function writeSequences(
   out: string,
   split: Split,
-  sequences: readonly Sequence[],
+  sequences: Sequences,
+  { id, label }: Record<'id' | 'label', Texts>,
 ): Promise<void> {
   const path = join(out, `${split}.arrow`);
-  const rows = sequences.toSorted(split === 'test' ? (a, b) => compareText(a.id, b.id) : compareContent);
-  const packed = packSequences(rows.map((row) => row.tokens));
-  if (split === 'test') await writeTokens(path, QUERIES, { ...packed, id: rows.map((row) => row.id) });
-  else await writeTokens(path, EXAMPLES, { ...packed, label: rows.map((row) => row.label) });
+  const byText = (texts: Texts, a: number, b: number) => compareText(textAt(texts, a), textAt(texts, b));
+  const order = Array.from({ length: countRows(sequences) }, (_, row) => row).sort(
+    split === 'test'
+      ? (a, b) => byText(id, a, b)
+      : (a, b) => compareTokens(sequences, a, b) || byText(label, a, b),
+  );
+  const { tokens, offsets } = sequences;
+  const packer = createPacker<Int32Array>(Int32Array, tokens.length);
+  for (const row of order) {
+    packer.append(tokens, offsets[row], offsets[row + 1]);
+    packer.endRow();
+  }
+  const sorted = packedSequences(packer);
+  if (split === 'test') await writeTokens(path, QUERIES, { ...sorted, id: selectTexts(id, order) });
+  else await writeTokens(path, EXAMPLES, { ...sorted, label: selectTexts(label, order) });
 }
 
-function compareContent({ tokens: a, label }: Sequence, { tokens: b, label: otherLabel }: Sequence): number {
-  const shared = Math.min(a.length, b.length);
-  for (let i = 0; i < shared; i++) if (a[i] !== b[i]) return a[i]! - b[i]!;
-  return a.length - b.length || compareText(label, otherLabel);
+function compareTokens({ tokens, offsets }: Sequences, a: number, b: number): number {
+  const endA = offsets[a + 1]!;
+  const endB = offsets[b + 1]!;
+  let i = offsets[a]!;
+  let j = offsets[b]!;
+  for (; i < endA && j < endB; i++, j++) if (tokens[i] !== tokens[j]) return tokens[i]! - tokens[j]!;
+  return endA - i - (endB - j);
 }

@@ -2,8 +2,7 @@ import { join } from 'node:path';
 import {
   MESSAGE_TOKENS,
   MESSAGES,
-  packSequences,
-  readParquet,
+  readColumns,
   type Split,
   SPLITS,
   type Task,
@@ -22,11 +21,10 @@ export interface TokeniseInputs extends TokenizerFiles {
 export const tokenise: Task<TokeniseSettings, TokeniseInputs> = async (_settings, inputs, out) => {
   const tokenizer = await loadTokenizer(inputs);
   for (const split of SPLITS) {
-    const messages = await readParquet(inputs.messages[split], MESSAGES);
-    const sequences = await tokenizer.encode(messages.map((message) => message.text));
+    const { id, text } = await readColumns(inputs.messages[split], MESSAGES, ['id', 'text']);
     await writeTokens(join(out, `tokens.${split}.arrow`), MESSAGE_TOKENS, {
-      ...packSequences(sequences),
-      id: messages.map((message) => message.id),
+      ...(await tokenizer.encode(text)),
+      id,
     });
   }
 };

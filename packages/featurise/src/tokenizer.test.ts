@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import { packTexts } from '@threadwise/contracts';
 import { expect, it } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch-folder.ts';
 import { addedToken, VOCABULARY, writeLetterTokenizer } from './testing/letter-tokenizer.ts';
@@ -6,7 +7,7 @@ import { loadTokenizer } from './tokenizer.ts';
 
 async function encode(text: string, changes: Parameters<typeof writeLetterTokenizer>[1] = {}) {
   const tokenizer = await loadTokenizer(writeLetterTokenizer(scratchFolder(), changes));
-  return [...(await tokenizer.encode([text]))[0]!];
+  return [...(await tokenizer.encode(packTexts([text]))).tokens];
 }
 
 it('reads control tokens and markers in a text as characters', async () => {

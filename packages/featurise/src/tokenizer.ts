@@ -1,13 +1,21 @@
 import { readFile } from 'node:fs/promises';
 import {
+  bytesAt,
+  countRows,
+  createPacker,
   type EncoderConfig,
   MARKERS,
   maxPositions,
+  packedSequences,
+  packSequences,
+  packTexts,
   readEncoderConfig,
+  type Sequences,
+  textAt,
+  type Texts,
   UserError,
 } from '@threadwise/contracts';
-import { Tokenizer as NativeTokenizer } from 'tokenizers';
-import { tokenArena } from './token-arena.ts';
+import { type Encoding, Tokenizer as NativeTokenizer } from 'tokenizers';
 import { plainTextTokenizer } from './tokenizer-file.ts';
 
 /** Texts a native call. An encoding is far larger than its ids, so they are not all held at once. */
@@ -16,21 +24,26 @@ const PLAIN = { addSpecialTokens: false };
 
 export type Marker = (typeof MARKERS)[number];
 
-/** A stretch of an input, as people and as the model read it. */
-export interface Piece {
-  text: string;
-  tokens: Int32Array;
+/** The rows of a frame: the tokens before, between and after the blocks. */
+export const FRAME = { start: 0, separator: 1, end: 2 };
+
+/** Stretches of inputs, as people and as the model read them. */
+export interface Pieces {
+  texts: Texts;
+  sequences: Sequences;
 }
 
 export interface Tokenizer {
-  /** The tokens before, between and after the blocks. */
-  frame: { start: Piece; separator: Piece; end: Piece };
+  frame: Pieces;
   maxPositions: number;
   markerId: (marker: Marker) => number;
   /** Never yields a marker or a control token. */
-  encode: (texts: readonly string[]) => Promise<Int32Array[]>;
-  /** A function from a count of tokens, less than `text` has, to the beginning of `text` that they spell. */
-  beginnings: (text: string) => Promise<(count: number) => string>;
+  encode: (texts: Texts) => Promise<Sequences>;
+  /**
+   * For the texts in `rows`, and each count of tokens that is less than a text has: the number of bytes that they
+   * spell, or its complement (~) if they also hold a part of the next character.
+   */
+  cuts: (texts: Texts, rows: readonly number[]) => Promise<Sequences>;
 }
 
 /** The paths of an encoder's files. A trained model holds its encoder's config itself. */
@@ -59,10 +72,7 @@ export async function loadTokenizer(files: TokenizerSource): Promise<Tokenizer> 
   // An empty pair is the frame alone: <s></s></s></s>, or [CLS][SEP][SEP].
   const frame = (await native.encode('', '')).getIds();
   const spellings = new Map(file.reserved.map(({ id, content }) => [id, content]));
-  const control = (tokens: number[]): Piece => ({
-    tokens: Int32Array.from(tokens),
-    text: tokens.map((id) => spellings.get(id) ?? native.idToToken(id)).join(''),
-  });
+  const spell = (id: number) => spellings.get(id) ?? native.idToToken(id);
   if (frame.length < 3) throw refuse('it puts no special tokens around and between two texts');
 
   // The library numbers added words afresh, so they move up when reserved tokens before them are taken out.
@@ -72,52 +82,75 @@ export async function loadTokenizer(files: TokenizerSource): Promise<Tokenizer> 
     if (id >= config.vocab_size) {
       throw refuse(`it gives the id ${id}, but vocab_size in config.json is ${config.vocab_size}`);
     }
-    if (frame.includes(id)) throw refuse(`it reads text as the control token ${control([id]).text}`);
+    if (frame.includes(id)) throw refuse(`it reads text as the control token ${spell(id)}`);
     return id;
   };
 
+  const parts = [frame.slice(0, 1), frame.slice(1, -1), frame.slice(-1)];
   return {
-    frame: {
-      start: control(frame.slice(0, 1)),
-      separator: control(frame.slice(1, -1)),
-      end: control(frame.slice(-1)),
-    },
+    frame: { texts: packTexts(parts.map((ids) => ids.map(spell).join(''))), sequences: packSequences(parts) },
     maxPositions: maxPositions(config),
     markerId: (marker) => config.vocab_size + MARKERS.indexOf(marker),
-    async encode(texts) {
-      const allocate = tokenArena();
-      const sequences: Int32Array[] = [];
-      const startBatch = (at: number) => native.encodeBatch(texts.slice(at, at + BATCH_SIZE), PLAIN);
-      let next = startBatch(0);
-      while (sequences.length < texts.length) {
-        const encodings = await next;
-        // The library's threads go on while this one copies.
-        next = startBatch(sequences.length + encodings.length);
-        for (const encoding of encodings) {
-          const ids = encoding.getIds();
-          const tokens = allocate(ids.length);
-          for (let i = 0; i < ids.length; i++) tokens[i] = checked(ids[i]!);
-          sequences.push(tokens);
-        }
-      }
-      return sequences;
-    },
-    beginnings: (text) => beginnings(native, text, maxPositions(config)),
+    encode: (texts) =>
+      encodeEach(
+        native,
+        countRows(texts),
+        (i) => textAt(texts, i),
+        (encoding) => encoding.getIds().map(checked),
+      ),
+    cuts: (texts, rows) =>
+      encodeEach(
+        native,
+        rows.length,
+        (i) => textAt(texts, rows[i]!),
+        (encoding, i) => cutsOf(encoding, bytesAt(texts, rows[i]!), maxPositions(config)),
+      ),
   };
 }
 
-async function beginnings(native: NativeTokenizer, text: string, maxCount: number) {
-  const encoding = await native.encode(text, null, PLAIN);
+/** Encodes `count` texts, and keeps only the numbers that `read` takes from each encoding. */
+async function encodeEach(
+  native: NativeTokenizer,
+  count: number,
+  textOf: (i: number) => string,
+  read: (encoding: Encoding, i: number) => number[],
+): Promise<Sequences> {
+  const startBatch = (first: number) => {
+    const length = Math.min(BATCH_SIZE, count - first);
+    return native.encodeBatch(
+      Array.from({ length }, (_, i) => textOf(first + i)),
+      PLAIN,
+    );
+  };
+  const packer = createPacker<Int32Array>(Int32Array);
+  let next = startBatch(0);
+  for (let done = 0; done < count;) {
+    const encodings = await next;
+    // The library's threads go on while this one copies.
+    next = startBatch(done + encodings.length);
+    for (const encoding of encodings) {
+      packer.append(read(encoding, done++));
+      packer.endRow();
+    }
+  }
+  return packedSequences(packer);
+}
+
+function cutsOf(encoding: Encoding, bytes: Uint8Array, maxCount: number): number[] {
   // Offsets count code points.
   const offsets = encoding.getOffsets().slice(0, maxCount + 1) as [number, number][];
-  const pieces = encoding.getTokens().slice(0, maxCount);
-  const characters = Array.from(text).slice(0, offsets.at(-1)![1]);
-  return (count: number) => {
-    if (count === 0) return '';
-    const [end, next] = [offsets[count - 1]![1], offsets[count]![0]];
-    // Two tokens may share a character, as the bytes of an emoji do; U+FFFD stands for the part that is read.
+  const pieces = encoding.getTokens();
+  const starts: number[] = [];
+  for (let i = 0; i < bytes.length && starts.length <= offsets.at(-1)![1]; i++) {
+    // A character starts at any byte but 10xxxxxx.
+    if (bytes[i]! >> 6 !== 2) starts.push(i);
+  }
+  return offsets.map(([next], count) => {
+    if (count === 0) return 0;
+    const end = offsets[count - 1]![1];
+    const cut = starts[Math.min(end, next)] ?? bytes.length;
+    // Two tokens may share a character, as the bytes of an emoji do.
     // SentencePiece's lone word mark shares the offset of the next character, but holds none of it.
-    const inCharacter = next < end && pieces[count - 1] !== '▁';
-    return characters.slice(0, Math.min(end, next)).join('') + (inCharacter ? '\uFFFD' : '');
-  };
+    return next < end && pieces[count - 1] !== '▁' ? ~cut : cut;
+  });
 }

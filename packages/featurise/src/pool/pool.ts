@@ -14,7 +14,8 @@ import {
   writeJson,
   writeParquet,
 } from '@threadwise/contracts';
-import { sampleThreads } from '../sample.ts';
+import { packForest } from '../packed-forest.ts';
+import { sampleItems } from '../sample.ts';
 import { emptyStatistics, type ForestFiles, readForest } from '../split-files.ts';
 import { assignFolds } from './folds.ts';
 
@@ -39,12 +40,12 @@ export const pool: Task<PoolSettings, ForestFiles> = async ({ folds, seed, train
   // A given split may divide a thread, and then both hold some of its messages.
   const messages = new Map(train.messages.concat(validation.messages).map((one) => [one.id, one]));
   const joined = { messages: [...messages.values()], items: train.items.concat(validation.items) };
+  if (trainShare < 1)
+    joined.items = sampleItems(packForest(joined), trainShare).map((row) => joined.items[row]!);
   // By content, so that neither ids nor the order of the data's rows bear on a fit. No label orders the test items.
   const byContent = (a: Row, b: Row) => compareText(a.text, b.text) || compareText(a.key, b.key);
   const rows = {
-    development: rowsOf(sampleThreads(joined, trainShare)).sort(
-      (a, b) => byContent(a, b) || compareText(a.label, b.label),
-    ),
+    development: rowsOf(joined).sort((a, b) => byContent(a, b) || compareText(a.label, b.label)),
     test: rowsOf(await readForest(inputs, 'test')).sort(byContent),
   };
 
