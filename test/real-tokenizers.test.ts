@@ -1,6 +1,8 @@
 import type { Forest, Input } from '@threadwise/contracts';
 import { createRenderer, type RenderSettings } from '@threadwise/featurise';
 import { resolveEncoder } from '@threadwise/hub';
+import { createRandom } from '@threadwise/random';
+import { Tokenizer } from 'tokenizers';
 import { describe, expect, it } from 'vitest';
 import { forestOf } from '../packages/featurise/src/testing/forests.ts';
 import reference from './reference/token-ids.json' with { type: 'json' };
@@ -40,6 +42,29 @@ describe.each(reference.encoders)('$name', ({ name, texts, inputs }) => {
     expect(await render(name, chain, { input: input as Input, maxTokens })).toEqual([{ text, ids }]);
   });
 });
+
+it.each(reference.encoders.filter(({ name }) => !name.includes('xlm')))(
+  'reads word by word with $name as the library reads whole texts',
+  async ({ name }) => {
+    const random = createRandom('words');
+    const parts = [
+      ...Array.from("    \n\t\r\0\x1c\x85\xa0\xad\u0301\u0600\u1680\u2009\u3000aZ7.'éİΣж中👍"),
+      "'s",
+      "'ll",
+      'the',
+    ];
+    const texts = Array.from({ length: 3000 }, () =>
+      Array.from({ length: random.below(12) }, () => random.pick(parts)).join(''),
+    );
+    const { tokenizer } = await resolveEncoder(name, { base: import.meta.dirname, weights: false });
+    const library = Tokenizer.fromFile(tokenizer);
+    library.disablePadding();
+    const rendered = await render(name, posts(texts), { input: 'single', maxTokens: 512 });
+    expect(rendered.map(({ ids }) => ids)).toEqual(
+      (await library.encodeBatch(texts)).map((one) => one.getIds()),
+    );
+  },
+);
 
 it('shows where a text is cut, also after or inside a character of several tokens', async () => {
   const rendered = await render('FacebookAI/roberta-base', posts(['👍👍👍', 'a👍👍👍']), {

@@ -10,6 +10,15 @@ const schema = z.looseObject({
   model: z.looseObject({ vocab: z.unknown() }),
 });
 
+/** The steps of RoBERTa and BERT, in which no token reaches back over the space before a word. */
+const wordwiseSteps = z.object({
+  normalizer: z.object({ type: z.literal(['BertNormalizer', 'Lowercase']) }).nullish(),
+  pre_tokenizer: z.object({
+    type: z.literal(['ByteLevel', 'BertPreTokenizer']),
+    use_regex: z.literal(true).optional(),
+  }),
+});
+
 type AddedToken = z.infer<typeof addedToken>;
 
 export interface PlainTextTokenizer {
@@ -18,6 +27,8 @@ export interface PlainTextTokenizer {
   reserved: AddedToken[];
   /** The added tokens that are ordinary words. */
   words: AddedToken[];
+  /** Whether a text's tokens are those of its words, each read alone. */
+  isWordwise: boolean;
 }
 
 /**
@@ -45,5 +56,7 @@ export function plainTextTokenizer(json: string): PlainTextTokenizer {
     json: JSON.stringify({ ...file, added_tokens: words, padding: null, truncation: null, model }),
     reserved,
     words,
+    // An added word may hold a space, or take the one after it.
+    isWordwise: words.length === 0 && wordwiseSteps.safeParse(file).success,
   };
 }

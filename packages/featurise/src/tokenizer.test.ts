@@ -26,6 +26,12 @@ it('keeps the ids of added words that follow special tokens and markers', async 
   expect(ids).toEqual([size + 2, ...['<', 'o', '>'].map((piece) => VOCABULARY.indexOf(piece))]);
 });
 
+it('finds an added word that holds a space', async () => {
+  const size = VOCABULARY.length;
+  const tokenizer = { added_tokens: [addedToken(size, 'a b', false)] };
+  expect(await encode('a b', { config: { vocab_size: size + 1 }, tokenizer })).toEqual([size]);
+});
+
 it('refuses an id that the encoder has no embedding for', async () => {
   await expect(encode('user', { config: { vocab_size: 10 } })).rejects.toThrow(
     'vocab_size in config.json is 10',

@@ -17,6 +17,7 @@ import {
 } from '@threadwise/contracts';
 import { type Encoding, Tokenizer as NativeTokenizer } from 'tokenizers';
 import { plainTextTokenizer } from './tokenizer-file.ts';
+import { encodeByWord } from './words.ts';
 
 /** Texts a native call. An encoding is far larger than its ids, so they are not all held at once. */
 const BATCH_SIZE = 2000;
@@ -86,18 +87,20 @@ export async function loadTokenizer(files: TokenizerSource): Promise<Tokenizer> 
     return id;
   };
 
+  const encode = (texts: Texts) =>
+    encodeEach(
+      native,
+      countRows(texts),
+      (i) => textAt(texts, i),
+      (encoding) => encoding.getIds().map(checked),
+    );
+
   const parts = [frame.slice(0, 1), frame.slice(1, -1), frame.slice(-1)];
   return {
     frame: { texts: packTexts(parts.map((ids) => ids.map(spell).join(''))), sequences: packSequences(parts) },
     maxPositions: maxPositions(config),
     markerId: (marker) => config.vocab_size + MARKERS.indexOf(marker),
-    encode: (texts) =>
-      encodeEach(
-        native,
-        countRows(texts),
-        (i) => textAt(texts, i),
-        (encoding) => encoding.getIds().map(checked),
-      ),
+    encode: file.isWordwise ? (texts) => encodeByWord(texts, encode) : encode,
     cuts: (texts, rows) =>
       encodeEach(
         native,
