@@ -7,7 +7,6 @@ import {
   UserError,
 } from '@threadwise/contracts';
 import type { Corpus, Post } from './corpus.ts';
-import { groupBy } from './grouping.ts';
 import { mask } from './mask.ts';
 import { resolveParents } from './parents.ts';
 import { quote } from './quote.ts';
@@ -18,6 +17,8 @@ const MAX_MINUTES = 2 ** 31 - 1;
 export interface Trees {
   /** By id, in depth-first order with siblings sorted by id: an order that the content fixes. */
   messages: Map<string, Message>;
+  /** The posts that became initial claims. */
+  roots: Post[];
   features: DataSummary['features'];
 }
 
@@ -35,17 +36,18 @@ interface Step {
 export function growTrees(corpus: Corpus, repairs: Repairs): Trees {
   const { source, posts } = corpus;
   const parents = resolveParents(corpus, repairs);
-  const lastFirst = posts.toSorted((a, b) => compareText(b.id, a.id));
-  const replies = groupBy(lastFirst, (post) => parents.get(post));
+  const repliesTo = listReplies(posts, parents);
   const authors = posts.some(({ author }) => author !== null);
   const times = posts.some(({ time }) => time !== null);
 
   const messages = new Map<string, Message>();
   const path: Step[] = [];
   const localIds = new Map<string | null, number>();
-  const waiting = replies.get(undefined) ?? [];
-  for (let post = waiting.pop(); post; post = waiting.pop()) {
-    const parentPost = parents.get(post);
+  const waiting = repliesTo(-1);
+  const roots = waiting.map((index) => posts[index]!);
+  for (let index = waiting.pop(); index !== undefined; index = waiting.pop()) {
+    const post = posts[index]!;
+    const parentPost = posts[parents[index]!];
     while (path.length > 0 && path.at(-1)!.post !== parentPost) {
       const left = path.pop()!;
       if (left.introduces) localIds.delete(left.post.author);
@@ -90,19 +92,40 @@ export function growTrees(corpus: Corpus, repairs: Repairs): Trees {
 
     messages.set(post.id, message);
     path.push({ post, message, origin, introduces });
-    for (const reply of replies.get(post) ?? []) waiting.push(reply);
+    for (const reply of repliesTo(index)) waiting.push(reply);
   }
 
-  const present = { replies: parents.size > 0, authors, times };
-  return { messages, features: (['replies', 'authors', 'times'] as const).filter((name) => present[name]) };
+  const present = { replies: parents.some((parent) => parent >= 0), authors, times };
+  return {
+    messages,
+    roots,
+    features: (['replies', 'authors', 'times'] as const).filter((name) => present[name]),
+  };
+}
+
+/** Returns the function from a post's index to those of its replies, the last id first. -1 gives the initial claims. */
+function listReplies(posts: Post[], parents: Int32Array): (index: number) => number[] {
+  // Linked lists: heads[parent + 1], and then siblings.
+  const heads = new Int32Array(posts.length + 1).fill(-1);
+  const siblings = parents.map((parent, index) => {
+    const sibling = heads[parent + 1]!;
+    heads[parent + 1] = index;
+    return sibling;
+  });
+  return (index) => {
+    const replies: number[] = [];
+    for (let reply = heads[index + 1]!; reply >= 0; reply = siblings[reply]!) replies.push(reply);
+    return replies.sort((a, b) => compareText(posts[b]!.id, posts[a]!.id));
+  };
 }
 
 /** Only the messages of the items' chains, so that an edit to any other leaves the split's files as they were. */
 export function forestOf(items: Item[], { messages }: Trees): Forest {
-  const needed = new Set<string>();
-  for (const item of items) {
-    let id: string | null = item.message;
-    for (; id !== null && !needed.has(id); id = messages.get(id)!.parent) needed.add(id);
+  const targets = new Set(items.map(({ message }) => message));
+  const needed: Message[] = [];
+  // Backwards through a depth-first order, the first message that is less deep than another is its parent.
+  for (const message of [...messages.values()].reverse()) {
+    if (message.depth < (needed.at(-1)?.depth ?? 0) || targets.has(message.id)) needed.push(message);
   }
-  return { items, messages: [...messages.values()].filter(({ id }) => needed.has(id)) };
+  return { items, messages: needed.reverse() };
 }

@@ -67,7 +67,7 @@ export async function readData(
       synthetic: settings.synthetic ?? false,
       labelling,
       messages: trees.messages.size,
-      threads: [...trees.messages.values()].filter(({ depth }) => depth === 0).length,
+      threads: trees.roots.length,
       features: trees.features,
       splitMethod: method,
       splits: bySplit((split) => describeItems(items[split], trees)),

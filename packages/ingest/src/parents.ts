@@ -3,24 +3,29 @@ import type { Corpus, Post } from './corpus.ts';
 import { quote } from './quote.ts';
 import { count, type Repairs } from './repairs.ts';
 
-/** Each reply's parent, such that every walk up ends at an initial claim. */
-export function resolveParents({ source, posts }: Corpus, repairs: Repairs): Map<Post, Post> {
-  const byId = new Map(posts.map((post) => [post.id, post]));
-  const parents = new Map<Post, Post>();
+/** For each post, the index of its parent or -1, such that every walk up ends at an initial claim. */
+export function resolveParents({ source, posts }: Corpus, repairs: Repairs): Int32Array {
+  const indexes = new Map<string, number>();
+  posts.forEach(({ id }, index) => indexes.set(id, index));
+  const parents = new Int32Array(posts.length).fill(-1);
   const orphans: Post[] = [];
-  for (const post of posts) {
-    if (post.parent === null) continue;
-    const parent = byId.get(post.parent);
-    if (parent === post) count(repairs, 'self-reply');
-    else if (parent) parents.set(post, parent);
-    else orphans.push(post);
-  }
+  let found = 0;
+  posts.forEach((post, index) => {
+    if (post.parent === null) return;
+    const parent = indexes.get(post.parent);
+    if (parent === index) count(repairs, 'self-reply');
+    else if (parent === undefined) orphans.push(post);
+    else {
+      parents[index] = parent;
+      found++;
+    }
+  });
 
-  const replies = orphans.length + parents.size;
-  if (orphans.length >= 5 && parents.size < 0.1 * replies) {
+  const replies = orphans.length + found;
+  if (orphans.length >= 5 && found < 0.1 * replies) {
     const { id, parent } = orphans[0]!;
     throw new UserError(
-      `${source}: only ${parents.size} of ${replies} replies name a parent that is in the data. For example, ` +
+      `${source}: only ${found} of ${replies} replies name a parent that is in the data. For example, ` +
         `${quote(id)} answers ${quote(parent!)}, which is no message's id. Write both kinds of id alike, ` +
         'add the rows of the parents, or name the right columns in data.columns.',
     );
@@ -31,20 +36,19 @@ export function resolveParents({ source, posts }: Corpus, repairs: Repairs): Map
 }
 
 /** Walks up from each post until it meets an earlier walk or itself, so each post is passed once. */
-function cutCycles(posts: Post[], parents: Map<Post, Post>): number {
-  const walkOf = new Map<Post, Post>();
+function cutCycles(posts: Post[], parents: Int32Array): number {
+  const walkOf = new Int32Array(posts.length).fill(-1);
   let cycles = 0;
-  for (const start of posts) {
-    const walk: Post[] = [];
-    let post: Post | undefined = start;
-    for (; post && !walkOf.has(post); post = parents.get(post)) {
-      walkOf.set(post, start);
-      walk.push(post);
+  for (let start = 0; start < posts.length; start++) {
+    let at = start;
+    for (; at >= 0 && walkOf[at] === -1; at = parents[at]!) walkOf[at] = start;
+    if (at < 0 || walkOf[at] !== start) continue;
+    let earliest = at;
+    for (let other = parents[at]!; other !== at; other = parents[other]!) {
+      if (earliestFirst(posts[other]!, posts[earliest]!) < 0) earliest = other;
     }
-    if (post && walkOf.get(post) === start) {
-      parents.delete(walk.slice(walk.indexOf(post)).sort(earliestFirst)[0]!);
-      cycles++;
-    }
+    parents[earliest] = -1;
+    cycles++;
   }
   return cycles;
 }

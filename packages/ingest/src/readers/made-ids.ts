@@ -1,12 +1,15 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { compareText, SPLITS } from '@threadwise/contracts';
 import type { GivenItem } from '../corpus.ts';
 import { groupBy } from '../grouping.ts';
 
+const idBytes = /* @__PURE__ */ Buffer.alloc(8);
+
 /** An id for what has none. `content` must be masked, or the id could confirm a guess at a name. */
 export function contentId(content: string): string {
   // A slice of the whole digest's text would keep all of it, and be slow to compare.
-  return createHash('sha256').update(content).digest().toString('hex', 0, 8);
+  idBytes.write(hash('sha256', content, 'binary'), 'binary');
+  return idBytes.toString('hex');
 }
 
 /** An item has the id of its message; further rows with the same message add -2, -3 and so on. */

@@ -50,6 +50,12 @@ test('chains share a message where text, time and local id agree, and every row 
   expect(repairs).toEqual({ 'repeated-chain': 1, 'deleted-author': 1 });
 });
 
+test('each of many replies to one claim is found again by later chains', async () => {
+  const dialogue = Array.from({ length: 60 }, (_, i) => ['Aa.', `B${i % 30}.`, `C${i}.`]);
+  const { summary } = await readSdk({ dialogue, target_label: dialogue.map(() => 0) });
+  expect(summary).toMatchObject({ messages: 91, threads: 1 });
+});
+
 test('ids depend on neither row order nor author names', async () => {
   const renamed = JSON.parse(JSON.stringify(TRAIN).replace(/\bx\b/g, 'z')) as Record<string, unknown[]>;
   const reversed = Object.entries(renamed).map(

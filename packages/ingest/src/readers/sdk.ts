@@ -23,10 +23,19 @@ const fileSchema = z.object({
 });
 type SdkFile = z.infer<typeof fileSchema>;
 
-/** A claim shared by all the chains that agree up to it, with its replies by local id, time and text. */
-interface Node {
+/** Most claims have few replies, and comparing with each costs less than making a key. */
+const FEW_REPLIES = 12;
+
+type Claim = Pick<Post, 'author' | 'time' | 'text'>;
+
+/** A claim shared by all the chains that agree up to it. */
+interface Node extends Claim {
   id: string | null;
-  replies?: Map<string, Node>;
+  /** The first few replies are a list, linked through `sibling`. */
+  reply: Node | null;
+  sibling: Node | null;
+  /** The others, by local id, time and text. */
+  more: Map<string, Node> | null;
 }
 
 const filesIn = (folder: string) => bySplit((split) => join(folder, `${split}_sdk.json`));
@@ -53,7 +62,15 @@ export const sdk: Reader<SdkInputs> = {
   },
 
   async read(inputs, _, repairs) {
-    const top: Node = { id: null };
+    const top: Node = {
+      id: null,
+      author: null,
+      time: null,
+      text: '',
+      reply: null,
+      sibling: null,
+      more: null,
+    };
     const posts = new Map<string, Post>();
     const rows: Omit<GivenItem, 'id'>[] = [];
     for (const split of SPLITS) {
@@ -85,8 +102,6 @@ function checkParallel(path: string, { dialogue, target_label, author_id, time }
   }
 }
 
-type Claim = Pick<Post, 'author' | 'time' | 'text'>;
-
 /** A row's claims with local ids for authors and offsets for times, since files may give either kind of each. */
 function claimsOf({ dialogue, author_id, time }: SdkFile, row: number, repairs: Repairs): Claim[] {
   const localIds = new Map<string | number, number>();
@@ -105,17 +120,24 @@ function claimsOf({ dialogue, author_id, time }: SdkFile, row: number, repairs: 
 
 /** Returns the id of the chain's last claim: a digest of the path to it, in which no name has a part. */
 function addChain(top: Node, posts: Map<string, Post>, claims: Claim[]): string {
-  let node = top;
-  for (const claim of claims) {
-    const place = `${String(claim.author)} ${String(claim.time)} `;
-    let next = (node.replies ??= new Map<string, Node>()).get(place + claim.text);
-    if (!next) {
-      const text = mask(claim.text);
-      const id = contentId(`${String(node.id)} ${place}${text}`);
-      posts.set(id, { id, parent: node.id, author: claim.author, time: claim.time, text, split: null });
-      node.replies.set(place + claim.text, (next = { id }));
-    }
-    node = next;
+  return claims.reduce((node, claim) => replyTo(node, claim, posts), top).id!;
+}
+
+/** Finds the reply, or adds it. */
+function replyTo(node: Node, { author, time, text }: Claim, posts: Map<string, Post>): Node {
+  let listed = 0;
+  for (let reply = node.reply; reply; reply = reply.sibling, listed++) {
+    if (reply.time === time && reply.author === author && reply.text === text) return reply;
   }
-  return node.id!;
+  const place = `${String(author)} ${String(time)} `;
+  const known = node.more?.get(place + text);
+  if (known) return known;
+
+  const masked = mask(text);
+  const id = contentId(`${String(node.id)} ${place}${masked}`);
+  posts.set(id, { id, parent: node.id, author, time, text: masked, split: null });
+  const reply: Node = { id, author, time, text, reply: null, sibling: node.reply, more: null };
+  if (listed < FEW_REPLIES) node.reply = reply;
+  else (node.more ??= new Map<string, Node>()).set(place + text, reply);
+  return reply;
 }
