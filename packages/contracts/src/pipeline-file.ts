@@ -127,6 +127,7 @@ export const pipelineFileSchema = z.strictObject({
   report: reportSettingsSchema.prefault({}),
   device: z
     .union([z.enum(['auto', 'cpu', 'cuda']), z.templateLiteral(['cuda:', z.int()])])
+    .refine((device) => !device.includes('-'), 'the first GPU is cuda:0')
     .default('auto')
     .describe('Where encoders run: auto, cpu, cuda or cuda:<number>. Changing it retrains nothing.'),
   store: text.default('.threadwise').describe("The folder that holds every task's outputs."),

@@ -89,6 +89,7 @@ test.each([
   ['seeds: 0', '2: seeds is 0: too small: expected number to be >=1.'],
   ['seeds: many', '2: seeds is "many": expected a number or a list, such as [a, b].'],
   ['device: gpu', '2: device is "gpu": expected auto, cpu, cuda.'],
+  ['device: cuda:-1', '2: device is "cuda:-1": the first GPU is cuda:0.'],
   ['seeds: 1\nseeds: 2', '3: not valid YAML: Map keys must be unique.'],
   ['inputs: []\nngram: false', '2: there is nothing to run. List an input or a system.'],
   ['significance: { baseline: piar }', '2: the baseline "piar" is not a system. Did you mean "pair"?'],
