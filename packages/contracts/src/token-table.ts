@@ -104,7 +104,7 @@ export async function readPackedTokens(
   checkFormat(path, arrow.schema.metadata.get('format'), table);
   const offsetsOf = ({ valueOffsets }: Data) =>
     arrow.numRows === 0 ? Int32Array.of(0) : (valueOffsets as Int32Array).subarray(0, arrow.numRows + 1);
-  const list = arrow.getChild('tokens')!.data[0]!;
+  const list = arrow.getChild('tokens')!.data[0] as Data<List>;
   const column = arrow.getChild(table.column)!.data[0] as Data<Utf8>;
   const offsets = offsetsOf(list);
   const tokens = (list.children[0]!.values as Int32Array).subarray(0, offsets.at(-1));

@@ -120,7 +120,7 @@ function claimsOf({ dialogue, author_id, time }: SdkFile, row: number, repairs: 
 
 /** Returns the id of the chain's last claim: a digest of the path to it, in which no name has a part. */
 function addChain(top: Node, posts: Map<string, Post>, claims: Claim[]): string {
-  return claims.reduce((node, claim) => replyTo(node, claim, posts), top).id!;
+  return claims.reduce<Node>((node, claim) => replyTo(node, claim, posts), top).id!;
 }
 
 /** Finds the reply, or adds it. */
