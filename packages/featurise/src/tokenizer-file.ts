@@ -10,14 +10,20 @@ const schema = z.looseObject({
   model: z.looseObject({ vocab: z.unknown() }),
 });
 
-/** The steps of RoBERTa and BERT, in which no token reaches back over the space before a word. */
-const wordwiseSteps = z.object({
-  normalizer: z.object({ type: z.literal(['BertNormalizer', 'Lowercase']) }).nullish(),
-  pre_tokenizer: z.object({
-    type: z.literal(['ByteLevel', 'BertPreTokenizer']),
-    use_regex: z.literal(true).optional(),
+/**
+ * The steps of RoBERTa and of BERT, in which no token reaches back over the space before a word. They do not mix:
+ * BERT's normaliser removes characters, which can join two runs of spaces into one byte-level token.
+ */
+const wordwiseSteps = z.union([
+  z.object({
+    normalizer: z.object({ type: z.literal('Lowercase') }).nullish(),
+    pre_tokenizer: z.object({ type: z.literal('ByteLevel'), use_regex: z.literal(true).optional() }),
   }),
-});
+  z.object({
+    normalizer: z.object({ type: z.literal(['BertNormalizer', 'Lowercase']) }).nullish(),
+    pre_tokenizer: z.object({ type: z.literal('BertPreTokenizer') }),
+  }),
+]);
 
 type AddedToken = z.infer<typeof addedToken>;
 

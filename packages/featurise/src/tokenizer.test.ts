@@ -32,6 +32,14 @@ it('finds an added word that holds a space', async () => {
   expect(await encode('a b', { config: { vocab_size: size + 1 }, tokenizer })).toEqual([size]);
 });
 
+it('keeps a run of spaces whole when the normaliser takes a character out of it', async () => {
+  const tokenizer = {
+    normalizer: { type: 'BertNormalizer', clean_text: true, handle_chinese_chars: true, lowercase: true },
+    pre_tokenizer: { type: 'ByteLevel', add_prefix_space: false, trim_offsets: true },
+  };
+  expect(await encode('a \xad  b', { tokenizer })).toEqual(await encode('a   b', { tokenizer }));
+});
+
 it('refuses an id that the encoder has no embedding for', async () => {
   await expect(encode('user', { config: { vocab_size: 10 } })).rejects.toThrow(
     'vocab_size in config.json is 10',
