@@ -35,6 +35,7 @@ interface Step {
 /** Replaces authors and times with what a chain shows of them, in one pass and without recursion. */
 export function growTrees(corpus: Corpus, repairs: Repairs): Trees {
   const { source, posts } = corpus;
+  checkIds(corpus);
   const parents = resolveParents(corpus, repairs);
   const repliesTo = listReplies(posts, parents);
   const authors = posts.some(({ author }) => author !== null);
@@ -101,6 +102,15 @@ export function growTrees(corpus: Corpus, repairs: Repairs): Trees {
     roots,
     features: (['replies', 'authors', 'times'] as const).filter((name) => present[name]),
   };
+}
+
+/** Later stages join on ids in UTF-8, where every lone surrogate is U+FFFD. */
+function checkIds({ source, posts }: Corpus): void {
+  const broken = posts.find(({ id }) => /\p{Surrogate}/u.test(id));
+  if (!broken) return;
+  throw new UserError(
+    `${source}: the id ${quote(broken.id)} holds half of a character, so it cannot be stored. Give the message another id.`,
+  );
 }
 
 /** Returns the function from a post's index to those of its replies, the last id first. -1 gives the initial claims. */

@@ -80,6 +80,13 @@ test('a workbook without ids numbers its rows as a spreadsheet does', async () =
   expect([...origins!.values()].flat()).toMatchObject([4, 5, 6, 7].map((row) => ({ file: path, row })));
 });
 
+test('ids that UTF-8 would make equal are refused', async () => {
+  const withIds = (ids: string[]) => threadsOf(ids.map((id) => ({ id, text: id })));
+  expect(withIds(['a👍', 'a\ufffd']).forest.items).toHaveLength(2);
+  const reading = Promise.resolve().then(() => withIds(['a\ud83d', 'a\ud83e']));
+  expect(await refusal(reading)).toContain('the id "a\\ud83d" holds half of a character');
+});
+
 test('no messages give no items', () => {
   expect(threadsOf([]).forest).toEqual({ messages: [], items: [] });
 });
