@@ -41,6 +41,7 @@ export * from './grid-scores.ts';
 export * from './mtl-model.ts';
 export * from './pool.ts';
 export * from './text-key.ts';
+export * from './thread-groups.ts';
 export * from './vectors.ts';
 export * from './logistic-model.ts';
 export * from './fasttext-model.ts';

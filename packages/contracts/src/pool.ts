@@ -26,7 +26,7 @@ export const SENTENCES: TokenTable<'text'> = { kind: 'sentences', version: 1, co
 
 export interface Grouped {
   label: string;
-  /** Items of one thread, or of threads that open with the same text, have one number and are never parted. */
+  /** Items of one group of threads have one number, and are never parted. */
   group: number;
 }
 

@@ -13,6 +13,8 @@ import {
   type Split,
   SPLITS,
   type Task,
+  THREAD_GROUPS,
+  type ThreadGroup,
   UserError,
   writeJson,
   writeParquet,
@@ -29,22 +31,28 @@ import { listRepairs, type Repairs } from './repairs.ts';
 import { mergeRepeatedTexts } from './repeated-texts.ts';
 import { splitItems } from './split.ts';
 import { chooseTargets } from './targets.ts';
+import { numberThreadGroups } from './thread-groups.ts';
+
+interface Data {
+  splits: Record<Split, Forest>;
+  threads: ThreadGroup[];
+  summary: DataSummary;
+  whyUnlabelled?: string;
+}
 
 export const ingest: Task<IngestSettings, IngestInputs> = async (settings, inputs, out) => {
-  const { splits, summary } = await readData({ settings, inputs });
+  const { splits, threads, summary } = await readData({ settings, inputs });
   for (const split of SPLITS) {
     await writeParquet(join(out, `messages.${split}.parquet`), MESSAGES, splits[split].messages);
     await writeParquet(join(out, `items.${split}.parquet`), ITEMS, splits[split].items);
   }
+  await writeParquet(join(out, 'threads.parquet'), THREAD_GROUPS, threads);
   await writeJson(join(out, 'summary.json'), DATA_SUMMARY, summary);
   await writeJson(join(out, 'labelling.json'), LABELLING, summary.labelling);
 };
 
 /** Data with no labels is refused, unless `allowUnlabelled`: then it has no items, and `whyUnlabelled` says why. */
-export async function readData(
-  source: DataSource,
-  { allowUnlabelled = false } = {},
-): Promise<{ splits: Record<Split, Forest>; summary: DataSummary; whyUnlabelled?: string }> {
+export async function readData(source: DataSource, { allowUnlabelled = false } = {}): Promise<Data> {
   const { settings } = source;
   const repairs: Repairs = new Map();
   const corpus = await readCorpus(source, repairs);
@@ -55,13 +63,15 @@ export async function readData(
   const classes = settleClasses(corpus, settings, repairs);
   const targets = chooseTargets(classes.items, trees, settings, repairs);
   const distinct = mergeRepeatedTexts(targets, labelling, trees, repairs);
-  const { method, items: keyed } = splitItems(corpus, trees, distinct, settings.split ?? {}, repairs);
+  const { method, items: keyed, keys } = splitItems(corpus, trees, distinct, settings.split ?? {}, repairs);
   const items = classes.name(keyed);
   // After the split, since equal initial claims must share one whoever answers them.
   if (settings.maskNames) maskNames(corpus, trees);
+  const splits = bySplit((split) => forestOf(items[split], trees));
   return {
     whyUnlabelled,
-    splits: bySplit((split) => forestOf(items[split], trees)),
+    splits,
+    threads: numberThreadGroups(Object.values(splits), keys),
     summary: {
       layout: settings.format,
       synthetic: settings.synthetic ?? false,

@@ -35,7 +35,7 @@ export function splitItems(
   targets: GivenItem[],
   settings: SplitSettings,
   repairs: Repairs,
-): { method: Method; items: Record<Split, Item[]> } {
+): { method: Method; items: Record<Split, Item[]>; keys: Map<string, string> } {
   const method = chooseMethod(corpus, settings);
   const keys = threadKeys(corpus, trees);
   const all = targets.map((item): Placed => {
@@ -65,7 +65,7 @@ export function splitItems(
       .map(({ id, message, label }) => ({ id, message, label }))
       .sort((a, b) => compareText(a.id, b.id)),
   );
-  return { method, items };
+  return { method, items, keys };
 }
 
 function chooseMethod({ source, posts, items }: Corpus, settings: SplitSettings): Method {

@@ -11,6 +11,7 @@ import {
   SILENT,
   type Split,
   SPLITS,
+  THREAD_GROUPS,
   writeParquet,
 } from '@threadwise/contracts';
 import { expect, test } from 'vitest';
@@ -34,10 +35,16 @@ const DATA: Record<Split, Row[]> = {
   ],
 };
 
+const THREADS = Object.entries({ c: 0, d: 1, h: 2, a: 3, e: 3, f: 3, g: 3, 0: 3 }).map(([thread, group]) => ({
+  thread,
+  group,
+}));
+
 async function pooled(data: typeof DATA): Promise<string> {
   const [folder, out] = [scratchFolder(), scratchFolder()];
   const files = (table: string) => bySplit((split) => join(folder, `${table}.${split}`));
-  const inputs = { messages: files('messages'), items: files('items') };
+  const inputs = { messages: files('messages'), items: files('items'), threads: join(folder, 'threads') };
+  await writeParquet(inputs.threads, THREAD_GROUPS, THREADS);
   const plain = { localId: null, minutes: null, turns: null, users: null };
   for (const split of SPLITS) {
     const rows = data[split].map(([id, parent, text, label]) => {
@@ -57,7 +64,7 @@ async function filesChangedBy(changes: Partial<typeof DATA>): Promise<string[]> 
   );
 }
 
-test('threads and equal openings are one group, across the splits too, and placeholders are not', async () => {
+test('items have the groups of their threads, across the splits too, numbered as they first occur', async () => {
   const out = await pooled(DATA);
   const texts = await readParquet(join(out, 'texts.development.parquet'), POOL_TEXTS);
   const groupsIn = (rows: { group: number }[]) => rows.map(({ group }) => group);

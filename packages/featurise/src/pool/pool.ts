@@ -9,8 +9,9 @@ import {
   POOL_IDS,
   POOL_PARTS,
   POOL_TEXTS,
+  readParquet,
   type Task,
-  textKey,
+  THREAD_GROUPS,
   writeJson,
   writeParquet,
 } from '@threadwise/contracts';
@@ -26,30 +27,34 @@ export interface PoolSettings {
   trainShare: number;
 }
 
-interface Row {
+export interface PoolInputs extends ForestFiles {
+  /** threads.parquet */
+  threads: string;
+}
+
+interface Row extends Grouped {
   id: string;
   text: string;
-  label: string;
-  /** Equal for the items of one group. */
-  key: string;
 }
 
 /** Joins the training and validation splits, deals them into folds, and writes the tables of contracts/pool.ts. */
-export const pool: Task<PoolSettings, ForestFiles> = async ({ folds, seed, trainShare }, inputs, out) => {
+export const pool: Task<PoolSettings, PoolInputs> = async ({ folds, seed, trainShare }, inputs, out) => {
   const [train, validation] = [await readForest(inputs, 'train'), await readForest(inputs, 'validation')];
   // A given split may divide a thread, and then both hold some of its messages.
   const messages = new Map(train.messages.concat(validation.messages).map((one) => [one.id, one]));
   const joined = { messages: [...messages.values()], items: train.items.concat(validation.items) };
   if (trainShare < 1)
     joined.items = sampleItems(packForest(joined), trainShare).map((row) => joined.items[row]!);
+  const threads = await readParquet(inputs.threads, THREAD_GROUPS);
+  const groups = new Map(threads.map(({ thread, group }) => [thread, group]));
   // By content, so that neither ids nor the order of the data's rows bear on a fit. No label orders the test items.
-  const byContent = (a: Row, b: Row) => compareText(a.text, b.text) || compareText(a.key, b.key);
+  const byContent = (a: Row, b: Row) => compareText(a.text, b.text) || a.group - b.group;
   const rows = {
-    development: rowsOf(joined).sort((a, b) => byContent(a, b) || compareText(a.label, b.label)),
-    test: rowsOf(await readForest(inputs, 'test')).sort(byContent),
+    development: rowsOf(joined, groups).sort((a, b) => byContent(a, b) || compareText(a.label, b.label)),
+    test: rowsOf(await readForest(inputs, 'test'), groups).sort(byContent),
   };
 
-  const grouped = numberGroups(rows.development.concat(rows.test));
+  const grouped = renumberGroups(rows.development.concat(rows.test));
   const development = grouped.slice(0, rows.development.length);
   const assigned = assignFolds(development, folds, seed);
   const folded = development.map((item, row) => ({ ...item, fold: assigned[row]! }));
@@ -65,21 +70,19 @@ export const pool: Task<PoolSettings, ForestFiles> = async ({ folds, seed, train
   });
 };
 
-function rowsOf(forest: Forest): Row[] {
+function rowsOf(forest: Forest, groups: Map<string, number>): Row[] {
   const messages = new Map(forest.messages.map((message) => [message.id, message]));
-  const roots = forest.messages.filter(({ depth }) => depth === 0);
-  const keys = new Map(roots.map(({ id, text }) => [id, textKey(text) ?? `id ${id}`]));
   return forest.items.map(({ id, label, message }) => {
     const { text, thread } = messages.get(message)!;
-    return { id, text, label, key: keys.get(thread)! };
+    return { id, text, label, group: groups.get(thread)! };
   });
 }
 
 /** In the order in which they first occur, so that later rows change no earlier number. */
-function numberGroups(rows: readonly Row[]): Grouped[] {
-  const numbers = new Map<string, number>();
-  return rows.map(({ label, key }) => {
-    if (!numbers.has(key)) numbers.set(key, numbers.size);
-    return { label, group: numbers.get(key)! };
+function renumberGroups(rows: readonly Row[]): Grouped[] {
+  const numbers = new Map<number, number>();
+  return rows.map(({ label, group }) => {
+    if (!numbers.has(group)) numbers.set(group, numbers.size);
+    return { label, group: numbers.get(group)! };
   });
 }

@@ -16,7 +16,8 @@ export function addCrossValidated(
   const { model, head, thresholds, points } = system;
   const { place, trainShare, check } = point;
   const shared = trainShare === 1 ? '' : place;
-  const pool = graph.task('pool', shared, { folds: count, seed, trainShare }, forestFiles(graph), {
+  const data = { ...forestFiles(graph), threads: output(graph.ingest, 'threads.parquet') };
+  const pool = graph.task('pool', shared, { folds: count, seed, trainShare }, data, {
     after: [check],
     folder: graph.placed('featurise', shared ? `_pool-${shared}` : '_pool'),
   });

@@ -17,6 +17,7 @@ const OUTPUTS: Partial<Record<TaskKind, Record<string, Content>>> = {
   ingest: {
     ...textBySplit('messages.*.parquet'),
     ...textBySplit('items.*.parquet'),
+    'threads.parquet': 'text',
     'summary.json': 'open',
     'labelling.json': 'open',
   },

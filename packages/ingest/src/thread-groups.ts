@@ -1,0 +1,25 @@
+import { compareText, type Forest, textKey, type ThreadGroup } from '@threadwise/contracts';
+
+/**
+ * Numbers the groups that `threadKeys` makes of the forests' threads. Its keys may hold names that were masked
+ * later, so each group goes by the least of its stored openings instead. Two that go by the same are one.
+ */
+export function numberThreadGroups(forests: Forest[], keys: Map<string, string>): ThreadGroup[] {
+  const roots = forests.flatMap(({ messages }) => messages.filter(({ depth }) => depth === 0));
+  const leastOpenings = new Map<string, string>();
+  for (const { id, text } of roots) {
+    const key = keys.get(id)!;
+    // As stored: UTF-8 has no lone surrogates.
+    const opening = textKey(Buffer.from(text).toString()) ?? `id ${id}`;
+    const least = leastOpenings.get(key);
+    if (least === undefined || opening < least) leastOpenings.set(key, opening);
+  }
+  const sorted = [...new Set(leastOpenings.values())].sort(compareText);
+  const numbers = new Map(sorted.map((opening, number) => [opening, number]));
+  // A given split may divide a thread.
+  const threads = new Set(roots.map(({ id }) => id));
+  return Array.from(threads, (thread) => ({
+    thread,
+    group: numbers.get(leastOpenings.get(keys.get(thread)!)!)!,
+  }));
+}
