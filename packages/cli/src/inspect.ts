@@ -1,4 +1,4 @@
-import { bySplit, type DataSummary, INPUT_NEEDS, INPUTS, type Input, SPLITS } from '@threadwise/contracts';
+import { bySplit, type DataSummary, SPLITS, supportedInputs } from '@threadwise/contracts';
 import {
   type Advice,
   advise,
@@ -39,11 +39,6 @@ export async function inspect(nameOrPath: string, options: DataOptions & { json?
     display.warn(message);
 }
 
-/** From the plainest to the fullest. */
-export function supportedInputs({ features }: DataSummary): Input[] {
-  return INPUTS.filter((input) => INPUT_NEEDS[input].every((feature) => features.includes(feature)));
-}
-
 /** Each class with its items in each split. */
 function labelCounts({ splits, labelling }: DataSummary): [string, number[]][] {
   const counts = SPLITS.map((split) => classCounts(labelling, splits[split].labels));
@@ -60,7 +55,7 @@ function asJson(summary: DataSummary, advice: Advice[]) {
     items: bySplit((split) => summary.splits[split].items),
     labels: Object.fromEntries(labelCounts(summary).map(([label, counts]) => [label, sum(counts)])),
     repairs: Object.fromEntries(summary.repairs.map(({ kind, count }) => [kind, count])),
-    inputs: supportedInputs(summary),
+    inputs: supportedInputs(summary.features),
     advice,
   };
 }
@@ -75,7 +70,7 @@ function asText(summary: DataSummary, advice: Advice[]): string {
   const hasItems = SPLITS.some((split) => splits[split].items > 0);
   return [
     `${counted(messages, 'message')} in ${counted(threads, 'thread')} (${notes.filter(Boolean).join('; ')})`,
-    `Inputs that it supports: ${supportedInputs(summary).join(', ')}`,
+    `Inputs that it supports: ${supportedInputs(summary.features).join(', ')}`,
     ...(hasItems ? ['', ...aligned(splitTable(summary))] : []),
     '',
     repairs.length === 0 ? 'Nothing needed repair.' : 'Repairs:',

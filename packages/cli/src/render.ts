@@ -3,15 +3,16 @@ import {
   type DataSummary,
   type Input,
   INPUT_NEEDS,
+  lacking,
   type Split,
   SPLITS,
+  supportedInputs,
   UserError,
 } from '@threadwise/contracts';
 import { checkInput, createRenderer } from '@threadwise/featurise';
 import { resolveEncoder } from '@threadwise/hub';
 import { locateData, readData, readThreads } from '@threadwise/ingest';
 import { display } from './display.ts';
-import { supportedInputs } from './inspect.ts';
 import { printable, printResult } from './output.ts';
 import { type DataOptions, findSubject } from './subject.ts';
 
@@ -31,7 +32,8 @@ export async function render(nameOrPath: string, options: RenderOptions): Promis
   const { splits, summary, whyUnlabelled } = await readData(source, { allowUnlabelled: !options.split });
   // Messages without labels are rendered as `predict` renders them: like test items.
   if (whyUnlabelled) splits.test = (await readThreads(source)).forest;
-  const { input = supportedInputs(summary).at(-1)!, control = null, maxTokens = subject.maxTokens } = options;
+  const fullest = supportedInputs(summary.features).at(-1)!;
+  const { input = fullest, control = null, maxTokens = subject.maxTokens } = options;
   checkFormatGives(input, summary);
   checkInput(input, control, summary.features);
 
@@ -61,11 +63,11 @@ export async function render(nameOrPath: string, options: RenderOptions): Promis
 }
 
 /** Only a table can be given the column that `checkInput` would advise. */
-export function checkFormatGives(input: Input, summary: DataSummary): void {
-  const absent = INPUT_NEEDS[input].filter((feature) => !summary.features.includes(feature));
-  if (summary.layout === 'table' || absent.length === 0) return;
+export function checkFormatGives(input: Input, { layout, features }: DataSummary): void {
+  const absent = lacking(features, INPUT_NEEDS[input]);
+  if (layout === 'table' || absent.length === 0) return;
   throw new UserError(
-    `The input ${input} needs ${absent.join(' and ')}, which this ${summary.layout} data lacks. ` +
-      `Use an input that it supports: ${supportedInputs(summary).join(', ')}.`,
+    `The input ${input} needs ${absent.join(' and ')}, which this ${layout} data lacks. ` +
+      `Use an input that it supports: ${supportedInputs(features).join(', ')}.`,
   );
 }

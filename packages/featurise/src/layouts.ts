@@ -1,9 +1,12 @@
 import {
   type Control,
   type Feature,
+  FEATURE_COLUMNS,
   type Input,
   INPUT_NEEDS,
   INPUTS,
+  lacking,
+  supportedInputs,
   UserError,
 } from '@threadwise/contracts';
 import type { PackedForest } from './packed-forest.ts';
@@ -33,8 +36,6 @@ export const SHUFFLED: Record<Control, PrefixKind | null> = {
   'no-text': null,
 };
 
-const COLUMNS: Record<Feature, string> = { replies: 'parent_id', authors: 'author', times: 'time' };
-
 export function featuresOf(forests: readonly PackedForest[]): Feature[] {
   const all = forests.map(({ messages }) => messages);
   const features: Feature[] = [];
@@ -46,13 +47,12 @@ export function featuresOf(forests: readonly PackedForest[]): Feature[] {
 
 /** Refuses an input that needs what the data lacks, and a control that would leave its input as it is. */
 export function checkInput(input: Input, control: Control | null, features: readonly Feature[]): void {
-  const lacking = (other: Input) => INPUT_NEEDS[other].filter((feature) => !features.includes(feature));
-  const missing = lacking(input);
+  const missing = lacking(features, INPUT_NEEDS[input]);
   if (missing.length > 0) {
     throw new UserError(
       `The input ${input} needs ${missing.join(' and ')}, which the data lacks. Add or name the column ` +
-        `${missing.map((feature) => COLUMNS[feature]).join(' and ')}, or use an input that the data supports: ` +
-        `${INPUTS.filter((other) => lacking(other).length === 0).join(', ')}.`,
+        `${missing.map((feature) => FEATURE_COLUMNS[feature]).join(' and ')}, or use an input that the data supports: ` +
+        `${supportedInputs(features).join(', ')}.`,
     );
   }
   const shuffled = control && SHUFFLED[control];

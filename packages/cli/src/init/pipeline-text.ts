@@ -1,5 +1,10 @@
-import { type DataSummary, type Device, type PipelineFile, SPLITS } from '@threadwise/contracts';
-import { supportedInputs } from '../inspect.ts';
+import {
+  type DataSummary,
+  type Device,
+  type PipelineFile,
+  SPLITS,
+  supportedInputs,
+} from '@threadwise/contracts';
 
 const SMALL_ENCODER = 'sentence-transformers/all-MiniLM-L6-v2';
 const LARGE_ENCODER = 'FacebookAI/roberta-base';
@@ -22,7 +27,7 @@ export function chooseSettings(
   const byMachine = { encoder: onCpu ? SMALL_ENCODER : LARGE_ENCODER, seeds: onCpu ? 3 : 5 };
   if (!summary) return { data, ...byMachine, train: { maxEpochs: MAX_EPOCHS } };
 
-  const supported = supportedInputs(summary);
+  const supported = supportedInputs(summary.features);
   const labelledThreads = SPLITS.reduce((total, split) => total + summary.splits[split].threads, 0);
   const erratic = summary.splitMethod === 'hashed' && labelledThreads < THREADS_TO_HASH;
   const affordable = Math.round(ITEMS_ON_CPU / summary.splits.train.items);

@@ -6,6 +6,7 @@ import {
   type Feature,
   type Forest,
   INPUT_NEEDS,
+  lacking,
   type ModelDescription,
   type Progress,
   UserError,
@@ -138,9 +139,7 @@ function checkNeeds(description: ModelDescription, { threads, source, vectors }:
             "--vectors, or with classifyFile's `vectors`.",
     );
   }
-  const missing = needsOf(description).filter(
-    (need) => need !== 'replies' && !threads.features.includes(need),
-  );
+  const missing = lacking(['replies', ...threads.features], needsOf(description));
   if (missing.length === 0) return;
   throw new UserError(
     `${source} has no ${missing.join(' and no ')}, which the system ${system} reads. ` +

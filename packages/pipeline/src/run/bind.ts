@@ -1,10 +1,10 @@
-import { readJson, SELECTION } from '@threadwise/contracts';
+import { lacking, readJson, SELECTION } from '@threadwise/contracts';
 import type { Ingredients } from '@threadwise/store';
 import { filesOf, mapFiles } from '../file-tree.ts';
 import { dataOf, type Graph, type TaskNode } from '../graph/graph.ts';
 import type { Programs } from '../programs.ts';
 import { bindEvaluate } from './bind-evaluate.ts';
-import { lacking, readSummary } from './check-data.ts';
+import { readSummary } from './check-data.ts';
 import { fileOf, type KnownFile, type Outcomes } from './outcome.ts';
 import { provenanceOf } from './provenance.ts';
 
@@ -43,7 +43,10 @@ export async function bind(
     return job({ ...node.settings, provenance: provenanceOf(graph, outcomes, programs) }, node.inputs);
   }
   if (node.after.some((id) => outcomes.get(id)!.state === 'skipped')) return null;
-  if (node.needs && lacking(await readSummary(outcomes, node.subset), node.needs).length > 0) return null;
+  if (node.needs) {
+    const { features } = await readSummary(outcomes, node.subset);
+    if (lacking(features, node.needs).length > 0) return null;
+  }
   if (!node.chosen) return job(node.settings, node.inputs);
   // The choice itself enters the key, not the selection: a search that ends as before retrains nothing.
   const { chosen } = await readJson(fileOf(outcomes, node.chosen.selection).path, SELECTION);

@@ -2,7 +2,9 @@ import {
   DATA_SUMMARY,
   type DataSummary,
   type Feature,
+  FEATURE_COLUMNS,
   INPUT_NEEDS,
+  lacking,
   readJson,
   SPLITS,
   UserError,
@@ -12,14 +14,8 @@ import { type Check, CHECK, type Graph, type GraphNode, ingestOf, ingests, outpu
 import { someOf } from '../plan/reasons.ts';
 import { fileOf, type Outcomes } from './outcome.ts';
 
-const COLUMNS: Record<Feature, string> = { replies: 'parent_id', authors: 'author', times: 'time' };
-
 export function readSummary(outcomes: Outcomes, subset?: string): Promise<DataSummary> {
   return readJson(fileOf(outcomes, output(ingestOf(subset), 'summary.json')).path, DATA_SUMMARY);
-}
-
-export function lacking(summary: DataSummary, needs: readonly Feature[]): Feature[] {
-  return needs.filter((feature) => !summary.features.includes(feature));
 }
 
 export async function checkData(check: Check, graph: Graph, outcomes: Outcomes): Promise<void> {
@@ -81,7 +77,7 @@ function problemsOfSplits({ validated }: Check, summary: DataSummary) {
 
 function inputProblems({ required }: Check, summary: DataSummary): string[] {
   return required.flatMap(({ system, input, isBaseline }) => {
-    const absent = lacking(summary, INPUT_NEEDS[input]);
+    const absent = lacking(summary.features, INPUT_NEEDS[input]);
     if (absent.length === 0) return [];
     return (
       `The input ${input}${system === input ? '' : ` of "${system}"`} needs ${absent.join(' and ')}, and the data has none. ` +
@@ -92,7 +88,7 @@ function inputProblems({ required }: Check, summary: DataSummary): string[] {
 
 function featureWarnings(summary: DataSummary, nodes: GraphNode[]): string[] {
   const needs = new Set(nodes.flatMap((node) => (node.type === 'task' ? (node.needs ?? []) : [])));
-  const absent = lacking(summary, [...needs]);
+  const absent = lacking(summary.features, [...needs]);
   if (absent.length === 0) return [];
   return [
     `The data has no ${absent.join(' or ')}, so the inputs that need them are left out.${columnHint(summary, absent)}`,
@@ -102,6 +98,6 @@ function featureWarnings(summary: DataSummary, nodes: GraphNode[]): string[] {
 /** A table may well have the column, under a name that was not recognised. */
 function columnHint({ layout }: DataSummary, absent: Feature[]): string {
   if (layout !== 'table') return '';
-  const keys = absent.map((feature) => `data.columns.${COLUMNS[feature]}`);
+  const keys = absent.map((feature) => `data.columns.${FEATURE_COLUMNS[feature]}`);
   return ` If the table has such a column, name it in ${keys.join(' or ')}.`;
 }
