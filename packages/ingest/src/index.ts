@@ -1,9 +1,7 @@
-export type { IngestSettings } from './corpus.ts';
-export { importPredictions, type ImportPredictionsInputs } from './import-predictions.ts';
+export { importPredictions } from './import-predictions.ts';
 export { ingest, readData } from './ingest.ts';
 export { type DataSource, locateData } from './locate.ts';
-export type { IngestInputs } from './readers/index.ts';
-export { smallSplitWarnings, type SplitProblem, splitProblems } from './split-problems.ts';
+export { smallSplitWarnings, splitProblems } from './split-problems.ts';
 export { readThreads, type ThreadMessage, type Threads, threadsOf } from './threads.ts';
 export { classCounts } from './classes.ts';
 export { importVectors, readVectorsById } from './import-vectors.ts';
