@@ -32,6 +32,7 @@ const NO_ALPHA = { alpha: 0, secondAlpha: null };
 
 interface Run {
   output: EncoderModel['output'];
+  pooling: EncoderModel['pooling'];
   classWeights: number[];
   learningRate: number;
   weightDecay: number;
@@ -59,11 +60,11 @@ async function expectTensors(found: ReadonlyMap<string, { data: Numbers }>, path
   }
 }
 
-describe.each(onEachDevice(['roberta', 'bert']))('a tiny %s on %s', async (name, device) => {
+describe.each(onEachDevice(['roberta', 'bert', 'bert-target']))('a tiny %s on %s', async (name, device) => {
   const folder = join(REFERENCE, name);
   const run = JSON.parse(readFileSync(join(folder, 'run.json'), 'utf8')) as Run;
   const files = { config: join(folder, 'config.json'), weights: join(folder, 'model.safetensors') };
-  const { model, weights } = await withFormulaHead(files, run.output);
+  const { model, weights } = await withFormulaHead(files, run);
   const batches = run.batches.map((batch) =>
     batch.map((item) => ({ ...item, label: String(item.target), tokens: Int32Array.from(item.tokens) })),
   );
@@ -136,10 +137,10 @@ describe('the real', () => {
       sequences: number[][];
       logits: number[][];
     };
-    const { model, weights } = await withFormulaHead(
-      await resolveEncoder(name, { base: REFERENCE }),
-      'logits',
-    );
+    const { model, weights } = await withFormulaHead(await resolveEncoder(name, { base: REFERENCE }), {
+      output: 'logits',
+      pooling: 'first',
+    });
     const sequences = expected.sequences.map((tokens) => Int32Array.from(tokens));
     const logits = await (await createScorer(model, weights, { device })).logits(weights, sequences);
     expect(Math.max(...errors(logits.flat(), expected.logits.flat()))).toBeLessThan(1e-3);

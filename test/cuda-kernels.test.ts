@@ -43,7 +43,7 @@ const HEADS = {
   },
 } as const;
 const MODELS = Object.entries(HEADS).flatMap(([head, rest], i) =>
-  (['first', 'mean'] as const).map((pooling) => {
+  (['first', 'mean', 'target'] as const).map((pooling) => {
     const encoder = encoderConfigSchema.parse({ ...SIZES, model_type: i % 2 ? 'bert' : 'roberta' });
     return { name: `${head}, pooling ${pooling}`, model: { encoder, pooling, ...rest } };
   }),

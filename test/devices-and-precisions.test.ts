@@ -1,6 +1,13 @@
 import * as autograd from '@threadwise/autograd';
 import { isOutOfMemory, usableDevices } from '@threadwise/autograd';
-import { labelSpace, readEncoderConfig, RECIPES, SILENT, SINGLE_LABEL } from '@threadwise/contracts';
+import {
+  type EncoderModel,
+  labelSpace,
+  readEncoderConfig,
+  RECIPES,
+  SILENT,
+  SINGLE_LABEL,
+} from '@threadwise/contracts';
 import { paddedModel, randomWeights } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
 import { takeSampleSteps } from '@threadwise/train';
@@ -15,13 +22,17 @@ const CPU = { device: 'cpu', threads: 1 } as const;
 const largestDifference = (a: number[], b: number[]) => Math.max(...a.map((x, i) => Math.abs(x - b[i]!)));
 
 const random = createRandom('examples');
+const SEPARATOR = 2;
+/** Chains of up to four claims. */
 const EXAMPLES = [40, 33, 30, 21, 20, 12, 11, 10].map((length, i) => ({
-  tokens: Int32Array.from({ length }, () => 5 + random.below(100)),
+  tokens: Int32Array.from({ length }, (_, at) =>
+    at === length - 1 || at % 12 === 10 ? SEPARATOR : 5 + random.below(100),
+  ),
   label: String(i % 2),
 }));
 const SEQUENCES = EXAMPLES.map(({ tokens }) => tokens);
 
-async function tinyModel(pooling: 'first' | 'mean' = 'first') {
+async function tinyModel(pooling: EncoderModel['pooling'] = 'first') {
   const encoder = await readEncoderConfig((await writeTinyEncoder(scratchFolder())).config);
   const model = {
     encoder,
@@ -53,7 +64,7 @@ test('int8 predicts nearly as fp32 does, and alike alone and among others', asyn
   );
 });
 
-test.each(['first', 'mean'] as const)(
+test.each(['first', 'mean', 'target'] as const)(
   'a padded model with %s pooling gives the logits of the packed one',
   async (pooling) => {
     const { model, weights } = await tinyModel(pooling);

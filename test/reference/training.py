@@ -3,7 +3,7 @@
     pip install torch transformers safetensors
     python test/reference/training.py
 
-For a tiny random RoBERTa and BERT with the paper's head: the logits and gradients of one batch, and the weights
+For a tiny random RoBERTa and BERT with the paper's head, and a BERT that pools the target claim: the logits and gradients of one batch, and the weights
 after ten steps. For the real roberta-base: logits under the same head, whose weights come from a formula.
 """
 import json
@@ -16,14 +16,15 @@ from transformers import AutoModel, AutoTokenizer, BertConfig, RobertaConfig
 
 FOLDER = Path(__file__).parent / "training"
 CLASSES, STEPS, RATE, DECAY, CLIP = 3, 10, 1e-3, 0.1, 1.0
+SEPARATOR = 44
 SIZES = dict(vocab_size=60, hidden_size=24, intermediate_size=40, num_hidden_layers=3, num_attention_heads=3,
              max_position_embeddings=20, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0)
 
 
 class Classifier(torch.nn.Module):
-    def __init__(self, encoder, output):
+    def __init__(self, encoder, output, pooling="first"):
         super().__init__()
-        self.encoder, self.output = encoder, output
+        self.encoder, self.output, self.pooling = encoder, output, pooling
         sizes = [encoder.config.hidden_size, 200, 300, CLASSES]
         self.head = torch.nn.ModuleList(torch.nn.Linear(a, b) for a, b in zip(sizes, sizes[1:]))
         with torch.no_grad():  # test/support/formula-head.ts has the same formula
@@ -37,9 +38,16 @@ class Classifier(torch.nn.Module):
         ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(s) for s in sequences], batch_first=True,
                                               padding_value=self.encoder.config.pad_token_id)
         mask = torch.tensor([[i < len(s) for i in range(ids.shape[1])] for s in sequences])
-        x = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state[:, 0]
+        states = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
+        x = torch.stack([self.pool(rows[: len(s)], s) for rows, s in zip(states, sequences)])
         z = self.head[2](self.head[1](self.head[0](x).relu()).relu())
         return z.tanh() if self.output == "double-softmax" else z
+
+    def pool(self, rows, sequence):
+        if self.pooling == "first":
+            return rows[0]
+        separators = [i for i, token in enumerate(sequence[:-1]) if token == SEPARATOR]
+        return rows[max(separators, default=-1) + 1 :].mean(0)
 
     def loss(self, batch, class_weights):
         z = self([item["tokens"] for item in batch])
@@ -57,7 +65,13 @@ def random_batch():
     return [{"tokens": torch.randint(2, 45, (n,)).tolist(), "target": int(torch.randint(CLASSES, ()))} for n in lengths]
 
 
-def tiny(name, config, output, class_weights):
+def as_chain(item):
+    """Ends the tokens with a separator, and puts one in place of every sixth id."""
+    tokens = [SEPARATOR if token % 6 == 0 else token for token in item["tokens"][:-1]]
+    return {**item, "tokens": tokens + [SEPARATOR]}
+
+
+def tiny(name, config, output, class_weights, pooling="first"):
     torch.manual_seed(0)
     encoder = AutoModel.from_config(config, add_pooling_layer=False)
     with torch.no_grad():  # far from the start, where biases are 0, gains are 1 and attention is flat
@@ -65,9 +79,11 @@ def tiny(name, config, output, class_weights):
             weight.add_(0.2 * torch.randn_like(weight))
     folder = FOLDER / name
     encoder.save_pretrained(folder)
-    model = Classifier(encoder, output)
+    model = Classifier(encoder, output, pooling)
     weights = model.weights()
     batches = [random_batch() for _ in range(STEPS)]
+    if pooling == "target":
+        batches = [[as_chain(item) for item in batch] for batch in batches]
 
     logits = model([item["tokens"] for item in batches[0]]).tolist()
     model.loss(batches[0], class_weights).backward()
@@ -90,7 +106,7 @@ def tiny(name, config, output, class_weights):
                 weight -= RATE * DECAY * weight
     save_file({key: weight.detach() for key, weight in weights.items()}, folder / "trained.safetensors")
     (folder / "run.json").write_text(json.dumps(dict(
-        output=output, classWeights=class_weights, learningRate=RATE, weightDecay=DECAY, clipNorm=CLIP,
+        output=output, pooling=pooling, classWeights=class_weights, learningRate=RATE, weightDecay=DECAY, clipNorm=CLIP,
         batches=batches, logits=logits, losses=losses, gradientNorms=norms)) + "\n")
 
 
@@ -104,6 +120,7 @@ def real(name):
 
 tiny("roberta", RobertaConfig(**SIZES, type_vocab_size=1, layer_norm_eps=1e-5), "double-softmax", [1.0, 1.0, 1.0])
 tiny("bert", BertConfig(**SIZES), "logits", [0.5, 2.0, 1.0])
+tiny("bert-target", BertConfig(**SIZES), "logits", [0.5, 2.0, 1.0], "target")
 real("FacebookAI/roberta-base")
 real("FacebookAI/xlm-roberta-base")
 real("sentence-transformers/all-MiniLM-L6-v2")

@@ -12,7 +12,7 @@ import { headShapes } from '../../packages/models/src/head.ts';
 /** An encoder under the three-class head of test/reference/training.py, whose weights come from a formula. */
 export async function withFormulaHead(
   files: Omit<EncoderFiles, 'tokenizer'>,
-  output: EncoderModel['output'],
+  { output, pooling }: Pick<EncoderModel, 'output' | 'pooling'>,
 ): Promise<{ model: EncoderModel; weights: Weights }> {
   const encoder = await readEncoderConfig(files.config);
   const head = Array.from(headShapes(encoder.hidden_size, 3), ([name, shape]) => {
@@ -27,7 +27,7 @@ export async function withFormulaHead(
     model: {
       encoder,
       space: labelSpace(SINGLE_LABEL, 'powerset', ['0', '1', '2']),
-      pooling: 'first',
+      pooling,
       output,
     },
     weights: new Map([...(await readEncoderWeights(files.weights, encoder)), ...head]),

@@ -1,5 +1,5 @@
 export { adamwStep, stepSizeAt } from './adamw.ts';
-export { cast, div, mod, range, slice, sub } from './arithmetic.ts';
+export { cast, div, equal, mod, range, reduce, slice, sub } from './arithmetic.ts';
 export { attention, attentionGrid } from './attention.ts';
 export { findCudaSetup } from './cuda.ts';
 export * from './device.ts';

@@ -33,8 +33,10 @@ export const trainSettingsSchema = z.strictObject({
       '"double-softmax" is the authors\' tanh and softmax, followed by a loss that applies softmax again.',
     ),
   pooling: z
-    .enum(['first', 'mean'])
-    .describe("What the head reads: the first token's vector, or the mean over all tokens."),
+    .enum(['first', 'mean', 'target'])
+    .describe(
+      "What the head reads: the first token's vector, the mean over all tokens, or the mean over the target claim's.",
+    ),
   head: z
     .enum(REDUCTIONS)
     .describe(

@@ -28,17 +28,17 @@ import {
   type Value,
   type WeightLookup,
 } from '@threadwise/autograd';
-import { type EncoderConfig, firstPosition } from '@threadwise/contracts';
+import { type EncoderConfig, type EncoderModel, firstPosition } from '@threadwise/contracts';
 import { WORD_TABLE } from './encoder-weights.ts';
 import type { BatchField } from './packed-batch.ts';
 
-/** [B, H]: the last layer's vector at each sequence's first position, or the mean over its tokens. */
+/** [B, H]: the last layer's vector at each sequence's first position, or its mean over all tokens or the target's. */
 export function encode(
   config: EncoderConfig,
   weight: WeightLookup,
   batch: Record<BatchField, Value>,
   dropout: Dropout,
-  pooling: 'first' | 'mean' = 'first',
+  pooling: EncoderModel['pooling'],
 ): Value {
   const { hidden_size: H, num_attention_heads: A, num_hidden_layers: layers } = config;
   const [B, L, D] = [batch.first.shape[0]!, reshape(batch.longest, [1]), H / A];
@@ -56,10 +56,10 @@ export function encode(
   const norm = (name: string, x: Value) =>
     layerNorm(x, weight(`${name}.LayerNorm.weight`), weight(`${name}.LayerNorm.bias`), config.layer_norm_eps);
 
+  /** [T] each token's row of [B · L, H]. */
+  const cells = add(mul(batch.sequence, L), batch.position);
   /** [T, H] -> [B, L, H] */
-  const pad = (x: Value) =>
-    reshape(placeRows(x, add(mul(batch.sequence, L), batch.position), product(B, L)), [B, L, H]);
-  const padding = reshape(batch.padding, [B, 1, L]);
+  const pad = (x: Value, rows = cells) => reshape(placeRows(x, rows, product(B, L)), [B, L, H]);
 
   function embed(): Value {
     const words = lookUpRows(takeRows(weight(WORD_TABLE), batch.words), batch.word);
@@ -90,7 +90,7 @@ export function encode(
     const q = swapAxes(reshape(dense(`${self}.query`, first), [B, A, D])); // [A, B, D]
     const probes = swapAxes(matmul(q, byHead('key'))); // [B, A, H]
     const scores = matmul(probes, padded, { transposeB: true, scale: D ** -0.5 }); // [B, A, L]
-    const weights = softmax(add(scores, padding));
+    const weights = softmax(add(scores, reshape(batch.padding, [B, 1, L])));
     const kept = dropout(weights, config.attention_probs_dropout_prob, self, reshape(headKeys, [B, A]));
     const values = swapAxes(matmul(swapAxes(matmul(kept, padded)), byHead('value'), { transposeB: true }));
     // After dropout the weights no longer add up to 1, and the values' bias counts as often as they do.
@@ -106,16 +106,26 @@ export function encode(
     return addAndNorm(`${name}.output`, y, gelu(dense(`${name}.intermediate.dense`, y)));
   }
 
+  /** [B, H] from [B, L, H]. The softmax of a mask alone weighs the tokens that it leaves equally. */
+  const mean = (padded: Value, mask: Value) =>
+    reshape(matmul(softmax(reshape(mask, [B, 1, L])), padded), [B, H]);
+
+  const namesOf = (layer: number) =>
+    [`encoder.layer.${layer}`, `encoder.layer.${layer}.attention.self`] as const;
   let x = embed();
-  for (let i = 0; i < layers; i++) {
-    const [name, self] = [`encoder.layer.${i}`, `encoder.layer.${i}.attention.self`];
-    if (pooling === 'first' && i === layers - 1) {
-      // Nothing reads the last layer beyond the first position.
-      const first = takeRows(x, batch.first);
-      return transform(name, first, attendFromFirst(self, x, first), batch.key);
-    }
+  for (let i = 0; i < layers - 1; i++) {
+    const [name, self] = namesOf(i);
     x = transform(name, x, attend(self, x), tokenKeys);
   }
-  // The softmax of the padding alone weighs a sequence's tokens equally.
-  return reshape(matmul(softmax(padding), pad(x)), [B, H]);
+
+  // The last layer is finished only for the tokens that are read.
+  const [name, self] = namesOf(layers - 1);
+  if (pooling === 'first') {
+    const first = takeRows(x, batch.first);
+    return transform(name, first, attendFromFirst(self, x, first), batch.key);
+  }
+  if (pooling === 'mean') return mean(pad(transform(name, x, attend(self, x), tokenKeys)), batch.padding);
+  const read = (rows: Value) => takeRows(rows, batch.target);
+  const target = transform(name, read(x), read(attend(self, x)), read(tokenKeys));
+  return mean(pad(target, read(cells)), batch.targetPadding);
 }

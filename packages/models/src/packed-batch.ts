@@ -21,6 +21,10 @@ export const BATCH_FIELDS = {
   longest: 'int64',
   /** [B · L] 0 at tokens, MASKED beyond them. */
   padding: 'float32',
+  /** The tokens of the target claims, as rows of [T]. */
+  target: 'int64',
+  /** [B · L] 0 at those, MASKED elsewhere. */
+  targetPadding: 'float32',
 } as const;
 
 export type BatchField = keyof typeof BATCH_FIELDS;
@@ -34,16 +38,28 @@ export function packBatch(
   const tokens = sequences.flatMap((sequence) => [...sequence]);
   const words = [...new Set(tokens)];
   const places = new Map(words.map((word, place) => [word, place]));
+  const first = offsetsOf(sequences).slice(0, -1);
+  const paddingFrom = (startOf: (sequence: Int32Array) => number) =>
+    sequences.flatMap((sequence) =>
+      new Array<number>(longest).fill(MASKED).fill(0, startOf(sequence), sequence.length),
+    );
   return {
     words,
     word: tokens.map((token) => places.get(token)!),
     sequence: sequences.flatMap((sequence, i) => Array.from(sequence, () => i)),
     position: sequences.flatMap((sequence) => [...sequence.keys()]),
-    first: offsetsOf(sequences).slice(0, -1),
+    first,
     key: keys,
     longest: [longest],
-    padding: sequences.flatMap(({ length }) =>
-      Array.from({ length: longest }, (_, i) => (i < length ? 0 : MASKED)),
+    padding: paddingFrom(() => 0),
+    target: sequences.flatMap((sequence, i) =>
+      Array.from(sequence.keys(), (position) => first[i]! + position).slice(targetStart(sequence)),
     ),
+    targetPadding: paddingFrom(targetStart),
   };
+}
+
+/** The token that ends a sequence also ends each separator, and no text yields it. A lone claim starts at 0. */
+function targetStart(sequence: Int32Array): number {
+  return sequence.subarray(0, -1).lastIndexOf(sequence.at(-1)!) + 1;
 }

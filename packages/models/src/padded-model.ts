@@ -3,12 +3,15 @@ import {
   cast,
   constant,
   div,
+  equal,
   input,
+  integers,
   lookUpWeights,
   mod,
   mul,
   product,
   range,
+  reduce,
   reshape,
   slice,
   standardOperators,
@@ -46,7 +49,9 @@ export function paddedModel(
     first: mul(range(B), L),
     key: range(B),
     longest: L,
-    padding: mul(sub(cast(mask, 'float32'), 1), -MASKED),
+    padding: maskedUnless(mask),
+    target: tokens,
+    targetPadding: maskedUnless(inTarget(ids, mask)),
   };
   const output = finish(
     logits(model, lookUpWeights(weights.keys(), Array.from(weights.values(), constant)), batch),
@@ -57,4 +62,16 @@ export function paddedModel(
     [output, 'probabilities'],
   ]);
   return toOnnxModel([ids, mask], [output], { rewrites: [standardOperators], names }).bytes;
+}
+
+function maskedUnless(kept: Value): Value {
+  return mul(sub(cast(kept, 'float32'), 1), -MASKED);
+}
+
+/** [B, L]: 1 at the target claim, whose tokens have only the sequence's end, and no separator, still to come. */
+function inTarget(ids: Value, mask: Value): Value {
+  const last = sub(reduce('Sum', mask), 1);
+  const end = apply('GatherElements', [ids, last], last, { axis: 1 });
+  const ends = mul(cast(equal(ids, end), 'int64'), mask);
+  return equal(apply('CumSum', [ends, integers([1], [])], ends, { reverse: 1 }), 1);
 }
