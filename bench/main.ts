@@ -4,6 +4,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'no
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { findCudaSetup } from '@threadwise/autograd';
 import { readEncoderConfig, RECIPES } from '@threadwise/contracts';
 import { resolveEncoder } from '@threadwise/hub';
 import * as z from 'zod';
@@ -15,10 +16,12 @@ import { matrixRate } from './matrix-rate.ts';
 import type { Rate, Workload } from './workload.ts';
 
 const PARTS = ['training', 'prediction', 'memory', 'data'] as const;
-/** Smaller encoders are timed on more batches: 4 for roberta-base, and at most 16. */
+/** A CPU times smaller encoders on more batches: 4 for roberta-base, and at most 16. A GPU times an epoch. */
 const WEIGHTS_TIMES_BATCHES = 339e6;
 /** For the ways of training that would otherwise take many minutes. */
-const MOST_SECONDS = 30;
+const MOST_SECONDS = { cpu: 30, cuda: 5 };
+/** The fastest for PyTorch of those tried. */
+const PEER_BUDGETS = { cpu: 512, cuda: 8192 };
 
 const { values: flags } = parseArgs({
   options: {
@@ -28,13 +31,20 @@ const { values: flags } = parseArgs({
       multiple: true,
       default: ['sentence-transformers/all-MiniLM-L6-v2', 'FacebookAI/roberta-base'],
     },
-    only: { type: 'string', multiple: true, default: [...PARTS] },
-    'peer-budget': { type: 'string', default: '512' },
+    device: { type: 'string', default: 'cpu' },
+    only: { type: 'string', multiple: true },
+    'peer-budget': { type: 'string' },
     python: { type: 'string', default: 'python3' },
   },
 });
-const parts = z.array(z.enum(PARTS)).parse(flags.only);
-const peerBudget = z.coerce.number().int().positive().parse(flags['peer-budget']);
+const device = z.enum(['cpu', 'cuda']).parse(flags.device);
+const onGpu = device === 'cuda';
+const parts = z.array(z.enum(PARTS)).parse(flags.only ?? (onGpu ? ['training', 'prediction'] : PARTS));
+const peerBudget = z.coerce
+  .number()
+  .int()
+  .positive()
+  .parse(flags['peer-budget'] ?? PEER_BUDGETS[device]);
 const threads = availableParallelism();
 
 const peer = spawnSync(
@@ -51,6 +61,7 @@ console.log(`${cpus()[0]?.model.trim() ?? 'Unknown CPU'}, ${threads} threads`);
 console.log(
   `bf16 instructions: ${features(/\b\w*bf16\b/g)}; int8 ones: ${features(/\b\w*(vnni|amx_int8|i8mm)\b/g)}`,
 );
+if (onGpu) console.log((await findCudaSetup()).gpus?.[0] ?? 'Unknown GPU');
 console.log(
   versions
     ? `PyTorch ${versions[0]!}, transformers ${versions[1]!}`
@@ -76,14 +87,19 @@ async function measure(encoder: string, data: string): Promise<void> {
     num_hidden_layers: layers,
   } = await readEncoderConfig(files.config);
   const layerWeights = layers * (4 * width * width + 2 * width * inner);
+  const { classes, examples } = await trainingExamples(data, files);
+  const { batchSize } = RECIPES.tuned;
+  const epoch = Math.floor(examples.length / batchSize) - 1;
   const work: Workload = {
     mode: 'train',
     folder: dirname(files.config),
+    device,
     threads,
-    ...(await trainingExamples(data, files)),
-    batchSize: RECIPES.tuned.batchSize,
-    batches: Math.min(16, Math.ceil(WEIGHTS_TIMES_BATCHES / layerWeights)),
-    tokenBudget: budgetFor('auto', 'cpu'),
+    classes,
+    examples,
+    batchSize,
+    batches: onGpu ? epoch : Math.min(16, Math.ceil(WEIGHTS_TIMES_BATCHES / layerWeights)),
+    tokenBudget: budgetFor('auto', device),
     precision: 'fp32',
   };
   console.log(
@@ -91,7 +107,7 @@ async function measure(encoder: string, data: string): Promise<void> {
   );
 
   if (parts.includes('training')) {
-    const peak = await matrixRate({ device: 'cpu', threads });
+    const peak = await matrixRate({ device, threads });
     const ours = threadwiseRate('training', work);
     const share = (flopsPerToken: number) => `${((100 * flopsPerToken * ours) / peak).toFixed(0)}%`;
     // The last layer is computed at one position only, so its products count in the first share and not the second.
@@ -100,16 +116,16 @@ async function measure(encoder: string, data: string): Promise<void> {
       `    ${share(6 * layerWeights)} of the runtime's matrix-product rate, ${(peak / 1e9).toFixed(0)} GFLOP/s, ` +
         `counting every dense layer; ${share(computed)} counting the products computed, attention's included`,
     );
-    compare('fp32, sorted', work, [ours]);
-    compare('fp32, padded to 512', { ...work, padded: true, mostSeconds: MOST_SECONDS }, [ours]);
-    compare('bf16, sorted', { ...work, precision: 'bf16', mostSeconds: MOST_SECONDS }, [ours]);
+    const all = onGpu ? [ours, threadwiseRate('training, fp16', { ...work, precision: 'fp16' })] : [ours];
+    const mostSeconds = MOST_SECONDS[device];
+    compare('fp32, sorted', work, all);
+    compare('fp32, padded to 512', { ...work, padded: true, mostSeconds }, all);
+    compare('bf16, sorted', { ...work, precision: 'bf16', ...(!onGpu && { mostSeconds }) }, all);
   }
   if (parts.includes('prediction')) {
     const predicting = { ...work, mode: 'predict' } as const;
-    const ours = [
-      threadwiseRate('prediction', predicting),
-      threadwiseRate('prediction, int8', { ...predicting, precision: 'int8' }),
-    ];
+    const ours = [threadwiseRate('prediction', predicting)];
+    if (!onGpu) ours.push(threadwiseRate('prediction, int8', { ...predicting, precision: 'int8' }));
     compare('fp32, sorted', predicting, ours);
   }
   if (parts.includes('memory')) {

@@ -8,7 +8,7 @@ import torch
 import transformers
 from torch import nn
 
-PADDED_LENGTH, PADDED_ITEMS = 512, 8
+PADDED_LENGTH = 512
 MARKERS = 4
 
 with open(sys.argv[1], encoding="utf-8") as file:
@@ -18,6 +18,9 @@ transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
 
 size, training, padded = work["batchSize"], work["mode"] == "train", work.get("padded", False)
+device = work["device"]
+# A whole padded batch fits on a GPU, as it did on the authors'.
+padded_items = size if device == "cuda" else 8
 warm_up = work["examples"][:size]
 timed = work["examples"][size : size * (1 + work["batches"])]
 
@@ -28,7 +31,7 @@ head = nn.Sequential(
     *(nn.Linear(200, 300), nn.ReLU(), nn.Dropout(0.1)),
     nn.Linear(300, len(work["classes"])),
 )
-model = nn.ModuleList([encoder, head]).train(training)
+model = nn.ModuleList([encoder, head]).to(device).train(training)
 optimiser = torch.optim.AdamW(model.parameters(), lr=1e-5, fused=not padded)
 
 
@@ -37,16 +40,16 @@ def micro_batches(items):
         items = sorted(items, key=lambda item: -len(item["tokens"]))
     while items:
         length = PADDED_LENGTH if padded else len(items[0]["tokens"])
-        count = PADDED_ITEMS if padded else max(1, work["tokenBudget"] // length)
+        count = padded_items if padded else max(1, work["tokenBudget"] // length)
         yield items[:count], length
         items = items[count:]
 
 
 def logits(items, length):
     rows = [item["tokens"] for item in items]
-    ids = torch.tensor([row + [encoder.config.pad_token_id] * (length - len(row)) for row in rows])
-    mask = torch.tensor([[1] * len(row) + [0] * (length - len(row)) for row in rows])
-    with torch.autocast("cpu", torch.bfloat16, enabled=work["precision"] == "bf16"):
+    ids = torch.tensor([row + [encoder.config.pad_token_id] * (length - len(row)) for row in rows], device=device)
+    mask = torch.tensor([[1] * len(row) + [0] * (length - len(row)) for row in rows], device=device)
+    with torch.autocast(device, torch.bfloat16, enabled=work["precision"] == "bf16"):
         return head(encoder(ids, mask).last_hidden_state[:, 0]).float()
 
 
@@ -54,7 +57,7 @@ def train(examples):
     """Yields the items of each micro-batch once it is done."""
     for start in range(0, len(examples), size):
         for items, length in micro_batches(examples[start : start + size]):
-            targets = torch.tensor([work["classes"].index(item["label"]) for item in items])
+            targets = torch.tensor([work["classes"].index(item["label"]) for item in items], device=device)
             (nn.functional.cross_entropy(logits(items, length), targets, reduction="sum") / size).backward()
             yield items
         nn.utils.clip_grad_norm_(model.parameters(), 1)
@@ -76,6 +79,8 @@ def run(examples):
         done += items
         if time.perf_counter() - start > work.get("mostSeconds", float("inf")):
             break
+    if device == "cuda":
+        torch.cuda.synchronize()
     return done, time.perf_counter() - start
 
 
@@ -83,7 +88,7 @@ def count_tokens(items):
     return sum(len(item["tokens"]) for item in items)
 
 
-run(warm_up[:PADDED_ITEMS] if "mostSeconds" in work else warm_up)
+run(warm_up[:padded_items] if "mostSeconds" in work else warm_up)
 done, seconds = run(timed)
 # Padded, every item costs the same, so those that were done stand for all.
 tokens = count_tokens(timed) * len(done) / len(timed) if padded else count_tokens(done)

@@ -13,7 +13,7 @@ import type { Rate, Workload } from './workload.ts';
 const work = JSON.parse(readFileSync(process.argv[2]!, 'utf8')) as Workload;
 const examples = work.examples.map(({ tokens, label }) => ({ tokens: Int32Array.from(tokens), label }));
 const batches = chunks(examples, work.batchSize).slice(0, 1 + work.batches);
-const runtime = { device: 'cpu', threads: work.threads } as const;
+const runtime = { device: work.device, threads: work.threads };
 const model = {
   encoder: await readEncoderConfig(join(work.folder, 'config.json')),
   space: labelSpace(SINGLE_LABEL, 'powerset', work.classes),
@@ -24,7 +24,8 @@ const weights = await initialWeights(model, join(work.folder, 'model.safetensors
 
 let start: number | undefined;
 if (work.mode === 'train') {
-  const settings = { ...RECIPES.tuned, tokenBudget: work.tokenBudget };
+  const precision = work.precision === 'fp16' ? 'fp16' : 'fp32';
+  const settings = { ...RECIPES.tuned, tokenBudget: work.tokenBudget, precision } as const;
   const learner = await createLearner(
     { model, weights, examples, weightOf: () => 1, settings, seed: 1, rateAt: () => 1e-5 },
     runtime,

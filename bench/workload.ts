@@ -3,6 +3,7 @@ export interface Workload {
   mode: 'train' | 'predict';
   /** The encoder's folder. */
   folder: string;
+  device: 'cpu' | 'cuda';
   threads: number;
   classes: string[];
   /** The whole training split in a fixed random order, since its vocabulary bears on threadwise's speed. */
@@ -12,7 +13,7 @@ export interface Workload {
   batches: number;
   /** Padded tokens in a micro-batch. */
   tokenBudget: number;
-  precision: 'fp32' | 'bf16' | 'int8';
+  precision: 'fp32' | 'fp16' | 'bf16' | 'int8';
   /** PyTorch alone: pad every chain to 512 tokens, and stop timing early. */
   padded?: boolean;
   mostSeconds?: number;

@@ -1,8 +1,9 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as autograd from '@threadwise/autograd';
-import type { Weights } from '@threadwise/autograd';
+import { usableDevices, type Weights } from '@threadwise/autograd';
 import {
+  type Device,
   EXAMPLES,
   HISTORY,
   LABELLING,
@@ -19,7 +20,7 @@ import {
 import { initialWeights, readSafetensors, WORD_TABLE, writeSafetensors } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
 import { train } from '@threadwise/train';
-import { expect, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { createLearner } from '../packages/train/src/learner.ts';
 import { chunks } from '../packages/train/src/micro-batches.ts';
 import { scratchFolder } from './support/scratch-folder.ts';
@@ -36,6 +37,7 @@ async function trainSixSteps({
   stepsPerCall = 6,
   threads = 2,
   dropoutSeed = 1,
+  device = 'cpu' as Device,
 }): Promise<Weights> {
   const files = await writeTinyEncoder(scratchFolder());
   const model = {
@@ -54,7 +56,7 @@ async function trainSixSteps({
       seed: dropoutSeed,
       rateAt: (step) => 1e-3 / (step + 1),
     },
-    { device: 'cpu', threads },
+    { device, threads },
   );
   for (const call of chunks(chunks(EXAMPLE_LIST, 16), stepsPerCall)) await learner.learn(call);
   return learner.weights();
@@ -67,27 +69,28 @@ function largestDifference(a: Weights, b: Weights): number {
   return Math.max(...differences);
 }
 
-// With these shapes one thread rounds as two do; with others it may not.
-test.each([{ stepsPerCall: 1 }, { stepsPerCall: 4 }, { threads: 1 }])(
-  'with dropout on, %j gives the same bytes',
-  async (change) => {
-    expect(largestDifference(await trainSixSteps(change), await trainSixSteps({}))).toBe(0);
-  },
-);
+describe.each(await usableDevices())('on %s', (device) => {
+  const differenceFrom = async (change: object) =>
+    largestDifference(await trainSixSteps({ ...change, device }), await trainSixSteps({ device }));
 
-test.each([1, 150])(
-  'with dropout on, a budget of %i tokens changes only the rounding',
-  async (tokenBudget) => {
-    expect(largestDifference(await trainSixSteps({ tokenBudget }), await trainSixSteps({}))).toBeLessThan(
-      1e-5,
-    );
-  },
-);
-
-test('other dropout masks change far more than the rounding', async () => {
-  expect(largestDifference(await trainSixSteps({ dropoutSeed: 2 }), await trainSixSteps({}))).toBeGreaterThan(
-    1e-3,
+  // With these shapes one thread rounds as two do; with others it may not.
+  test.each([{ stepsPerCall: 1 }, { stepsPerCall: 4 }, { threads: 1 }])(
+    'with dropout on, %j gives the same bytes',
+    async (change) => {
+      expect(await differenceFrom(change)).toBe(0);
+    },
   );
+
+  test.each([1, 150])(
+    'with dropout on, a budget of %i tokens changes only the rounding',
+    async (tokenBudget) => {
+      expect(await differenceFrom({ tokenBudget })).toBeLessThan(1e-5);
+    },
+  );
+
+  test('other dropout masks change far more than the rounding', async () => {
+    expect(await differenceFrom({ dropoutSeed: 2 })).toBeGreaterThan(1e-3);
+  });
 });
 
 async function runInputs(shift = 0) {
