@@ -9,6 +9,7 @@ import { CHECKOUT } from './support/workspace.ts';
 const EXPECTED = {
   'context-abuse': [50, 50],
   demo: [0, 6],
+  rumoureval: [0, 6],
   'sdk-controls': [0, 70],
   'sdk-curve': [360, 108],
   'sdk-full': [60, 60],
@@ -16,7 +17,10 @@ const EXPECTED = {
   'sqdc-binary': [60, 60],
   'sqdc-challenge': [60, 60],
   'sqdc-minilm': [0, 3],
+  'sqdc-published': [0, 6],
+  'sqdc-recipes': [0, 9],
   'sqdc-resplit': [60, 60],
+  'sqdc-resplit-minilm': [0, 18],
 };
 
 function tasks(name: string, kind: string): TaskNode[] {
@@ -43,21 +47,30 @@ test.each([
   expect(sizes).toEqual(Array(subsets).fill([10, 10, 6, 6, 1, 1, alphas]).flat());
 });
 
+function settingsBySystem(name: string) {
+  const firstRuns = tasks(name, 'train').filter(({ id }) => id.endsWith('seed-100'));
+  return Object.fromEntries(firstRuns.map(({ id, settings }) => [id.split('/')[1]!, settings]));
+}
+
+test("sqdc-published trains with the settings of the paper's Table 6", () => {
+  const paper = (learningRate: number) => ({
+    train: { learningRate, dropout: 0.25, sampling: 'undersampled', patience: 5, pooling: 'first' },
+  });
+  expect(settingsBySystem('sqdc-published')).toMatchObject({ single: paper(5e-5), pair: paper(2.5e-5) });
+});
+
 test("sdk-published trains with the rates and dropouts of the paper's Table 3", () => {
-  const firstRuns = tasks('sdk-published', 'train').filter(({ id }) => id.endsWith('seed-100'));
   const paper = (learningRate: number, dropout: number) => ({
     train: { learningRate, dropout, sampling: 'half' },
   });
-  expect(Object.fromEntries(firstRuns.map(({ id, settings }) => [id.split('/')[1], settings]))).toMatchObject(
-    {
-      single: paper(7.5e-6, 0.5),
-      pair: paper(7.5e-6, 0.25),
-      tc: paper(7.5e-6, 0.25),
-      'tc-t': paper(7.5e-6, 0.25),
-      'tc-u': paper(1e-5, 0.25),
-      'tc-u-t': paper(7.5e-6, 0.25),
-    },
-  );
+  expect(settingsBySystem('sdk-published')).toMatchObject({
+    single: paper(7.5e-6, 0.5),
+    pair: paper(7.5e-6, 0.25),
+    tc: paper(7.5e-6, 0.25),
+    'tc-t': paper(7.5e-6, 0.25),
+    'tc-u': paper(1e-5, 0.25),
+    'tc-u-t': paper(7.5e-6, 0.25),
+  });
 });
 
 test('the JSON Schema is current; `npm run schema` writes it', () => {

@@ -17,6 +17,10 @@ const PROTOCOLS = {
   'sqdc-resplit': { rows: 6, runs: 10, trials: 10 },
   'sqdc-binary': { rows: 6, runs: 10, trials: 10 },
   'sqdc-minilm': { rows: 3, runs: 1, trials: 0 },
+  'sqdc-published': { rows: 2, runs: 3, trials: 0 },
+  'sqdc-recipes': { rows: 3, runs: 3, trials: 0 },
+  'sqdc-resplit-minilm': { rows: 6, runs: 3, trials: 0 },
+  rumoureval: { rows: 1, runs: 3, trials: 0 },
   'context-abuse': { rows: 5, runs: 10, trials: 10 },
 };
 
@@ -79,8 +83,14 @@ test.each(Object.entries(PROTOCOLS))(
       expect(code, stdout).toBe(0);
     } else await workspace.run('tiny');
 
-    const { systems, learningCurves } = await workspace.results('tiny');
-    const trained = systems.filter((system) => system.runs.some(({ epochs }) => epochs.length > 0));
+    const { systems, learningCurves, subsets } = await workspace.results('tiny');
+    expect(subsets).toHaveLength(name === 'rumoureval' ? 2 : 0);
+    // Subsets that differ only in their test items share their runs.
+    if (subsets.length > 0)
+      expect(workspace.storedKinds().filter((kind) => kind === 'train')).toHaveLength(runs);
+    const trained = (subsets[0]?.systems ?? systems).filter((system) =>
+      system.runs.some(({ epochs }) => epochs.length > 0),
+    );
     expect(trained.map((system) => [system.runs.length, system.trials.length])).toEqual(
       Array(rows).fill([runs, trials]),
     );
@@ -88,7 +98,9 @@ test.each(Object.entries(PROTOCOLS))(
       name === 'sdk-curve' ? Array(7).fill(6) : [],
     );
     const report = workspace.read('artifacts/tiny/report/index.html');
-    expect(report).toContain(name === 'sqdc-minilm' ? 'MiniLM on RumourEval' : 'Penzo et al. 2024, Table');
+    expect(report).toContain(
+      ['sqdc-minilm', 'sqdc-recipes'].includes(name) ? 'on RumourEval' : 'Penzo et al. 2024, Table',
+    );
     expect(await workspace.run('tiny')).toEqual([]);
   },
 );

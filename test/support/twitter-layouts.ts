@@ -30,8 +30,15 @@ export function writeRumourEval(write: Write, debates: Debate[]): void {
         idOf(claim),
         (claim.label === 'counter' ? ['deny', 'query'] : ['support', 'comment'])[i % 2],
       ]);
+    if (key === 'final-eval-key') labels.push(['reddit1', 'query']);
     write(`${key}.json`, JSON.stringify({ subtaskaenglish: Object.fromEntries(labels) as object }));
   }
+  const reddit = 'rumoureval-2019-test-data/reddit-test-data/reddit1';
+  write(`${reddit}/structure.json`, JSON.stringify({ reddit1: [] }));
+  write(
+    `${reddit}/source-tweet/reddit1.json`,
+    JSON.stringify({ data: { id: 'reddit1', title: 'Is it so?' } }),
+  );
   for (const debate of debates) {
     const folder = `rumoureval-2019-training-data/twitter-english/topic/${idOf(debate[0]!)}`;
     const tree = (parent: Claim | null): object =>

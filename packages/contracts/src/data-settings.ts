@@ -89,7 +89,7 @@ export const dataSettingsSchema = z.strictObject({
   subset: name
     .optional()
     .describe(
-      'etc, mftc: the pair of targets, such as DT_HC, or the domain, such as MeToo. rumoureval: the test posts to score, all or twitter-replies.',
+      'etc, mftc: the pair of targets, such as DT_HC, or the domain, such as MeToo. rumoureval: the test posts to score, shared-task (all) or twitter-replies.',
     ),
   tweets: name.optional().describe('context-abuse: your tweets, as JSON Lines of Twitter API v1.1 or v2.'),
 });

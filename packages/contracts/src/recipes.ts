@@ -16,7 +16,7 @@ export const RECIPES = {
     schedule: 'linear',
     warmup: 0.1,
     output: 'logits',
-    pooling: 'first',
+    pooling: 'target',
     head: 'relevance',
     alpha: 0,
     secondAlpha: null,

@@ -85,7 +85,7 @@ test('a subset narrows the test items, and leaves the other splits as they are',
   expect(all.splits.test.items).toHaveLength(3);
   expect(replies.splits.test.items.map((item) => item.id).sort()).toEqual([id(21), id(22)]);
   expect({ ...replies.splits, test: null }).toEqual({ ...all.splits, test: null });
-  expect(await refusal(read({ ...settings, subset: 'reddit' }))).toMatch(/"all".* "twitter-replies"/);
+  expect(await refusal(read({ ...settings, subset: 'reddit' }))).toMatch(/"shared-task".* "twitter-replies"/);
 });
 
 test('names a missing key file and a damaged tweet', async () => {
@@ -126,7 +126,7 @@ describe.skipIf(!REAL_DATA)('the real corpus', () => {
   });
 
   test.each([
-    ['all', 1827],
+    ['shared-task', 1827],
     ['twitter-replies', 1010],
   ])('has in the subset %s %i test items', async (subset, count) => {
     const { summary } = await read({ path, parts: ['twitter', 'reddit'], targets: 'all', subset });

@@ -32,7 +32,7 @@ const REMEDY =
 
 /** Which of the test posts are scored. The shared task scores all, and Penzo et al. the replies on Twitter. */
 const TEST_SETS = new Map<string, (post: Unplaced) => boolean>([
-  ['all', () => true],
+  ['shared-task', () => true],
   ['twitter-replies', ({ id, parent }) => isTweet(id) && parent !== null],
 ]);
 
@@ -95,7 +95,7 @@ export const rumourEval: Reader<RumourEvalInputs> = {
     return { keys, twitter: threadsOf('twitter'), reddit: threadsOf('reddit') };
   },
 
-  async read({ keys, twitter, reddit }, { trees, subset = 'all' }, repairs) {
+  async read({ keys, twitter, reddit }, { trees, subset = 'shared-task' }, repairs) {
     const isScored = chooseSubset(dirname(keys.test), TEST_SETS, subset);
     const labelled = new Map<string, { label: string; split: Split }>();
     for (const split of SPLITS) {

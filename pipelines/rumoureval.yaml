@@ -1,0 +1,23 @@
+# yaml-language-server: $schema=pipeline.schema.json
+# The default recipe on the whole of RumourEval 2019: Twitter and Reddit, initial claims too. Each run is trained once,
+# and scored on the shared task's 1,827 test posts and on the paper's 1,010 Twitter replies.
+data:
+  path: data/rumoureval2019
+  format: rumoureval
+  parts: [twitter, reddit]
+  targets: all
+subsets: [shared-task, { name: twitter-replies, inMean: false }]
+
+inputs: [pair]
+encoder: FacebookAI/roberta-base
+maxTokens: 128 # some Reddit posts are very long
+seeds: 3
+
+report:
+  title: The tuned recipe on RumourEval 2019
+  published:
+    source: Prakash and Tayyar Madabushi 2020 (shared task), and Penzo et al. 2024, Table 6 (Twitter replies)
+    note: The first is RoBERTa with TF-IDF features. The second was trained on Twitter replies alone.
+    scores:
+      - { system: pair, macroF1: 63.9 }
+      - { system: pair, subset: twitter-replies, macroF1: 47.0, sd: 0.5 }

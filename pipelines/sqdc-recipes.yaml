@@ -1,0 +1,21 @@
+# yaml-language-server: $schema=pipeline.schema.json
+# From the paper's recipe to the tuned one, a change at a time, with a small encoder on RumourEval's Twitter replies.
+data:
+  path: data/rumoureval2019
+  format: rumoureval
+
+encoder: sentence-transformers/all-MiniLM-L6-v2
+maxTokens: 128
+seeds: 3
+ngram: false
+systems:
+  - name: paper
+    input: pair
+    recipe: paper
+    train: { sampling: undersampled, patience: 5, learningRate: auto } # the paper's rates are for roberta-base
+  - { name: first position, input: pair, train: { pooling: first } }
+  - { name: tuned, input: pair }
+
+significance: { baseline: paper }
+report:
+  title: The two recipes on RumourEval
