@@ -43,6 +43,6 @@ test('the command never runs a build that is older than the sources', () => {
   const help = () =>
     execFileSync(process.execPath, [join(root, 'packages/cli/src/bin.js'), '--help']).toString();
   expect(help()).toContain('Examples:');
-  edit('packages/cli/src/main.ts', (text) => text.replace('Examples:', 'Instances:'));
+  edit('packages/cli/src/command-parts.ts', (text) => text.replace('Examples:', 'Instances:'));
   expect(help()).toContain('Instances:');
 });
