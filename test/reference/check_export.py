@@ -62,7 +62,7 @@ def through_transformers(batch):
     inputs = {name: torch.from_numpy(values) for name, values in batch.items()}
     states, mask = encoder(**inputs).last_hidden_state, inputs["attention_mask"][..., None]
     if model["pooling"] == "target":
-        separators = (inputs["input_ids"] == tokenizer.sep_token_id)[..., None]
+        separators = (inputs["input_ids"] == items[0]["tokens"][-1])[..., None]
         mask = separators.flip(1).cumsum(1).flip(1) == 1
     x = states[:, 0] if model["pooling"] == "first" else (states * mask).sum(1) / mask.sum(1)
     for i in range(3):
