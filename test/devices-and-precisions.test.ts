@@ -32,7 +32,7 @@ const EXAMPLES = [40, 33, 30, 21, 20, 12, 11, 10].map((length, i) => ({
 }));
 const SEQUENCES = EXAMPLES.map(({ tokens }) => tokens);
 
-async function tinyModel(pooling: EncoderModel['pooling'] = 'first') {
+async function tinyModel(pooling: EncoderModel['pooling'] = RECIPES.tuned.pooling) {
   const encoder = await readEncoderConfig((await writeTinyEncoder(scratchFolder())).config);
   const model = {
     encoder,

@@ -4,6 +4,7 @@ import * as autograd from '@threadwise/autograd';
 import { usableDevices, type Weights } from '@threadwise/autograd';
 import {
   type Device,
+  type EncoderModel,
   EXAMPLES,
   HISTORY,
   LABELLING,
@@ -27,8 +28,10 @@ import { scratchFolder } from './support/scratch-folder.ts';
 import { writeTinyEncoder } from './support/tiny-encoder.ts';
 
 const random = createRandom('examples');
+const SEPARATOR = 2;
+const claim = () => [...Array.from({ length: random.below(30) }, () => 5 + random.below(100)), SEPARATOR];
 const EXAMPLE_LIST = Array.from({ length: 96 }, (_, i) => ({
-  tokens: Int32Array.from({ length: 2 + random.below(60) }, () => 5 + random.below(100)),
+  tokens: Int32Array.of(...claim(), ...claim()),
   label: String(i % 2),
 }));
 
@@ -38,12 +41,13 @@ async function trainSixSteps({
   threads = 2,
   dropoutSeed = 1,
   device = 'cpu' as Device,
+  pooling = 'first' as EncoderModel['pooling'],
 }): Promise<Weights> {
   const files = await writeTinyEncoder(scratchFolder());
   const model = {
     encoder: await readEncoderConfig(files.config),
     space: labelSpace(SINGLE_LABEL, 'powerset', ['0', '1']),
-    pooling: 'first' as const,
+    pooling,
     output: 'logits' as const,
   };
   const learner = await createLearner(
@@ -69,9 +73,13 @@ function largestDifference(a: Weights, b: Weights): number {
   return Math.max(...differences);
 }
 
-describe.each(await usableDevices())('on %s', (device) => {
+const SETUPS = (await usableDevices()).flatMap((device) =>
+  (['first', 'target'] as const).map((pooling) => ({ device, pooling })),
+);
+
+describe.each(SETUPS)('on $device, pooling $pooling', (setup) => {
   const differenceFrom = async (change: object) =>
-    largestDifference(await trainSixSteps({ ...change, device }), await trainSixSteps({ device }));
+    largestDifference(await trainSixSteps({ ...change, ...setup }), await trainSixSteps(setup));
 
   // With these shapes one thread rounds as two do; with others it may not.
   test.each([{ stepsPerCall: 1 }, { stepsPerCall: 4 }, { threads: 1 }])(

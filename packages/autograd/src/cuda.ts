@@ -8,7 +8,7 @@ import { promisify } from 'node:util';
 export interface CudaSetup {
   /** Such as "linux/x64". */
   platform: string;
-  /** Each GPU's name and its driver's version; null without a working driver. */
+  /** Each GPU's name, memory and driver version; null without a working driver. */
   gpus: string[] | null;
   provider: { installed: boolean; installCommand: string };
 }

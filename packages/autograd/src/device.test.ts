@@ -39,5 +39,5 @@ test('auto takes a GPU if one works and says why, and a GPU asked for by name ne
 
   const error = await chooseDevice(`cuda:${devices.length - 1}`).catch((error: unknown) => error);
   expect(isUserError(error)).toBe(true);
-  expect(String(error)).toMatch(/cannot be used:\n {2}- .+\nOr set device: cpu/s);
+  expect(String(error)).toMatch(/cannot be used:\n {2}- .+\nOr set the device to cpu/s);
 });

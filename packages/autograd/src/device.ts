@@ -21,7 +21,9 @@ export async function chooseDevice(wanted: Device | 'auto'): Promise<ChosenDevic
   }
   if (lacks.length === 0) return { device: wanted, reason: null };
   const lines = lacks.map(({ what, remedy }) => `  - ${what}. ${remedy}`);
-  throw new UserError([`device: ${wanted} cannot be used:`, ...lines, 'Or set device: cpu.'].join('\n'));
+  throw new UserError(
+    [`device: ${wanted} cannot be used:`, ...lines, 'Or set the device to cpu.'].join('\n'),
+  );
 }
 
 /** Empty if a session opens on the GPU. Only that decides: `nvidia-smi` may be absent where CUDA works. */

@@ -12,7 +12,7 @@ export * from './predictor.ts';
 export { type Fields, type Lists, listTensor, offsetsOf, ragged } from './ragged.ts';
 export { standardOperators } from './rewrites.ts';
 export * from './session.ts';
-export { product, shapeValue, showShape } from './shapes.ts';
+export { product, showShape } from './shapes.ts';
 export * from './trainer.ts';
 export {
   type AnyTensor,

@@ -53,7 +53,7 @@ export interface Trainer<Field extends string> {
   release: () => Promise<void>;
 }
 
-/** `state` is replaced after every call, so that the first one's arrays can be freed. */
+/** `state` is replaced after every call, so that the initial state's arrays can be freed. */
 export async function createTrainer<Field extends string>(
   state: TrainerState,
   objective: Objective<Field>,

@@ -55,6 +55,23 @@ it('refuses a tokenizer without special tokens', async () => {
   await expect(encode('a', { tokenizer: { post_processor: null } })).rejects.toThrow('no special tokens');
 });
 
+it('refuses a tokenizer whose separator is not its closing token', async () => {
+  const special = (id: string) => ({ SpecialToken: { id, type_id: 0 } });
+  const text = (id: string) => ({ Sequence: { id, type_id: 0 } });
+  const post_processor = {
+    type: 'TemplateProcessing',
+    single: [special('open'), text('A'), special('close')],
+    pair: [special('open'), text('A'), special('open'), text('B'), special('close')],
+    special_tokens: {
+      open: { id: 'open', ids: [0], tokens: ['open'] },
+      close: { id: 'close', ids: [1], tokens: ['close'] },
+    },
+  };
+  await expect(encode('a', { tokenizer: { post_processor } })).rejects.toThrow(
+    'another token than the second',
+  );
+});
+
 it.each(['{"model": {"voc', '[]', '{"model": {"vocab": 1}}'])('names a damaged file: %s', async (content) => {
   const files = writeLetterTokenizer(scratchFolder());
   writeFileSync(files.tokenizer, content);

@@ -75,6 +75,9 @@ export async function loadTokenizer(files: TokenizerSource): Promise<Tokenizer> 
   const spellings = new Map(file.reserved.map(({ id, content }) => [id, content]));
   const spell = (id: number) => spellings.get(id) ?? native.idToToken(id);
   if (frame.length < 3) throw refuse('it puts no special tokens around and between two texts');
+  // A model finds the target claim by that token.
+  if (frame.at(-2) !== frame.at(-1))
+    throw refuse('it ends the first of two texts with another token than the second');
 
   // The library numbers added words afresh, so they move up when reserved tokens before them are taken out.
   const trueIds = new Map(file.words.map(({ id, content }) => [native.tokenToId(content), id]));

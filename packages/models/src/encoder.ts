@@ -57,9 +57,9 @@ export function encode(
     layerNorm(x, weight(`${name}.LayerNorm.weight`), weight(`${name}.LayerNorm.bias`), config.layer_norm_eps);
 
   /** [T] each token's row of [B · L, H]. */
-  const cells = add(mul(batch.sequence, L), batch.position);
+  const places = add(mul(batch.sequence, L), batch.position);
   /** [T, H] -> [B, L, H] */
-  const pad = (x: Value, rows = cells) => reshape(placeRows(x, rows, product(B, L)), [B, L, H]);
+  const pad = (x: Value, rows = places) => reshape(placeRows(x, rows, product(B, L)), [B, L, H]);
 
   function embed(): Value {
     const words = lookUpRows(takeRows(weight(WORD_TABLE), batch.words), batch.word);
@@ -127,5 +127,5 @@ export function encode(
   if (pooling === 'mean') return mean(pad(transform(name, x, attend(self, x), tokenKeys)), batch.padding);
   const read = (rows: Value) => takeRows(rows, batch.target);
   const target = transform(name, read(x), read(attend(self, x)), read(tokenKeys));
-  return mean(pad(target, read(cells)), batch.targetPadding);
+  return mean(pad(target, read(places)), batch.targetPadding);
 }

@@ -8,6 +8,7 @@ import {
   type TaskContext,
   type TrainSettings,
 } from '@threadwise/contracts';
+import { sum } from '@threadwise/metrics';
 import { probabilities } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
 import { checkpointer } from './checkpoint.ts';
@@ -106,13 +107,14 @@ export async function fineTune(
     const validation = validateLogits(logits);
     const scores = {
       steps: batches.length,
-      trainLoss: mean(losses.splice(0)),
+      trainLoss: mean(losses),
       validationLoss: validationLoss(model, dataset, logits, settings),
       validationScore: validation.score,
     };
     if (!Number.isFinite(scores.validationLoss))
       throw notFinite(`on validation after epoch ${epoch}`, settings.precision);
     epochs.push(scores);
+    losses.length = 0;
     if (bestEpoch(epochs, settings.selectBy) === epoch - 1)
       [run.best, bestValidation] = [weights, validation];
     context.log(
@@ -151,5 +153,5 @@ export async function fineTune(
 }
 
 function mean(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0) / values.length;
+  return sum(values, (value) => value) / values.length;
 }

@@ -4,6 +4,7 @@ import {
   type Lists,
   seededDropout,
   type SessionOptions,
+  type StepRecord,
   type TrainerState,
   untrained,
   type Weights,
@@ -113,10 +114,9 @@ export async function createLearner(setup: LearnerSetup, options: SessionOptions
       );
       // An overflow is no fault while the loss scale can still fall.
       const scalable = trainer.state().counters.scale >= 1;
-      const broken = records.findIndex(
-        ({ loss, gradientNorm, skipped }) =>
-          !Number.isFinite(skipped && scalable ? loss : loss + gradientNorm),
-      );
+      const isSound = ({ loss, gradientNorm, skipped }: StepRecord) =>
+        Number.isFinite(loss) && (Number.isFinite(gradientNorm) || (skipped && scalable));
+      const broken = records.findIndex((record) => !isSound(record));
       if (broken >= 0) throw notFinite(`at step ${first + broken + 1}`, settings.precision);
       return records.map(({ loss }) => loss);
     },

@@ -23,6 +23,7 @@ const ENCODER = {
   num_attention_heads: 4,
   max_position_embeddings: 66,
 };
+const SEPARATOR = ENCODER.vocab_size - 1;
 
 /** The loss at each of four steps with dropout on, and then the trained model's logits. */
 export async function takeSampleSteps(
@@ -30,17 +31,18 @@ export async function takeSampleSteps(
   changes: Partial<Pick<TrainSettings, 'precision' | 'tokenBudget'>> = {},
 ): Promise<number[]> {
   const random = createRandom('sample steps');
+  const claim = () => [...Array.from({ length: random.below(30) }, () => random.below(SEPARATOR)), SEPARATOR];
   const examples = Array.from({ length: 32 }, () => ({
-    tokens: Int32Array.from({ length: 2 + random.below(60) }, () => random.below(ENCODER.vocab_size)),
+    tokens: Int32Array.of(...claim(), ...claim()),
     label: random.pick(LABELS),
   }));
+  const settings = { ...RECIPES.tuned, tokenBudget: 200, ...changes };
   const model = {
     encoder: encoderConfigSchema.parse(ENCODER),
     space: labelSpace(SINGLE_LABEL, 'powerset', LABELS),
-    pooling: 'first',
+    pooling: settings.pooling,
     output: 'logits',
   } as const;
-  const settings = { ...RECIPES.tuned, tokenBudget: 200, ...changes };
   const learner = await createLearner(
     {
       model,

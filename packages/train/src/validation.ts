@@ -1,4 +1,5 @@
 import type { LabelSpace, TrainSettings } from '@threadwise/contracts';
+import { sum } from '@threadwise/metrics';
 import { type Alphas, type Head, itemLoss, targetsOf } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
 import { type Dataset, labelsOf } from './dataset.ts';
@@ -45,12 +46,8 @@ export function validationLoss(
   });
   const batches = chunks(createRandom('validation order').shuffle(items), settings.batchSize);
   const losses = batches.map((batch) => {
-    const totalWeight = total(batch.map(({ weight }) => weight));
-    return total(batch.map((item) => (item.weight / totalWeight) * item.crossEntropy + item.crossLabel));
+    const totalWeight = sum(batch, ({ weight }) => weight);
+    return sum(batch, (item) => (item.weight / totalWeight) * item.crossEntropy + item.crossLabel);
   });
-  return total(losses.map((loss) => loss / losses.length));
-}
-
-function total(values: readonly number[]): number {
-  return values.reduce((a, b) => a + b, 0);
+  return sum(losses, (loss) => loss / losses.length);
 }

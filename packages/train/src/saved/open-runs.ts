@@ -50,6 +50,8 @@ export interface RuntimeOptions {
   threads?: number;
   /** Multiplies matrices in 8-bit integers, on the CPU. It is faster, and changes the probabilities a little. */
   int8?: boolean;
+  /** Hears which device "auto" chose and why, and of running out of memory. */
+  log?: (line: string) => void;
 }
 
 export interface Queries {
@@ -135,8 +137,13 @@ export async function openRuns(
   };
 }
 
-async function sessionOptions({ device = 'auto', threads, int8 }: RuntimeOptions): Promise<SessionOptions> {
-  if (!int8) return chooseRuntime({ ...SILENT, device, threads });
+async function sessionOptions({
+  device = 'auto',
+  threads,
+  int8,
+  log = SILENT.log,
+}: RuntimeOptions): Promise<SessionOptions> {
+  if (!int8) return chooseRuntime({ ...SILENT, device, threads, log });
   if (device.startsWith('cuda'))
     throw new UserError('int8 runs on the CPU only. Leave out int8, or the device.');
   return { ...(await chooseRuntime({ ...SILENT, threads })), precision: 'int8' };
