@@ -1,3 +1,4 @@
+import type { Plan } from '@threadwise/pipeline';
 import { expect, test } from 'vitest';
 import { createExperiment } from './support/edits.ts';
 import { runThroughNx, trainings } from './support/results.ts';
@@ -49,6 +50,19 @@ test('plan says what edits to data behind a link will train, and nx trains just 
   expect(stdout).toMatch(/^run +ingest +settings changed: split\.shares/);
   expect(stdout.match(/moved from \w+ to \w+/g)).toEqual(['moved from train to validation']);
 }, 300_000);
+
+test('plan counts two equal runs once, as a run makes them once', async () => {
+  const workspace = await createWorkspace();
+  // No message is long enough for either limit to cut it.
+  const systems = ['a', 'b'].map((name, i) => ({ name, input: 'single' as const, maxTokens: 400 + i }));
+  workspace.writePipeline('small', { inputs: [], systems, seeds: 1 });
+  const { stdout } = await workspace.threadwise('plan', 'small', '--json', '--no-measure');
+  const { tasks } = JSON.parse(stdout) as Plan;
+  const [first, second] = tasks.filter(({ kind }) => kind === 'train');
+  expect(first!.tokens).toBeGreaterThan(0);
+  expect(second).toMatchObject({ state: 'waits', reason: 'is the same as train/a/seed-100', tokens: 0 });
+  expect(trainings(await workspace.run('small', '--until', 'train'))).toHaveLength(1);
+});
 
 test('plan names no log that it has removed, and pull no place that is not there', async () => {
   const workspace = await createWorkspace();

@@ -1,6 +1,6 @@
 import type { PlannedTask } from '@threadwise/pipeline';
 import { expect, test } from 'vitest';
-import { describePlan } from './plan.ts';
+import { describeCost, describePlan } from './plan.ts';
 
 const task = (id: string, state: PlannedTask['state'], more: Partial<PlannedTask> = {}): PlannedTask => ({
   id,
@@ -36,6 +36,11 @@ test('a plan lists what is not cached, the moves, and totals that own up to what
     'Those waiting, if all must run: 0 tokens, an unknown time, 0 B of disk. Not yet timed: report.',
     'bert trains at 125 tokens/s, by the median of earlier runs (3).',
   ]);
+});
+
+test('a total gives no time while an encoder is untimed', () => {
+  const tasks = [task('ingest', 'run', { seconds: 19 }), task('a', 'run', { tokens: 8e6, seconds: null })];
+  expect(describeCost(tasks)).toBe('8 million tokens, an unknown time, 0 B of disk. Not yet timed: train.');
 });
 
 test('a plan with nothing to run is one line', () => {

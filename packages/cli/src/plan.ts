@@ -66,8 +66,9 @@ export function describePlan({ tasks, moves, rates }: Plan): string {
 export function describeCost(tasks: PlannedTask[]): string {
   const total = (key: 'tokens' | 'seconds' | 'bytes') => sum(tasks.map((task) => task[key] ?? 0));
   const untimed = tasks.filter(({ seconds }) => seconds === null);
-  const time =
-    untimed.length === tasks.length ? 'an unknown time' : `about ${describeSeconds(total('seconds'))}`;
+  // An encoder's work dwarfs the rest, so a total without it would mislead.
+  const isUnknown = untimed.length === tasks.length || untimed.some(({ tokens }) => tokens > 0);
+  const time = isUnknown ? 'an unknown time' : `about ${describeSeconds(total('seconds'))}`;
   const kinds = [...new Set(untimed.map(({ kind }) => kind))].join(', ');
   return (
     `${COUNT.format(total('tokens'))} tokens, ${time}, ` +

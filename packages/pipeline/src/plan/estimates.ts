@@ -34,7 +34,7 @@ interface Setting {
   last: LastRun;
 }
 
-/** For each task that is not cached, by its id. */
+/** For each task that is neither cached nor a repeat, by its id. */
 export async function estimate(
   { run, ahead, last }: Setting,
   { findings, outcomes }: Survey,
@@ -43,7 +43,7 @@ export async function estimate(
   const records = [...findings, ...last.values()].flatMap(({ record }) => record ?? []);
   const rates = new Map<string, Rate | undefined>();
 
-  /** `training` is a trial or a run. Its encoder's shape, which the config gives, decides the rate. */
+  /** `training` is a trial or a run. The rate is taken to follow from its encoder's shape alone. */
   async function rateOf(training: TaskNode): Promise<number | undefined> {
     const { config } = training.inputs as InputsOf<'train'>;
     const { id } = parseOutput(config);
@@ -84,7 +84,8 @@ export async function estimate(
 
   const estimates = new Map<string, Estimate>();
   for (const finding of findings)
-    if (finding.state !== 'cached') estimates.set(finding.node.id, await estimateOne(finding));
+    if (finding.state !== 'cached' && !finding.isRepeat)
+      estimates.set(finding.node.id, await estimateOne(finding));
   return { estimates, rates: [...rates.values()].flatMap((rate) => rate ?? []) };
 }
 

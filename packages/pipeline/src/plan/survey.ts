@@ -21,6 +21,8 @@ export interface Finding {
   reason: string;
   /** Of a cached task, and of one that was made to look ahead. */
   record?: TaskRecord;
+  /** An earlier task has the same key, so this one will cost nothing. */
+  isRepeat?: true;
 }
 
 export interface Survey {
@@ -37,6 +39,7 @@ export interface Survey {
 export async function survey(run: Run, ahead: Run, nodes: GraphNode[], last: LastRun): Promise<Survey> {
   const outcomes = new Map<string, Outcome>();
   const findings = new Map<string, Finding>();
+  const firstWithKey = new Map<string, string>();
 
   /** Weights and sentence vectors that `finding` reads, and the store lacks, have to be made again first. */
   async function noteLostInputs(finding: Finding): Promise<void> {
@@ -80,6 +83,14 @@ export async function survey(run: Run, ahead: Run, nodes: GraphNode[], last: Las
       findings.set(node.id, { node, state: 'cached', reason: found.reason, record: found.record });
       continue;
     }
+
+    const key = taskKey(job.ingredients);
+    const same = firstWithKey.get(key);
+    if (same !== undefined && !isCheap(node)) {
+      findings.set(node.id, { node, state: 'waits', reason: `is the same as ${same}`, isRepeat: true });
+      continue;
+    }
+    firstWithKey.set(key, node.id);
 
     const finding: Finding = { node, state: 'run', reason: whyRun(run, node, job, last) };
     findings.set(node.id, finding);

@@ -8,7 +8,7 @@ export interface RunChoice {
   seed?: number;
   /** The mean of the system's reported runs, in place of one. */
   ensemble?: boolean;
-  /** Needed where the pipeline has `subsets`, each of which has models of its own. */
+  /** Needed where the pipeline has `subsets`, each of which has a model and scores. */
   subset?: string;
 }
 
