@@ -167,6 +167,11 @@ test('a Reddit dump, a workbook and Parquet get the predictions of the same thre
   }
 });
 
+test('predict says which device it chose for an encoder, and why', async () => {
+  const { stderr } = await workspace.threadwise('predict', 'forum', 'data/new.csv', '--system', 'tc+u+t');
+  expect(stderr).toMatch(/^predict: using (cpu|cuda), since /m);
+});
+
 test('the library gives the repairs', async () => {
   const model = await load({ system: 'ngram' });
   workspace.write('orphan.csv', 'id,parent_id,text\n2,1,No');

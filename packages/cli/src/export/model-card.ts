@@ -26,7 +26,7 @@ const READS: Record<Input, string> = {
 };
 
 const PYTHON = `
-From Python, given the text that \`threadwise render\` shows for a message:
+From Python, given the text that \`threadwise render\` shows for a message, its closing token included:
 
 \`\`\`python
 import onnxruntime

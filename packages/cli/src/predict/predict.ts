@@ -39,7 +39,8 @@ export async function predict(
   for (const { count, rule } of newData.threads.repairs)
     display.print(printable(`Repaired (${count}): ${rule}`));
 
-  const { labels, classify, release } = await openClassifier(saved, options, (progress) =>
+  const log = (line: string) => display.print(printable(`predict: ${line}`));
+  const { labels, classify, release } = await openClassifier(saved, { ...options, log }, (progress) =>
     display.progress('predict', progress),
   );
   const { predictions, skipped, keys } = classify(newData, options);
