@@ -4,8 +4,8 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'no
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { findCudaSetup } from '@threadwise/autograd';
-import { readEncoderConfig, RECIPES } from '@threadwise/contracts';
+import { chooseDevice, findCudaSetup } from '@threadwise/autograd';
+import { readEncoderConfig, RECIPES, trainSettingsSchema } from '@threadwise/contracts';
 import { resolveEncoder } from '@threadwise/hub';
 import * as z from 'zod';
 import { taskEnvironment } from '../packages/pipeline/src/machine/task-environment.ts';
@@ -20,8 +20,8 @@ const PARTS = ['training', 'prediction', 'memory', 'data'] as const;
 const WEIGHTS_TIMES_BATCHES = 339e6;
 /** For the ways of training that would otherwise take many minutes. */
 const MOST_SECONDS = { cpu: 30, cuda: 5 };
-/** The fastest for PyTorch of those tried. */
-const PEER_BUDGETS = { cpu: 512, cuda: 8192 };
+/** On a CPU, the fastest for PyTorch of those tried. On a GPU, threadwise's own. */
+const PEER_BUDGETS = { cpu: 512, cuda: budgetFor('auto', 'cuda') };
 
 const { values: flags } = parseArgs({
   options: {
@@ -34,6 +34,7 @@ const { values: flags } = parseArgs({
     device: { type: 'string', default: 'cpu' },
     only: { type: 'string', multiple: true },
     'peer-budget': { type: 'string' },
+    pooling: { type: 'string', default: RECIPES.tuned.pooling },
     python: { type: 'string', default: 'python3' },
   },
 });
@@ -45,11 +46,17 @@ const peerBudget = z.coerce
   .int()
   .positive()
   .parse(flags['peer-budget'] ?? PEER_BUDGETS[device]);
+const pooling = trainSettingsSchema.shape.pooling.parse(flags.pooling);
+if (onGpu && parts.includes('memory')) throw new Error('Memory is measured on the CPU only.');
+await chooseDevice(device);
 const threads = availableParallelism();
 
 const peer = spawnSync(
   flags.python,
-  ['-c', 'import torch as a, transformers as b; print(a.__version__, b.__version__)'],
+  [
+    '-c',
+    `import torch as a, transformers as b; a.ones(1, device='${device}'); print(a.__version__, b.__version__)`,
+  ],
   {
     encoding: 'utf8',
   },
@@ -65,7 +72,7 @@ if (onGpu) console.log((await findCudaSetup()).gpus?.[0] ?? 'Unknown GPU');
 console.log(
   versions
     ? `PyTorch ${versions[0]!}, transformers ${versions[1]!}`
-    : 'No peer: install torch and transformers with pip, and name that Python in --python.',
+    : `No peer: install torch for ${device} and transformers with pip, and name that Python in --python.`,
 );
 
 const scratch = mkdtempSync(join(tmpdir(), 'threadwise-'));
@@ -90,6 +97,7 @@ async function measure(encoder: string, data: string): Promise<void> {
   const { classes, examples } = await trainingExamples(data, files);
   const { batchSize } = RECIPES.tuned;
   const epoch = Math.floor(examples.length / batchSize) - 1;
+  if (epoch < 1) throw new Error(`${data} has fewer than two batches of training items.`);
   const work: Workload = {
     mode: 'train',
     folder: dirname(files.config),
@@ -100,21 +108,23 @@ async function measure(encoder: string, data: string): Promise<void> {
     batchSize,
     batches: onGpu ? epoch : Math.min(16, Math.ceil(WEIGHTS_TIMES_BATCHES / layerWeights)),
     tokenBudget: budgetFor('auto', device),
+    pooling,
     precision: 'fp32',
   };
   console.log(
-    `\n${encoder} on ${flags.data ?? 'synthetic debates'}, TC+U+T, ${work.batches} batches of ${work.batchSize}`,
+    `\n${encoder} on ${flags.data ?? 'synthetic debates'}, TC+U+T, pooling: ${pooling}, ${work.batches} batches of ${work.batchSize}`,
   );
 
   if (parts.includes('training')) {
     const peak = await matrixRate({ device, threads });
     const ours = threadwiseRate('training', work);
     const share = (flopsPerToken: number) => `${((100 * flopsPerToken * ours) / peak).toFixed(0)}%`;
-    // The last layer is computed at one position only, so its products count in the first share and not the second.
+    // Read at one position only, the last layer's products count in the first share and not the second.
     const computed = (1 - 1 / layers) * (6 * layerWeights + 12 * layers * width * keysPerToken(work));
+    const second = `; ${share(computed)} counting the products computed, attention's included`;
     console.log(
       `    ${share(6 * layerWeights)} of the runtime's matrix-product rate, ${(peak / 1e9).toFixed(0)} GFLOP/s, ` +
-        `counting every dense layer; ${share(computed)} counting the products computed, attention's included`,
+        `counting every dense layer${pooling === 'first' ? second : ''}`,
     );
     const all = onGpu ? [ours, threadwiseRate('training, fp16', { ...work, precision: 'fp16' })] : [ours];
     const mostSeconds = MOST_SECONDS[device];
@@ -129,7 +139,7 @@ async function measure(encoder: string, data: string): Promise<void> {
     compare('fp32, sorted', predicting, ours);
   }
   if (parts.includes('memory')) {
-    const bytes = Number(runOurs('peak-memory.ts', work.folder, scratch));
+    const bytes = Number(runOurs('peak-memory.ts', work.folder, scratch, pooling));
     console.log(`  peak memory with 32 × 512 tokens: ${(bytes / 1e9).toFixed(1)} GB`);
   }
 }

@@ -12,6 +12,7 @@ import {
   RECIPES,
   SILENT,
   SINGLE_LABEL,
+  trainSettingsSchema,
   writeJson,
   writeTokens,
 } from '@threadwise/contracts';
@@ -19,7 +20,7 @@ import { train } from '@threadwise/train';
 
 const [BATCH_SIZE, LENGTH] = [32, 512];
 
-const [folder, scratch] = process.argv.slice(2) as [string, string];
+const [folder, scratch, pooling] = process.argv.slice(2) as [string, string, string];
 const inputs = {
   config: join(folder, 'config.json'),
   weights: join(folder, 'model.safetensors'),
@@ -47,6 +48,7 @@ await train(
   {
     train: {
       ...RECIPES.tuned,
+      pooling: trainSettingsSchema.shape.pooling.parse(pooling),
       batchSize: BATCH_SIZE,
       sampling: 'undersampled',
       learningRate: 1e-12,

@@ -45,10 +45,15 @@ def micro_batches(items):
         items = items[count:]
 
 
+def tensor(values):
+    """From pinned memory, a copy does not wait for the GPU's earlier work."""
+    return torch.tensor(values, pin_memory=device == "cuda").to(device, non_blocking=True)
+
+
 def logits(items, length):
     rows = [item["tokens"] for item in items]
-    ids = torch.tensor([row + [encoder.config.pad_token_id] * (length - len(row)) for row in rows], device=device)
-    mask = torch.tensor([[1] * len(row) + [0] * (length - len(row)) for row in rows], device=device)
+    ids = tensor([row + [encoder.config.pad_token_id] * (length - len(row)) for row in rows])
+    mask = tensor([[1] * len(row) + [0] * (length - len(row)) for row in rows])
     with torch.autocast(device, torch.bfloat16, enabled=work["precision"] == "bf16"):
         return head(encoder(ids, mask).last_hidden_state[:, 0]).float()
 
@@ -57,7 +62,7 @@ def train(examples):
     """Yields the items of each micro-batch once it is done."""
     for start in range(0, len(examples), size):
         for items, length in micro_batches(examples[start : start + size]):
-            targets = torch.tensor([work["classes"].index(item["label"]) for item in items], device=device)
+            targets = tensor([work["classes"].index(item["label"]) for item in items])
             (nn.functional.cross_entropy(logits(items, length), targets, reduction="sum") / size).backward()
             yield items
         nn.utils.clip_grad_norm_(model.parameters(), 1)

@@ -17,7 +17,7 @@ const runtime = { device: work.device, threads: work.threads };
 const model = {
   encoder: await readEncoderConfig(join(work.folder, 'config.json')),
   space: labelSpace(SINGLE_LABEL, 'powerset', work.classes),
-  pooling: 'first',
+  pooling: work.pooling,
   output: 'logits',
 } as const;
 const weights = await initialWeights(model, join(work.folder, 'model.safetensors'), 1);

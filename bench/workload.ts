@@ -1,3 +1,5 @@
+import type { TrainSettings } from '@threadwise/contracts';
+
 /** What both sides of the benchmark are given, as a JSON file, and what each prints. */
 export interface Workload {
   mode: 'train' | 'predict';
@@ -13,6 +15,8 @@ export interface Workload {
   batches: number;
   /** Padded tokens in a micro-batch. */
   tokenBudget: number;
+  /** threadwise alone: PyTorch computes the last layer whole, whatever is read of it. */
+  pooling: TrainSettings['pooling'];
   precision: 'fp32' | 'fp16' | 'bf16' | 'int8';
   /** PyTorch alone: pad every chain to 512 tokens, and stop timing early. */
   padded?: boolean;
