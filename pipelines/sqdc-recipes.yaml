@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=pipeline.schema.json
-# From the paper's recipe to the tuned one, a change at a time, with a small encoder on RumourEval's Twitter replies.
+# The paper's recipe against the tuned one, with and without its pooling: a small encoder on RumourEval's Twitter replies.
 data:
   path: data/rumoureval2019
   format: rumoureval
