@@ -6,7 +6,7 @@ export const LINGUISTIC_FEATURES = 10;
 
 /** The ten features that Ferreira and Vlachos take from Simaki et al. (2018), in their order. Counts are raw. */
 export function linguisticFeatures(tokens: readonly string[]): number[] {
-  const words = tokens.filter((token) => !/^\W$/u.test(token));
+  const words = tokens.filter((token) => !/^[^\p{L}\p{N}_]$/u.test(token));
   const uses = new Map<string, number>();
   for (const word of words) uses.set(word, (uses.get(word) ?? 0) + 1);
   const wordsUsed = (times: number) => [...uses.values()].filter((count) => count === times).length;
