@@ -1,6 +1,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { MODEL_FOLDER, PREDICTIONS, readJson, readParquet } from '@threadwise/contracts';
+import { MODEL_FOLDER, PREDICTIONS, readJson, readParquet, SINGLE_LABEL } from '@threadwise/contracts';
+import { taskScore } from '@threadwise/metrics';
 import { type Debate, generateDebates, writeDebatesCsv } from '@threadwise/synthetic';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { exportModel, loadModel, type LoadOptions, type Prediction } from '../packages/cli/src/index.ts';
@@ -67,6 +68,36 @@ describe('on the test threads, the labels are those that were scored, and the od
     expect(temperature).not.toBeCloseTo(1, 3);
     for (const { raw, calibrated } of odds) expect(calibrated * temperature).toBeCloseTo(raw, 4);
   });
+});
+
+test("the report's ensemble is the model of predict --ensemble", async () => {
+  const ids = new Set(
+    (await readParquet(workspace.path('artifacts/forum/train/ngram/predictions.parquet'), PREDICTIONS)).map(
+      ({ id }) => id,
+    ),
+  );
+  const threads = DEBATES.filter((debate) => debate.some(({ id }) => ids.has(id)));
+  const truth = new Map(threads.flat().map(({ id, label }) => [id, label]));
+  const model = await load({ system: 'tc+u+t', ensemble: true });
+  const { predictions } = await model.classify(messagesOf(threads));
+  await model.release();
+  const score = taskScore(
+    SINGLE_LABEL,
+    predictions.map(({ id }) => truth.get(id)!),
+    predictions.map(({ label }) => label),
+  );
+
+  const { ensemble } = (await workspace.results('forum')).systems.find(({ name }) => name === 'tc+u+t')!;
+  expect(ensemble!.score).toBeCloseTo(score, 10);
+  await workspace.run('forum');
+  const [, ...rows] = workspace.read('artifacts/forum/report/tables/ensembles.csv').trim().split('\n');
+  expect(rows.map((row) => row.split(',').filter((_, i) => [0, 1, 4, 7].includes(i)))).toEqual([
+    ['"tc+u+t"', '2', String(ensemble!.validationScore), String(ensemble!.score)],
+  ]);
+  const choice = ['--system', 'tc+u+t', '--ensemble'];
+  expect((await workspace.threadwise('predict', 'forum', 'data/new.csv', ...choice)).stderr).toContain(
+    `seeds 100 + 200, validation macro-F1 ${ensemble!.validationScore.toFixed(1)}`,
+  );
 });
 
 test('predict takes the best run on validation, and lists the messages that it leaves out', async () => {

@@ -52,6 +52,18 @@ describe('the answer', () => {
     expect(words).toMatch(/ single [\d.]+ ± [\d.]+ \d/);
   });
 
+  test("gives the best system's ensemble, with what validation says of it", async () => {
+    const { results, words, files } = await read(HELPFUL);
+    const { ensemble, validationScore } = results.systems.find(({ name }) => name === 'tc+u')!;
+    expect(words).toContain(
+      `As an ensemble, the runs of tc+u score ${ensemble!.validationScore.toFixed(1)} on validation, ` +
+        `where their mean is ${validationScore!.mean.toFixed(1)}, and ${ensemble!.score.toFixed(1)} on test.`,
+    );
+    expect(files.has('tables/ensembles.md')).toBe(true);
+    const once = await read({ ...HELPFUL, runs: 1 });
+    expect(once.page + once.words).not.toContain('ensemble');
+  });
+
   test('credits nothing to context or structure where settings differ too, and shows them', async () => {
     const shuffled = {
       ...chain(0.8),

@@ -53,6 +53,7 @@ describe('label sets', () => {
       data: { path: 'data/tagged.csv', synthetic: true, split: { method: 'stratified' } },
       inputs: [],
       ngram: true,
+      seeds: 2,
       crossValidation: { folds: 2 },
       systems: [
         { name: 'lr', model: 'logistic', grid: { c: [1], penalty: ['l2'] } },
@@ -65,6 +66,15 @@ describe('label sets', () => {
     await workspace.run('tagged', '--until', 'evaluate');
     rmSync(workspace.path('data/tagged.csv'));
     workspace.write('data/new.csv', `id,text\n${TEXTS.map(({ id, text }) => `${id},${text}\n`).join('')}`);
+  });
+
+  test.each([
+    ['mtl', ', mean validation JSS'],
+    ['tuned', ', validation JSS'],
+  ])('the score given for an ensemble of %s is its own, or else is called a mean', async (system, words) => {
+    const choice = ['--system', system, '--ensemble'];
+    const { stderr } = await workspace.threadwise('predict', 'tagged', 'data/new.csv', ...choice);
+    expect(stderr).toMatch(new RegExp(`seeds 100 \\+ 200${words}`));
   });
 
   test.each(['ngram', 'lr/run', 'ft/seed-100', 'mtl/seed-100', 'own/seed-100', 'tuned/seed-100'])(
@@ -128,4 +138,18 @@ test("a subset's model gives a class for each of its targets", async () => {
   expect([...exported.predictions.values()]).toEqual(predictions);
   expect(predictions[0]!.labels).toHaveLength(2);
   expect(Object.keys(predictions[0]!.probabilities)).toContain('Bernie Sanders:FAVOR');
+});
+
+test('the only subset that counts towards the mean need not be named', async () => {
+  workspace.write('data/all_data_tweet_text.csv', electionLayout(60));
+  workspace.writePipeline('one-race', {
+    data: { path: 'data/all_data_tweet_text.csv', format: 'etc', synthetic: true },
+    subsets: [{ name: 'DT_HC', inMean: false }, 'HC_BS'],
+    inputs: [],
+    ngram: true,
+  });
+  await workspace.run('one-race', '--until', 'evaluate');
+  const { stdout, stderr } = await workspace.threadwise('predict', 'one-race');
+  expect(stderr).toContain('subset HC_BS');
+  expect(stdout).toContain('Bernie Sanders:FAVOR');
 });

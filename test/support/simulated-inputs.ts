@@ -1,3 +1,4 @@
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
   bySplit,
@@ -5,12 +6,15 @@ import {
   type Control,
   CURVE_DRAWS,
   DATA_SUMMARY,
+  HELD_OUT,
   HISTORY,
+  indicators,
   type Input,
   INPUT_STATISTICS,
   ITEMS,
   type JsonArtifact,
   type Labelling,
+  labelSpace,
   type Message,
   MESSAGES,
   PREDICTIONS,
@@ -144,15 +148,28 @@ export async function writeInputs(folder: string, simulation: Simulation, seed: 
   const other = (label: string) => labels.filter((each) => each !== label)[random.below(labels.length - 1)]!;
   const guesses = (accuracy: number) =>
     items.map(({ label }) => (random.uniform() < accuracy ? label : other(label)));
-  const predictions = async (accuracy: number) => {
+  const space = labelSpace(simulation.labelling ?? SINGLE_LABEL, 'powerset', labels);
+  const predict = async (accuracy: number) => {
     const path = newPath();
-    const rows = guesses(accuracy).map((label, i) => ({ id: items[i]!.id, label, probabilities: [] }));
+    const rows = guesses(accuracy).map((label, i) => ({
+      id: items[i]!.id,
+      label,
+      probabilities: indicators(space, label),
+    }));
     await writeParquet(path, PREDICTIONS, rows);
-    return path;
+    // The test items stand in for those of validation.
+    const saved = { model: newPath(), heldOut: newPath() };
+    await writeFile(saved.model, JSON.stringify({ space }));
+    await writeParquet(
+      saved.heldOut,
+      HELD_OUT,
+      rows.map(({ probabilities }, i) => ({ truth: items[i]!.label, probabilities })),
+    );
+    return { predictions: path, saved };
   };
 
   const systems: SystemInputs[] = [];
-  for (const { input, accuracy, trainShare = 1, resampled } of simulation.systems) {
+  for (const { input, accuracy, trainShare = 1, folds, resampled } of simulation.systems) {
     const cut = input?.startsWith('tc') ? 4 : 0;
     const system: SystemInputs = {
       statistics: await json(INPUT_STATISTICS, {
@@ -169,10 +186,9 @@ export async function writeInputs(folder: string, simulation: Simulation, seed: 
       runs: [],
     };
     for (let run = 1; run <= runs; run++) {
-      system.runs.push({
-        history: await history(run, accuracy, 7.5e-6),
-        predictions: await predictions(accuracy),
-      });
+      const trained = await history(run, accuracy, 7.5e-6);
+      const { predictions, saved } = await predict(accuracy);
+      system.runs.push({ history: trained, predictions, ...(!folds && { saved }) });
     }
     if (resampled) {
       const resamples = Array.from({ length: 30 }, (_, round) => ({

@@ -1,9 +1,10 @@
 import { rm } from 'node:fs/promises';
+import { sum } from '@threadwise/contracts';
 import { findWorkspace, type StoreGarbage, surveyGarbage } from '@threadwise/pipeline';
 import { display } from './display.ts';
 import { printable, printResult } from './output.ts';
 import { builtPrograms } from './programs.ts';
-import { describeBytes, sum } from './quantities.ts';
+import { describeBytes } from './quantities.ts';
 
 interface GcOptions {
   delete?: boolean;

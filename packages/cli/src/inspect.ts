@@ -1,4 +1,4 @@
-import { bySplit, type DataSummary, SPLITS, supportedInputs } from '@threadwise/contracts';
+import { bySplit, type DataSummary, SPLITS, sum, supportedInputs } from '@threadwise/contracts';
 import {
   type Advice,
   advise,
@@ -14,7 +14,7 @@ import { buildGraph, inputWarnings, usesValidation } from '@threadwise/pipeline'
 import stringWidth from 'fast-string-width';
 import { display } from './display.ts';
 import { printable, printResult } from './output.ts';
-import { counted, sum } from './quantities.ts';
+import { counted } from './quantities.ts';
 import { type DataOptions, findSubject } from './subject.ts';
 
 export async function inspect(nameOrPath: string, options: DataOptions & { json?: boolean }): Promise<void> {

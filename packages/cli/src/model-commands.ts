@@ -1,3 +1,4 @@
+import { DEVICE_NAMES, deviceSchema } from '@threadwise/contracts';
 import { type Command, InvalidArgumentError } from 'commander';
 import { examples, formatOption, NAME_ARGUMENT } from './command-parts.ts';
 import { type ExportOptions, exportModel } from './export/export-model.ts';
@@ -15,7 +16,7 @@ export function addModelCommands(threadwise: Command): void {
     .addOption(formatOption())
     .option('--vectors <file>', 'for a model trained on vectors made elsewhere: those of the new messages')
     .option('--vector-ids <file>', 'for vectors in .npy: a table whose id column names their rows')
-    .option('--device <device>', 'auto, cpu, cuda or cuda:<number>', parseDevice, 'auto')
+    .option('--device <device>', DEVICE_NAMES, parseDevice, 'auto')
     .option('--int8', 'run the encoder in 8-bit integers on the CPU: faster, and a little less exact')
     .option('--text', "also give each message's text, as masked for the model")
     .option('--out <file>', 'write a .csv, .jsonl or .parquet file, and the messages left out beside it')
@@ -60,7 +61,6 @@ function parseSeed(text: string): number {
 }
 
 function parseDevice(text: string): string {
-  if (!/^(auto|cpu|cuda(:\d+)?)$/.test(text))
-    throw new InvalidArgumentError('Give auto, cpu, cuda or cuda:<number>.');
+  if (!deviceSchema.safeParse(text).success) throw new InvalidArgumentError(`Give ${DEVICE_NAMES}.`);
   return text;
 }

@@ -1,3 +1,4 @@
+import { sum } from '@threadwise/contracts';
 import {
   ASSUMED_EPOCHS,
   type Plan,
@@ -8,7 +9,7 @@ import {
 import { display } from './display.ts';
 import { openRun } from './open-run.ts';
 import { printable, printResult } from './output.ts';
-import { describeBytes, describeSeconds, sum } from './quantities.ts';
+import { describeBytes, describeSeconds } from './quantities.ts';
 
 const SHOWN_IDS = 3;
 const COUNT = new Intl.NumberFormat('en', {

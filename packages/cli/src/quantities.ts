@@ -16,10 +16,6 @@ export function describeSeconds(seconds: number): string {
   return minutes < 120 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-export function sum(counts: number[]): number {
-  return counts.reduce((total, count) => total + count, 0);
-}
-
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -21,7 +21,7 @@ const description = z.object({
   /** Those of the training data's settings that also apply to new data. */
   data: dataSettingsSchema.partial(),
   synthetic: z.boolean(),
-  /** From 0 to 100, as a mean over the runs. `metric` is as in results.json. */
+  /** From 0 to 100. Of several runs: an encoder's as an ensemble, any other's as a mean. `metric` is as in results.json. */
   scores: z.object({ metric: z.string(), validation: z.number(), test: z.number() }),
 });
 

@@ -83,12 +83,20 @@ export function packTexts(texts: readonly string[]): Texts {
 }
 
 export function selectTexts({ bytes, offsets }: Texts, rows: readonly number[]): Texts {
-  const packer = createPacker<Uint8Array>(Uint8Array);
+  return packedTexts(appendRows(createPacker<Uint8Array>(Uint8Array), bytes, offsets, rows));
+}
+
+export function appendRows<V extends Values>(
+  packer: Packer<V>,
+  values: V,
+  offsets: Int32Array,
+  rows: readonly number[],
+): Packer<V> {
   for (const row of rows) {
-    packer.append(bytes, offsets[row], offsets[row + 1]);
+    packer.append(values, offsets[row], offsets[row + 1]);
     packer.endRow();
   }
-  return packedTexts(packer);
+  return packer;
 }
 
 export function countRows({ offsets }: { offsets: Int32Array }): number {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { crossValidationKeys, gridSchema } from './cross-validation-settings.ts';
 import { dataSettingsSchema } from './data-settings.ts';
+import { DEVICE_NAMES, deviceSchema } from './device.ts';
 import { distinct } from './distinct.ts';
 import { evaluationSchema } from './evaluate-settings.ts';
 import { executionKeys } from './execution-settings.ts';
@@ -125,11 +126,9 @@ export const pipelineFileSchema = z.strictObject({
   ...crossValidationKeys,
   significance: evaluationSchema.omit({ bestOf: true }).prefault({}),
   report: reportSettingsSchema.prefault({}),
-  device: z
-    .union([z.enum(['auto', 'cpu', 'cuda']), z.templateLiteral(['cuda:', z.int()])])
-    .refine((device) => !device.includes('-'), 'the first GPU is cuda:0')
+  device: deviceSchema
     .default('auto')
-    .describe('Where encoders run: auto, cpu, cuda or cuda:<number>. Changing it retrains nothing.'),
+    .describe(`Where encoders run: ${DEVICE_NAMES}. Changing it retrains nothing.`),
   store: text.default('.threadwise').describe("The folder that holds every task's outputs."),
   ...executionKeys,
   ...sharingKeys,

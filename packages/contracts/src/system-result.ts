@@ -35,6 +35,9 @@ const run = z.object({
   ),
 });
 
+/** The task's score of the mean probabilities of several runs. */
+const ensemble = z.object({ score: z.number(), validationScore: z.number() });
+
 /** Table 4 of Penzo et al. for one split. The means are over the truncated items; null when there are none. */
 const truncation = z.object({
   items: count,
@@ -76,6 +79,8 @@ export const system = z.object({
   validationScore: spread.nullable(),
   /** The folds behind its validation scores; null where they come from the validation split. */
   folds: count.nullable(),
+  /** Of the reported runs; null unless there are several, and the system is a candidate and an encoder. */
+  ensemble: ensemble.nullable(),
   /**
    * Items with the row's true class that are given the column's: rightly on the diagonal, wrongly off it. A mean over
    * the reported runs.
@@ -94,4 +99,5 @@ export const system = z.object({
 
 export type Spread = z.infer<typeof spread>;
 export type ClassMatrix = z.infer<typeof classMatrix>;
+export type Ensemble = z.infer<typeof ensemble>;
 export type SystemResult = z.infer<typeof system>;

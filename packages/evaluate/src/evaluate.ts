@@ -24,7 +24,7 @@ import type { EvaluateInputs, EvaluateSettings, SubsetInputs } from './task-type
 import { threadBootstrap } from './thread-bootstrap.ts';
 import { chooseBaseline, reachVerdict } from './verdict.ts';
 
-/** Writes results.json and examples.json. It reads predictions and histories, never weights. */
+/** Writes results.json and examples.json. It reads what runs predicted and recorded, never weights. */
 export const evaluate: Task<EvaluateSettings, EvaluateInputs | SubsetInputs> = async (
   settings,
   inputs,

@@ -1,5 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { DataSummary, History, InputStatistics, Message, SystemResult } from '@threadwise/contracts';
+import type {
+  DataSummary,
+  Ensemble,
+  History,
+  InputStatistics,
+  Message,
+  SystemResult,
+} from '@threadwise/contracts';
 import { type LabelIndex, type Scores, scoresOf, tallyOf } from '@threadwise/metrics';
 import { mean } from './spread.ts';
 import type { SystemSettings } from './task-types.ts';
@@ -54,6 +61,7 @@ export interface System extends SystemRecord {
   runs: Run[];
   /** The runs that its scores are taken over, the best on validation first. */
   reported: Run[];
+  ensemble?: Ensemble | null;
   /** Of a mean over subsets, which has no predictions of its own: the system on each. */
   versions?: readonly System[];
 }

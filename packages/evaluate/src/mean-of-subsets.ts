@@ -1,5 +1,12 @@
-import { bySplit, type DataSummary, type History, type InputStatistics } from '@threadwise/contracts';
-import { indexLabels, type Scores, sum } from '@threadwise/metrics';
+import {
+  bySplit,
+  type DataSummary,
+  type Ensemble,
+  type History,
+  type InputStatistics,
+  sum,
+} from '@threadwise/contracts';
+import { indexLabels, type Scores } from '@threadwise/metrics';
 import type { Experiment, Run, System } from './experiment.ts';
 import { mean } from './spread.ts';
 
@@ -48,6 +55,7 @@ function meanSystem(versions: readonly System[]): System {
     trials: [],
     runs: [...reported, ...meanRuns(false)],
     reported,
+    ensemble: first.ensemble && meanEnsemble(versions.map(({ ensemble }) => ensemble!)),
     versions,
     resamples: zip(versions, ({ resamples }) => resamples).map(mean),
     draws: zip(versions, ({ draws }) => draws).map((draws) => ({
@@ -72,6 +80,13 @@ function meanRun(runs: readonly Run[]): Run {
       weightedF1: of('weightedF1'),
       classF1: [],
     },
+  };
+}
+
+function meanEnsemble(ensembles: readonly Ensemble[]): Ensemble {
+  return {
+    score: mean(ensembles.map(({ score }) => score)),
+    validationScore: mean(ensembles.map(({ validationScore }) => validationScore)),
   };
 }
 

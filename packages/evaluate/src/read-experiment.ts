@@ -6,10 +6,10 @@ import {
   GRID_SCORES,
   HISTORY,
   INPUT_STATISTICS,
+  inTurn,
   ITEMS,
   type JsonArtifact,
   MESSAGES,
-  type Prediction,
   PREDICTIONS,
   readJson,
   readParquet,
@@ -18,8 +18,8 @@ import {
   UserError,
 } from '@threadwise/contracts';
 import { indexLabels, scoresOf, tallyOf } from '@threadwise/metrics';
-import { className } from './class-name.ts';
 import { dummies } from './dummies.ts';
+import { scoreEnsemble } from './ensemble.ts';
 import {
   type Experiment,
   type RunRecord,
@@ -27,6 +27,7 @@ import {
   type SystemRecord,
   type TestSet,
 } from './experiment.ts';
+import { joinById } from './join-by-id.ts';
 import type { EvaluateInputs, EvaluateSettings, SystemInputs, SystemSettings } from './task-types.ts';
 
 export async function readExperiment(
@@ -35,10 +36,13 @@ export async function readExperiment(
 ): Promise<Experiment> {
   const summary = await readJson(inputs.summary, DATA_SUMMARY);
   const test = await readTestSet(summary, inputs);
-  const records = dummies(summary, test);
-  for (const [i, system] of systems.entries())
-    records.push(await readSystem(system, inputs.systems[i]!, test));
-  return { summary, test, systems: records.map((record) => scoreSystem(record, test, bestOf)) };
+  const scored = dummies(summary, test).map((record) => scoreSystem(record, test, bestOf));
+  for (const [i, settings] of systems.entries()) {
+    const files = inputs.systems[i]!;
+    const system = scoreSystem(await readSystem(settings, files, test), test, bestOf);
+    scored.push({ ...system, ensemble: await scoreEnsemble(system, files, test) });
+  }
+  return { summary, test, systems: scored };
 }
 
 async function readSystem(system: SystemSettings, files: SystemInputs, test: TestSet): Promise<SystemRecord> {
@@ -75,11 +79,8 @@ async function readSystem(system: SystemSettings, files: SystemInputs, test: Tes
   };
 }
 
-/** One file at a time: a full experiment has hundreds, more than some systems let a process open. */
-async function readEach<T>(paths: readonly string[] | undefined, artifact: JsonArtifact<T>): Promise<T[]> {
-  const values: T[] = [];
-  for (const path of paths ?? []) values.push(await readJson(path, artifact));
-  return values;
+function readEach<T>(paths: readonly string[] | undefined, artifact: JsonArtifact<T>): Promise<T[]> {
+  return inTurn(paths ?? [], (path) => readJson(path, artifact));
 }
 
 async function readTestSet(summary: DataSummary, inputs: EvaluateInputs): Promise<TestSet> {
@@ -98,35 +99,4 @@ async function readTestSet(summary: DataSummary, inputs: EvaluateInputs): Promis
     targets: items.map(({ message }) => messages.get(message)!),
     messages,
   };
-}
-
-/** Scores of different systems compare only if each covers exactly the test items. */
-function joinById(
-  rows: readonly Pick<Prediction, 'id' | 'label'>[],
-  system: string,
-  { ids, index }: TestSet,
-): Int32Array {
-  const itemOf = new Map(ids.map((id, item) => [id, item]));
-  const refuse = (problem: string) =>
-    new UserError(
-      `The predictions of the system ${system} ${problem}. Label each test item once, from among ` +
-        `${index.classes.map((one) => JSON.stringify(className(one, index))).join(', ')}.`,
-    );
-  const predicted = new Int32Array(ids.length).fill(-1);
-  for (const { id, label } of rows) {
-    const [item, number] = [itemOf.get(id), index.numberOf(label)];
-    if (item === undefined) throw refuse(`name ${JSON.stringify(id)}, which is not a test item`);
-    if (predicted[item] !== -1) throw refuse(`name the item ${JSON.stringify(id)} twice`);
-    if (number === undefined) {
-      throw refuse(`give the item ${JSON.stringify(id)} the unknown label ${JSON.stringify(label)}`);
-    }
-    predicted[item] = number;
-  }
-  const missing = ids.filter((_, item) => predicted[item] === -1);
-  if (missing.length > 0) {
-    throw refuse(
-      `lack ${missing.length} of the ${ids.length} test items, such as ${JSON.stringify(missing[0])}`,
-    );
-  }
-  return predicted;
 }

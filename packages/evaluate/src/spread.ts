@@ -1,5 +1,4 @@
-import type { Spread } from '@threadwise/contracts';
-import { sum } from '@threadwise/metrics';
+import { type Spread, sum } from '@threadwise/contracts';
 
 /** Sums offsets from the first value, so that equal values have exactly that mean, and no variance. */
 export function mean(values: readonly number[]): number {

@@ -40,6 +40,7 @@ export function systemResult(system: System, { index, truth }: TestSet): SystemR
     allRunsScore: spread(runs.map(({ scores }) => scores.score)),
     validationScore: validation.length > 0 ? spread(validation) : null,
     folds: system.folds ?? null,
+    ensemble: system.ensemble ?? null,
     confusion: confusion(index, truth, predictions),
     cooccurrence: cooccurrence(index, predictions),
     settings: trainingSettings(system),

@@ -35,6 +35,16 @@ export interface Subset {
   inMean: boolean;
 }
 
+/** Predictions made elsewhere have neither `history` nor `saved`. */
+interface RunInputs {
+  /** predictions.parquet */
+  predictions: string;
+  /** history.json */
+  history?: string;
+  /** model.json and held-out.parquet, by which runs are scored together. Absent for a cross-validated system. */
+  saved?: { model: string; heldOut: string };
+}
+
 export interface SystemInputs {
   /** statistics.json; needed for an encoder, and for a point of a learning curve. */
   statistics?: string;
@@ -42,8 +52,7 @@ export interface SystemInputs {
   trials: string[];
   /** A file of GRID_SCORES, in place of `trials`. */
   grid?: string;
-  /** history.json, absent for predictions made elsewhere, and predictions.parquet. */
-  runs: { history?: string; predictions: string }[];
+  runs: RunInputs[];
   /** Files of RESAMPLES, among which the rounds may be divided in any way. */
   resamples?: string[];
   /** Files of CURVE_DRAWS, likewise. */

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import {
+  appendRows,
   compareText,
   countRows,
   createPacker,
@@ -56,11 +57,7 @@ export async function writeSequences(
   );
   const { tokens, offsets } = sequences;
   const packer = createPacker<Int32Array>(Int32Array, tokens.length);
-  for (const row of order) {
-    packer.append(tokens, offsets[row], offsets[row + 1]);
-    packer.endRow();
-  }
-  const sorted = packedSequences(packer);
+  const sorted = packedSequences(appendRows(packer, tokens, offsets, order));
   if (split === 'test') await writeTokens(path, QUERIES, { ...sorted, id: selectTexts(id, order) });
   else await writeTokens(path, EXAMPLES, { ...sorted, label: selectTexts(label, order) });
 }

@@ -1,5 +1,4 @@
 export * from './label-index.ts';
 export * from './scores.ts';
-export * from './sum.ts';
 export { countItem, type Tally, tallyOf, tallyWidth } from './tally.ts';
 export * from './task-score.ts';

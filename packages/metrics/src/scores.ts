@@ -1,5 +1,5 @@
+import { sum } from '@threadwise/contracts';
 import type { Class, LabelIndex } from './label-index.ts';
-import { sum } from './sum.ts';
 import { EXACT, hitsCell, ITEMS, JACCARD, predictedCell, type Tally, trueCell } from './tally.ts';
 
 // Every score runs from 0 to 100, and what is undefined counts as 0.

@@ -1,4 +1,4 @@
-import type { Labelling } from '@threadwise/contracts';
+import { decide, type Labelling, type LabelSpace } from '@threadwise/contracts';
 import { indexLabels } from './label-index.ts';
 import { taskScorer } from './scores.ts';
 import { tallyOf } from './tally.ts';
@@ -16,4 +16,14 @@ export function taskScore(
   const numbered = (labels: readonly string[]) => labels.map((label) => index.numberOf(label)!);
   const tally = tallyOf(index, numbered(truth), numbered(predicted));
   return taskScorer(index, tally)(tally);
+}
+
+/** The task's score of a model's decisions, from its probabilities. */
+export function scoreOf(
+  space: LabelSpace,
+  truth: readonly string[],
+  probabilities: readonly number[][],
+): number {
+  const predicted = probabilities.map((row) => decide(space, row));
+  return taskScore(space.labelling, truth, predicted);
 }

@@ -1,5 +1,5 @@
 import { type Control, type Finding, type Results, SCORE_NAMES, type Verdict } from '@threadwise/contracts';
-import { bestOf, bestSystem, lead, meanOverSubsets, unlikeScores } from './best-system.ts';
+import { bestEnsemble, bestOf, bestSystem, lead, meanOverSubsets, unlikeScores } from './best-system.ts';
 import { evidence, gap, shortage } from './evidence.ts';
 import { counted, fixed, listed, wholeLabel } from './wording.ts';
 
@@ -41,6 +41,7 @@ export function answer(results: Results): Answer {
     parent &&
       `Reading the parent ${effect(parent, 'helped', 'hurt')}: ${gap(parent, results)}.${settingsNote(parent)}`,
     ...controls.map((control) => controlFinding(control, results)),
+    bestEnsemble(results),
     unseenClasses.length > 0 &&
       `No training item is labelled ${listed(unseenClasses.map(quoted), 'or')}, so no trained system gets such test items right.`,
     (unseenCombinationItems ?? 0) > 0 &&

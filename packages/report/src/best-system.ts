@@ -26,6 +26,16 @@ export function bestSystem(results: Results): string | null {
   );
 }
 
+export function bestEnsemble(results: Results): string | null {
+  const best = bestOf(results);
+  if (!best?.ensemble) return null;
+  const { score, validationScore } = best.ensemble;
+  return (
+    `As an ensemble, the runs of ${best.name} score ${fixed(validationScore)} on validation, where their mean is ` +
+    `${fixed(best.validationScore!.mean)}, and ${fixed(score)} on test.`
+  );
+}
+
 function runsBehind({ score, allRunsScore }: SystemResult): string {
   return score.n < allRunsScore.n
     ? `the best ${score.n} of ${allRunsScore.n} runs on validation`

@@ -5,10 +5,10 @@ import {
   labelSpace,
   readEncoderConfig,
   SCORE_NAMES,
+  sum,
   type TaskContext,
   type TrainSettings,
 } from '@threadwise/contracts';
-import { sum } from '@threadwise/metrics';
 import { probabilities } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
 import { checkpointer } from './checkpoint.ts';

@@ -1,6 +1,7 @@
 import { type Labelling, labelSpace } from '@threadwise/contracts';
+import { scoreOf } from '@threadwise/metrics';
 import { expect, test } from 'vitest';
-import { scoreOf, tuneThresholds } from './thresholds.ts';
+import { tuneThresholds } from './thresholds.ts';
 
 const MULTILABEL: Labelling = { task: 'multilabel', targets: [] };
 const space = labelSpace(MULTILABEL, 'relevance', ['["a","b","c"]']);

@@ -6,16 +6,6 @@ const CANDIDATES = Array.from({ length: 19 }, (_, i) => i + 1)
   .sort((a, b) => Math.abs(a - 10) - Math.abs(b - 10))
   .map((twentieths) => twentieths / 20);
 
-/** The task's score of a model's decisions, from its probabilities. */
-export function scoreOf(
-  space: LabelSpace,
-  truth: readonly string[],
-  probabilities: readonly number[][],
-): number {
-  const predicted = probabilities.map((row) => decide(space, row));
-  return taskScore(space.labelling, truth, predicted);
-}
-
 /**
  * The space with the thresholds that give these held-out items the best JSS. "shared" finds one for all labels.
  * "per-label" starts from it and then moves each label's in turn, where that gains. Only sigmoids have thresholds.

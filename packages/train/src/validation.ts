@@ -1,12 +1,12 @@
-import type { LabelSpace, TrainSettings } from '@threadwise/contracts';
-import { sum } from '@threadwise/metrics';
+import { type LabelSpace, sum, type TrainSettings } from '@threadwise/contracts';
+import { scoreOf } from '@threadwise/metrics';
 import { type Alphas, type Head, itemLoss, targetsOf } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
 import { type Dataset, labelsOf } from './dataset.ts';
 import { chunks } from './micro-batches.ts';
 import { classWeights } from './sampling.ts';
 import type { Settled } from './settle.ts';
-import { scoreOf, tuneThresholds } from './thresholds.ts';
+import { tuneThresholds } from './thresholds.ts';
 
 /** How a model does on the validation split. */
 export interface Validation {

@@ -2,6 +2,8 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   type Calibration,
+  combinedHeldOut,
+  combinedSpace,
   type DataSettings,
   ENCODER_MODEL,
   isUserError,
@@ -12,6 +14,7 @@ import {
   UserError,
 } from '@threadwise/contracts';
 import type { TokenizerSource } from '@threadwise/featurise';
+import { fitCalibration } from '@threadwise/models';
 import {
   buildGraph,
   findTrained,
@@ -21,7 +24,7 @@ import {
   type RunChoice,
   suggest,
 } from '@threadwise/pipeline';
-import { combinedCalibration, combinedSpace, type SavedRuns } from '@threadwise/train';
+import type { SavedRuns } from '@threadwise/train';
 import { settingsToKeep } from './new-data.ts';
 
 export const DESCRIPTION_FILE = 'threadwise.json';
@@ -58,10 +61,7 @@ export async function findInStore(name: string, choice: ModelChoice): Promise<Sa
   const pipeline = loadPipeline(findWorkspace(choice.workspace ?? '.'), name);
   const { description, runs, tokenizer, frozen } = await findTrained(pipeline, buildGraph(pipeline), choice);
   const space = await combinedSpace(runs.map(({ model }) => model));
-  const calibration = await combinedCalibration(
-    space,
-    runs.map(({ heldOut }) => heldOut),
-  );
+  const calibration = fitCalibration(space, await combinedHeldOut(runs.map(({ heldOut }) => heldOut)));
   return {
     description: { ...description, data: settingsToKeep(description.data) },
     trainingData: { ...pipeline.data, ...(description.subset !== null && { subset: description.subset }) },

@@ -131,6 +131,7 @@ function added(
       runs: runs.map(({ task, predict }) => ({
         history: output(task, 'history.json'),
         predictions: output(predict, 'predictions.parquet'),
+        saved: { model: output(task, 'model.json'), heldOut: output(task, 'held-out.parquet') },
       })),
     },
     runs: runs.map(({ seed, task }) => ({ seed, task })),

@@ -92,7 +92,7 @@ export async function survey(run: Run, ahead: Run, nodes: GraphNode[], last: Las
     }
     firstWithKey.set(key, node.id);
 
-    const finding: Finding = { node, state: 'run', reason: whyRun(run, node, job, last) };
+    const finding: Finding = { node, state: 'run', reason: whyRun(run, node, job, key, last) };
     findings.set(node.id, finding);
     const { checkpoint } = assign(run, node, job);
     if (checkpoint && existsSync(checkpoint.file)) finding.reason += '; it goes on from a checkpoint';
@@ -119,10 +119,10 @@ async function find(run: Run, ahead: Run, node: TaskNode, job: Job) {
   return { record: { ...found.record, facts: {} }, store: ahead.pipeline.store, reason: 'on the remote' };
 }
 
-function whyRun({ pipeline }: Run, node: TaskNode, job: Job, last: LastRun): string {
+function whyRun({ pipeline }: Run, node: TaskNode, job: Job, key: string, last: LastRun): string {
   const before = last.get(node.id);
   if (!before) return last.size > 0 ? 'the last run had no such task' : 'not in the store';
-  if (before.key === taskKey(job.ingredients)) return 'unchanged, but its result is no longer in the store';
+  if (before.key === key) return 'unchanged, but its result is no longer in the store';
   if (!before.record) return 'changed since the last run, whose result is no longer in the store';
   const names =
     node.kind === 'ingest' ? mapFiles(job.inputs, (path) => relative(pipeline.root, path)) : node.inputs;

@@ -1,4 +1,4 @@
-import { type Results, type SystemResult, UserError } from '@threadwise/contracts';
+import { type Results, sum, type SystemResult, UserError } from '@threadwise/contracts';
 import { suggest } from '../workspace.ts';
 
 /** Which of a pipeline's models is meant. Whatever is left out is chosen on validation. */
@@ -8,7 +8,7 @@ export interface RunChoice {
   seed?: number;
   /** The mean of the system's reported runs, in place of one. */
   ensemble?: boolean;
-  /** Needed where the pipeline has `subsets`, each of which has a model and scores. */
+  /** One of the pipeline's `subsets`. Needed unless only one counts towards the mean. */
   subset?: string;
 }
 
@@ -27,19 +27,21 @@ export function chooseRuns(pipeline: string, all: Results, choice: RunChoice) {
     );
   }
   const runs = chooseSeeds(system, choice);
-  const mean = (values: number[]) => values.reduce((total, value) => total + value) / values.length;
+  const together = runs.length > 1 ? system.ensemble : null;
   const scores = {
     metric: all.metric,
-    validation: mean(runs.map(({ validationScore }) => validationScore!)),
-    test: mean(runs.map(({ score }) => score)),
+    validation: together?.validationScore ?? sum(runs, (run) => run.validationScore!) / runs.length,
+    test: together?.score ?? sum(runs, (run) => run.score) / runs.length,
   };
-  return { system, subset: choice.subset ?? null, runs, scores };
+  return { system, subset: results.name, runs, scores };
 }
 
 function chooseSubset(pipeline: string, results: Results, name: string | undefined) {
   const names = results.subsets.map((subset) => subset.name);
   if (name === undefined) {
-    if (names.length === 0) return results;
+    if (names.length === 0) return { ...results, name: null };
+    const [counted, ...others] = results.subsets.filter(({ inMean }) => inMean);
+    if (others.length === 0) return counted!;
     throw new UserError(
       `${pipeline} has models for each subset. Choose one with --subset: ${names.join(', ')}.`,
     );

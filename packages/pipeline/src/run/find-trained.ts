@@ -70,7 +70,7 @@ export async function findTrained(pipeline: Pipeline, graph: Graph, choice: RunC
   const ingredientsOf = <Kind extends TaskKind>(kind: Kind) => {
     // Every run waits for the checks of all subsets, so their ingests are among its ancestors too.
     const id = ancestors.find(
-      (node) => node.type === 'task' && node.kind === kind && node.subset === choice.subset,
+      (node) => node.type === 'task' && node.kind === kind && (node.subset ?? null) === subset,
     )?.id;
     if (id === undefined) return undefined;
     return { id, ...(recordOf(id).ingredients as { settings: SettingsOf<Kind>; inputs: InputsOf<Kind> }) };

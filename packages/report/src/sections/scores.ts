@@ -3,6 +3,7 @@ import { dotChart } from '../charts/dots.ts';
 import type { Section } from '../section.ts';
 import { type Column, defineTable, settingColumn, spreadColumn, type Table, textColumn } from '../table.ts';
 import { capitalised, listed, setting, testUnit } from '../wording.ts';
+import { ensemblesTable } from './ensembles-table.ts';
 import { type Metric, type Published, publishedColumn, publishedNotes } from './published.ts';
 import { systemsTable } from './systems-table.ts';
 import { searchedKeys } from './training.ts';
@@ -50,6 +51,7 @@ export function scoresSection(results: Results, published: Published | undefined
       { table: resultsTable(results, { published, inReport: true }) },
       !hasClassColumns(results) && results.classes.length > 0 && { table: classTable(results) },
       { row: [{ charts: [runs] }, { table: systemsTable(results) }] },
+      results.systems.some(({ ensemble }) => ensemble) && { table: ensemblesTable(results) },
     ],
   };
 }

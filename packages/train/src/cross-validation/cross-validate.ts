@@ -11,13 +11,14 @@ import {
   readJson,
   readParquet,
   SCORE_NAMES,
+  sum,
   type Task,
   type TrainSettings,
   writeJson,
 } from '@threadwise/contracts';
-import { sum } from '@threadwise/metrics';
+import { scoreOf } from '@threadwise/metrics';
 import { writeHeldOut } from '../held-out.ts';
-import { scoreOf, tuneThresholds } from '../thresholds.ts';
+import { tuneThresholds } from '../thresholds.ts';
 import { createEstimator } from './estimators.ts';
 import { examplesAt } from './fitting.ts';
 import { teachable } from './teachable.ts';

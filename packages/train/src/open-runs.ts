@@ -2,6 +2,8 @@ import type { SessionOptions } from '@threadwise/autograd';
 import {
   type Device,
   ENCODER_MODEL,
+  inTurn,
+  meanRow,
   type ModelKind,
   MTL_MODEL,
   NGRAM_MODEL,
@@ -23,10 +25,9 @@ import {
   readMtlWeights,
   readNgram,
 } from '@threadwise/models';
-import { createEmbedder } from '../cross-validation/embed.ts';
-import { chooseRuntime } from '../runtime.ts';
-import { createScorer } from '../scorer.ts';
-import { meanRow } from './combine.ts';
+import { createEmbedder } from './cross-validation/embed.ts';
+import { chooseRuntime } from './runtime.ts';
+import { createScorer } from './scorer.ts';
 
 interface RunFiles {
   /** model.json */
@@ -172,10 +173,4 @@ function ofCharacters<Model>(
       release: () => Promise.resolve(),
     };
   };
-}
-
-async function inTurn<T, Result>(items: readonly T[], f: (item: T, i: number) => Promise<Result>) {
-  const results: Result[] = [];
-  for (const item of items) results.push(await f(item, results.length));
-  return results;
 }
