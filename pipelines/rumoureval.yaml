@@ -8,7 +8,7 @@ data:
   targets: all
 subsets: [shared-task, { name: twitter-replies, inMean: false }]
 
-inputs: [pair]
+inputs: [pair] # above single on validation in sqdc-recipes
 encoder: FacebookAI/roberta-base
 maxTokens: 128 # some Reddit posts are very long
 seeds: 3

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=pipeline.schema.json
-# The paper's recipe against the tuned one, with and without its pooling: a small encoder on RumourEval's Twitter replies.
+# The paper's recipe against the tuned one, with and without its pooling and the parent: a small encoder on RumourEval's
+# Twitter replies.
 data:
   path: data/rumoureval2019
   format: rumoureval
@@ -15,6 +16,7 @@ systems:
     train: { sampling: undersampled, patience: 5, learningRate: auto } # the paper's rates are for roberta-base
   - { name: first position, input: pair, train: { pooling: first } }
   - { name: tuned, input: pair }
+  - { name: tuned single, input: single }
 
 significance: { baseline: paper }
 report:

@@ -18,7 +18,7 @@ const EXPECTED = {
   'sqdc-challenge': [60, 60],
   'sqdc-minilm': [0, 3],
   'sqdc-published': [0, 6],
-  'sqdc-recipes': [0, 9],
+  'sqdc-recipes': [0, 12],
   'sqdc-resplit': [60, 60],
   'sqdc-resplit-minilm': [0, 18],
 };

@@ -18,7 +18,7 @@ const PROTOCOLS = {
   'sqdc-binary': { rows: 6, runs: 10, trials: 10 },
   'sqdc-minilm': { rows: 3, runs: 1, trials: 0 },
   'sqdc-published': { rows: 2, runs: 3, trials: 0 },
-  'sqdc-recipes': { rows: 3, runs: 3, trials: 0 },
+  'sqdc-recipes': { rows: 4, runs: 3, trials: 0 },
   'sqdc-resplit-minilm': { rows: 6, runs: 3, trials: 0 },
   rumoureval: { rows: 1, runs: 3, trials: 0 },
   'context-abuse': { rows: 5, runs: 10, trials: 10 },
