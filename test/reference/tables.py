@@ -37,6 +37,7 @@ thread.assign(
     embedding=[[0.5, 1.5]] * 4,
 ).set_index("id").to_parquet(OUT / "same-zstd.parquet", compression="zstd", row_group_size=3)
 
+thread.assign(date=thread.time.dt.date, time=thread.time.dt.time).to_parquet(OUT / "same-date-apart.parquet")
 thread.assign(label=[None, ["dear", "counter"], [], ["support"]]).to_parquet(OUT / "sets.parquet")
 thread.assign(id=thread.id + 1234567890123450000).to_excel(OUT / "long-ids.xlsx", index=False)
 with pd.ExcelWriter(OUT / "two-rounds.xlsx", engine="openpyxl") as book:

@@ -8,6 +8,8 @@ export type IngestSettings = Omit<DataSettings, (typeof DATA_PATH_KEYS)[number] 
   format: DataFormat;
   /** The messages are read to be classified, so no label or split need exist, whatever the settings name. */
   skipLabels?: boolean;
+  /** A table of labels replaces the data's own, which are not read. */
+  labelsApart?: boolean;
 };
 
 /** A message as its file gives it: unmasked, with its author, and with a parent that may not exist. */

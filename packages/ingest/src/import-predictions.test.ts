@@ -103,3 +103,9 @@ test.each([
 ])('refuses %j', async (content, message) => {
   expect(await refusal(run(fileWith(content)))).toMatch(message);
 });
+
+test('beside a column of predictions, the true labels are not read', async () => {
+  const { rows } = await run(fileWith(`id,label,y_pred\n12,support,counter\n${BIG},counter,support`));
+  expect(rows).toEqual(EXPECTED);
+  expect(await refusal(run(fileWith('id,label,prediction\n12,support,')))).toContain('is blank');
+});

@@ -17,6 +17,7 @@ import { labelKey } from './labels.ts';
 import { quote, quoteAll } from './quote.ts';
 import type { Columns } from './table/columns.ts';
 import { parseList } from './table/lists.ts';
+import { labelColumns } from './table/message-columns.ts';
 import { readRecords } from './table/records.ts';
 import { readId } from './values.ts';
 
@@ -29,16 +30,20 @@ export interface ImportPredictionsInputs {
   summary: string;
 }
 
-type Field = 'id' | 'label';
+const { id: ID, label: LABEL } = labelColumns(undefined).rules;
 
-const COLUMNS: Columns<Field> = {
+/** Beside a column of predictions, one of labels holds the true ones. */
+const COLUMNS: Columns<'id' | 'prediction' | 'label'> = {
   rules: {
-    id: { required: true, synonyms: ['item_id', 'message_id', 'comment_id', 'post_id', 'tweet_id'] },
-    label: {
-      required: true,
+    id: { ...ID, synonyms: ['item_id', ...ID.synonyms] },
+    prediction: {
       list: true,
-      synonyms: ['labels', 'prediction', 'predicted', 'predicted_label', 'pred', 'stance', 'class'],
+      synonyms:
+        'predictions predicted pred preds y_pred predicted_label predicted_labels pred_label predicted_class predicted_stance'.split(
+          ' ',
+        ),
     },
+    label: { ...LABEL, unless: ['prediction'] },
   },
   remedy: (field) => `Call the right column ${field}.`,
 };
@@ -66,9 +71,9 @@ export const importPredictions: Task<Record<string, never>, ImportPredictionsInp
       others++;
       continue;
     }
-    if (cells.label === '')
-      throw new UserError(`${place}: the label is blank. Predict one for every test item.`);
-    const parts = partsOf(cells.label, labelling, spellings, place).map((part) => {
+    const cell = cells.prediction || cells.label;
+    if (cell === '') throw new UserError(`${place}: the label is blank. Predict one for every test item.`);
+    const parts = partsOf(cell, labelling, spellings, place).map((part) => {
       const name = spellings.get(labelKey(part));
       if (name !== undefined) return name;
       throw new UserError(

@@ -27,7 +27,7 @@ export interface JsonPost extends Omit<Post, 'split'> {
 
 /** Reads the marks of one object after another, and then joins their posts. */
 export function postJoiner(source: string, settings: IngestSettings, repairs: Repairs) {
-  const { labelKey = 'label', skipLabels } = settings;
+  const { labelKey = 'label', skipLabels, labelsApart } = settings;
   const keys = new Set<string>();
 
   function marksIn(fields: object, place: string): Marks {
@@ -40,7 +40,7 @@ export function postJoiner(source: string, settings: IngestSettings, repairs: Re
         throw new UserError(`${place}: ${quote(key)} is an object. Make it a text, a number or a list.`);
       return typeof value === 'string' ? value.trim() : JSON.stringify(value);
     };
-    return { label: cell(labelKey), split: cell('split') };
+    return { label: labelsApart ? '' : cell(labelKey), split: cell('split') };
   }
 
   function join(posts: JsonPost[]): Corpus {
@@ -52,8 +52,7 @@ export function postJoiner(source: string, settings: IngestSettings, repairs: Re
       throw new UserError(whyUnlabelled);
 
     const cells = posts.map(({ place, marks }) => ({ place, value: marks.label }));
-    // Where the export has no labels, the settings for labels describe data.labels.
-    const read = keys.has(labelKey) ? readLabels(cells, settings, repairs) : undefined;
+    const read = keys.has(labelKey) && !labelsApart ? readLabels(cells, settings, repairs) : undefined;
     const labelling = read?.labelling;
     const rows = posts.map((post, index) => ({
       ...post,

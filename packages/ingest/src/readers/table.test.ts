@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { splitProblems } from '../split-problems.ts';
-import { fileWith, HEADER, read, readLines, refusal } from '../test-data.ts';
+import { fileWith, HEADER, read, readLines, readUnlabelled, refusal } from '../test-data.ts';
 
 const CLEAN = `${HEADER}
 11,,ann,2024-03-14T09:00:00Z,Fund night buses.,
@@ -256,4 +256,29 @@ test.each<[string, string | Buffer, RegExp]>([
   const said = await refusal(read({ path }));
   expect(said).toMatch(message);
   expect(said).toContain(path);
+});
+
+test.each([
+  ['plain cells', 'user,It is broken,comment', 'It is broken'],
+  ['a quoted cell', 'x,"a,id,user,date,text",y', 'a,id,user,date,text'],
+  ['a cell of several lines', 'x,"Pasted:\nid,user,date,text\n",y', 'Pasted:\nid,user,date,text'],
+])('names of columns in %s do not make a row the header', async (_, row, text) => {
+  const { messages } = await readUnlabelled({ path: fileWith(`role,text,label\n${row}\n`) });
+  expect([...messages.values()].map((message) => message.text)).toEqual([text]);
+});
+
+test('a note that names a column is still no header', async () => {
+  expect(await readLines(['Comment,On 5" screens,,,,', CLEAN])).toEqual(await readLines([CLEAN]));
+});
+
+test('a backslash before a quote takes no other backslash with it', async () => {
+  const { messages } = await readUnlabelled({
+    path: fileWith(String.raw`"id","text"` + '\n' + String.raw`1,"\"C:\temp\" \o/"`),
+  });
+  expect(messages.get('1')!.text).toBe(String.raw`"C:\temp" \o/`);
+});
+
+test("a server's own message is no row", async () => {
+  const answer = `{ "message": "ok", "data": [{ "id": 1, "text": "A" }, { "id": 2, "text": "B" }] }`;
+  expect([...(await readUnlabelled({ path: fileWith(answer) })).messages.keys()]).toEqual(['1', '2']);
 });

@@ -4,13 +4,12 @@ import type { IngestSettings, Reader } from '../corpus.ts';
 import { requireFile } from '../files.ts';
 import { count, type Repairs } from '../repairs.ts';
 import { absentColumn } from '../table/columns.ts';
-import type { LabelFileInputs } from '../table/label-file.ts';
 import { messageColumns, postColumns } from '../table/message-columns.ts';
 import { type MessageTable, tableCorpus } from '../table/messages.ts';
 import { readTable } from '../table/records.ts';
 import { locateTables, splitFilesIn, type TableFiles } from '../table/table-files.ts';
 
-export interface TableInputs extends LabelFileInputs {
+export interface TableInputs {
   tables: TableFiles;
   posts?: string;
 }
@@ -33,7 +32,7 @@ export const table: Reader<TableInputs> = {
 
   async read(inputs, settings, repairs) {
     const unread = {
-      ...((settings.skipLabels === true || inputs.labels !== undefined) && { label: false as const }),
+      ...((settings.skipLabels === true || settings.labelsApart === true) && { label: false as const }),
       ...(settings.skipLabels && { split: false as const }),
     };
     const names = {

@@ -83,3 +83,15 @@ test.each([
     cause,
   );
 });
+
+test('with any name of a table for the parent, it is a table', async () => {
+  const path = fileWith(jsonLines([{ id: '2', id_str: '2', reply_to: '1', text: 'A' }]), 'tweets.jsonl');
+  expect((await locateData({ path })).settings.format).toBe('table');
+});
+
+test('beside a table of labels, those of the export are not read', async () => {
+  const path = fileWith(jsonLines(V1.map((tweet) => ({ ...tweet, label: { by: 'model' } }))), 'tweets.jsonl');
+  const labels = fileWith(`id,label\n${IDS[1]},deny`);
+  expect([...(await read({ path, labels })).items.values()]).toMatchObject([{ id: IDS[1], label: 'deny' }]);
+  expect(await refusal(read({ path, labels, labelKey: 'label' }))).toContain('Move data.labelKey');
+});

@@ -1,4 +1,5 @@
 import type { Reader } from '../corpus.ts';
+import { ruleOf } from '../table/message-columns.ts';
 import { bySplitName } from '../table/table-files.ts';
 import { type ExportInputs, filesAt, hasKey, headOf, locateExport, sourceOf } from './export-files.ts';
 import { type JsonPost, postJoiner } from './json-posts.ts';
@@ -6,6 +7,10 @@ import { readTweets } from './tweet-lines.ts';
 
 const LINES = /\.(?:jsonl?|ndjson)(?:\.gz)?$/i;
 const TWITTER_KEYS = 'id_str in_reply_to_status_id_str referenced_tweets edit_history_tweet_ids newest_id';
+/** A table's names for the parent, but for the one that Twitter has too. */
+const TABLE_KEYS = ['parent_id', ...ruleOf('parent_id').synonyms].filter(
+  (key) => key !== 'in_reply_to_status_id',
+);
 
 /** Tweets of API v1.1 or v2, or whole responses of v2, as JSON Lines. */
 export const twitter: Reader<ExportInputs> = {
@@ -14,7 +19,7 @@ export const twitter: Reader<ExportInputs> = {
     const files = await filesAt(data, LINES);
     // Files named after splits are tables, or their splits would be lost.
     const head = data.columns || bySplitName(files) ? '' : await headOf(files);
-    return hasKey(head, ...TWITTER_KEYS.split(' ')) && !hasKey(head, 'parent_id');
+    return hasKey(head, ...TWITTER_KEYS.split(' ')) && !hasKey(head, ...TABLE_KEYS);
   },
   locate: (data) => locateExport(data, LINES, 'a JSON Lines file of tweets, or a folder of them'),
 

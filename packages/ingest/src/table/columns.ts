@@ -50,6 +50,10 @@ export function countKnown(header: string[], { rules }: Rules): number {
   ).length;
 }
 
+export function requiredOf({ rules }: Rules): Rules {
+  return { rules: Object.fromEntries(Object.entries(rules).filter(([, rule]) => rule.required)) };
+}
+
 export function absentColumn(place: string, name: string, header: string[], remedy: string): string {
   return `${place}: there is no column ${quote(name)} among ${quoteAll(header)}. ${remedy}`;
 }

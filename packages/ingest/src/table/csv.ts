@@ -4,8 +4,9 @@ import { CsvError, type Options, Parser } from 'csv-parse';
 import { parse } from 'csv-parse/sync';
 import { textChunks } from '../files.ts';
 import { MAX_ROW_BYTES } from '../values.ts';
-import { type Rules, countKnown } from './columns.ts';
-import { type Grid, HEADER_ROWS } from './grid.ts';
+import { countKnown, requiredOf, type Rules } from './columns.ts';
+import type { Grid } from './grid.ts';
+import { chooseHeader, HEADER_ROWS } from './header.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const QUOTING = 'Put the whole cell in double quotes, and double each quote inside it.';
@@ -63,21 +64,28 @@ async function* textFrom(offset: number, path: string): AsyncGenerator<string> {
   }
 }
 
-/** The header is the line, near the top, in which some delimiter sets apart the most known names. */
+/** Each line near the top is tried with each delimiter, up to the first cell that goes on over a line end. */
 function findHeader(text: string, columns: Rules) {
-  let best = { delimiter: ',', row: 1, offset: 0, known: 0, cells: 0 };
-  const lines = [...text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)];
-  for (const [index, line] of lines.slice(0, HEADER_ROWS).entries()) {
-    for (const delimiter of DELIMITERS) {
-      const names = line[1]!.replaceAll('"', '').split(delimiter);
-      const known = countKnown(names, columns);
-      // With no known name in sight, the first line that has several cells is the one to complain about.
-      if (known > best.known || (best.known === 0 && best.cells < 2 && names.length > best.cells)) {
-        best = { delimiter, row: index + 1, offset: line.index, known, cells: names.length };
-      }
-    }
-  }
-  return best;
+  const lines = [...text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)].slice(0, HEADER_ROWS);
+  const candidates = lines.flatMap(({ 1: line = '', index: offset }, index) =>
+    DELIMITERS.map((delimiter) => {
+      const unquoted = line.replace(/"([^"]*)"?/g, (_, cell: string) => cell.replaceAll(delimiter, ' '));
+      return {
+        delimiter,
+        row: index + 1,
+        offset,
+        names: unquoted.split(delimiter),
+        isOpen: line.split('"').length % 2 === 0,
+      };
+    }),
+  );
+  // A title may have a stray quote too, so only one below a known name counts.
+  const first = candidates.find(({ names }) => countKnown(names, requiredOf(columns)) > 0);
+  const last = first && candidates.find(({ row, isOpen }) => isOpen && row > first.row);
+  return chooseHeader(
+    candidates.filter(({ row }) => row <= (last?.row ?? Infinity)),
+    columns,
+  )!;
 }
 
 /** The row, or rows, that a leniently parsed record stands for. `width` is the header's. */
@@ -89,13 +97,17 @@ function settleQuotes(record: string[], raw: string, delimiter: string, width?: 
   // Tab-separated files are often written with no quoting, and then lines that are each a whole row are rows.
   const lines = raw.split(/\r\n?|\n/).flatMap((line) => (line === '' ? [] : [line.split(delimiter)]));
   if (spansLines && delimiter === '\t' && lines.every(({ length }) => length === width)) return lines;
-  const strictly = (escape: string) =>
-    parse(raw, { ...LENIENT, delimiter, escape, relax_quotes: false, rtrim: true, skip_empty_lines: true });
+  const strictly = (text: string, escape: string) =>
+    parse(text, { ...LENIENT, delimiter, escape, relax_quotes: false, rtrim: true, skip_empty_lines: true });
   try {
-    return strictly('"');
+    return strictly(raw, '"');
   } catch (error) {
-    // R's write.table and MySQL put a backslash before a quote.
-    if (raw.includes('\\"')) return strictly('\\');
+    // R's write.table and MySQL put a backslash before a quote. The parser would drop those before other characters too.
+    if (raw.includes('\\"'))
+      return strictly(
+        raw.replace(/\\(["\\])?/g, (all, next?: string) => (next ? all : '\\\\')),
+        '\\',
+      );
     // A stray quote within one line is harmless. One that reaches over a line end may have swallowed rows.
     if (spansLines) throw error;
     return [record];

@@ -4,9 +4,6 @@ import { checkLength, MAX_TEXT_LENGTH } from '../values.ts';
 import { type Columns, findColumns } from './columns.ts';
 import { refuseError } from './spreadsheet-errors.ts';
 
-/** How far down a header may stand. */
-export const HEADER_ROWS = 50;
-
 /** What every container comes to. */
 export interface Grid {
   header: string[];

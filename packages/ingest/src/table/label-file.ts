@@ -24,10 +24,9 @@ export async function locateLabelFile(data: DataSettings, hasLabelCells: boolean
     if (idle) throw new UserError(`data.${idle} describes a table of labels. Remove it, or set data.labels.`);
     return {};
   }
-  if (data.columns?.label) {
-    throw new UserError(
-      `The labels come from ${data.labels}. Move data.columns.label to data.labelColumns.label.`,
-    );
+  if (data.columns?.label || data.labelKey !== undefined) {
+    const key = data.labelKey === undefined ? 'columns.label' : 'labelKey';
+    throw new UserError(`The labels come from ${data.labels}. Move data.${key} to data.labelColumns.label.`);
   }
   return { labels: await requireFile(data.labels, 'data.labels to a table of ids and labels') };
 }
@@ -54,12 +53,21 @@ export async function joinLabelFile(
   const absent: Cell[] = [];
   for (const [index, { place, cells }] of records.entries()) {
     let label = labels[index] ?? null;
-    if (label === null) continue;
+    if (label === null && cells.split === '') continue;
     const item = known.get(cells.id) ?? known.get(corpus.ownId?.(cells.id) ?? readId(cells.id, 'id', place));
     if (!item) {
-      absent.push({ place, value: cells.id });
+      if (label !== null) absent.push({ place, value: cells.id });
       continue;
     }
+    const before = splits.get(item.id);
+    const split = readSplit(cells.split, place, 'labelColumns') ?? before;
+    if (before && split !== before) {
+      throw new UserError(
+        `${place}: ${quote(item.id)} is already in the ${before} split. Give all its rows the same split.`,
+      );
+    }
+    if (split) splits.set(item.id, split);
+    if (label === null) continue;
     const earlier = items.get(item.id);
     if (earlier && settings.task === 'multilabel') {
       label = joinLabel(
@@ -75,15 +83,7 @@ export async function joinLabelFile(
       count(repairs, 'repeated-id');
       label = [earlier.label, label].sort()[1]!;
     }
-    const before = splits.get(item.id);
-    const split = readSplit(cells.split, place, 'labelColumns') ?? before;
-    if (before && split !== before) {
-      throw new UserError(
-        `${place}: ${quote(item.id)} is already in the ${before} split. Give all its rows the same split.`,
-      );
-    }
-    if (split) splits.set(item.id, split);
-    items.set(item.id, { id: item.id, message: item.message, label, split: split ?? item.split });
+    items.set(item.id, { id: item.id, message: item.message, label, split: item.split });
   }
 
   if (items.size === 0 && absent.length > 0) {
@@ -94,5 +94,14 @@ export async function joinLabelFile(
   }
   count(repairs, 'absent-target', absent.length);
   const whyUnlabelled = `${path} has no label in any row. Add some, or name the right column in data.labelColumns.label.`;
-  return { ...corpus, items: [...items.values()], labelling, whyUnlabelled };
+  // A row with no label may give its thread a split, as in a message table.
+  const placed = <Row extends Pick<GivenItem, 'id' | 'split'>>(row: Row) =>
+    splits.has(row.id) ? { ...row, split: splits.get(row.id)! } : row;
+  return {
+    ...corpus,
+    posts: corpus.posts.map(placed),
+    items: [...items.values()].map(placed),
+    labelling,
+    whyUnlabelled,
+  };
 }

@@ -130,3 +130,9 @@ test.skipIf(!REAL_DATA)('the Moral Foundations Reddit Corpus reads with no setti
   const { summary } = await read({ path: join(REAL_DATA!, 'mfrc/everyday.csv') });
   expect(summary).toMatchObject({ messages: 3472, labelling: { task: 'multilabel' } });
 });
+
+test('in a table of labels, a row with no label gives its thread a split', async () => {
+  const labels = fileWith('id,label,split\n1,,test\n2,x,\n3,,train\n4,y,');
+  const { items } = await readLines(['id,parent_id,text', '1,,A', '2,1,B', '3,,C', '4,3,D'], { labels });
+  expect([items.get('2')!.split, items.get('4')!.split]).toEqual(['test', 'train']);
+});

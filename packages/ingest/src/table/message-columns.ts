@@ -41,7 +41,7 @@ const TRAITS: Partial<Record<Field, Partial<ColumnRule>>> = {
   context: { list: true, unless: ['parent_id', 'post_id', 'conversation'] },
 };
 
-function ruleOf(field: Field): ColumnRule {
+export function ruleOf(field: Field): ColumnRule {
   return { synonyms: SYNONYMS[field].split(' '), ...TRAITS[field] };
 }
 

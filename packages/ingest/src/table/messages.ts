@@ -32,7 +32,10 @@ export function tableCorpus(
   const has = (field: Field) => tables.some(({ found }) => found.has(field));
   const namesParents = has('parent_id') || has('post_id');
   for (const table of tables) checkShape(table, postTable !== undefined);
-  const messages = tables.flatMap((table) => draftRows(table, table.part, 'columns'));
+  const files = tables.map((table) => draftRows(table, table.part, 'columns'));
+  const messages = files.flat();
+  // A file without the column has no blank labels, which could mean something.
+  const labelled = files.filter((_, index) => tables[index]!.found.has('label')).flat();
   const posts = postTable ? draftRows(postTable, null, 'postColumns') : [];
   const drafts = messages.concat(posts);
   if (messages.length === 0)
@@ -47,23 +50,23 @@ export function tableCorpus(
   settleIds(messages);
   settleIds(posts);
   const postIds = postTable ? answerablePosts(messages, posts) : [];
-  clearMissingMarkers(messages, postIds, settings.emptyLabel?.toString(), repairs);
+  clearMissingMarkers(messages, labelled, postIds, settings.emptyLabel?.toString(), repairs);
 
   const fromZero = startsAtZero(postTable ? posts : messages);
   const timeCells = drafts.map((row) => ({ place: row.place, value: timeOf(row) }));
   const times = readTimes(timeCells, { ...settings, fromZero }, repairs);
   drafts.forEach((row, index) => (row.time = times[index]!));
   const names = severalNames(settings.columns?.label);
-  const labelCells = messages.map(({ place, label }) => ({ place, value: label ?? '' }));
+  const labelCells = labelled.map(({ place, label }) => ({ place, value: label ?? '' }));
   const read = has('label') ? readLabels(labelCells, { ...settings, names }, repairs) : undefined;
-  messages.forEach((row, index) => (row.label = read?.labels[index] ?? null));
+  labelled.forEach((row, index) => (row.label = read?.labels[index] ?? null));
 
   if (postTable) attachToPosts(messages, posts);
   else {
     dropKinds(messages);
     scopeIds(messages, repairs);
   }
-  if (!namesParents && has('conversation')) chainConversations(messages);
+  if (!namesParents && has('conversation')) chainConversations(files);
   const { added, links } = chainContexts(
     messages.filter(({ id }) => id === '' || has('context')),
     (row) => earlierTexts(row.cells.context ?? '').map((text) => plain(text, row)),

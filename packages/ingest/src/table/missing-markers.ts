@@ -3,9 +3,13 @@ import { count, type Repairs } from '../repairs.ts';
 import type { Row } from '../repeated-ids.ts';
 import { spellsMissing } from '../values.ts';
 
-/** Blanks the parents that are a file's way to write "none", and the labels that are written the same way. */
+/**
+ * Blanks the parents that are a file's way to write "none", and the labels that are written the same way.
+ * `labelled` are the rows that have a cell for a label.
+ */
 export function clearMissingMarkers(
   rows: Row[],
+  labelled: Row[],
   postIds: string[],
   emptyLabel: string | undefined,
   repairs: Repairs,
@@ -16,7 +20,7 @@ export function clearMissingMarkers(
 
   // "NA", "None" and "-" are classes in some data. A file that writes "no parent" so, and leaves no label
   // blank, writes "no label" so too.
-  const leavesBlanks = rows.some(({ label }) => label === null);
+  const leavesBlanks = labelled.some(({ label }) => label === null);
   const noLabel = leavesBlanks ? [] : [...noParent].filter((id) => spellsMissing(id) && id !== emptyLabel);
   for (const row of rows) {
     if (row.parent !== null && noParent.has(row.parent)) row.parent = null;

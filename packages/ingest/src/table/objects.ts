@@ -1,5 +1,5 @@
 import { isObject, jsonObjects, type PlacedObject } from '../json.ts';
-import { type Rules, countKnown, fold, wantedNames } from './columns.ts';
+import { type Rules, countKnown, fold, requiredOf, wantedNames } from './columns.ts';
 import type { Grid } from './grid.ts';
 
 /** So many names are enough to show in an error, and an object keyed by ids could give millions. */
@@ -58,18 +58,24 @@ export async function* jsonRows(path: string, columns: Rules): AsyncGenerator<Pl
 
 /** Reads each layout of pandas' to_json, and { "messages": [...] }. Undefined if the object is itself a row. */
 function unwrap(whole: Record<string, unknown>, columns: Rules): object[] | undefined {
-  const required = Object.fromEntries(Object.entries(columns.rules).filter(([, rule]) => rule.required));
-  const namesRequired = (names: string[]) => countKnown(names, { rules: required }) > 0;
+  const namesRequired = (names: string[]) => countKnown(names, requiredOf(columns)) > 0;
   const members = Object.entries(whole);
   const nested = members.filter((member): member is [string, object] => member[1] instanceof Object);
-  if (namesRequired(members.flatMap(([name, value]) => (value instanceof Object ? [] : name))))
-    return undefined;
+  const lists = nested.flatMap(([, value]) => (Array.isArray(value) && value.every(isObject) ? [value] : []));
+  const tables = lists.filter(([row]) => row && namesRequired(Object.keys(row)));
+  const own = members.flatMap(([name, value]) => (value instanceof Object ? [] : name));
+  // A server's answer may have a `message` of its own beside its rows.
+  if (namesRequired(own))
+    return tables.find(
+      ([row]) =>
+        countKnown(Object.keys(row!), columns) > countKnown(own, columns) &&
+        !own.some((name) => fold(name) === 'id'),
+    );
 
   const { columns: names, data } = whole;
   if (Array.isArray(names) && Array.isArray(data) && data.every(Array.isArray)) {
     return data.map((values) => Object.fromEntries(names.map((name, at) => [String(name), values[at]])));
   }
-  const lists = nested.flatMap(([, value]) => (Array.isArray(value) && value.every(isObject) ? [value] : []));
   if (
     nested.length === members.length &&
     namesRequired(Object.keys(whole)) &&
@@ -81,7 +87,6 @@ function unwrap(whole: Record<string, unknown>, columns: Rules): object[] | unde
       Object.fromEntries(nested.map(([name, cells]) => [name, cell(cells, key)])),
     );
   }
-  const tables = lists.filter(([row]) => row && namesRequired(Object.keys(row)));
   if (tables.length === 1 || lists.length === 1) return tables[0] ?? lists[0];
   const rows = Object.values(whole);
   return rows.every(isObject) ? rows : undefined;

@@ -7,6 +7,7 @@ import type { PlacedObject } from '../json.ts';
 import { type Rules, fold, wantedNames } from './columns.ts';
 
 const MAX_BYTES = 2_000_000_000;
+const UNITS_PER_MS = { MILLIS: 1, MICROS: 1e3, NANOS: 1e6 };
 
 /** Decodes a group of rows at a time, and only the columns that may be read: others may hold embeddings. */
 export async function* parquetRows(path: string, columns: Rules): AsyncGenerator<PlacedObject> {
@@ -14,7 +15,11 @@ export async function* parquetRows(path: string, columns: Rules): AsyncGenerator
   const file = buffer.slice(byteOffset, byteOffset + length) as ArrayBuffer;
   try {
     const metadata = parquetMetadata(file);
-    const names = parquetSchema(metadata).children.map(({ element }) => element.name);
+    const elements = parquetSchema(metadata).children.map(({ element }) => element);
+    const names = elements.map(({ name }) => name);
+    const clocks = elements.flatMap(({ name, logical_type: type }) =>
+      type?.type === 'TIME' ? { name, unit: type.unit } : [],
+    );
     const wanted = wantedNames(columns);
     const read = names.filter((name) => wanted.some((known) => known.startsWith(fold(name))));
     const blank = Object.fromEntries(names.map((name) => [name, null]));
@@ -26,6 +31,7 @@ export async function* parquetRows(path: string, columns: Rules): AsyncGenerator
       for (const cells of await parquetReadObjects(options)) {
         const value: Record<string, unknown> = { ...blank, ...cells };
         for (const { name, start, step } of ranges) value[name] = start + row * step;
+        for (const { name, unit } of clocks) value[name] = timeOfDay(value[name], unit);
         yield { place: `${path}, row ${++row}`, value };
       }
     }
@@ -34,6 +40,11 @@ export async function* parquetRows(path: string, columns: Rules): AsyncGenerator
       `${path} cannot be read as Parquet (${(error as Error).message}). Copy or save it again, or save it as CSV.`,
     );
   }
+}
+
+/** As a number, it would be taken for a date or an offset. */
+function timeOfDay(count: unknown, unit: keyof typeof UNITS_PER_MS): string | null {
+  return count === null ? null : new Date(Number(count) / UNITS_PER_MS[unit]).toISOString().slice(11, -1);
 }
 
 /** pandas writes a named index of evenly spaced numbers, such as ids, as a note in place of a column. */

@@ -8,8 +8,6 @@ import { jsonRows, objectGrid } from './objects.ts';
 import { parquetRows } from './parquet.ts';
 import { workbookGrid } from './workbook.ts';
 
-export type { TableRecord };
-
 /** An object on one of the first lines. In CSV, a quote after a brace would be doubled. */
 const JSON_START = /^\s*(?:\{|\[\s*[{[\]])|^(?:.*\r?\n){1,3}\{ ?"[^",]/;
 const HEAD_CHARACTERS = 100_000;

@@ -269,3 +269,25 @@ test.each<[string, Partial<DataSettings>, RegExp]>([
 ])('table %# is refused', async (rows, settings, message) => {
   expect(await refusal(readLines(rows.split('|'), settings))).toMatch(message);
 });
+
+test('the rows of a file without labels are not blank labels', async () => {
+  const files = {
+    'a.csv': 'id,parent_id,text\n1,NA,A',
+    'b.csv': 'id,parent_id,text,label\n2,1,B,x\n3,1,C,NA',
+  };
+  expect(chains(await readFiles(files, { path: '*.csv' }))).toEqual(['A > B: x']);
+  expect(chains(await readFiles(files, { path: '*.csv', emptyLabel: '', targets: 'all' }))).toEqual([
+    'A > B: ["x"]',
+    'A > C: []',
+  ]);
+});
+
+test('a conversation may go on in another file, but not begin again there or in another split', async () => {
+  const rows = (...lines: string[]) => ['chat_id,turn,text,label,split', ...lines].join('\n');
+  const start = ['1,1,A,,train', '1,2,B,x,train'];
+  const withFile = (line: string) =>
+    readFiles({ 'a.csv': rows(...start), 'b.csv': rows(line) }, { path: '*.csv' });
+  expect(chains(await withFile('1,3,C,y,train'))).toEqual(['A > B > C: y', 'A > B: x']);
+  expect(await refusal(withFile('1,1,C,,train'))).toMatch(/b\.csv, row 2: .* also begins.*a\.csv, row 2/);
+  expect(await refusal(readLines([rows(...start, '1,1,C,,test')]))).toContain('also begins');
+});

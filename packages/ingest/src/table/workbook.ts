@@ -2,8 +2,9 @@ import { UserError } from '@threadwise/contracts';
 import readSheets from 'read-excel-file/node';
 import { readBytes } from '../files.ts';
 import { quote, quoteAll } from '../quote.ts';
-import { type Rules, countKnown, fold } from './columns.ts';
-import { type Grid, HEADER_ROWS } from './grid.ts';
+import { fold, type Rules } from './columns.ts';
+import type { Grid } from './grid.ts';
+import { chooseHeader, HEADER_ROWS } from './header.ts';
 import { withErrorsAsText } from './spreadsheet-errors.ts';
 
 const MAX_BYTES = 200_000_000;
@@ -19,7 +20,7 @@ export async function workbookGrid(path: string, columns: Rules, named?: string)
     const names = quoteAll(all.map(({ sheet }) => sheet));
     throw new UserError(`${path} has no sheet ${quote(named ?? '')}. Set data.sheet to one of ${names}.`);
   }
-  const { sheet, data, header, row, known } = sheets[0]!;
+  const { sheet, data, names: header, row, known } = sheets[0]!;
   const rivals = sheets.filter((other) => other.known === known).map((other) => other.sheet);
   if (known > 0 && rivals.length > 1) {
     throw new UserError(
@@ -61,13 +62,9 @@ function dateAsText(value: unknown): unknown {
   return text?.replace(/^1899-12-3\dT/, '');
 }
 
-/** With no known name in sight, the fullest row is the one to complain about. */
 function findHeader(rows: unknown[][], columns: Rules) {
-  let best = { header: [] as string[], row: 0, known: 0, cells: 0 };
-  for (const [row, values] of rows.slice(0, HEADER_ROWS).entries()) {
-    const header = values.map((value) => (typeof value === 'string' ? value : ''));
-    const [known, cells] = [countKnown(header, columns), header.filter(Boolean).length];
-    if (known > best.known || (best.known === 0 && cells > best.cells)) best = { header, row, known, cells };
-  }
-  return best;
+  const candidates = rows
+    .slice(0, HEADER_ROWS)
+    .map((values, row) => ({ row, names: values.map((value) => (typeof value === 'string' ? value : '')) }));
+  return chooseHeader(candidates, columns) ?? { row: 0, names: [], known: 0 };
 }

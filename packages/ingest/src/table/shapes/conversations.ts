@@ -33,8 +33,9 @@ export function scopeIds(rows: Draft[], repairs: Repairs): void {
 }
 
 /** Makes each message of a conversation answer the one before it: by position, else by time, else in the file. */
-export function chainConversations(rows: Draft[]): void {
-  const conversations = groupBy(rows, (row) =>
+export function chainConversations(files: Draft[][]): void {
+  const sources = new Map(files.flatMap((rows, file) => rows.map((row) => [row, `${file} ${row.split}`])));
+  const conversations = groupBy(files.flat(), (row) =>
     spellsMissing(row.cells.conversation ?? '') ? row : scopeOf(row).join('/'),
   );
   for (const [scope, messages] of conversations) {
@@ -50,6 +51,8 @@ export function chainConversations(rows: Draft[]): void {
       }))
       .sort((a, b) => a.position - b.position || a.time - b.time);
 
+    if (positioned) refuseRestart(ordered, sources);
+
     const parents = new Map<string, string | null>();
     const idAt = positionIds(scope);
     let previous: string | null = null;
@@ -63,6 +66,20 @@ export function chainConversations(rows: Draft[]): void {
       row.parent = parents.get(row.id)!;
     }
   }
+}
+
+/** A conversation that begins twice, in two files or splits, is most likely two with one number. */
+function refuseRestart(ordered: { row: Draft; position: number }[], sources: Map<Draft, string>): void {
+  const { row: first, position: start } = ordered[0]!;
+  const again = ordered.find(
+    ({ row, position }) =>
+      position === start && row.text !== first.text && sources.get(row) !== sources.get(first),
+  );
+  if (!again) return;
+  throw new UserError(
+    `${again.row.place}: the conversation ${quote(first.cells.conversation!)} also begins, with another text, at ${first.place}. ` +
+      'Give each conversation an id of its own, or each split a file of its own.',
+  );
 }
 
 /** <scope>/<position>, with -2, -3... for further messages there. A row that is repeated gets the same id. */
