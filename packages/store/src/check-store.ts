@@ -32,7 +32,14 @@ export async function checkStore(store: string): Promise<StoreCheck> {
 
   let absentWeights = 0;
   for (const { path, id } of records) {
-    const record = await readRecord(store, id);
+    let record;
+    try {
+      record = await readRecord(store, id);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EIO') throw error;
+      unreadable.push(path);
+      continue;
+    }
     if (!record) {
       faults.push({ path, fault: 'it is not a record of the task that its name says' });
       continue;

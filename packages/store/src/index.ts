@@ -19,4 +19,4 @@ export {
   taskKey,
   type TaskRecord,
 } from './task-record.ts';
-export { fetchBlob, fetchRecord, type Parcel, send } from './transfer.ts';
+export { fetchBlob, fetchRecord, type Parcel, send, StoreUnwritable } from './transfer.ts';

@@ -17,6 +17,7 @@ import {
   taskKey,
   withLock,
 } from './index.ts';
+import * as records from './store.ts';
 
 const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
 const TASK = {
@@ -180,6 +181,17 @@ test('a blob that cannot be read is no fault, and neither is its record', async 
   expect(await checkStore(store)).toMatchObject({
     faults: [],
     unreadable: [blobPath(store, outputs[0]!.digest)],
+  });
+});
+
+test('a record that cannot be read is no fault', async () => {
+  const store = scratchFolder();
+  await produce(store, TASK, () => Promise.resolve({ facts: {}, log: [] }));
+  const read = vi.spyOn(records, 'readRecord').mockRejectedValue(Object.assign(new Error(), { code: 'EIO' }));
+  onTestFinished(() => read.mockRestore());
+  expect(await checkStore(store)).toMatchObject({
+    faults: [],
+    unreadable: [records.recordPath(store, taskKey(TASK))],
   });
 });
 

@@ -28,10 +28,12 @@ import {
   type Origin,
   produce,
   send,
+  StoreUnwritable,
   taskKey,
   writeArchive,
 } from './index.ts';
 import { fileName, resultName } from './remote.ts';
+import * as writing from './replace-file.ts';
 
 const TASK = { kind: 'train', code: 'c'.repeat(64), settings: {}, inputs: {} };
 const KEY = taskKey(TASK);
@@ -165,6 +167,16 @@ test('downloads that break off are begun again, four at a time', async () => {
   for (const { digest } of outputs) expect(await hasBlob(store, digest)).toBe(true);
   expect(filesIn(store)).toHaveLength(9);
   expect(most).toBeLessThanOrEqual(4);
+});
+
+test('a full store is not blamed on the remote, nor tried again', async () => {
+  const [remote, mine] = [await openRemote({ url: scratchFolder() }), await computed({ small: FILES.small })];
+  await send(remote, mine.store, mine, false);
+  const full = Object.assign(new Error('no space'), { code: 'ENOSPC' });
+  const write = vi.spyOn(writing, 'writeChunks').mockRejectedValue(full);
+  onTestFinished(() => write.mockRestore());
+  await expect(fetchBlob(remote, scratchFolder(), mine.outputs[0]!)).rejects.toThrow(StoreUnwritable);
+  expect(write).toHaveBeenCalledTimes(1);
 });
 
 test('a record under the key of another task is not taken', async () => {

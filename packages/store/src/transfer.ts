@@ -10,8 +10,13 @@ import { type Output, parseRecord, recordText, taskKey, type TaskRecord } from '
 /** How long a remote may be silent. An upload shows life only between parts of 5 MiB. */
 const PATIENCE_MS = { question: 10_000, download: 30_000, upload: 300_000 };
 const MAX_RECORD_BYTES = 64 << 20;
+/** Only a write fails so, which makes them the store's fault and not the remote's. */
+const CANNOT_WRITE = ['ENOSPC', 'EDQUOT', 'EROFS'];
 /** Files in flight, in the whole process. */
 const limit = pLimit(4);
+
+/** No fault of the remote, so a run does not go on without it. */
+export class StoreUnwritable extends UserError {}
 
 /** Undefined if the remote has none, or has something else under that key. */
 export function fetchRecord(origin: Origin, key: string): Promise<TaskRecord | undefined> {
@@ -41,7 +46,13 @@ export async function fetchBlob(
       if (!chunks) return 'absent';
       await replaceFile(blobPath(store, output.digest), (temporary) =>
         writeChunks(temporary, checked(watch(chunks), output), signal),
-      );
+      ).catch((error: unknown) => {
+        const { code = '', message } = error as NodeJS.ErrnoException;
+        if (!CANNOT_WRITE.includes(code)) throw error;
+        throw new StoreUnwritable(
+          `The store ${store} cannot take ${output.name} (${message}). Make room, or set another \`store\`.`,
+        );
+      });
       return 'whole';
     });
   return limit(download).catch((error: unknown) => {

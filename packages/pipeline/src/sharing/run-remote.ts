@@ -1,7 +1,15 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { isUserError, type RemoteSettings, remoteUrlSchema, UserError } from '@threadwise/contracts';
-import { isBucket, openRemote, type Origin, RemoteFailure, replaceText, withLock } from '@threadwise/store';
+import {
+  isBucket,
+  openRemote,
+  type Origin,
+  RemoteFailure,
+  replaceText,
+  StoreUnwritable,
+  withLock,
+} from '@threadwise/store';
 import pLimit from 'p-limit';
 import type { Pipeline } from '../file/load-pipeline.ts';
 import { dataOf } from '../graph/graph.ts';
@@ -58,7 +66,8 @@ export async function askRemote<T>(
     try {
       return await ask(await origins.get(pipeline)!);
     } catch (error) {
-      if (!(error instanceof RemoteFailure) && !isUserError(error)) throw error;
+      if (error instanceof StoreUnwritable || !(error instanceof RemoteFailure || isUserError(error)))
+        throw error;
       const warning = `The remote ${settings.url} cannot be used (${error.message}). Going on without it.`;
       await changeOutage(pipeline, (last) => ({ since: Date.now(), warning, warned: last?.warned ?? false }));
       return undefined;
