@@ -45,8 +45,8 @@ async function runHere(run: Run, node: TaskNode, job: Job, need: Need, stored: S
     const record = await stored();
     if (record) return { record, ran: false };
     observer.started(node.id);
-    // The task sees only its own GPU, so whichever was asked for is its first.
-    const device = pipeline.device.startsWith('cuda') ? 'cuda' : pipeline.device;
+    // A task that is given a GPU sees only that, so whichever was asked for is its first.
+    const device = gpu !== undefined && pipeline.device.startsWith('cuda') ? 'cuda' : pipeline.device;
     const assignment = { ...assign(run, node, job), device, threads, gpu };
     return { record: await carryOut(assignment, observer), ran: true };
   };

@@ -41,7 +41,12 @@ test('a GPU takes one run, within the cores and memory', () => {
   expect(given({ gpus, bytes: 10 * GB }, run('auto'))).toEqual(['2']);
   expect(given({ gpus }, run('cuda:1'))).toEqual(['5']);
   expect(given({ gpus, cores: 16 }, run('cpu'))).toEqual([undefined, undefined]);
-  expect(given({}, run('cuda'))).toEqual(['0']);
+});
+
+test('a GPU that is hidden is never handed out', () => {
+  expect(() => fill({ gpus: ['2', '3'] }, run('cuda:2'))).toThrow(/no device cuda:2.* there are 2\./);
+  for (const device of ['cuda', 'cuda:1'] as const)
+    expect(fill({ gpus: [] }, run(device))).toEqual([{ heavy: true, threads: 8, bytes: 7.5 * GB }]);
 });
 
 test('runs of different sizes share the memory, and light tasks do not wait for runs', () => {

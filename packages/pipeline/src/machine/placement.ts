@@ -1,4 +1,4 @@
-import type { EncoderConfig, PipelineFile } from '@threadwise/contracts';
+import { type EncoderConfig, type PipelineFile, UserError } from '@threadwise/contracts';
 
 /** Beyond this, more runs make better use of cores than more threads. */
 const MAX_THREADS = 8;
@@ -46,19 +46,27 @@ function shareOfRun(
   { bytes, device }: Need & { heavy: true },
 ): Share | null {
   const gpus = usableGpus(machine.gpus, device);
-  const runs = Math.min(gpus.length || Math.ceil(machine.cores / MAX_THREADS), machine.maxRuns ?? Infinity);
+  // Where a GPU is asked for and none was found, one task at a time looks for itself, and says what is wrong.
+  const isBlind = gpus.length === 0 && device.startsWith('cuda');
+  if (isBlind && others.length > 0) return null;
+  const places = isBlind ? 1 : gpus.length || Math.ceil(machine.cores / MAX_THREADS);
+  const runs = Math.min(places, machine.maxRuns ?? Infinity);
   const threads = machine.runThreads ?? Math.max(1, Math.min(MAX_THREADS, Math.floor(machine.cores / runs)));
   if (gpus.length === 0) return { heavy: true, threads, bytes };
   const gpu = gpus.find((name) => !others.some((other) => other.gpu === name));
   return gpu === undefined ? null : { heavy: true, threads, bytes, gpu };
 }
 
-/** A GPU that is asked for and was not found is still handed out: the task then says what is wrong with it. */
+/** Never one that is not among `gpus`: the user may have hidden it, and it may be someone else's. */
 function usableGpus(gpus: string[], device: PipelineFile['device']): string[] {
   if (device === 'cpu') return [];
-  if (device === 'auto' || (device === 'cuda' && gpus.length > 0)) return gpus;
-  const index = device === 'cuda' ? 0 : Number(device.slice('cuda:'.length));
-  return [gpus[index] ?? String(index)];
+  if (device === 'auto' || device === 'cuda' || gpus.length === 0) return gpus;
+  const gpu = gpus[Number(device.slice('cuda:'.length))];
+  if (gpu !== undefined) return [gpu];
+  throw new UserError(
+    `There is no device ${device}. Its number counts from 0 among the GPUs that may be used, of which there ` +
+      `${gpus.length === 1 ? 'is 1' : `are ${gpus.length}`}. Change \`device\`, machine.gpus or CUDA_VISIBLE_DEVICES.`,
+  );
 }
 
 /** A run's peak memory: a line through those of roberta-base and MiniLM, with their whole vocabularies trained. */
