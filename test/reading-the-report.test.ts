@@ -76,6 +76,7 @@ describe('the answer', () => {
     expect(words).toContain('Shuffling the authors cannot be judged apart from the settings');
     expect(words).not.toMatch(/Context helped|lowered the score|A gain survives/);
     expect(files.get('tables/settings.md')).toContain('| maxTokens | 64 | 512 | 128 |');
+    expect(files.get('tables/settings.csv')).toContain('"learningRate",0.0000075,');
   });
 
   test('credits context that beats both PAIR and a better SINGLE', async () => {
@@ -136,6 +137,7 @@ test('messageText: false leaves the examples but none of their text, and the byt
 
 test('published figures stand beside ours, and none is dropped', async () => {
   const scores = [
+    { system: 'pair', exactMatch: 83 },
     { system: 'pair', macroF1: 81.2, sd: 0.2 },
     { system: 'tc', macroF1: 80.5 },
   ];
@@ -165,7 +167,7 @@ test('with many classes and no authors, tables replace what cannot be drawn', as
   expect(files.get('tables/class-f1.md')).toContain('| label 12 |');
   expect(files.get('tables/confusion.md')).toContain('| pair | label 12 | label 12 |');
   expect([...files.keys()].filter((name) => /^charts\/(confusion|structure)/.test(name))).toEqual([]);
-  expect(page).toContain('need data with authors');
+  expect(page).toContain('need test replies with authors');
   expect(page).not.toContain('Reply network');
 });
 

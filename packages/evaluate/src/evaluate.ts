@@ -87,7 +87,7 @@ function resultsOf(
       classes: [...classes.keys()].filter((c) => classes[c]!.target === target),
     })),
     systems: systems.filter(isRow).map((system) => systemResult(system, test)),
-    verdict: reachVerdict(trained, baseline, compare),
+    verdict: reachVerdict(trained, settings.baseline, compare),
     significance,
     slices: slices(trained, test),
     learningCurves: learningCurves(systems),

@@ -66,13 +66,16 @@ export interface System extends SystemRecord {
   versions?: readonly System[];
 }
 
-/** Scores every run on test, and picks the `bestOf` to report by validation alone. Ties go to the earlier run. */
+/**
+ * Scores every run on test, and picks the `bestOf` to report by validation alone. Ties go to the earlier run. The
+ * refits of a cross-validated system share one validation score, so all are reported.
+ */
 export function scoreSystem(system: SystemRecord, { index, truth }: TestSet, bestOf: number | null): System {
   const runs = system.runs.map((run) => ({
     ...run,
     scores: scoresOf(index, tallyOf(index, truth, run.predicted)),
   }));
-  if (!runs.every((run) => run.history)) return { ...system, runs, reported: runs };
+  if (system.folds || !runs.every((run) => run.history)) return { ...system, runs, reported: runs };
   const ranked = runs.toSorted((a, b) => b.history!.validationScore - a.history!.validationScore);
   return { ...system, runs, reported: ranked.slice(0, bestOf ?? runs.length) };
 }

@@ -170,3 +170,14 @@ test('one cross-validation is one score, however many seeds were refitted', asyn
   ]);
   expect(systems.at(-1)).toMatchObject({ score: { n: 3 }, validationScore: { mean: 60, n: 1 } });
 });
+
+test('bestOf leaves out no refit of a cross-validated system, since validation cannot rank them', async () => {
+  const set = textsOf(TRUTH);
+  const records = [system('refit', set, [TRUTH, GUESSES], { folds: 5 })];
+  const { systems } = await evaluated(
+    records,
+    await writeInputs(records, { set, train: set.index.labels.map(() => 1) }),
+    { bestOf: 1 },
+  );
+  expect(systems[2]!.score).toMatchObject({ mean: close((100 + GUESSES_JSS) / 2), n: 2 });
+});

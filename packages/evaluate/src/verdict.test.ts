@@ -15,7 +15,7 @@ function judge(records: SystemRecord[], baselineName: string | null = null, set 
   const settings = evaluationSchema.parse({ bootstrapRounds: 400 });
   const interval = threadBootstrap([{ systems, test: set }], settings.bootstrapRounds, settings.alpha);
   const { significance, compare } = testSignificance(systems, baseline, interval, settings);
-  return { ...significance, ...reachVerdict(systems, baseline, compare) };
+  return { ...significance, ...reachVerdict(systems, baselineName, compare) };
 }
 
 /** Unless told otherwise, it does as well on validation as on test. */
@@ -76,6 +76,17 @@ test('a larger encoder or more data is not taken for a gain from context', () =>
     headline: 'large',
     context: { system: 'tc', against: 'pair', outcome: 'unclear', differingSettings: ['learningRate'] },
   });
+});
+
+test('of two encoders, context is judged on the one with the best richer input, unless the baseline is named', () => {
+  const systems = [
+    system('pair-a', 0.71),
+    system('tc-a', 0.71, { input: 'tc' }),
+    system('pair-b', 0.7, { encoder: 'b' }),
+    system('tc-b', 0.9, { input: 'tc', encoder: 'b' }),
+  ];
+  expect(judge(systems).context).toMatchObject({ system: 'tc-b', against: 'pair-b', outcome: 'better' });
+  expect(judge(systems, 'pair-a').context).toMatchObject({ system: 'tc-a', against: 'pair-a' });
 });
 
 test('a gain from training settings is credited neither to context nor to structure', () => {

@@ -26,13 +26,11 @@ export function chooseBaseline(systems: readonly System[], name: string | null):
   );
 }
 
-export function reachVerdict(
-  systems: readonly System[],
-  baseline: System | undefined,
-  compare: Compare,
-): Verdict {
+/** `baseline` is the system that the user named as such, if any. */
+export function reachVerdict(systems: readonly System[], baseline: string | null, compare: Compare): Verdict {
   const ranked = rankCandidates(systems);
-  const bases = references(ranked).sort((a, b) => Number(b === baseline) - Number(a === baseline));
+  const baselineFirst = (a: System, b: System) => Number(b.name === baseline) - Number(a.name === baseline);
+  const bases = references(ranked).sort(baselineFirst);
   const counterpart = (like: System, accepts: (input: Input) => boolean, among = ranked) => {
     const all = among.filter((system) => alike(system, like) && accepts(system.input!));
     return all.find((system) => confounds(system, like).length === 0) ?? all[0];
@@ -48,7 +46,10 @@ export function reachVerdict(
       : null;
 
   // The first that can serve settles whether the question is about PAIR or SINGLE.
-  const usable = bases.filter(richer).filter(({ input }, _, [first]) => input === first!.input);
+  const usable = bases
+    .filter(richer)
+    .filter(({ input }, _, [first]) => input === first!.input)
+    .sort((a, b) => baselineFirst(a, b) || ranked.indexOf(richer(a)!) - ranked.indexOf(richer(b)!));
   const base = usable.find((one) => confounds(richer(one)!, one).length === 0) ?? usable[0];
   const withContext = base && richer(base);
   const single = base?.input === 'pair' ? counterpart(base, (input) => input === 'single') : undefined;

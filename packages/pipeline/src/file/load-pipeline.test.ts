@@ -108,6 +108,10 @@ test.each([
     '3: bestOf is 5, but the number of seeds is 3. Lower it, set it to null, or add seeds.',
   ],
   ['curve: { shares: [1] }', '2: a curve needs a share below 1. Add one, or remove `curve`.'],
+  [
+    'significance: { alpha: 0.0005 }',
+    '2: an interval at the level 0.0005 needs at least 4000 resamples. Raise significance.bootstrapRounds or significance.alpha.',
+  ],
   ['seeds: [-1]', '2: seeds[0] is -1: too small: expected number to be >=0.'],
   ['train:\n  patience: 1\n  maxEpochs: null', `4: training ${NO_END}`],
   ['recipe: paper\ntrain: { warmup: 0.1 }', `3: training ${NO_END}`],

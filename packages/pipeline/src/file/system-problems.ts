@@ -73,10 +73,17 @@ export function systemProblems(file: PipelineFile): Problem[] {
     const message = 'a curve needs a share below 1. Add one, or remove `curve`.';
     problems.push({ path: ['curve', 'shares'], message });
   }
+  const { alpha, bootstrapRounds } = file.significance;
+  if (bootstrapRounds < 2 / alpha) {
+    const message =
+      `an interval at the level ${alpha} needs at least ${Math.ceil(2 / alpha)} resamples. ` +
+      'Raise significance.bootstrapRounds or significance.alpha.';
+    problems.push({ path: ['significance', 'alpha'], message });
+  }
   return [...problems, ...systems.flatMap((system) => scheduleProblems(file, system))];
 }
 
-/** A rate that rises or falls needs a last step. No recipe lacks one, so a key of the file is always the cause. */
+/** A rate that rises or falls needs a last step. No recipe has such a rate without one, so a key of the file is always the cause. */
 function scheduleProblems(file: PipelineFile, system: System): Problem[] {
   if (system.model !== 'encoder') return [];
   const point = system.candidates.find(

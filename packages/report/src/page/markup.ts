@@ -10,7 +10,7 @@ export type Content = Markup | string | number | false | null | undefined | Cont
 /** `false` and `undefined` leave an attribute out. */
 type Attributes = Record<string, string | number | boolean | undefined>;
 
-const VOID_TAGS = new Set(['br', 'input', 'meta']);
+const VOID_TAGS = new Set(['input', 'meta']);
 
 function escape(text: string): string {
   return visibleLines(text).replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);

@@ -63,7 +63,7 @@ export function confusionSection({ task, systems, classes, targets, verdict }: R
         `${LABEL_SET_CELLS} An item may be given several labels or none, so a row need not add up to 100.`,
       inView.length > 0 && { charts: inView.map(chart) },
       others.length > 0 && { summary: 'Other systems', folded: [{ charts: others.map(chart) }] },
-      { summary: 'The numbers', folded: [{ table }] },
+      table.rows.length > 0 && { summary: 'The numbers', folded: [{ table }] },
     ],
   };
 }

@@ -26,7 +26,8 @@ export function publishedColumn(
   { scores }: Published,
   results: Results,
 ): Column<SystemResult> {
-  const find = (row: SystemResult) => scores.find((figures) => belongTo(figures, row));
+  const find = (row: SystemResult) =>
+    scores.find((figures) => belongTo(figures, row) && figures[metric] !== undefined);
   const sd = (row: SystemResult) => (metric === results.metric ? find(row)?.sd : undefined);
   return {
     heading,

@@ -35,7 +35,7 @@ export function structureSection({ task, slices, subsets, data }: Results): Sect
   const bins = slices.flatMap((slice) => slice.bins);
   const names = [...new Set(bins.flatMap(({ scores }) => scores.map(({ system }) => system)))];
   if (names.length === 0) {
-    return { ...section, blocks: ['Scores by the structure of a chain need data with authors.'] };
+    return { ...section, blocks: ['Scores by the structure of a chain need test replies with authors.'] };
   }
   const whiskers = bins.filter(isDrawn).flatMap(({ scores }) => scores.map(({ score }) => whisker(score)));
   const domain = scaleDomain(whiskers.flatMap(({ low, high }) => [low, high]));

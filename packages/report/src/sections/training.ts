@@ -116,9 +116,10 @@ function settingsTable(systems: SystemResult[]): Table {
     caption: 'The settings that each system was trained with',
     columns: [
       textColumn('Setting', (key) => key),
-      ...systems.map(({ name, settings }) =>
-        textColumn(name, (key: string) => (settings[key] === undefined ? null : setting(settings[key]))),
-      ),
+      ...systems.map(({ name, settings }) => ({
+        ...textColumn(name, (key: string) => (settings[key] === undefined ? null : setting(settings[key]))),
+        fields: [{ heading: name, value: (key: string) => settings[key] ?? null }],
+      })),
     ],
   });
 }
