@@ -73,6 +73,13 @@ test('an empty split stops the run before training, but not `inspect`', async ()
   expect([code, stderr]).toEqual([0, expect.stringMatching(/^warning: /)]);
 });
 
+test('`inspect` warns of a missing validation split as the run does', async () => {
+  const workspace = await createWorkspace();
+  const data = { ...SMALL_PIPELINE.data, split: { shares: { train: 0.8, validation: 0, test: 0.2 } } };
+  expect(await refusal(workspace, { data })).toContain('Without a validation split');
+  expect((await workspace.threadwise('inspect', 'small')).stderr).toContain('Without a validation split');
+});
+
 test('without authors and times, inputs that need them are refused by name, or left out by default', async () => {
   const workspace = await createWorkspace();
   const rows = workspace.debates

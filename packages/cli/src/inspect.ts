@@ -8,9 +8,8 @@ import {
   readData,
   readThreads,
   smallSplitWarnings,
-  splitProblems,
 } from '@threadwise/ingest';
-import { buildGraph, inputWarnings, usesValidation } from '@threadwise/pipeline';
+import { buildGraph, inputWarnings, splitWarnings, usesValidation } from '@threadwise/pipeline';
 import stringWidth from 'fast-string-width';
 import { display } from './display.ts';
 import { printable, printResult } from './output.ts';
@@ -26,13 +25,9 @@ export async function inspect(nameOrPath: string, options: DataOptions & { json?
     : advise(splits, summary);
   await printResult(options.json ? JSON.stringify(asJson(summary, advice)) : asText(summary, advice));
 
-  const needed = SPLITS.filter(
-    (split) => split !== 'validation' || source.settings.split?.shares?.validation !== 0,
-  );
-  const problems = whyUnlabelled ? [{ message: whyUnlabelled }] : splitProblems(summary, needed);
-  for (const { message } of problems) display.warn(message);
   const graph = buildGraph(subject);
   for (const message of [
+    ...(whyUnlabelled ? [whyUnlabelled] : splitWarnings(graph, summary)),
     ...smallSplitWarnings(summary, usesValidation(graph)),
     ...inputWarnings(graph, summary),
   ])

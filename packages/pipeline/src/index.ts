@@ -9,7 +9,7 @@ export type { Observer } from './observer.ts';
 export { type Plan, type PlannedTask, type PlanOptions, planPipeline } from './plan/plan.ts';
 export { ASSUMED_EPOCHS } from './plan/tokens.ts';
 export { type Programs, readPrograms } from './programs.ts';
-export { inputWarnings, usesValidation } from './run/check-data.ts';
+export { inputWarnings, splitWarnings, usesValidation } from './run/check-data.ts';
 export type { RunChoice } from './run/choose-runs.ts';
 export type { Run } from './run/execute.ts';
 export { isExplained, mergeMessages } from './run/failures.ts';

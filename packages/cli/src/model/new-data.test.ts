@@ -8,7 +8,7 @@ const KEPT = settingsToKeep({
   path: '/data/forum.csv',
   labels: '/data/labels.csv',
   format: 'table',
-  columns: { text: 'cooked', label: 'verdict', split: 'fold' },
+  columns: { text: 'cooked', label: 'verdict', split: 'fold', post_id: 'story' },
   html: true,
   maskNames: true,
   targets: 'all',
@@ -47,4 +47,15 @@ test("another layout is refused with the way out, and its own settings keep the 
   const content = 'id,author,text\n1,zoe_k,<b>zoe_k\n';
   await expect(texts(content)).rejects.toThrow(/cooked[^]*settings of the model's training data/);
   expect(await texts(content, { own: true })).toEqual(['<b>@USER']);
+});
+
+test('the training file is read without the files of the other splits', async () => {
+  const [path, testPath] = ['train.csv', 'test.csv'].map((name) => join(scratchFolder(), name)) as [
+    string,
+    string,
+  ];
+  writeFileSync(path, 'id,text\n1,a\n');
+  writeFileSync(testPath, 'id,text\n2,b\n');
+  const model = { description: { data: { targets: 'all' as const } }, trainingData: { path, testPath } };
+  expect((await readNewData(model, path, {})).files).toEqual([path]);
 });

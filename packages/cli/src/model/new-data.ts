@@ -49,7 +49,10 @@ interface Reader {
 /** What a model keeps of its training data's settings. */
 export function settingsToKeep(data: Kept): Kept {
   const keys: (keyof DataSettings)[] = [...OF_THE_MODEL, ...OF_THE_LAYOUT, ...OF_THE_LABELS];
-  const kept = { ...data, columns: data.columns && { ...data.columns, split: undefined } };
+  const kept = {
+    ...data,
+    columns: data.columns && { ...data.columns, split: undefined, post_id: undefined },
+  };
   return Object.fromEntries(keys.flatMap((key) => (kept[key] === undefined ? [] : [[key, kept[key]]])));
 }
 
@@ -87,7 +90,8 @@ async function settingsFor(
   format: ReadOptions['format'],
 ): Promise<{ settings: DataSettings; inherited?: boolean }> {
   if (typeof data !== 'string') return { settings: checked(data) };
-  if (resolve(data) === trainingData?.path) return { settings: trainingData };
+  if (resolve(data) === trainingData?.path)
+    return { settings: { ...trainingData, validationPath: undefined, testPath: undefined } };
   const found = await locateData({ path: data, format });
   if (found.settings.format !== description.data.format) return { settings: { path: data } };
   const inherited = [...OF_THE_LAYOUT, ...OF_THE_LABELS].some(

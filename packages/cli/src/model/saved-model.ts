@@ -16,7 +16,6 @@ import {
 import type { TokenizerSource } from '@threadwise/featurise';
 import { fitCalibration } from '@threadwise/models';
 import {
-  buildGraph,
   findTrained,
   findWorkspace,
   loadPipeline,
@@ -59,7 +58,7 @@ export async function findModel(nameOrFolder: string, choice: ModelChoice): Prom
 
 export async function findInStore(name: string, choice: ModelChoice): Promise<SavedModel> {
   const pipeline = loadPipeline(findWorkspace(choice.workspace ?? '.'), name);
-  const { description, runs, tokenizer, frozen } = await findTrained(pipeline, buildGraph(pipeline), choice);
+  const { description, runs, tokenizer, frozen } = await findTrained(pipeline, choice);
   const space = await combinedSpace(runs.map(({ model }) => model));
   const calibration = fitCalibration(space, await combinedHeldOut(runs.map(({ heldOut }) => heldOut)));
   return {

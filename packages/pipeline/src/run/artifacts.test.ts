@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../../test/support/scratch-folder.ts';
 import type { TaskNode } from '../graph/graph.ts';
 import { layOutArtifacts } from './artifacts.ts';
-import { readEvaluated } from './manifest.ts';
+import { readManifest } from './manifest.ts';
 import type { Outcome } from './outcome.ts';
 
 function createFolder() {
@@ -45,7 +45,7 @@ function createFolder() {
       });
     await layOutArtifacts(
       { ...pipelineFileSchema.parse({ data: { path: 'x' } }), root, name: 'p' },
-      nodes,
+      { nodes, runs: [] },
       outcomes,
     );
   }
@@ -110,7 +110,8 @@ test('what a run wrote before it failed is still known to the next', async () =>
 
 test('the last run that reached its results is remembered through shorter and failed ones', async () => {
   const { path, layOut } = createFolder();
-  const remembered = async () => (await readEvaluated(path('artifacts/p')))?.map(({ key }) => key);
+  const remembered = async () =>
+    (await readManifest(path('artifacts/p'))).evaluated?.tasks.map(({ key }) => key);
   await layOut(['ingest']);
   expect(await remembered()).toBeUndefined();
   await layOut(['first', 'evaluate']);

@@ -4,8 +4,9 @@ import { dirname, join, relative } from 'node:path';
 import { UserError } from '@threadwise/contracts';
 import { digestFile, replaceFile } from '@threadwise/store';
 import type { Pipeline } from '../file/load-pipeline.ts';
-import type { GraphNode } from '../graph/graph.ts';
-import { type Copy, isCopied, reachesResults, readCopies, readEvaluated, writeManifest } from './manifest.ts';
+import { EVALUATE, type Graph } from '../graph/graph.ts';
+import { trainedRuns } from '../graph/trained-runs.ts';
+import { type Copy, isCopied, readCopies, readManifest, writeManifest } from './manifest.ts';
 import type { Outcomes } from './outcome.ts';
 
 export function artifactsFolder({ root, name }: Pick<Pipeline, 'root' | 'name'>): string {
@@ -17,14 +18,10 @@ export function artifactsFolder({ root, name }: Pick<Pipeline, 'root' | 'name'>)
  * damage the store. Weights stay in the store, where manifest.json names them. The folder may hold, or be a link to,
  * a user's own files, so only what the manifest lists is ever replaced or removed.
  */
-export async function layOutArtifacts(
-  pipeline: Pipeline,
-  nodes: GraphNode[],
-  outcomes: Outcomes,
-): Promise<void> {
+export async function layOutArtifacts(pipeline: Pipeline, graph: Graph, outcomes: Outcomes): Promise<void> {
   const folder = artifactsFolder(pipeline);
   const copies = new Map<string, Copy & { blob: string }>();
-  const tasks = nodes.flatMap((node) => {
+  const tasks = graph.nodes.flatMap((node) => {
     const { key, files, facts } = outcomes.get(node.id)!;
     if (node.type !== 'task' || key === undefined) return [];
     const outputs = Object.entries(files).map(([name, { path: blob, digest }]) => {
@@ -43,7 +40,7 @@ export async function layOutArtifacts(
     throw new UserError(`${place} is in the way of an output. Move it, and run again; no task is repeated.`);
   }
 
-  const evaluated = await readEvaluated(folder);
+  const { evaluated } = await readManifest(folder);
   // A file is listed before it is written and until it is removed, so a run that is killed loses track of none.
   await writeManifest(folder, { tasks: [], evaluated, unsettled: [...earlier, ...copies.values()] });
   const sources = sourceFiles(outcomes);
@@ -55,7 +52,10 @@ export async function layOutArtifacts(
     await removeEmpty(dirname(place), folder);
   }
   for (const { path, blob } of copies.values()) await refresh(join(folder, path), blob);
-  await writeManifest(folder, reachesResults(tasks) ? { tasks } : { tasks, evaluated });
+  const latest = outcomes.has(EVALUATE)
+    ? { tasks: tasks.map(({ id, key }) => ({ id, key })), runs: trainedRuns(graph) }
+    : evaluated;
+  await writeManifest(folder, { tasks, evaluated: latest });
 }
 
 async function isIntact(folder: string, { path, digest }: Copy): Promise<boolean> {

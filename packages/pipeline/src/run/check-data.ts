@@ -41,6 +41,11 @@ export function dataWarnings(graph: Graph, nodes: GraphNode[], outcomes: Outcome
   });
 }
 
+/** What a run would say of the splits. */
+export function splitWarnings(graph: Graph, summary: DataSummary): string[] {
+  return problemsOfSplits(checkOf(graph), summary).map(({ message }) => message);
+}
+
 /** What a run would say of the inputs that the data cannot give: that they are refused, or else left out. */
 export function inputWarnings(graph: Graph, summary: DataSummary): string[] {
   const problems = inputProblems(checkOf(graph), summary);

@@ -13,11 +13,11 @@ import {
 import { resolveEncoder } from '@threadwise/hub';
 import { blobPath, hasBlob, isWeights, readRecord, type TaskRecord } from '@threadwise/store';
 import type { Pipeline } from '../file/load-pipeline.ts';
-import { EVALUATE, type Graph, withAncestors } from '../graph/graph.ts';
+import { EVALUATE } from '../graph/graph.ts';
 import type { InputsOf, SettingsOf, TaskKind } from '../task-kinds.ts';
 import { artifactsFolder } from './artifacts.ts';
 import { chooseRuns, type RunChoice } from './choose-runs.ts';
-import { readEvaluated } from './manifest.ts';
+import { readManifest } from './manifest.ts';
 import { digestSourceFiles } from './source-digests.ts';
 
 export interface Trained {
@@ -31,56 +31,43 @@ export interface Trained {
 
 /**
  * A system as the last run that reached its results left it. Everything comes from the records of that run, so the
- * model stays usable when the data is edited or gone, after a shorter or failed run, and after an upgrade.
+ * model stays usable when the data or the pipeline file is edited, after a shorter or failed run, and after an upgrade.
  */
-export async function findTrained(pipeline: Pipeline, graph: Graph, choice: RunChoice): Promise<Trained> {
+export async function findTrained(pipeline: Pipeline, choice: RunChoice): Promise<Trained> {
   const { name, store, root } = pipeline;
-  const last = new Map<string, TaskRecord | undefined>();
-  for (const { id, key } of (await readEvaluated(artifactsFolder(pipeline))) ?? [])
-    last.set(id, await readRecord(store, key));
   const runFirst = (why: string) => new UserError(`${why} Run \`threadwise run ${name}\` first.`);
-  const edited = () =>
-    runFirst(`The pipeline ${name} has changed since its last run, or the store has lost it.`);
-  const recordOf = (id: string | undefined): TaskRecord => {
-    const record = id === undefined ? undefined : last.get(id);
-    if (!record) throw edited();
+  const { evaluated } = await readManifest(artifactsFolder(pipeline));
+  if (!evaluated) throw runFirst(`The pipeline ${name} has not been run as far as its results.`);
+
+  const lost = () => runFirst(`The store has lost the last run of ${name}.`);
+  const recordOf = async (id: string): Promise<TaskRecord> => {
+    const record = await readRecord(store, evaluated.tasks.find((task) => task.id === id)!.key);
+    if (!record) throw lost();
     return record;
   };
+  const ingredientsOf = async <Kind extends TaskKind>(id: string) =>
+    (await recordOf(id)).ingredients as { settings: SettingsOf<Kind>; inputs: InputsOf<Kind> };
   const storedPath = async (id: string, file: string) => {
-    const digest = recordOf(id).outputs.find((output) => output.name === file)?.digest;
+    const digest = (await recordOf(id)).outputs.find((output) => output.name === file)?.digest;
     if (digest !== undefined && (await hasBlob(store, digest))) return blobPath(store, digest);
-    if (!isWeights(file)) throw edited();
+    if (!isWeights(file)) throw lost();
     throw new UserError(
       `The store lacks the weights of ${id}. \`threadwise pull ${name} --weights\` fetches them from a remote.`,
     );
   };
 
-  if (!last.has(EVALUATE)) throw runFirst(`The pipeline ${name} has not been run as far as its results.`);
   const results = await readJson(await storedPath(EVALUATE, 'results.json'), RESULTS);
   const { system, subset, runs, scores } = chooseRuns(name, results, choice);
-  const tasks = runs.map(({ seed }) => {
-    const run = graph.runs.find(
-      (run) => run.system === system.name && run.subset === subset && run.seed === seed,
-    );
-    if (!run) throw edited();
-    return run.task;
-  });
-
-  const ancestors = withAncestors(graph, ({ id }) => id === tasks[0]);
-  const ingredientsOf = <Kind extends TaskKind>(kind: Kind) => {
-    // Every run waits for the checks of all subsets, so their ingests are among its ancestors too.
-    const id = ancestors.find(
-      (node) => node.type === 'task' && node.kind === kind && (node.subset ?? null) === subset,
-    )?.id;
-    if (id === undefined) return undefined;
-    return { id, ...(recordOf(id).ingredients as { settings: SettingsOf<Kind>; inputs: InputsOf<Kind> }) };
-  };
-  const [ingest, embed] = [ingredientsOf('ingest')!, ingredientsOf('embed')];
-  const rendered = ingredientsOf('featurise') ?? ingredientsOf('sentences');
+  const ofSystem = evaluated.runs.filter((run) => run.system === system.name && run.subset === subset);
+  const tasks = runs.map(({ seed }) => ofSystem.find((run) => run.seed === seed)!.task);
+  const made = ofSystem[0]!;
+  const ingest = await ingredientsOf<'ingest'>(made.ingest);
+  const rendered = made.tokens && (await ingredientsOf<'featurise' | 'sentences'>(made.tokens.task));
+  const embed = made.embed === undefined ? undefined : await ingredientsOf<'embed'>(made.embed);
 
   /** The store keeps no encoder, only the digests of its files. */
   const encoderFiles = async <Files extends object>(digests: Files): Promise<Files> => {
-    const { encoder } = ancestors.find((node) => node.type === 'source' && node.kind === 'encoder')!;
+    const { encoder } = made.tokens!;
     const found = await resolveEncoder(encoder, { base: root, weights: 'weights' in digests });
     const paths = Object.keys(digests).map((key) => [key, found[key as keyof typeof found]] as const);
     const now = await digestSourceFiles(
@@ -105,7 +92,7 @@ export async function findTrained(pipeline: Pipeline, graph: Graph, choice: RunC
       maxPositions(await readEncoderConfig(tokenizer.config)),
     ),
   };
-  const summary = await readJson(await storedPath(ingest.id, 'summary.json'), DATA_SUMMARY);
+  const summary = await readJson(await storedPath(made.ingest, 'summary.json'), DATA_SUMMARY);
   const sawClaims = ingest.settings.targets === 'all' || !summary.features.includes('replies');
   const data: Partial<DataSettings> = { ...ingest.settings, targets: sawClaims ? 'all' : 'replies' };
   return {

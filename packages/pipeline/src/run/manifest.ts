@@ -3,7 +3,7 @@ import { isAbsolute, join } from 'node:path';
 import { type JsonArtifact, readJson, UserError, writeJson } from '@threadwise/contracts';
 import { isWeights, replaceFile } from '@threadwise/store';
 import * as z from 'zod';
-import { EVALUATE } from '../graph/graph.ts';
+import { trainedRunSchema } from '../graph/trained-runs.ts';
 
 /** `path` is relative to the manifest's folder. */
 const copy = z.object({ digest: z.string(), path: z.string() });
@@ -17,8 +17,13 @@ const schema = z.object({
       facts: z.unknown().optional(),
     }),
   ),
-  /** Only where `tasks` end before the results: those of the last run that reached them. */
-  evaluated: z.array(z.object({ id: z.string(), key: z.string() })).optional(),
+  /** The last run that reached its results, whose models `predict` and `export` use. */
+  evaluated: z
+    .object({
+      tasks: z.array(z.object({ id: z.string(), key: z.string() })),
+      runs: z.array(trainedRunSchema),
+    })
+    .optional(),
   /** Only while the folder is being laid out: every file that may be there. */
   unsettled: z.array(copy).optional(),
 });
@@ -45,16 +50,6 @@ export async function readManifest(folder: string): Promise<Manifest> {
       `${file} is not a manifest of threadwise. Move it, and run again; no task is repeated.`,
     );
   });
-}
-
-export function reachesResults(tasks: { id: string }[]): boolean {
-  return tasks.some(({ id }) => id === EVALUATE);
-}
-
-/** The tasks of the last run that reached its results, whose models `predict` and `export` use. */
-export async function readEvaluated(folder: string): Promise<Manifest['evaluated']> {
-  const { tasks, evaluated } = await readManifest(folder);
-  return reachesResults(tasks) ? tasks.map(({ id, key }) => ({ id, key })) : evaluated;
 }
 
 /** The files that earlier runs put in `folder`. A path that leads out of it is not believed. */

@@ -18,7 +18,7 @@ export interface RunSummary {
 export async function runPipeline(run: Run, stage: Stage): Promise<RunSummary> {
   const nodes = upToStage(run.graph, stage);
   const outcomes = await execute(run, nodes, { warn: true });
-  await layOutArtifacts(run.pipeline, nodes, outcomes);
+  await layOutArtifacts(run.pipeline, { ...run.graph, nodes }, outcomes);
   const artifacts = artifactsFolder(run.pipeline);
   return {
     tasks: nodes

@@ -5,7 +5,7 @@ import { buildGraph } from '../graph/build-graph.ts';
 import { artifactsFolder } from '../run/artifacts.ts';
 import type { Run } from '../run/execute.ts';
 import { isExplained } from '../run/failures.ts';
-import { readEvaluated } from '../run/manifest.ts';
+import { readManifest } from '../run/manifest.ts';
 import { workspaceName } from '../run/obtain.ts';
 import { TASK_KINDS } from '../task-kinds.ts';
 import { storesOf } from './stores.ts';
@@ -85,7 +85,7 @@ export async function surveyGarbage(
 
 /** The tasks behind the models that `predict` and `export` use, whatever has been edited or begun since. */
 async function inUse(root: string, name: string) {
-  return (await readEvaluated(artifactsFolder({ root, name }))) ?? [];
+  return (await readManifest(artifactsFolder({ root, name }))).evaluated?.tasks ?? [];
 }
 
 /** `plan` works in scratch without a lock, so only its age shows that a folder of its was left behind. */
