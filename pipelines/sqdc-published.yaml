@@ -13,3 +13,5 @@ systems:
 
 report:
   title: The paper's baselines on RumourEval
+  published:
+    note: The paper's figures are of its best five runs of ten. Ours are of all three.

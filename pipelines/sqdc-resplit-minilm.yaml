@@ -12,4 +12,4 @@ bestOf: null
 report:
   title: Does context help MiniLM on RumourEval, split anew?
   published:
-    note: The paper's figures are for roberta-base, on a split that is not published.
+    note: The paper's figures are of roberta-base's best five runs of ten, on a split that is not published.

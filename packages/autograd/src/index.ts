@@ -9,7 +9,7 @@ export * from './loop.ts';
 export { toOnnxModel } from './onnx-model.ts';
 export * from './ops.ts';
 export * from './predictor.ts';
-export { type Fields, type Lists, listTensor, offsetsOf, ragged } from './ragged.ts';
+export { type Lists, listTensor, offsetsOf, ragged } from './ragged.ts';
 export { standardOperators } from './rewrites.ts';
 export * from './session.ts';
 export { product, showShape } from './shapes.ts';
@@ -18,7 +18,6 @@ export {
   type AnyTensor,
   apply,
   constant,
-  type Dim,
   input,
   integers,
   listInput,

@@ -16,7 +16,7 @@ const description = z.object({
   encoder: z.string().nullable(),
   /** One for each run; empty for a model that takes no seed. */
   seeds: z.array(z.int()),
-  /** Null for a model that reads the target's characters, and no tokens. */
+  /** Null for a model that reads no tokens, but the target's characters or the user's vectors. */
   rendering: z.object({ input: z.enum(INPUTS), maxTokens: z.int().positive() }).nullable(),
   /** Those of the training data's settings that also apply to new data. */
   data: dataSettingsSchema.partial(),

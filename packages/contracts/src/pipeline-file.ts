@@ -138,13 +138,16 @@ export type PipelineFile = z.infer<typeof pipelineFileSchema>;
 export type SystemEntry = z.infer<typeof system>;
 export type Search = z.infer<typeof search>;
 
-/** For editors, which see one file at a time: a file that extends another may leave out any key of a map. */
+/** For editors, which see one file at a time: a file that extends another may leave out any key of a map, or unset it. */
 export function pipelineJsonSchema(): object {
   return z.toJSONSchema(pipelineFileSchema, {
     io: 'input',
     target: 'draft-7',
     override: ({ jsonSchema, path }) => {
-      if (!path.includes('items')) delete jsonSchema.required;
+      if (path.includes('items')) return;
+      delete jsonSchema.required;
+      if (path.length > 0 && jsonSchema.type === 'object')
+        Object.assign(jsonSchema, { type: ['object', 'null'] });
     },
   });
 }

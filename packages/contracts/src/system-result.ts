@@ -1,11 +1,12 @@
 import * as z from 'zod';
+import { historySchema } from './history.ts';
 import { CONTROLS, INPUTS } from './inputs.ts';
 import { SPLITS } from './splits.ts';
 
 // A row of results.json, and the small shapes that the rest of that file shares with it.
 
 export const count = z.int().nonnegative();
-export const settings = z.record(z.string(), z.union([z.string(), z.number(), z.null()]));
+export const { settings } = historySchema.shape;
 
 /** The mean and sample standard deviation of `n` runs. With one run `sd` is 0, and means nothing. */
 export const spread = z.object({ mean: z.number(), sd: z.number(), n: z.int().positive() });
@@ -25,14 +26,7 @@ const run = z.object({
   validationScore: z.number().nullable(),
   /** The epoch whose weights were kept, counted from 1. */
   bestEpoch: z.int().nullable(),
-  epochs: z.array(
-    z.object({
-      steps: count,
-      trainLoss: z.number(),
-      validationLoss: z.number(),
-      validationScore: z.number(),
-    }),
-  ),
+  epochs: historySchema.shape.epochs,
 });
 
 /** The task's score of the mean probabilities of several runs. */

@@ -19,7 +19,7 @@ export const trainSettingsSchema = z.strictObject({
       'What an epoch is: every item, a random half, every class cut to the smallest, or every item weighted by 1 / its class count. "auto" is class-weighted for a single-label task, and full for the others.',
     ),
   maxEpochs: z.int().positive().nullable().describe('null trains until patience runs out.'),
-  patience: z.int().positive().describe('Stop after this many epochs without a better validation score.'),
+  patience: z.int().positive().describe('Stop after this many epochs without a better one by selectBy.'),
   selectBy: z
     .enum(['score', 'loss'])
     .describe(

@@ -1,9 +1,9 @@
 export * from './classifier.ts';
-export { encoderShapes, randomEncoder, readEncoderWeights, WORD_TABLE } from './encoder-weights.ts';
+export { randomEncoder, readEncoderWeights, WORD_TABLE } from './encoder-weights.ts';
 export * from './ngram/index.ts';
 export * from './packed-batch.ts';
 export * from './safetensors.ts';
-export { activate, probabilities } from './probabilities.ts';
+export { probabilities } from './probabilities.ts';
 export * from './ngram-file.ts';
 export { encode } from './encoder.ts';
 export { type Alphas, type Head, itemLoss, targetsOf } from './losses.ts';

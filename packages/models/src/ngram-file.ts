@@ -1,13 +1,9 @@
 import type { LabelSpace } from '@threadwise/contracts';
 import type { NgramModel } from './ngram/index.ts';
-import { readSafetensors, writeSafetensors } from './safetensors.ts';
+import { readSafetensors, writeArrays } from './safetensors.ts';
 
 export function writeNgram(path: string, { ngrams, idf, weights }: NgramModel): Promise<void> {
-  const arrays = Object.entries({ ngrams, idf, weights });
-  return writeSafetensors(
-    path,
-    new Map(arrays.map(([name, data]) => [name, { data, shape: [data.length] }])),
-  );
+  return writeArrays(path, { ngrams, idf, weights });
 }
 
 export async function readNgram(path: string, space: LabelSpace): Promise<NgramModel> {

@@ -1,6 +1,5 @@
 export { chooseDevice } from '@threadwise/autograd';
-export type { DatasetFiles } from './dataset.ts';
-export type { RunInputs, RunSettings, TrialSettings } from './fine-tune.ts';
+export type { RunInputs } from './fine-tune.ts';
 export * from './predict-ngram.ts';
 export * from './predict.ts';
 export { findCudaSetup, usableDevices, whyNot } from '@threadwise/autograd';
@@ -9,7 +8,6 @@ export * from './select.ts';
 export * from './train-ngram.ts';
 export * from './train.ts';
 export * from './trial.ts';
-export type { PredictInputs } from './write-predictions.ts';
 export { openRuns, type RuntimeOptions, type SavedRuns } from './open-runs.ts';
 export { bootstrapCurve } from './cross-validation/bootstrap-curve.ts';
 export { crossValidate } from './cross-validation/cross-validate.ts';

@@ -21,6 +21,11 @@ test.each([
   expect(first!.filter((item, i) => item === second![i]).length).toBeLessThan(size / 10);
 });
 
+test.each(['half', 'undersampled'] as const)('each %s epoch has items that the last had not', (sampling) => {
+  const [first, second] = [1, 2].map((epoch) => sampleEpoch(train, sampling, createRandom(epoch)));
+  expect(new Set([...first!, ...second!]).size).toBeGreaterThan(1.3 * first!.length);
+});
+
 test('an undersampled epoch is balanced from start to end', () => {
   const epoch = sampleEpoch(train, 'undersampled', createRandom(1));
   expect(counts(epoch)).toEqual([50, 50, 50]);

@@ -22,6 +22,12 @@ test('the loss is weighted by class, and leaves out a class that training lacks'
   expect(loss).toBeCloseTo(-0.25 * Math.log(0.8) - 0.75 * Math.log(0.2), 12);
 });
 
+test('the loss is the mean of batch means, so a class weight counts only within its batch', () => {
+  const settings = { ...SETTINGS, sampling: 'undersampled', batchSize: 1 } as const;
+  const loss = validationLoss({ space, output: 'logits' }, dataset, logits, settings);
+  expect(loss).toBeCloseTo(-0.5 * Math.log(0.8) - 0.5 * Math.log(0.2), 12);
+});
+
 test('a class that training lacks still counts in macro-F1', () => {
   expect(validate(space, 'fixed', dataset, probabilities).score).toBeCloseTo(50 / 3, 12);
 });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { FASTTEXT_MODEL, readJson, writeJson } from '@threadwise/contracts';
 import { packVocabulary, unpackVocabulary } from '../linear/vocabulary.ts';
-import { readSafetensors, writeSafetensors } from '../safetensors.ts';
+import { readSafetensors, writeArrays } from '../safetensors.ts';
 import type { FastTextModel } from './fasttext.ts';
 
 export async function writeFastText(
@@ -9,15 +9,7 @@ export async function writeFastText(
   { words, buckets, weights, ...model }: FastTextModel,
 ): Promise<void> {
   await writeJson(join(folder, 'model.json'), FASTTEXT_MODEL, model);
-  await writeSafetensors(
-    join(folder, 'model.safetensors'),
-    new Map(
-      Object.entries({ words: packVocabulary(words), buckets, weights }).map(([name, data]) => [
-        name,
-        { data, shape: [data.length] },
-      ]),
-    ),
-  );
+  await writeArrays(join(folder, 'model.safetensors'), { words: packVocabulary(words), buckets, weights });
 }
 
 export async function readFastText(files: { model: string; weights: string }): Promise<FastTextModel> {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { LOGISTIC_MODEL, readJson, writeJson } from '@threadwise/contracts';
-import { readSafetensors, writeSafetensors } from '../safetensors.ts';
+import { readSafetensors, writeArrays } from '../safetensors.ts';
 import type { LogisticModel } from './logistic.ts';
 import { packVocabulary, unpackVocabulary } from './vocabulary.ts';
 
@@ -9,11 +9,7 @@ export async function writeLogistic(
   { terms, weights, ...model }: LogisticModel,
 ): Promise<void> {
   await writeJson(join(folder, 'model.json'), LOGISTIC_MODEL, model);
-  const arrays = Object.entries({ terms: packVocabulary(terms), weights });
-  await writeSafetensors(
-    join(folder, 'model.safetensors'),
-    new Map(arrays.map(([name, data]) => [name, { data, shape: [data.length] }])),
-  );
+  await writeArrays(join(folder, 'model.safetensors'), { terms: packVocabulary(terms), weights });
 }
 
 export async function readLogistic(files: { model: string; weights: string }): Promise<LogisticModel> {
