@@ -7,6 +7,7 @@ data:
     method: stratified
     pool: [train, validation]
     shares: { train: 3957, validation: 689, test: 595 } # the sizes of the paper's Table 9
+    seed: 35 # of 0 to 49, the one whose splits are most alike in the lengths of their chains
 
 report:
   title: Does context help on RumourEval, split anew?

@@ -137,7 +137,7 @@ describe.skipIf(!REAL_DATA)('the real corpus', () => {
     const shares = { train: 3957, validation: 689, test: 595 };
     const { summary } = await read({
       path,
-      split: { method: 'stratified', pool: ['train', 'validation'], shares },
+      split: { method: 'stratified', pool: ['train', 'validation'], shares, seed: 35 },
     });
     const table9 = {
       train: [69.9, 7.6, 8.6, 13.9],
@@ -145,8 +145,9 @@ describe.skipIf(!REAL_DATA)('the real corpus', () => {
       test: [70.7, 7.1, 10.9, 11.3],
     };
     for (const split of SPLITS) {
-      const { items, labels } = summary.splits[split];
+      const { items, labels, chainLengths } = summary.splits[split];
       expect(Math.abs(items - shares[split])).toBeLessThan(10);
+      expect(Math.abs(1 - chainLengths[0]!.items / items - 0.375)).toBeLessThan(0.01);
       for (const [index, label] of labels.entries()) {
         expect(Math.abs((100 * label.items) / items - table9[split][index]!)).toBeLessThan(2.5);
       }
