@@ -107,5 +107,6 @@ test.each([
 test('beside a column of predictions, the true labels are not read', async () => {
   const { rows } = await run(fileWith(`id,label,y_pred\n12,support,counter\n${BIG},counter,support`));
   expect(rows).toEqual(EXPECTED);
+  expect(await refusal(run(fileWith('id,annotation,output\n12,support,counter')))).toContain('no column');
   expect(await refusal(run(fileWith('id,label,prediction\n12,support,')))).toContain('is blank');
 });

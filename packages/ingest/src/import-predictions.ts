@@ -30,7 +30,9 @@ export interface ImportPredictionsInputs {
   summary: string;
 }
 
-const { id: ID, label: LABEL } = labelColumns(undefined).rules;
+const ID = labelColumns(undefined).rules.id;
+const LABELS = ['labels', 'stance', 'class'];
+const PREDICTED = ['label', ...LABELS].flatMap((name) => [`pred_${name}`, `predicted_${name}`]);
 
 /** Beside a column of predictions, one of labels holds the true ones. */
 const COLUMNS: Columns<'id' | 'prediction' | 'label'> = {
@@ -38,12 +40,9 @@ const COLUMNS: Columns<'id' | 'prediction' | 'label'> = {
     id: { ...ID, synonyms: ['item_id', ...ID.synonyms] },
     prediction: {
       list: true,
-      synonyms:
-        'predictions predicted pred preds y_pred predicted_label predicted_labels pred_label predicted_class predicted_stance'.split(
-          ' ',
-        ),
+      synonyms: ['predictions', 'predicted', 'pred', 'preds', 'y_pred', ...PREDICTED],
     },
-    label: { ...LABEL, unless: ['prediction'] },
+    label: { required: true, list: true, synonyms: LABELS, unless: ['prediction'] },
   },
   remedy: (field) => `Call the right column ${field}.`,
 };

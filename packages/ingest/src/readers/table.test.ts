@@ -267,8 +267,25 @@ test.each([
   expect([...messages.values()].map((message) => message.text)).toEqual([text]);
 });
 
-test('a note that names a column is still no header', async () => {
-  expect(await readLines(['Comment,On 5" screens,,,,', CLEAN])).toEqual(await readLines([CLEAN]));
+test.each(['Comment,On 5" screens,,,,', 'Message,,,,,Annotation', 'Title,Buses\nBody,"One\ntwo"\n'])(
+  'the note %j is no header',
+  async (note) => {
+    expect(await readLines([note, CLEAN])).toEqual(await readLines([CLEAN]));
+  },
+);
+
+test('with no known column, the error shows the first row', async () => {
+  expect(await refusal(readLines(['nr;beitrag', '1;Ja, gut, sehr gut']))).toMatch(/row 1: .*"nr", "beitrag"/);
+});
+
+test('a backslash outside quotes stays as it is', async () => {
+  const { items } = await readLines(['id,label,text', String.raw`a\b,x,"\"A\""`]);
+  expect([...items.keys()]).toEqual([String.raw`a\b`]);
+});
+
+test('a row with an id is no envelope of its replies', async () => {
+  const row = `{ "comment_id": 1, "text": "A", "replies": [{ "id": 2, "text": "B", "author": "x" }] }`;
+  expect([...(await readUnlabelled({ path: fileWith(row) })).messages.keys()]).toEqual(['1']);
 });
 
 test('a backslash before a quote takes no other backslash with it', async () => {

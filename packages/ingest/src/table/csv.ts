@@ -4,11 +4,13 @@ import { CsvError, type Options, Parser } from 'csv-parse';
 import { parse } from 'csv-parse/sync';
 import { textChunks } from '../files.ts';
 import { MAX_ROW_BYTES } from '../values.ts';
-import { countKnown, requiredOf, type Rules } from './columns.ts';
+import type { Rules } from './columns.ts';
 import type { Grid } from './grid.ts';
 import { chooseHeader, HEADER_ROWS } from './header.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
+/** A row, before the delimiter is known: a line, and any more that a quoted cell runs over. */
+const ROW = /((?:(?<=^|[,;\t|])(?:"[^"]*")+(?=[,;\t|]|$)|[^\r\n])*)(?:\r\n?|\n|$)/gm;
 const QUOTING = 'Put the whole cell in double quotes, and double each quote inside it.';
 
 const LENIENT: Options = {
@@ -64,28 +66,19 @@ async function* textFrom(offset: number, path: string): AsyncGenerator<string> {
   }
 }
 
-/** Each line near the top is tried with each delimiter, up to the first cell that goes on over a line end. */
+/** Each row near the top is tried with each delimiter. */
 function findHeader(text: string, columns: Rules) {
-  const lines = [...text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)].slice(0, HEADER_ROWS);
-  const candidates = lines.flatMap(({ 1: line = '', index: offset }, index) =>
+  const rows = [...text.matchAll(ROW)].slice(0, HEADER_ROWS);
+  const candidates = rows.flatMap(({ 1: cells = '', index: offset }, index) =>
     DELIMITERS.map((delimiter) => {
-      const unquoted = line.replace(/"([^"]*)"?/g, (_, cell: string) => cell.replaceAll(delimiter, ' '));
-      return {
-        delimiter,
-        row: index + 1,
-        offset,
-        names: unquoted.split(delimiter),
-        isOpen: line.split('"').length % 2 === 0,
-      };
+      const unquoted = cells.replace(/"([^"]*)"?/g, (_, cell: string) => cell.replaceAll(delimiter, ' '));
+      return { delimiter, row: index + 1, offset, names: unquoted.split(delimiter) };
     }),
   );
-  // A title may have a stray quote too, so only one below a known name counts.
-  const first = candidates.find(({ names }) => countKnown(names, requiredOf(columns)) > 0);
-  const last = first && candidates.find(({ row, isOpen }) => isOpen && row > first.row);
-  return chooseHeader(
-    candidates.filter(({ row }) => row <= (last?.row ?? Infinity)),
-    columns,
-  )!;
+  // With no known name in sight, the first row that has several cells is the one to complain about.
+  return (
+    chooseHeader(candidates, columns) ?? candidates.find(({ names }) => names.length > 1) ?? candidates[0]!
+  );
 }
 
 /** The row, or rows, that a leniently parsed record stands for. `width` is the header's. */
@@ -102,14 +95,17 @@ function settleQuotes(record: string[], raw: string, delimiter: string, width?: 
   try {
     return strictly(raw, '"');
   } catch (error) {
-    // R's write.table and MySQL put a backslash before a quote. The parser would drop those before other characters too.
-    if (raw.includes('\\"'))
-      return strictly(
-        raw.replace(/\\(["\\])?/g, (all, next?: string) => (next ? all : '\\\\')),
-        '\\',
-      );
+    // R's write.table and MySQL put a backslash before a quote.
+    if (raw.includes('\\"')) return strictly(withBackslashesKept(raw), '\\');
     // A stray quote within one line is harmless. One that reaches over a line end may have swallowed rows.
     if (spansLines) throw error;
     return [record];
   }
+}
+
+/** Within quotes the parser drops a backslash before any character, so those that escape nothing are doubled. */
+function withBackslashesKept(raw: string): string {
+  return raw.replace(/"(?:[^"\\]|\\.)*"/gs, (cell) =>
+    cell.replace(/\\["\\]?/g, (escape) => escape.padEnd(2, '\\')),
+  );
 }

@@ -4,9 +4,8 @@ import { countKnown, requiredOf, type Rules } from './columns.ts';
 export const HEADER_ROWS = 50;
 
 /**
- * The candidate with the most known names; of equals, the first. Once one names a required column, only a wider
- * one can beat it, since a row of data may hold words such as "user" and "comment". With no known name in sight,
- * the widest is the one to complain about.
+ * The candidate with the most known names, if any has one; of equals, the first. Once one names a required column,
+ * only a fuller one can beat it, since a row of data may hold words such as "user" and "comment".
  */
 export function chooseHeader<Candidate extends { names: string[] }>(
   candidates: Candidate[],
@@ -15,14 +14,14 @@ export function chooseHeader<Candidate extends { names: string[] }>(
   let best: (Candidate & { known: number }) | undefined;
   for (const candidate of candidates) {
     const known = countKnown(candidate.names, columns);
-    const isWider = !best || widthOf(candidate.names) > widthOf(best.names);
-    const isSettled = best && countKnown(best.names, requiredOf(columns)) > 0;
-    if (!best || (known > best.known ? isWider || !isSettled : best.known === 0 && isWider))
-      best = { ...candidate, known };
+    if (known <= (best?.known ?? 0)) continue;
+    const isSettled = best !== undefined && countKnown(best.names, requiredOf(columns)) > 0;
+    if (!isSettled || fullness(candidate.names) > fullness(best!.names)) best = { ...candidate, known };
   }
   return best;
 }
 
-function widthOf(names: string[]): number {
-  return names.findLastIndex((name) => name.trim() !== '') + 1;
+/** The first cell counts though it is blank, as it is above the index that pandas writes. */
+export function fullness(names: string[]): number {
+  return new Set(names.map((name) => name.trim()).filter((name, at) => name !== '' || at === 0)).size;
 }

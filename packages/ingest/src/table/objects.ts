@@ -64,13 +64,12 @@ function unwrap(whole: Record<string, unknown>, columns: Rules): object[] | unde
   const lists = nested.flatMap(([, value]) => (Array.isArray(value) && value.every(isObject) ? [value] : []));
   const tables = lists.filter(([row]) => row && namesRequired(Object.keys(row)));
   const own = members.flatMap(([name, value]) => (value instanceof Object ? [] : name));
-  // A server's answer may have a `message` of its own beside its rows.
-  if (namesRequired(own))
-    return tables.find(
-      ([row]) =>
-        countKnown(Object.keys(row!), columns) > countKnown(own, columns) &&
-        !own.some((name) => fold(name) === 'id'),
-    );
+  if (namesRequired(own)) {
+    // A server's answer may have a `message` of its own beside its rows, but no id.
+    const hasId = countKnown(own, { rules: { id: columns.rules.id! } }) > 0;
+    const known = (row: object) => countKnown(Object.keys(row), columns);
+    return hasId ? undefined : tables.find(([row]) => known(row!) > countKnown(own, columns));
+  }
 
   const { columns: names, data } = whole;
   if (Array.isArray(names) && Array.isArray(data) && data.every(Array.isArray)) {

@@ -290,4 +290,5 @@ test('a conversation may go on in another file, but not begin again there or in 
   expect(chains(await withFile('1,3,C,y,train'))).toEqual(['A > B > C: y', 'A > B: x']);
   expect(await refusal(withFile('1,1,C,,train'))).toMatch(/b\.csv, row 2: .* also begins.*a\.csv, row 2/);
   expect(await refusal(readLines([rows(...start, '1,1,C,,test')]))).toContain('also begins');
+  expect(chains(await readLines([rows(...start, '1,1,C,,')]))).toEqual(['A > C > B: x']);
 });

@@ -4,7 +4,7 @@ import { readBytes } from '../files.ts';
 import { quote, quoteAll } from '../quote.ts';
 import { fold, type Rules } from './columns.ts';
 import type { Grid } from './grid.ts';
-import { chooseHeader, HEADER_ROWS } from './header.ts';
+import { chooseHeader, fullness, HEADER_ROWS } from './header.ts';
 import { withErrorsAsText } from './spreadsheet-errors.ts';
 
 const MAX_BYTES = 200_000_000;
@@ -62,9 +62,13 @@ function dateAsText(value: unknown): unknown {
   return text?.replace(/^1899-12-3\dT/, '');
 }
 
+/** With no known name in sight, the fullest row is the one to complain about. */
 function findHeader(rows: unknown[][], columns: Rules) {
   const candidates = rows
     .slice(0, HEADER_ROWS)
     .map((values, row) => ({ row, names: values.map((value) => (typeof value === 'string' ? value : '')) }));
-  return chooseHeader(candidates, columns) ?? { row: 0, names: [], known: 0 };
+  const [fullest = { row: 0, names: [] }] = candidates.toSorted(
+    (a, b) => fullness(b.names) - fullness(a.names),
+  );
+  return chooseHeader(candidates, columns) ?? { ...fullest, known: 0 };
 }

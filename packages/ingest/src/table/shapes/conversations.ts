@@ -34,7 +34,7 @@ export function scopeIds(rows: Draft[], repairs: Repairs): void {
 
 /** Makes each message of a conversation answer the one before it: by position, else by time, else in the file. */
 export function chainConversations(files: Draft[][]): void {
-  const sources = new Map(files.flatMap((rows, file) => rows.map((row) => [row, `${file} ${row.split}`])));
+  const fileOf = new Map(files.flatMap((rows, file) => rows.map((row) => [row, file])));
   const conversations = groupBy(files.flat(), (row) =>
     spellsMissing(row.cells.conversation ?? '') ? row : scopeOf(row).join('/'),
   );
@@ -51,7 +51,7 @@ export function chainConversations(files: Draft[][]): void {
       }))
       .sort((a, b) => a.position - b.position || a.time - b.time);
 
-    if (positioned) refuseRestart(ordered, sources);
+    if (positioned) refuseRestart(ordered, fileOf);
 
     const parents = new Map<string, string | null>();
     const idAt = positionIds(scope);
@@ -69,11 +69,13 @@ export function chainConversations(files: Draft[][]): void {
 }
 
 /** A conversation that begins twice, in two files or splits, is most likely two with one number. */
-function refuseRestart(ordered: { row: Draft; position: number }[], sources: Map<Draft, string>): void {
+function refuseRestart(ordered: { row: Draft; position: number }[], fileOf: Map<Draft, number>): void {
   const { row: first, position: start } = ordered[0]!;
+  const isApart = (row: Draft) =>
+    fileOf.get(row) !== fileOf.get(first) ||
+    (row.split !== null && first.split !== null && row.split !== first.split);
   const again = ordered.find(
-    ({ row, position }) =>
-      position === start && row.text !== first.text && sources.get(row) !== sources.get(first),
+    ({ row, position }) => position === start && row.text !== first.text && isApart(row),
   );
   if (!again) return;
   throw new UserError(
