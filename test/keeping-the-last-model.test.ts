@@ -59,5 +59,6 @@ test("a system keeps its own model when an edit gives its tasks' names to anothe
   write(system('weak', 100), system('strong', 100));
   expect(await predict('strong')).toBe(strong);
   write(system('strong', 100));
+  expect((await workspace.threadwise('gc', '--delete')).code).toBe(0);
   expect(await predict('weak')).toBe(weak);
 }, 120_000);

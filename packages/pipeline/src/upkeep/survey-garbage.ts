@@ -40,12 +40,11 @@ export async function surveyGarbage(
     const doubts = new Map(
       broken.map((name) => [name, { reason: 'its file is wrong', known: [] as string[] }]),
     );
-    for (const name of broken) for (const { key } of await inUse(root, name)) keys.add(key);
+    for (const name of [...broken, ...pipelines.map(({ name }) => name)])
+      for (const { key } of await inUse(root, name)) keys.add(key);
     for (const pipeline of pipelines) {
       try {
         const graph = buildGraph(pipeline);
-        const ids = new Set(graph.nodes.map(({ id }) => id));
-        for (const { id, key } of await inUse(root, pipeline.name)) if (ids.has(id)) keys.add(key);
         const { tasks, unknown } = await trace({ ...tools, pipeline, graph }, graph.nodes);
         for (const { key } of tasks) keys.add(key);
         // Until the first tasks have run again, nobody can tell whether an edit reaches the trained models.
