@@ -42,6 +42,12 @@ test('a second workspace trains nothing and makes the same report, and its store
   expect(second.read(report)).toBe(first.read(report));
   expect(heldIn(second.path('.threadwise'), outputs).join()).not.toContain('safetensors');
 
+  const labelled = ['predict', 'small', '--system', 'ngram'];
+  expect((await second.threadwise(...labelled)).stderr).toContain('pull small --weights');
+  await jsonOf(second, 'pull', 'small', '--weights');
+  const [theirs, mine] = [await first.threadwise(...labelled), await second.threadwise(...labelled)];
+  expect([mine.code, mine.stdout]).toEqual([0, theirs.stdout]);
+
   const blob = blobOf(second, outputs.get('predict/pair/seed-100:predictions.parquet')!);
   const whole = readFileSync(blob);
   writeFileSync(blob, Buffer.alloc(whole.length));

@@ -37,7 +37,10 @@ export async function findTrained(pipeline: Pipeline, choice: RunChoice): Promis
   const { name, store, root } = pipeline;
   const runFirst = (why: string) => new UserError(`${why} Run \`threadwise run ${name}\` first.`);
   const { evaluated } = await readManifest(artifactsFolder(pipeline));
-  if (!evaluated) throw runFirst(`The pipeline ${name} has not been run as far as its results.`);
+  if (!evaluated)
+    throw runFirst(
+      `The pipeline ${name} has not been run as far as its results, or artifacts/${name}/manifest.json is gone.`,
+    );
 
   const lost = () => runFirst(`The store has lost the last run of ${name}.`);
   const recordOf = async (id: string): Promise<TaskRecord> => {
@@ -52,7 +55,7 @@ export async function findTrained(pipeline: Pipeline, choice: RunChoice): Promis
     if (digest !== undefined && (await hasBlob(store, digest))) return blobPath(store, digest);
     if (!isWeights(file)) throw lost();
     throw new UserError(
-      `The store lacks the weights of ${id}. \`threadwise pull ${name} --weights\` fetches them from a remote.`,
+      `The store lacks the weights of ${id}. \`threadwise pull ${name} --weights\` fetches them, or fits those that are not shared.`,
     );
   };
 

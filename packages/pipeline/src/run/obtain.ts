@@ -80,7 +80,7 @@ export async function lostInputs(store: string, node: TaskNode, outcomes: Outcom
 }
 
 /** Gets all of a task's outputs back: the same ones from the remote, else a teammate's, else by running it again. */
-async function restore(run: Run, id: string, outcomes: Map<string, Outcome>): Promise<Outcome> {
+export async function restore(run: Run, id: string, outcomes: Map<string, Outcome>): Promise<Outcome> {
   const { store } = run.pipeline;
   const node = run.graph.nodes.find((other) => other.id === id) as TaskNode;
   const job = (await bind(node, outcomes, run.graph, run.programs))!;
@@ -97,7 +97,7 @@ async function restore(run: Run, id: string, outcomes: Map<string, Outcome>): Pr
     return take(run, origin, job, { weights: true });
   });
   const found = await stored();
-  if (found) return storedOutcome(store, found, outcomes.get(id)!.state);
+  if (found) return storedOutcome(store, found, outcomes.get(id)?.state ?? 'cached');
 
   // A model's sentence vectors may be gone along with its weights.
   const lost = await lostInputs(store, node, outcomes);

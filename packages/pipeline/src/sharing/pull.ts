@@ -2,19 +2,20 @@ import type { RemoteSettings } from '@threadwise/contracts';
 import { fetchRecord, findRecord, isArchive, isWeights, openArchive, openRemote } from '@threadwise/store';
 import { isCheap } from '../graph/graph.ts';
 import type { Run } from '../run/execute.ts';
-import { claim, lostInputs, obtain } from '../run/obtain.ts';
+import { claim, lostInputs, obtain, restore } from '../run/obtain.ts';
 import { trace } from '../upkeep/trace.ts';
-import { isShared } from './shared-outputs.ts';
+import { hasPrivateWeights, isShared } from './shared-outputs.ts';
 import { take, takeOutputs } from './take.ts';
 
 export interface Pulled {
-  /** "made": a cheap task that was run here. "missing": left for the next run. */
+  /** "made": a task that was run here. "missing": left for the next run. */
   tasks: { id: string; state: 'taken' | 'there' | 'made' | 'missing' }[];
 }
 
 /**
- * Fills the store with what `source` has for the pipeline. It trains nothing, but runs the cheap tasks whose
+ * Fills the store with what `source` has for the pipeline. It fine-tunes nothing, but runs the cheap tasks whose
  * outputs give the keys of the rest. Weights come if asked for, or if a task that is left to run reads them.
+ * Those that are asked for, and that stay at home since they hold a vocabulary, are fitted here.
  */
 export async function pull(given: Run, source: RemoteSettings, { weights = false }): Promise<Pulled> {
   const run = { ...given, pipeline: { ...given.pipeline, remote: undefined } };
@@ -22,10 +23,11 @@ export async function pull(given: Run, source: RemoteSettings, { weights = false
   const origin = await (isArchive(source.url) ? openArchive(source.url) : openRemote(source));
   // Asked even if the store lacks nothing, so that a mistyped place is not reported as pulled.
   await fetchRecord(origin, '0'.repeat(64));
+  /** False if the store has the result, and still lacks its weights. */
   const takeWeights = async (key: string) => {
     const record = await findRecord(store, key);
-    if (record?.outputs.some(({ name }) => isWeights(name)))
-      await takeOutputs(run, origin, record, record.outputs);
+    if (!record?.outputs.some(({ name }) => isWeights(name))) return true;
+    return takeOutputs(run, origin, record, record.outputs);
   };
 
   const states = new Map<string, Pulled['tasks'][number]['state']>();
@@ -42,7 +44,10 @@ export async function pull(given: Run, source: RemoteSettings, { weights = false
       states.set(node.id, 'missing');
       for (const id of await lostInputs(store, node, outcomes)) await takeWeights(outcomes.get(id)!.key!);
     }
-    if (weights) await takeWeights(key);
+    if (weights && !(await takeWeights(key)) && hasPrivateWeights(node.kind)) {
+      await restore(run, node.id, outcomes);
+      states.set(node.id, 'made');
+    }
     return findRecord(store, key);
   });
   const listed = run.graph.nodes.filter(

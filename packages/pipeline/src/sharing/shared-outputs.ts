@@ -75,6 +75,11 @@ export function isShared(kind: string): boolean {
   return contentsOf(kind).size > 0;
 }
 
+/** Whether only `push --text` sends the weights of this kind of task. */
+export function hasPrivateWeights(kind: string): boolean {
+  return contentsOf(kind).get('model.safetensors') === 'text';
+}
+
 /** Whether a record names just the files that its kind of task writes. Nothing else can then reach artifacts/. */
 export function hasKnownOutputs({ ingredients, outputs }: TaskRecord): boolean {
   const names = [...contentsOf(ingredients.kind).keys()].sort();
