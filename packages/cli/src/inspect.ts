@@ -84,7 +84,7 @@ function splitTable(summary: DataSummary): string[][] {
   return [
     [`${splitMethod} split`, ...SPLITS, 'all'],
     row(
-      'threads',
+      'threads with items',
       SPLITS.map((split) => splits[split].threads),
     ),
     row(
