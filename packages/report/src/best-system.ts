@@ -80,7 +80,7 @@ export function meanOverSubsets({ subsets }: Results): string | null {
   if (subsets.length === 0) return null;
   const names = (inMean: boolean) => subsets.filter((one) => one.inMean === inMean).map(({ name }) => name);
   return (
-    `Each system is trained and tested on each subset apart. Scores are the unweighted mean over ${listed(names(true))}` +
+    `Each system is scored on each subset apart. Scores are the unweighted mean over ${listed(names(true))}` +
     (names(false).length > 0 ? `, without ${listed(names(false), 'or')}.` : '.')
   );
 }
