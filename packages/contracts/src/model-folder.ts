@@ -37,3 +37,8 @@ export type ModelDescription = z.infer<typeof description>;
 export type ModelKind = ModelDescription['kind'];
 export type ModelFolder = z.infer<typeof schema>;
 export const MODEL_FOLDER: JsonArtifact<ModelFolder> = { kind: 'model-folder', version: 1, schema };
+
+/** Whether it was trained on vectors made elsewhere, and so needs those of new messages. */
+export function readsVectors({ kind, rendering }: ModelDescription): boolean {
+  return kind === 'mtl' && rendering === null;
+}

@@ -17,7 +17,7 @@ import { labelKey } from './labels.ts';
 import { quote, quoteAll } from './quote.ts';
 import type { Columns } from './table/columns.ts';
 import { parseList } from './table/lists.ts';
-import { labelColumns } from './table/message-columns.ts';
+import { ruleOf } from './table/message-columns.ts';
 import { readRecords } from './table/records.ts';
 import { readId } from './values.ts';
 
@@ -30,14 +30,13 @@ export interface ImportPredictionsInputs {
   summary: string;
 }
 
-const ID = labelColumns(undefined).rules.id;
 const LABELS = ['labels', 'stance', 'class'];
 const PREDICTED = ['label', ...LABELS].flatMap((name) => [`pred_${name}`, `predicted_${name}`]);
 
 /** Beside a column of predictions, one of labels holds the true ones. */
 const COLUMNS: Columns<'id' | 'prediction' | 'label'> = {
   rules: {
-    id: { ...ID, synonyms: ['item_id', ...ID.synonyms] },
+    id: { required: true, synonyms: ['item_id', ...ruleOf('id').synonyms] },
     prediction: {
       list: true,
       synonyms: ['predictions', 'predicted', 'pred', 'preds', 'y_pred', ...PREDICTED],

@@ -4,6 +4,7 @@ import {
   type ModelFolder,
   type ModelKind,
   SCORE_NAMES,
+  readsVectors,
 } from '@threadwise/contracts';
 import { escapeMarkdown as plain } from '@threadwise/report';
 import { createPresenter } from '../model/prediction.ts';
@@ -60,7 +61,6 @@ export function modelCard(model: ModelFolder, space: LabelSpace, hasOnnx: boolea
     [`Test ${metric}`, scores.test.toFixed(1)],
     ['Temperature', model.calibration.temperature.toPrecision(3)],
   ];
-  const readsVectors = model.kind === 'mtl' && rendering === null;
   const synthetic = model.synthetic ? '\n**It was trained and scored on synthetic data.**\n' : '';
   return `---
 library_name: threadwise
@@ -80,7 +80,7 @@ ${facts.flatMap(([name, value]) => (value === null ? [] : `| ${name} | ${plain(v
 In this folder:
 
 \`\`\`sh
-threadwise predict . threads.csv${readsVectors ? ' --vectors vectors.parquet' : ''} --out labels.csv
+threadwise predict . threads.csv${readsVectors(model) ? ' --vectors vectors.parquet' : ''} --out labels.csv
 \`\`\`
 
 \`\`\`ts

@@ -9,6 +9,7 @@ import {
   lacking,
   type ModelDescription,
   type Progress,
+  readsVectors,
   UserError,
 } from '@threadwise/contracts';
 import { createRenderer } from '@threadwise/featurise';
@@ -130,8 +131,8 @@ function whySkipped(description: ModelDescription, { threads, vectors }: NewData
 }
 
 function checkNeeds(description: ModelDescription, { threads, source, vectors }: NewData): void {
-  const { system, kind, rendering } = description;
-  if ((kind === 'mtl' && rendering === null) !== (vectors !== undefined)) {
+  const { system } = description;
+  if (readsVectors(description) !== (vectors !== undefined)) {
     throw new UserError(
       vectors
         ? `The system ${system} reads the messages themselves. Leave the vectors out.`

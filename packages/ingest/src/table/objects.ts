@@ -58,7 +58,8 @@ export async function* jsonRows(path: string, columns: Rules): AsyncGenerator<Pl
 
 /** Reads each layout of pandas' to_json, and { "messages": [...] }. Undefined if the object is itself a row. */
 function unwrap(whole: Record<string, unknown>, columns: Rules): object[] | undefined {
-  const namesRequired = (names: string[]) => countKnown(names, requiredOf(columns)) > 0;
+  const required = requiredOf(columns);
+  const namesRequired = (names: string[]) => countKnown(names, required) > 0;
   const members = Object.entries(whole);
   const nested = members.filter((member): member is [string, object] => member[1] instanceof Object);
   const lists = nested.flatMap(([, value]) => (Array.isArray(value) && value.every(isObject) ? [value] : []));
