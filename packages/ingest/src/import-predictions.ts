@@ -91,7 +91,7 @@ export const importPredictions: Task<Record<string, never>, ImportPredictionsInp
   if (missing.length > 0) {
     throw new UserError(
       `${file} has no prediction for ${missing.length} of the ${items.length} test items: ${quoteAll(missing, 3)}. ` +
-        'Add a row for each; `threadwise render --json` lists the items with their ids and splits.',
+        'Add a row for each; `threadwise render <pipeline> --json` lists the items with their ids and splits.',
     );
   }
   if (others > 0) context.log(`${file}: ${others} of its rows are not about test items, and are not scored.`);

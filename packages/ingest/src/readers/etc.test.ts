@@ -30,6 +30,12 @@ test('a pair of targets is a task, with its given splits and no text in two of t
   expect((await readRows(ROWS.toReversed(), 'RP_BP')).items).toEqual(items);
 });
 
+test('a JSON file of one row is read', async () => {
+  const row = { Tweet: 'A', 'Target 1': 'Red', 'Stance 1': 'NONE', 'Target 2': 'Blue', 'Stance 2': 'FAVOR' };
+  const path = fileWith(JSON.stringify({ ...row, 'Test/Train/Dev': 'Train' }), 'row.json');
+  expect((await read({ path, format: 'etc' })).items.size).toBe(1);
+});
+
 test('a file with one pair needs no subset', async () => {
   expect((await readRows(ROWS.slice(-1))).summary.labelling.targets).toEqual(['Red Party', 'Green List']);
 });

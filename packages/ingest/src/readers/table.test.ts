@@ -261,6 +261,7 @@ test.each<[string, string | Buffer, RegExp]>([
 test.each([
   ['plain cells', 'user,It is broken,comment', 'It is broken'],
   ['a quoted cell', 'x,"a,id,user,date,text",y', 'a,id,user,date,text'],
+  ['such a cell after a space', 'x, "Pasted:\nid,user,date,text\n",y', 'Pasted:\nid,user,date,text'],
   ['a cell of several lines', 'x,"Pasted:\nid,user,date,text\n",y', 'Pasted:\nid,user,date,text'],
 ])('names of columns in %s do not make a row the header', async (_, row, text) => {
   const { messages } = await readUnlabelled({ path: fileWith(`role,text,label\n${row}\n`) });
@@ -274,8 +275,17 @@ test.each(['Comment,On 5" screens,,,,', 'Message,,,,,Annotation', 'Title,Buses\n
   },
 );
 
-test('with no known column, the error shows the first row', async () => {
-  expect(await refusal(readLines(['nr;beitrag', '1;Ja, gut, sehr gut']))).toMatch(/row 1: .*"nr", "beitrag"/);
+test.each([
+  [1, ['nr;beitrag', '1;Ja, gut, sehr gut']],
+  [2, ['Night buses, March 2024', 'nr;beitrag', '1;Ja']],
+  [1, ['nr,beitrag,haltung', '1,Ja,support', '2,So,comment', '3,Nein,deny']],
+])('with no known column, the error shows row %i of %j', async (row, lines) => {
+  expect(await refusal(readLines(lines))).toMatch(new RegExp(`row ${row}: .*"nr", "beitrag"`));
+});
+
+test('a header whose names repeat keeps its rows', async () => {
+  const { messages } = await readUnlabelled({ path: fileWith('text,note,note\nA,a,b\ncomment,user,c\n') });
+  expect([...messages.values()].map(({ text }) => text).sort()).toEqual(['A', 'comment']);
 });
 
 test('a backslash outside quotes stays as it is', async () => {
@@ -283,9 +293,11 @@ test('a backslash outside quotes stays as it is', async () => {
   expect([...items.keys()]).toEqual([String.raw`a\b`]);
 });
 
-test('a row with an id is no envelope of its replies', async () => {
-  const row = `{ "comment_id": 1, "text": "A", "replies": [{ "id": 2, "text": "B", "author": "x" }] }`;
-  expect([...(await readUnlabelled({ path: fileWith(row) })).messages.keys()]).toEqual(['1']);
+test.each([
+  `{ "comment_id": 1, "text": "A", "replies": [{ "id": 2, "text": "B" }] }`,
+  `{ "status_id": 200, "message": "ok", "data": [{ "id": 1, "text": "A", "label": "x" }] }`,
+])('neither the message nor the list inside it is dropped from %s', async (content) => {
+  expect(await refusal(readUnlabelled({ path: fileWith(content) }))).toContain('a list of others inside it');
 });
 
 test('a backslash before a quote takes no other backslash with it', async () => {

@@ -87,7 +87,15 @@ test.each([
 test('with any name of a table for the parent, it is a table', async () => {
   const path = fileWith(jsonLines([{ id: '2', id_str: '2', reply_to: '1', text: 'A' }]), 'tweets.jsonl');
   expect((await locateData({ path })).settings.format).toBe('table');
-  const nested = fileWith(jsonLines([{ ...V1[1], parent: V1[0] }]), 'tweets.jsonl');
+  const roots = fileWith(jsonLines([{ id: '1', id_str: '1', reply_to: null, text: 'A' }]), 'tweets.jsonl');
+  expect((await locateData({ path: roots })).settings.format).toBe('table');
+  const nested = fileWith(
+    jsonLines([
+      { ...V1[0], parent: null },
+      { ...V1[1], parent: V1[0] },
+    ]),
+    'tweets.jsonl',
+  );
   expect((await locateData({ path: nested })).settings.format).toBe('twitter');
 });
 

@@ -10,7 +10,7 @@ import { chooseHeader, HEADER_ROWS } from './header.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 /** A row, before the delimiter is known: a line, and any more that a quoted cell runs over. */
-const ROW = /((?:(?<=^|[,;\t|])(?:"[^"]*")+(?=[,;\t|]|$)|[^\r\n])*)(?:\r\n?|\n|$)/gm;
+const ROW = /((?:(?<=^|[,;\t|]) *(?:"[^"]*")+(?=[,;\t|]|$)|[^\r\n])*)(?:\r\n?|\n|$)/gm;
 const QUOTING = 'Put the whole cell in double quotes, and double each quote inside it.';
 
 const LENIENT: Options = {
@@ -75,10 +75,14 @@ function findHeader(text: string, columns: Rules) {
       return { delimiter, row: index + 1, offset, names: unquoted.split(delimiter) };
     }),
   );
-  // With no known name in sight, the first row that has several cells is the one to complain about.
-  return (
-    chooseHeader(candidates, columns) ?? candidates.find(({ names }) => names.length > 1) ?? candidates[0]!
+  // With no known name in sight, the row to complain about is the first with several cells, and as many below it.
+  const wide = candidates.filter(({ names }) => names.length > 1);
+  const topOfTable = wide.find(({ delimiter, row, names }) =>
+    wide.some(
+      (next) => next.row === row + 1 && next.delimiter === delimiter && next.names.length === names.length,
+    ),
   );
+  return chooseHeader(candidates, columns) ?? topOfTable ?? wide[0] ?? candidates[0]!;
 }
 
 /** The row, or rows, that a leniently parsed record stands for. `width` is the header's. */

@@ -1,3 +1,4 @@
+import { UserError } from '@threadwise/contracts';
 import { isObject, jsonObjects, type PlacedObject } from '../json.ts';
 import { type Rules, countKnown, fold, requiredOf, wantedNames } from './columns.ts';
 import type { Grid } from './grid.ts';
@@ -52,12 +53,12 @@ export async function* jsonRows(path: string, columns: Rules): AsyncGenerator<Pl
     else yield* seen === 2 ? [first!, object] : [object];
   }
   if (!first || seen > 1) return;
-  const rows = unwrap(first.value as Record<string, unknown>, columns);
+  const rows = unwrap(path, first.value as Record<string, unknown>, columns);
   yield* rows?.map((value, index) => ({ place: `${path}, entry ${index + 1}`, value })) ?? [first];
 }
 
 /** Reads each layout of pandas' to_json, and { "messages": [...] }. Undefined if the object is itself a row. */
-function unwrap(whole: Record<string, unknown>, columns: Rules): object[] | undefined {
+function unwrap(path: string, whole: Record<string, unknown>, columns: Rules): object[] | undefined {
   const required = requiredOf(columns);
   const namesRequired = (names: string[]) => countKnown(names, required) > 0;
   const members = Object.entries(whole);
@@ -67,9 +68,13 @@ function unwrap(whole: Record<string, unknown>, columns: Rules): object[] | unde
   const own = members.flatMap(([name, value]) => (value instanceof Object ? [] : name));
   if (namesRequired(own)) {
     // A server's answer may have a `message` of its own beside its rows, but no id.
-    const hasId = countKnown(own, { rules: { id: columns.rules.id! } }) > 0;
-    const known = (row: object) => countKnown(Object.keys(row), columns);
-    return hasId ? undefined : tables.find(([row]) => known(row!) > countKnown(own, columns));
+    const { id } = columns.rules;
+    if (tables.length > 0 && id && countKnown(own, { rules: { id } }) > 0) {
+      throw new UserError(
+        `${path} is one message with a list of others inside it, and either could be the table. Save all the messages as one list, each with its parent_id.`,
+      );
+    }
+    return tables.find(([row]) => countKnown(Object.keys(row!), columns) > countKnown(own, columns));
   }
 
   const { columns: names, data } = whole;
