@@ -25,10 +25,10 @@ export function addStoreCommands(threadwise: Command): void {
 
   threadwise
     .command('pull')
-    .description('take the results that others have pushed, without training')
+    .description('take the results that others have pushed, without fine-tuning')
     .argument(...NAME_ARGUMENT)
     .argument(...PLACE_ARGUMENT)
-    .option('--weights', 'also take the weights that no task needs')
+    .option('--weights', 'also take all weights, and fit those that are not shared')
     .option('--json', "print each task's state as JSON")
     .addHelpText('after', examples('pull demo /mnt/lab/threadwise', 'pull demo demo.tar --weights'))
     .action(pull);

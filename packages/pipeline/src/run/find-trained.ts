@@ -55,7 +55,8 @@ export async function findTrained(pipeline: Pipeline, choice: RunChoice): Promis
     if (digest !== undefined && (await hasBlob(store, digest))) return blobPath(store, digest);
     if (!isWeights(file)) throw lost();
     throw new UserError(
-      `The store lacks the weights of ${id}. \`threadwise pull ${name} --weights\` fetches them, or fits those that are not shared.`,
+      `The store lacks the weights of ${id}. \`threadwise pull ${name} --weights\` fetches them, or fits those that are not shared. ` +
+        `If that does not help, as after an edit, run \`threadwise run ${name}\` first.`,
     );
   };
 

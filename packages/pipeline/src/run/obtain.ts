@@ -104,7 +104,7 @@ export async function restore(run: Run, id: string, outcomes: Map<string, Outcom
   for (const input of lost) outcomes.set(input, await restore(run, input, outcomes));
   if (lost.length > 0) return restore(run, id, outcomes);
 
-  run.observer.log(id, `an output of ${id} is needed, and is lost or damaged`);
+  run.observer.log(id, `an output of ${id} is needed, and the store lacks it`);
   const { record, ran } = await makeTask(run, node, job, stored);
   if (!(await whole())) throw new UserError(`${store} does not keep what ${id} wrote. Check its disk.`);
   return storedOutcome(store, record, ran ? 'ran' : 'cached');

@@ -1,7 +1,9 @@
 import type { RemoteSettings } from '@threadwise/contracts';
 import { fetchRecord, findRecord, isArchive, isWeights, openArchive, openRemote } from '@threadwise/store';
 import { isCheap } from '../graph/graph.ts';
+import { artifactsFolder } from '../run/artifacts.ts';
 import type { Run } from '../run/execute.ts';
+import { readManifest } from '../run/manifest.ts';
 import { claim, lostInputs, obtain, restore } from '../run/obtain.ts';
 import { trace } from '../upkeep/trace.ts';
 import { hasPrivateWeights, isShared } from './shared-outputs.ts';
@@ -19,18 +21,19 @@ export interface Pulled {
  */
 export async function pull(given: Run, source: RemoteSettings, { weights = false }): Promise<Pulled> {
   const run = { ...given, pipeline: { ...given.pipeline, remote: undefined } };
-  const { store } = run.pipeline;
+  const { name, store } = run.pipeline;
   const origin = await (isArchive(source.url) ? openArchive(source.url) : openRemote(source));
   // Asked even if the store lacks nothing, so that a mistyped place is not reported as pulled.
   await fetchRecord(origin, '0'.repeat(64));
   /** False if the store has the result, and still lacks its weights. */
   const takeWeights = async (key: string) => {
     const record = await findRecord(store, key);
-    if (!record?.outputs.some(({ name }) => isWeights(name))) return true;
+    if (!record?.outputs.some((output) => isWeights(output.name))) return true;
     return takeOutputs(run, origin, record, record.outputs);
   };
 
   const states = new Map<string, Pulled['tasks'][number]['state']>();
+  const warnings = new Set<string>();
   const { unknown } = await trace(run, run.graph.nodes, async ({ node, job, key }, outcomes) => {
     await claim(run.pipeline, node, key);
     if (await findRecord(store, key)) states.set(node.id, 'there');
@@ -44,12 +47,27 @@ export async function pull(given: Run, source: RemoteSettings, { weights = false
       states.set(node.id, 'missing');
       for (const id of await lostInputs(store, node, outcomes)) await takeWeights(outcomes.get(id)!.key!);
     }
-    if (weights && !(await takeWeights(key)) && hasPrivateWeights(node.kind)) {
-      await restore(run, node.id, outcomes);
-      states.set(node.id, 'made');
+    if (!weights || (await takeWeights(key))) return findRecord(store, key);
+
+    if (node.kind === 'train') {
+      warnings.add(`${source.url} lacks fine-tuned weights of ${name}. Ask for a push without --no-weights.`);
     }
-    return findRecord(store, key);
+    if (!hasPrivateWeights(node.kind)) return findRecord(store, key);
+    const made = await restore(run, node.id, outcomes);
+    states.set(node.id, 'made');
+    if (made.key !== key) {
+      warnings.add(
+        `Sentence vectors round differently here, so the results that read them must be made again. Run \`threadwise run ${name}\`.`,
+      );
+    }
+    return findRecord(store, made.key!);
   });
+  if (weights) {
+    // `predict` and `export` use the last evaluated run, which may be from before an edit.
+    const { evaluated } = await readManifest(artifactsFolder(run.pipeline));
+    for (const { key } of evaluated?.tasks ?? []) await takeWeights(key);
+  }
+  for (const warning of warnings) run.observer.warn(warning);
   const listed = run.graph.nodes.filter(
     ({ id, kind }) => isShared(kind) && (states.has(id) || unknown.includes(id)),
   );
