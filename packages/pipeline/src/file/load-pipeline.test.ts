@@ -165,6 +165,13 @@ test('an empty file and a mistyped name are explained', () => {
   expect(refusal({ demo: DATA }, 'deom')).toMatch(/no .*deom.yaml. Did you mean "demo"\?$/);
 });
 
+test.each(['demo.yaml', 'demo.yml', 'pipelines/demo', 'pipelines/demo.yaml'])(
+  'the path %j is answered with the name to give',
+  (path) => {
+    expect(refusal({ demo: DATA }, path)).toMatch(/is a path\. Give the name alone.* Did you mean "demo"\?$/);
+  },
+);
+
 test.each(['.', '..'])('a pipeline may not be named %j', (name) => {
   expect(refusal({ [name]: DATA }, name)).toContain(`"${name}" cannot name a pipeline's folder.`);
 });

@@ -1,3 +1,4 @@
+import { basename, join } from 'node:path';
 import { DATA_PATH_KEYS, type PipelineFile, pipelineFileSchema, UserError } from '@threadwise/contracts';
 import { absolutePath, pipelineNames, pipelinePath, suggest } from '../workspace.ts';
 import { mergeLayers, placeOf, readLayers } from './pipeline-layers.ts';
@@ -14,7 +15,12 @@ export interface Pipeline extends PipelineFile {
 export function loadPipeline(root: string, name: string): Pipeline {
   const names = pipelineNames(root);
   if (!names.includes(name)) {
-    throw new UserError(`There is no ${pipelinePath(root, name)}. ${suggest(name, names)}`.trim());
+    const bare = basename(name).replace(/\.ya?ml$/, '');
+    const problem =
+      bare === name
+        ? `There is no ${pipelinePath(root, name)}.`
+        : `"${name}" is a path. Give the name alone, of a .yaml file in ${join(root, 'pipelines')}.`;
+    throw new UserError(`${problem} ${suggest(bare, names)}`.trim());
   }
   // Its outputs would go to artifacts/ itself, or to the workspace.
   if (/^[. ]*$/.test(name)) {
