@@ -10,13 +10,12 @@ import {
   type TrainSettings,
 } from '@threadwise/contracts';
 import { probabilities } from '@threadwise/models';
-import { createRandom } from '@threadwise/random';
 import { checkpointer } from './checkpoint.ts';
 import { type DatasetFiles, labelsOf, readDataset, tokensOf } from './dataset.ts';
 import { bestEpoch, outOfPatience } from './early-stopping.ts';
 import { notFinite } from './learner.ts';
-import { chunks, countTokens } from './micro-batches.ts';
-import { sampleEpoch } from './sampling.ts';
+import { countTokens } from './micro-batches.ts';
+import { epochBatches } from './sampling.ts';
 import { rateSchedule } from './schedule.ts';
 import { settle } from './settle.ts';
 import { startRun } from './start-run.ts';
@@ -48,11 +47,7 @@ export async function fineTune(
   const settings = settle(train, encoder, dataset.labelling);
   const space = labelSpace(dataset.labelling, settings.head, labelsOf(dataset.train));
   const model = { encoder, space, pooling: settings.pooling, output: settings.output };
-  const batchesOf = (epoch: number) =>
-    chunks(
-      sampleEpoch(dataset.train, settings.sampling, createRandom(seed, 'epoch', epoch)),
-      settings.batchSize,
-    );
+  const batchesOf = (epoch: number) => epochBatches(dataset.train, settings, seed, epoch);
   const schedule = rateSchedule(settings, batchesOf(1).length);
   const lastEpoch = Math.min(settings.maxEpochs ?? Infinity, stopAfter ?? Infinity);
 

@@ -1,6 +1,7 @@
 import type { TrainSettings } from '@threadwise/contracts';
-import type { Random } from '@threadwise/random';
+import { createRandom, type Random } from '@threadwise/random';
 import type { Example } from './dataset.ts';
+import { chunks } from './micro-batches.ts';
 
 export type Sampling = Exclude<TrainSettings['sampling'], 'auto'>;
 
@@ -30,6 +31,16 @@ const SCHEMES: Record<Sampling, Scheme> = {
 export function sampleEpoch(train: readonly Example[], sampling: Sampling, random: Random): Example[] {
   // Shuffled again, or undersampling would leave the large classes at the start of the epoch.
   return random.shuffle(SCHEMES[sampling].draw(random.shuffle(train)));
+}
+
+/** The batches of a run's epoch, counted from 1. They depend on no earlier epoch, so a run can resume at any. */
+export function epochBatches(
+  train: readonly Example[],
+  { sampling, batchSize }: { sampling: Sampling; batchSize: number },
+  seed: number,
+  epoch: number,
+): Example[][] {
+  return chunks(sampleEpoch(train, sampling, createRandom(seed, 'epoch', epoch)), batchSize);
 }
 
 /** Only their ratios matter: a batch's loss is a weighted mean. A class that training lacks counts as seen once. */
