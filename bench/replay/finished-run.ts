@@ -1,0 +1,80 @@
+import { join } from 'node:path';
+import {
+  decide,
+  ENCODER_MODEL,
+  HISTORY,
+  ITEMS,
+  QUERIES,
+  readJson,
+  readParquet,
+  readTokens,
+  trainSettingsSchema,
+  unpackSequences,
+} from '@threadwise/contracts';
+import { resolveEncoder } from '@threadwise/hub';
+import { indexLabels, scoresOf, tallyOf } from '@threadwise/metrics';
+import { initialWeights, probabilities } from '@threadwise/models';
+import { type Example, labelsOf, readDataset } from '../../packages/train/src/dataset.ts';
+import { classWeights } from '../../packages/train/src/sampling.ts';
+import { settle } from '../../packages/train/src/settle.ts';
+
+export const FLAGS = {
+  encoder: { type: 'string', default: 'FacebookAI/roberta-base' },
+  python: { type: 'string', default: 'python3' },
+} as const;
+
+export type FinishedRun = Awaited<ReturnType<typeof readFinishedRun>>;
+
+/** What it takes to train a run again: its data, its settings, and the weights that it started from. */
+export async function readFinishedRun([run, input]: string[], encoderName: string) {
+  if (run === undefined || input === undefined)
+    throw new Error("Name a run's folder under train/, and its input's folder under featurise/.");
+  const model = await readJson(join(run, 'model.json'), ENCODER_MODEL);
+  const history = await readJson(join(run, 'history.json'), HISTORY);
+  const { space } = model;
+  const settings = settle(trainSettingsSchema.parse(history.settings), model.encoder, space.labelling);
+  const isConstant = settings.schedule === 'constant' && settings.warmup === 0;
+  if (
+    space.kind !== 'classes' ||
+    model.output !== 'double-softmax' ||
+    model.pooling !== 'first' ||
+    !isConstant
+  )
+    throw new Error("PyTorch's side has only the paper's recipe, for one label an item.");
+
+  const dataset = await readDataset({
+    labelling: join(input, '../../ingest/labelling.json'),
+    train: join(input, 'train.arrow'),
+    validation: join(input, 'validation.arrow'),
+  });
+  const encoder = await resolveEncoder(encoderName, { base: process.cwd() });
+  const labelsIn = (logits: number[][]) => logits.map((row) => decide(space, probabilities(space, row)));
+  function scoresOn(examples: Example[], logits: number[][]) {
+    const [truth, predicted] = [labelsOf(examples), labelsIn(logits)];
+    const index = indexLabels(space.labelling, truth.concat(predicted));
+    const numbered = (labels: string[]) => labels.map((label) => index.numberOf(label)!);
+    const { score, classF1 } = scoresOf(index, tallyOf(index, numbered(truth), numbered(predicted)));
+    return { score, byClass: index.classes.map(({ name }, c) => ({ name, f1: classF1[c]! })) };
+  }
+  return {
+    model,
+    history,
+    settings,
+    dataset,
+    test: await readTest(input),
+    encoder,
+    classes: space.classes,
+    start: await initialWeights(model, encoder.weights, history.seed),
+    weightOf: classWeights(dataset.train, settings.sampling, 'train'),
+    labelsIn,
+    scoresOn,
+  };
+}
+
+/** Featurise leaves the test items' labels out, so they come from ingest. */
+async function readTest(input: string): Promise<Example[]> {
+  const items = await readParquet(join(input, '../../ingest/items.test.parquet'), ITEMS);
+  const labels = new Map(items.map(({ id, label }) => [id, label]));
+  const queries = await readTokens(join(input, 'test.arrow'), QUERIES);
+  return unpackSequences(queries).map((tokens, i) => ({ tokens, label: labels.get(queries.id[i]!)! }));
+}
