@@ -168,7 +168,7 @@ test('an empty file and a mistyped name are explained', () => {
 test.each(['demo.yaml', 'demo.yml', 'pipelines/demo', 'pipelines/demo.yaml'])(
   'the path %j is answered with the name to give',
   (path) => {
-    expect(refusal({ demo: DATA }, path)).toMatch(/is a path\. Give the name alone.* Did you mean "demo"\?$/);
+    expect(refusal({ demo: DATA }, path)).toMatch(/is a path\. Give only the name.* Did you mean "demo"\?$/);
   },
 );
 

@@ -19,7 +19,7 @@ export function loadPipeline(root: string, name: string): Pipeline {
     const problem =
       bare === name
         ? `There is no ${pipelinePath(root, name)}.`
-        : `"${name}" is a path. Give the name alone, of a .yaml file in ${join(root, 'pipelines')}.`;
+        : `"${name}" is a path. Give only the name of a pipeline in ${join(root, 'pipelines')}, without .yaml.`;
     throw new UserError(`${problem} ${suggest(bare, names)}`.trim());
   }
   // Its outputs would go to artifacts/ itself, or to the workspace.
