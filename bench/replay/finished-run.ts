@@ -14,23 +14,24 @@ import {
 import { resolveEncoder } from '@threadwise/hub';
 import { indexLabels, scoresOf, tallyOf } from '@threadwise/metrics';
 import { initialWeights, probabilities } from '@threadwise/models';
+import { readManifest } from '../../packages/pipeline/src/run/manifest.ts';
 import { type Example, labelsOf, readDataset } from '../../packages/train/src/dataset.ts';
 import { classWeights } from '../../packages/train/src/sampling.ts';
 import { settle } from '../../packages/train/src/settle.ts';
 
-export const FLAGS = {
-  encoder: { type: 'string', default: 'FacebookAI/roberta-base' },
-  python: { type: 'string', default: 'python3' },
-} as const;
-
 export type FinishedRun = Awaited<ReturnType<typeof readFinishedRun>>;
 
 /** What it takes to train a run again: its data, its settings, and the weights that it started from. */
-export async function readFinishedRun([run, input]: string[], encoderName: string) {
-  if (run === undefined || input === undefined)
-    throw new Error("Name a run's folder under train/, and its input's folder under featurise/.");
-  const model = await readJson(join(run, 'model.json'), ENCODER_MODEL);
-  const history = await readJson(join(run, 'history.json'), HISTORY);
+export async function readFinishedRun([folder = '', task]: string[]) {
+  const runs = (await readManifest(folder)).evaluated?.runs ?? [];
+  const run = runs.find((run) => run.task === task);
+  if (!run?.tokens?.encoder)
+    throw new Error(
+      "Name a pipeline's folder under artifacts/, and a fine-tuning task such as train/pair/seed-100.",
+    );
+  const [ingested, featurised] = [join(folder, run.ingest), join(folder, run.tokens.task)];
+  const model = await readJson(join(folder, run.task, 'model.json'), ENCODER_MODEL);
+  const history = await readJson(join(folder, run.task, 'history.json'), HISTORY);
   const { space } = model;
   const settings = settle(trainSettingsSchema.parse(history.settings), model.encoder, space.labelling);
   const isConstant = settings.schedule === 'constant' && settings.warmup === 0;
@@ -43,11 +44,11 @@ export async function readFinishedRun([run, input]: string[], encoderName: strin
     throw new Error("PyTorch's side has only the paper's recipe, for one label an item.");
 
   const dataset = await readDataset({
-    labelling: join(input, '../../ingest/labelling.json'),
-    train: join(input, 'train.arrow'),
-    validation: join(input, 'validation.arrow'),
+    labelling: join(ingested, 'labelling.json'),
+    train: join(featurised, 'train.arrow'),
+    validation: join(featurised, 'validation.arrow'),
   });
-  const encoder = await resolveEncoder(encoderName, { base: process.cwd() });
+  const encoder = await resolveEncoder(run.tokens.encoder, { base: process.cwd() });
   const labelsIn = (logits: number[][]) => logits.map((row) => decide(space, probabilities(space, row)));
   function scoresOn(examples: Example[], logits: number[][]) {
     const [truth, predicted] = [labelsOf(examples), labelsIn(logits)];
@@ -61,7 +62,7 @@ export async function readFinishedRun([run, input]: string[], encoderName: strin
     history,
     settings,
     dataset,
-    test: await readTest(input),
+    readTest: () => readTest(ingested, featurised),
     encoder,
     classes: space.classes,
     start: await initialWeights(model, encoder.weights, history.seed),
@@ -72,9 +73,9 @@ export async function readFinishedRun([run, input]: string[], encoderName: strin
 }
 
 /** Featurise leaves the test items' labels out, so they come from ingest. */
-async function readTest(input: string): Promise<Example[]> {
-  const items = await readParquet(join(input, '../../ingest/items.test.parquet'), ITEMS);
+async function readTest(ingested: string, featurised: string): Promise<Example[]> {
+  const items = await readParquet(join(ingested, 'items.test.parquet'), ITEMS);
   const labels = new Map(items.map(({ id, label }) => [id, label]));
-  const queries = await readTokens(join(input, 'test.arrow'), QUERIES);
+  const queries = await readTokens(join(featurised, 'test.arrow'), QUERIES);
   return unpackSequences(queries).map((tokens, i) => ({ tokens, label: labels.get(queries.id[i]!)! }));
 }

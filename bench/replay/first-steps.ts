@@ -5,7 +5,7 @@ import { tokensOf } from '../../packages/train/src/dataset.ts';
 import { createLearner } from '../../packages/train/src/learner.ts';
 import { epochBatches } from '../../packages/train/src/sampling.ts';
 import { createScorer } from '../../packages/train/src/scorer.ts';
-import { FLAGS, readFinishedRun } from './finished-run.ts';
+import { readFinishedRun } from './finished-run.ts';
 import { startPytorch } from './pytorch-learner.ts';
 
 /** Each step's loss, and the validation items' logits after the last. */
@@ -16,17 +16,17 @@ interface Outcome {
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { ...FLAGS, epochs: { type: 'string', default: '1' } },
+  options: { python: { type: 'string', default: 'python3' }, epochs: { type: 'string', default: '1' } },
 });
 const epochs = z.coerce.number().int().positive().parse(flags.epochs);
-const run = await readFinishedRun(positionals, flags.encoder);
+const run = await readFinishedRun(positionals);
 const { seed } = run.history;
 const { train, validation } = run.dataset;
 // The two sides could not draw the same masks.
 const settings = { ...run.settings, dropout: 0, encoderDropout: 0 };
 const batches = Array.from({ length: epochs }, (_, i) => epochBatches(train, settings, seed, i + 1)).flat();
 
-const reference = await inPytorch(8);
+const reference = await inPytorch();
 console.log(`${batches.length} steps. PyTorch's validation macro-F1 is ${scoreOf(reference)}.`);
 compare('threadwise', await inThreadwise());
 // The same sums in another order: what rounding alone does to a run.
@@ -59,7 +59,7 @@ async function inThreadwise(): Promise<Outcome> {
   return { losses, logits };
 }
 
-async function inPytorch(microBatch: number): Promise<Outcome> {
+async function inPytorch(microBatch?: number): Promise<Outcome> {
   const learner = await startPytorch({ ...run, settings }, flags.python, microBatch);
   const outcome = { losses: await learner.learn(batches), logits: await learner.logits(validation) };
   learner.release();

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -29,6 +30,7 @@ export async function startPytorch(
     env: taskEnvironment(),
     stdio: ['pipe', 'pipe', 'inherit'],
   });
+  await once(child, 'spawn');
   const answers = createInterface(child.stdout)[Symbol.asyncIterator]();
   async function call<Answer>(...request: unknown[]): Promise<Answer> {
     child.stdin.write(`${JSON.stringify(request)}\n`);

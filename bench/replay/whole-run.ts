@@ -4,14 +4,18 @@ import { type History, sum } from '@threadwise/contracts';
 import { bestEpoch, outOfPatience } from '../../packages/train/src/early-stopping.ts';
 import { epochBatches } from '../../packages/train/src/sampling.ts';
 import { validationLoss } from '../../packages/train/src/validation.ts';
-import { FLAGS, readFinishedRun } from './finished-run.ts';
+import { readFinishedRun } from './finished-run.ts';
 import { startPytorch } from './pytorch-learner.ts';
 
 type Epoch = History['epochs'][number];
 
-const { values: flags, positionals } = parseArgs({ allowPositionals: true, options: FLAGS });
-const run = await readFinishedRun(positionals, flags.encoder);
-const { model, history, settings, dataset, test } = run;
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { python: { type: 'string', default: 'python3' } },
+});
+const run = await readFinishedRun(positionals);
+const { model, history, settings, dataset } = run;
+const test = await run.readTest();
 const learner = await startPytorch(run, flags.python);
 const epochs: Epoch[] = [];
 

@@ -1,5 +1,5 @@
 import type { TrainSettings } from '@threadwise/contracts';
-import { createRandom, type Random } from '@threadwise/random';
+import { createRandom } from '@threadwise/random';
 import type { Example } from './dataset.ts';
 import { chunks } from './micro-batches.ts';
 
@@ -27,20 +27,16 @@ const SCHEMES: Record<Sampling, Scheme> = {
   'class-weighted': { draw: (shuffled) => shuffled, weighted: ['train', 'validation'] },
 };
 
-/** Every epoch of a scheme has the same number of items. */
-export function sampleEpoch(train: readonly Example[], sampling: Sampling, random: Random): Example[] {
-  // Shuffled again, or undersampling would leave the large classes at the start of the epoch.
-  return random.shuffle(SCHEMES[sampling].draw(random.shuffle(train)));
-}
-
-/** The batches of a run's epoch, counted from 1. They depend on no earlier epoch, so a run can resume at any. */
+/** Every epoch of a scheme has the same number of items. None depends on an earlier one, so a run can resume. */
 export function epochBatches(
   train: readonly Example[],
   { sampling, batchSize }: { sampling: Sampling; batchSize: number },
   seed: number,
   epoch: number,
 ): Example[][] {
-  return chunks(sampleEpoch(train, sampling, createRandom(seed, 'epoch', epoch)), batchSize);
+  const random = createRandom(seed, 'epoch', epoch);
+  // Shuffled again, or undersampling would leave the large classes at the start of the epoch.
+  return chunks(random.shuffle(SCHEMES[sampling].draw(random.shuffle(train))), batchSize);
 }
 
 /** Only their ratios matter: a batch's loss is a weighted mean. A class that training lacks counts as seen once. */
