@@ -12,7 +12,7 @@ import {
   unpackSequences,
 } from '@threadwise/contracts';
 import { resolveEncoder } from '@threadwise/hub';
-import { indexLabels, scoresOf, tallyOf } from '@threadwise/metrics';
+import { scoresOf, tallyLabels } from '@threadwise/metrics';
 import { initialWeights, probabilities } from '@threadwise/models';
 import { readManifest } from '../../packages/pipeline/src/run/manifest.ts';
 import { type Example, labelsOf, readDataset } from '../../packages/train/src/dataset.ts';
@@ -51,10 +51,8 @@ export async function readFinishedRun([folder = '', task]: string[]) {
   const encoder = await resolveEncoder(run.tokens.encoder, { base: process.cwd() });
   const labelsIn = (logits: number[][]) => logits.map((row) => decide(space, probabilities(space, row)));
   function scoresOn(examples: Example[], logits: number[][]) {
-    const [truth, predicted] = [labelsOf(examples), labelsIn(logits)];
-    const index = indexLabels(space.labelling, truth.concat(predicted));
-    const numbered = (labels: string[]) => labels.map((label) => index.numberOf(label)!);
-    const { score, classF1 } = scoresOf(index, tallyOf(index, numbered(truth), numbered(predicted)));
+    const { index, tally } = tallyLabels(space.labelling, labelsOf(examples), labelsIn(logits));
+    const { score, classF1 } = scoresOf(index, tally);
     return { score, byClass: index.classes.map(({ name }, c) => ({ name, f1: classF1[c]! })) };
   }
   return {

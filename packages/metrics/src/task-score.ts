@@ -1,7 +1,7 @@
 import { decide, type Labelling, type LabelSpace } from '@threadwise/contracts';
-import { indexLabels } from './label-index.ts';
+import { indexLabels, type LabelIndex } from './label-index.ts';
 import { taskScorer } from './scores.ts';
-import { tallyOf } from './tally.ts';
+import { type Tally, tallyOf } from './tally.ts';
 
 /**
  * The score by which epochs, settings and systems are chosen, from 0 to 100: macro-F1, the Jaccard similarity
@@ -12,10 +12,19 @@ export function taskScore(
   truth: readonly string[],
   predicted: readonly string[],
 ): number {
+  const { index, tally } = tallyLabels(labelling, truth, predicted);
+  return taskScorer(index, tally)(tally);
+}
+
+/** Counts predictions against the truth, over the classes that either holds. */
+export function tallyLabels(
+  labelling: Labelling,
+  truth: readonly string[],
+  predicted: readonly string[],
+): { index: LabelIndex; tally: Tally } {
   const index = indexLabels(labelling, truth.concat(predicted));
   const numbered = (labels: readonly string[]) => labels.map((label) => index.numberOf(label)!);
-  const tally = tallyOf(index, numbered(truth), numbered(predicted));
-  return taskScorer(index, tally)(tally);
+  return { index, tally: tallyOf(index, numbered(truth), numbered(predicted)) };
 }
 
 /** The task's score of a model's decisions, from its probabilities. */
