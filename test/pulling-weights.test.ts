@@ -60,8 +60,11 @@ test("the last run's weights are pulled after an edit, and a remote that lacks t
   await second.run('tagged', '--until', 'evaluate');
   expect((await second.threadwise('pull', 'tagged', '--weights')).stderr).toContain('without --no-weights');
 
+  second.write('data/tagged.csv', taggedTable(TEXTS.slice(4)));
+  expect((await second.threadwise('pull', 'tagged', '--weights')).stderr).toContain('without --no-weights');
+
   await jsonOf(first, 'push', 'tagged');
-  for (const workspace of [first, second]) workspace.write('data/tagged.csv', taggedTable(TEXTS.slice(4)));
+  first.write('data/tagged.csv', taggedTable(TEXTS.slice(4)));
   expect((await second.threadwise('pull', 'tagged', '--weights')).stderr).not.toContain('--no-weights');
   const [theirs, mine] = [await first.threadwise(...PREDICT), await second.threadwise(...PREDICT)];
   expect([mine.code, mine.stdout]).toEqual([0, theirs.stdout]);

@@ -25,15 +25,19 @@ export async function pull(given: Run, source: RemoteSettings, { weights = false
   const origin = await (isArchive(source.url) ? openArchive(source.url) : openRemote(source));
   // Asked even if the store lacks nothing, so that a mistyped place is not reported as pulled.
   await fetchRecord(origin, '0'.repeat(64));
+  const warnings = new Set<string>();
   /** False if the store has the result, and still lacks its weights. */
   const takeWeights = async (key: string) => {
     const record = await findRecord(store, key);
     if (!record?.outputs.some((output) => isWeights(output.name))) return true;
-    return takeOutputs(run, origin, record, record.outputs);
+    const taken = await takeOutputs(run, origin, record, record.outputs);
+    if (weights && !taken && record.ingredients.kind === 'train') {
+      warnings.add(`${source.url} lacks fine-tuned weights of ${name}. Ask for a push without --no-weights.`);
+    }
+    return taken;
   };
 
   const states = new Map<string, Pulled['tasks'][number]['state']>();
-  const warnings = new Set<string>();
   const { unknown } = await trace(run, run.graph.nodes, async ({ node, job, key }, outcomes) => {
     await claim(run.pipeline, node, key);
     if (await findRecord(store, key)) states.set(node.id, 'there');
@@ -48,10 +52,6 @@ export async function pull(given: Run, source: RemoteSettings, { weights = false
       for (const id of await lostInputs(store, node, outcomes)) await takeWeights(outcomes.get(id)!.key!);
     }
     if (!weights || (await takeWeights(key))) return findRecord(store, key);
-
-    if (node.kind === 'train') {
-      warnings.add(`${source.url} lacks fine-tuned weights of ${name}. Ask for a push without --no-weights.`);
-    }
     if (!hasPrivateWeights(node.kind)) return findRecord(store, key);
     const made = await restore(run, node.id, outcomes);
     states.set(node.id, 'made');
