@@ -165,6 +165,16 @@ test('an empty file and a mistyped name are explained', () => {
   expect(refusal({ demo: DATA }, 'deom')).toMatch(/no .*deom.yaml. Did you mean "demo"\?$/);
 });
 
+test.each(['demo', 'pipelines/demo.yml'])(
+  '%j, for a file that ends in .yml, is told to rename it',
+  (name) => {
+    const root = scratchFolder();
+    mkdirSync(join(root, 'pipelines'));
+    writeFileSync(join(root, 'pipelines', 'demo.yml'), DATA);
+    expect(() => loadPipeline(root, name)).toThrow(/demo\.yml: .* must end in \.yaml/);
+  },
+);
+
 test.each(['demo.yaml', 'demo.yml', 'pipelines/demo', 'pipelines/demo.yaml'])(
   'the path %j is answered with the name to give',
   (path) => {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { DATA_PATH_KEYS, type PipelineFile, pipelineFileSchema, UserError } from '@threadwise/contracts';
 import { absolutePath, pipelineNames, pipelinePath, suggest } from '../workspace.ts';
@@ -16,6 +17,10 @@ export function loadPipeline(root: string, name: string): Pipeline {
   const names = pipelineNames(root);
   if (!names.includes(name)) {
     const bare = basename(name).replace(/\.ya?ml$/, '');
+    const misnamed = join(root, 'pipelines', `${bare}.yml`);
+    if (existsSync(misnamed) && !names.includes(bare)) {
+      throw new UserError(`${misnamed}: the name of a pipeline file must end in .yaml. Rename it.`);
+    }
     const problem =
       bare === name
         ? `There is no ${pipelinePath(root, name)}.`
