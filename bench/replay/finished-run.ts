@@ -23,12 +23,14 @@ export type FinishedRun = Awaited<ReturnType<typeof readFinishedRun>>;
 
 /** What it takes to train a run again: its data, its settings, and the weights that it started from. */
 export async function readFinishedRun([folder = '', task]: string[]) {
-  const runs = (await readManifest(folder)).evaluated?.runs ?? [];
-  const run = runs.find((run) => run.task === task);
+  const { tasks, evaluated } = await readManifest(folder);
+  const run = evaluated?.runs.find((run) => run.task === task);
   if (!run?.tokens?.encoder)
     throw new Error(
       "Name a pipeline's folder under artifacts/, and a fine-tuning task such as train/pair/seed-100.",
     );
+  const keyIn = (list: { id: string; key: string }[]) => list.find(({ id }) => id === task)?.key;
+  if (keyIn(tasks) !== keyIn(evaluated!.tasks)) throw new Error(`Run the pipeline of ${folder} to its end.`);
   const [ingested, featurised] = [join(folder, run.ingest), join(folder, run.tokens.task)];
   const model = await readJson(join(folder, run.task, 'model.json'), ENCODER_MODEL);
   const history = await readJson(join(folder, run.task, 'history.json'), HISTORY);
