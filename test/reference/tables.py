@@ -39,6 +39,7 @@ thread.assign(
 
 thread.assign(date=thread.time.dt.date, time=thread.time.dt.time).to_parquet(OUT / "same-date-apart.parquet")
 thread.assign(label=[None, ["dear", "counter"], [], ["support"]]).to_parquet(OUT / "sets.parquet")
+thread.assign(replies=[[{"id": 15, "text": "When?"}], [], [], []]).to_parquet(OUT / "replies.parquet")
 thread.assign(id=thread.id + 1234567890123450000).to_excel(OUT / "long-ids.xlsx", index=False)
 with pd.ExcelWriter(OUT / "two-rounds.xlsx", engine="openpyxl") as book:
     thread[:2].to_excel(book, sheet_name="Round 1", index=False)

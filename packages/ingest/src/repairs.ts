@@ -2,6 +2,10 @@ import type { DataSummary } from '@threadwise/contracts';
 
 /** Everything that ingest mends, sets aside or warns of, in the order of the summary. */
 export const RULES = {
+  'row-above-header':
+    'A row above the header is skipped, though it is as full. If it is data, put a header over it.',
+  'nested-replies':
+    'Replies listed inside a message are not read. To read them, save each as a row with its parent_id.',
   'repeated-header': 'A row that repeats the header is skipped.',
   'short-row': 'Cells missing from the end of a row are blank.',
   'missing-marker': 'A label that spells a missing value, such as NULL, is blank.',

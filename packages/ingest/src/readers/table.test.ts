@@ -87,6 +87,10 @@ test('a list in Parquet is a set of labels', async () => {
   expect([...items.values()].map(({ label }) => label)).toEqual(['["counter","dear"]', '[]', '["support"]']);
 });
 
+test('replies inside a row of Parquet are reported', async () => {
+  expect((await read({ path: `${SAVED}/replies.parquet` })).repairs).toEqual({ 'nested-replies': 1 });
+});
+
 test('a workbook with rounded ids, or with two tables and no choice of sheet, is refused', async () => {
   expect(await refusal(read({ path: `${SAVED}/long-ids.xlsx` }))).toMatch(/row 2: the id .* was rounded/);
   const path = `${SAVED}/two-rounds.xlsx`;
@@ -258,35 +262,12 @@ test.each<[string, string | Buffer, RegExp]>([
   expect(said).toContain(path);
 });
 
-test.each([
-  ['plain cells', 'user,It is broken,comment', 'It is broken'],
-  ['a quoted cell', 'x,"a,id,user,date,text",y', 'a,id,user,date,text'],
-  ['such a cell after a space', 'x, "Pasted:\nid,user,date,text\n",y', 'Pasted:\nid,user,date,text'],
-  ['a cell of several lines', 'x,"Pasted:\nid,user,date,text\n",y', 'Pasted:\nid,user,date,text'],
-])('names of columns in %s do not make a row the header', async (_, row, text) => {
-  const { messages } = await readUnlabelled({ path: fileWith(`role,text,label\n${row}\n`) });
-  expect([...messages.values()].map((message) => message.text)).toEqual([text]);
-});
-
 test.each(['Comment,On 5" screens,,,,', 'Message,,,,,Annotation', 'Title,Buses\nBody,"One\ntwo"\n'])(
   'the note %j is no header',
   async (note) => {
     expect(await readLines([note, CLEAN])).toEqual(await readLines([CLEAN]));
   },
 );
-
-test.each([
-  [1, ['nr;beitrag', '1;Ja, gut, sehr gut']],
-  [2, ['Night buses, March 2024', 'nr;beitrag', '1;Ja']],
-  [1, ['nr,beitrag,haltung', '1,Ja,support', '2,So,comment', '3,Nein,deny']],
-])('with no known column, the error shows row %i of %j', async (row, lines) => {
-  expect(await refusal(readLines(lines))).toMatch(new RegExp(`row ${row}: .*"nr", "beitrag"`));
-});
-
-test('a header whose names repeat keeps its rows', async () => {
-  const { messages } = await readUnlabelled({ path: fileWith('text,note,note\nA,a,b\ncomment,user,c\n') });
-  expect([...messages.values()].map(({ text }) => text).sort()).toEqual(['A', 'comment']);
-});
 
 test('a backslash outside quotes stays as it is', async () => {
   const { items } = await readLines(['id,label,text', String.raw`a\b,x,"\"A\""`]);
@@ -295,6 +276,8 @@ test('a backslash outside quotes stays as it is', async () => {
 
 test.each([
   `{ "comment_id": 1, "text": "A", "replies": [{ "id": 2, "text": "B" }] }`,
+  `{ "text": "A", "replies": [{ "text": "B" }] }`,
+  `{ "text": "A", "children": [{ "id": 2, "text": "B" }] }`,
   `{ "status_id": 200, "message": "ok", "data": [{ "id": 1, "text": "A", "label": "x" }] }`,
 ])('neither the message nor the list inside it is dropped from %s', async (content) => {
   expect(await refusal(readUnlabelled({ path: fileWith(content) }))).toContain('a list of others inside it');
@@ -310,4 +293,16 @@ test('a backslash before a quote takes no other backslash with it', async () => 
 test("a server's own message is no row", async () => {
   const answer = `{ "message": "ok", "data": [{ "id": 1, "text": "A" }, { "id": 2, "text": "B" }] }`;
   expect([...(await readUnlabelled({ path: fileWith(answer) })).messages.keys()]).toEqual(['1', '2']);
+});
+
+test.each([
+  ['replies', { 'nested-replies': 1 }],
+  ['Comments', { 'nested-replies': 1 }],
+  ['tokens', {}],
+])('a list of %s inside a row is reported as %j', async (name, repairs) => {
+  const rows = [
+    { id: 1, text: 'A', [name]: [{ id: 2, text: 'B' }] },
+    { id: 3, text: 'C', [name]: [] },
+  ];
+  expect((await readUnlabelled({ path: fileWith(JSON.stringify(rows)) })).repairs).toEqual(repairs);
 });

@@ -84,6 +84,15 @@ test.each([
   );
 });
 
+test('tweets to which a tool has added an empty parent keep their reply links', async () => {
+  const tweets = [
+    { id: '1', text: 'A', parent: null },
+    { id: '2', text: 'B', parent: null, referenced_tweets: [{ type: 'replied_to', id: '1' }] },
+  ];
+  const { messages } = await readUnlabelled({ path: fileWith(jsonLines(tweets), 'tweets.jsonl') });
+  expect(messages.get('2')!.parent).toBe('1');
+});
+
 test('with any name of a table for the parent, it is a table', async () => {
   const path = fileWith(jsonLines([{ id: '2', id_str: '2', reply_to: '1', text: 'A' }]), 'tweets.jsonl');
   expect((await locateData({ path })).settings.format).toBe('table');

@@ -6,14 +6,17 @@ import { type JsonPost, postJoiner } from './json-posts.ts';
 import { readTweets } from './tweet-lines.ts';
 
 const LINES = /\.(?:jsonl?|ndjson)(?:\.gz)?$/i;
-const TWITTER_KEYS = 'id_str in_reply_to_status_id_str referenced_tweets edit_history_tweet_ids newest_id';
+/** A table may have kept `id_str`, but these come with Twitter's own reply links. */
+const API_KEYS = ['in_reply_to_status_id_str', 'referenced_tweets', 'edit_history_tweet_ids', 'newest_id'];
 /** A table's names for the parent, but for the one that Twitter has too. */
 const TABLE_KEYS = ruleOf('parent_id').synonyms.filter((key) => key !== 'in_reply_to_status_id');
 
 /** An object under such a name is a tweet that some tool has added. A table's first rows may all hold null. */
 function hasTableParent(head: string): boolean {
   const holds = (key: string, start: string) => new RegExp(`"${key}" *: *${start}`).test(head);
-  return TABLE_KEYS.some((key) => holds(key, '["\\d-]') || (holds(key, 'null') && !holds(key, '{')));
+  return TABLE_KEYS.some(
+    (key) => holds(key, '["\\d-]') || (holds(key, 'null') && !holds(key, '{') && !hasKey(head, ...API_KEYS)),
+  );
 }
 
 /** Tweets of API v1.1 or v2, or whole responses of v2, as JSON Lines. */
@@ -23,7 +26,7 @@ export const twitter: Reader<ExportInputs> = {
     const files = await filesAt(data, LINES);
     // Files named after splits are tables, or their splits would be lost.
     const head = data.columns || bySplitName(files) ? '' : await headOf(files);
-    return hasKey(head, ...TWITTER_KEYS.split(' ')) && !hasKey(head, 'parent_id') && !hasTableParent(head);
+    return hasKey(head, 'id_str', ...API_KEYS) && !hasKey(head, 'parent_id') && !hasTableParent(head);
   },
   locate: (data) => locateExport(data, LINES, 'a JSON Lines file of tweets, or a folder of them'),
 

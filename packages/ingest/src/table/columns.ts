@@ -42,11 +42,11 @@ export function wantedNames({ rules }: Rules): string[] {
   return Object.entries(rules).flatMap(([field, rule]) => namesOf(field, rule).map(fold));
 }
 
-/** How many fields the names could hold. */
+/** How many fields the names could hold. Unread ones count, so that `run` and `predict` find the same header. */
 export function countKnown(header: string[], { rules }: Rules): number {
   const present = new Set(header.map(fold));
   return Object.entries(rules).filter(([field, rule]) =>
-    namesOf(field, rule).some((name) => present.has(fold(name))),
+    namesOf(field, rule.named ? rule : { synonyms: rule.synonyms }).some((name) => present.has(fold(name))),
   ).length;
 }
 

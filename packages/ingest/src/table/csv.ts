@@ -22,7 +22,7 @@ const LENIENT: Options = {
 
 /** `head` is the start of the file's text. Rows are numbered as in a spreadsheet. */
 export async function csvGrid(path: string, head: string, columns: Rules): Promise<Grid> {
-  const { delimiter, row, offset } = findHeader(head, columns);
+  const { delimiter, row, offset, doubts } = findHeader(head, columns);
   const placeOf = (index: number) => `${path}, row ${row + index}`;
   const rows: string[][] = [];
   // R quotes every text, the header's too, and so tells a missing value from the text "NA".
@@ -56,7 +56,7 @@ export async function csvGrid(path: string, head: string, columns: Rules): Promi
   const numbered = (cells: string[]) => cells.length === header.length + 1 && /^\d+$/.test(cells[0]!);
   if (quotesTexts && rows.every(numbered) && rows.some((cells) => cells.at(-1) !== '')) header.unshift('');
   const raggedRemedy = `If it is a note, remove it. If a text holds ${JSON.stringify(delimiter)} or a line break: ${QUOTING}`;
-  return { header, rows, placeOf, firstRow: row + 1, raggedRemedy, showsErrors: true };
+  return { header, rows, placeOf, firstRow: row + 1, doubts, raggedRemedy, showsErrors: true };
 }
 
 async function* textFrom(offset: number, path: string): AsyncGenerator<string> {
@@ -82,7 +82,12 @@ function findHeader(text: string, columns: Rules) {
       (next) => next.row === row + 1 && next.delimiter === delimiter && next.names.length === names.length,
     ),
   );
-  return chooseHeader(candidates, columns) ?? topOfTable ?? wide[0] ?? candidates[0]!;
+  return (
+    chooseHeader(candidates, columns) ?? {
+      ...(topOfTable ?? wide[0] ?? candidates[0]!),
+      doubts: { rowsAbove: 0 },
+    }
+  );
 }
 
 /** The row, or rows, that a leniently parsed record stands for. `width` is the header's. */

@@ -1,7 +1,8 @@
 import { UserError } from '@threadwise/contracts';
 import { count, type Repairs } from '../repairs.ts';
 import { checkLength, MAX_TEXT_LENGTH } from '../values.ts';
-import { type Columns, findColumns } from './columns.ts';
+import { type Columns, countKnown, findColumns } from './columns.ts';
+import type { Doubts } from './header.ts';
 import { refuseError } from './spreadsheet-errors.ts';
 
 /** What every container comes to. */
@@ -13,6 +14,10 @@ export interface Grid {
   placeOf: (index: number) => string;
   /** The number of the first of `rows`: as a spreadsheet shows it, or 1 where the header is no row. */
   firstRow: number;
+  /** Only where the header is one row among others. */
+  doubts?: Doubts;
+  /** Only in objects: how many hold their replies inside them. */
+  nestedReplies?: number;
   /** Only in delimited text, where a row of another length than the header's may be broken. */
   raggedRemedy?: string;
   /** A spreadsheet may have saved it, so a cell such as #NAME? is an error and no text. */
@@ -40,7 +45,9 @@ export function matchColumns<Field extends string>(
   repairs: Repairs,
 ): Table<Field> {
   const { header, rows, placeOf } = grid;
-  const positions = findColumns(placeOf(0), header, columns);
+  const positions = findColumnsOf(grid, columns);
+  count(repairs, 'row-above-header', grid.doubts?.rowsAbove ?? 0);
+  count(repairs, 'nested-replies', grid.nestedReplies ?? 0);
   const fields = Object.keys(columns.rules) as Field[];
   const used = [...positions.values()].flat();
   // Editors drop blank cells from the end of a row, but one that ends before these is part of a broken row.
@@ -75,6 +82,18 @@ export function matchColumns<Field extends string>(
     return [{ place, row: grid.firstRow + index, cells }];
   });
   return { header, place: placeOf(0), found: new Set(positions.keys()), records };
+}
+
+function findColumnsOf<Field extends string>({ header, placeOf, doubts }: Grid, columns: Columns<Field>) {
+  const removal = 'Remove any title or note above the header';
+  if (doubts?.rival !== undefined) {
+    throw new UserError(
+      `${placeOf(0)}: either this or ${placeOf(doubts.rival)} could be the header. ${removal}, and give every column a name.`,
+    );
+  }
+  const mayBeTitle = doubts && countKnown(header, columns) === 0;
+  const remedy = (field: Field) => columns.remedy(field) + (mayBeTitle ? ` ${removal}.` : '');
+  return findColumns(placeOf(0), header, { ...columns, remedy });
 }
 
 function isEmpty(values: unknown[]): boolean {

@@ -5,6 +5,8 @@ import type { Grid } from './grid.ts';
 
 /** So many names are enough to show in an error, and an object keyed by ids could give millions. */
 const MOST_UNREAD_NAMES = 100;
+/** What a message calls the list of its replies. */
+export const REPLY_LISTS = ['replies', 'children', 'comments', 'responses', 'answers'];
 
 /** The header is every name in any object; a nested one is like "author.id". Only cells that may be read are kept. */
 export async function objectGrid(
@@ -28,7 +30,9 @@ export async function objectGrid(
     }
     return row;
   };
+  let nestedReplies = 0;
   for await (const { place, value } of objects) {
+    if (holdsMessages(value, REPLY_LISTS, columns)) nestedReplies++;
     rows.push(fill([], value, ''));
     places.push(place);
   }
@@ -41,7 +45,18 @@ export async function objectGrid(
       ? `${name}.*`
       : name,
   );
-  return { header, rows, placeOf: (index) => places[index]!, firstRow: 1 };
+  return { header, rows, placeOf: (index) => places[index]!, firstRow: 1, nestedReplies };
+}
+
+/** Goes by the list's name, since tokens, spans and options also have an id and a text. */
+function holdsMessages(row: object, listNames: string[], columns: Rules): boolean {
+  return Object.entries(row).some(
+    ([name, list]) =>
+      Array.isArray(list) &&
+      listNames.includes(fold(name)) &&
+      isObject(list[0]) &&
+      countKnown(Object.keys(list[0]), requiredOf(columns)) > 0,
+  );
 }
 
 /** The rows of JSON Lines, of a JSON list, or of one object that holds a whole table. */
@@ -69,7 +84,8 @@ function unwrap(path: string, whole: Record<string, unknown>, columns: Rules): o
   if (namesRequired(own)) {
     // A server's answer may have a `message` of its own beside its rows, but no id.
     const { id } = columns.rules;
-    if (tables.length > 0 && id && countKnown(own, { rules: { id } }) > 0) {
+    const hasId = id && countKnown(own, { rules: { id } }) > 0;
+    if ((hasId && tables.length > 0) || holdsMessages(whole, ['replies', 'children'], columns)) {
       throw new UserError(
         `${path} is one message with a list of others inside it, and either could be the table. Save all the messages as one list, each with its parent_id.`,
       );

@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { readBytes } from '../files.ts';
 import type { PlacedObject } from '../json.ts';
 import { type Rules, fold, wantedNames } from './columns.ts';
+import { REPLY_LISTS } from './objects.ts';
 
 const MAX_BYTES = 2_000_000_000;
 const UNITS_PER_MS = { MILLIS: 1, MICROS: 1e3, NANOS: 1e6 };
@@ -20,7 +21,7 @@ export async function* parquetRows(path: string, columns: Rules): AsyncGenerator
     const clocks = elements.flatMap(({ name, logical_type: type }) =>
       type?.type === 'TIME' ? { name, unit: type.unit } : [],
     );
-    const wanted = wantedNames(columns);
+    const wanted = [...wantedNames(columns), ...REPLY_LISTS];
     const read = names.filter((name) => wanted.some((known) => known.startsWith(fold(name))));
     const blank = Object.fromEntries(names.map((name) => [name, null]));
     const ranges = rangeIndexes(metadata);

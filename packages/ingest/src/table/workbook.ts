@@ -20,7 +20,7 @@ export async function workbookGrid(path: string, columns: Rules, named?: string)
     const names = quoteAll(all.map(({ sheet }) => sheet));
     throw new UserError(`${path} has no sheet ${quote(named ?? '')}. Set data.sheet to one of ${names}.`);
   }
-  const { sheet, data, names: header, row, known } = sheets[0]!;
+  const { sheet, data, names: header, row, known, doubts } = sheets[0]!;
   const rivals = sheets.filter((other) => other.known === known).map((other) => other.sheet);
   if (known > 0 && rivals.length > 1) {
     throw new UserError(
@@ -33,6 +33,7 @@ export async function workbookGrid(path: string, columns: Rules, named?: string)
     rows: data.slice(row + 1).map((values) => values.map(dateAsText)),
     placeOf: (index) => `${source}, row ${row + 1 + index}`,
     firstRow: row + 2,
+    doubts,
     showsErrors: true,
   };
 }
@@ -70,5 +71,5 @@ function findHeader(rows: unknown[][], columns: Rules) {
   const [fullest = { row: 0, names: [] }] = candidates.toSorted(
     (a, b) => fullness(b.names) - fullness(a.names),
   );
-  return chooseHeader(candidates, columns) ?? { ...fullest, known: 0 };
+  return chooseHeader(candidates, columns) ?? { ...fullest, known: 0, doubts: { rowsAbove: 0 } };
 }
