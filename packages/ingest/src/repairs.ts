@@ -3,9 +3,9 @@ import type { DataSummary } from '@threadwise/contracts';
 /** Everything that ingest mends, sets aside or warns of, in the order of the summary. */
 export const RULES = {
   'row-above-header':
-    'A row above the header is skipped, though it is as full. If it is data, put a header over it.',
+    'A row above the header is skipped as a title. If it is data, see that the first row names the columns.',
   'nested-replies':
-    'Replies listed inside a message are not read. To read them, save each as a row with its parent_id.',
+    'A message that holds its replies inside it is read without them. Save each reply as a message with a parent.',
   'repeated-header': 'A row that repeats the header is skipped.',
   'short-row': 'Cells missing from the end of a row are blank.',
   'missing-marker': 'A label that spells a missing value, such as NULL, is blank.',

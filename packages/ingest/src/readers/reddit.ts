@@ -4,6 +4,8 @@ import * as z from 'zod';
 import type { Reader } from '../corpus.ts';
 import { checkShape } from '../files.ts';
 import { jsonObjects } from '../json.ts';
+import { holdsReplies } from '../nested-replies.ts';
+import { count } from '../repairs.ts';
 import { bySplitName } from '../table/table-files.ts';
 import { readTimes } from '../table/times.ts';
 import { type Cell, knownAuthor } from '../values.ts';
@@ -57,6 +59,7 @@ export const reddit: Reader<ExportInputs> = {
     for (const file of files) {
       for await (const { place, value } of jsonObjects(file)) {
         const { author, created_utc, text, ...ids } = readThing(value, place);
+        if (holdsReplies(value)) count(repairs, 'nested-replies');
         times.push({ place, value: created_utc ?? '' });
         const marks = joiner.marksIn(value, place);
         posts.push({

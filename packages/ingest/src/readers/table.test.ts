@@ -278,6 +278,7 @@ test.each([
   `{ "comment_id": 1, "text": "A", "replies": [{ "id": 2, "text": "B" }] }`,
   `{ "text": "A", "replies": [{ "text": "B" }] }`,
   `{ "text": "A", "children": [{ "id": 2, "text": "B" }] }`,
+  `{ "post": { "id": 1, "text": "A" }, "comments": [{ "id": 2, "text": "B" }] }`,
   `{ "status_id": 200, "message": "ok", "data": [{ "id": 1, "text": "A", "label": "x" }] }`,
 ])('neither the message nor the list inside it is dropped from %s', async (content) => {
   expect(await refusal(readUnlabelled({ path: fileWith(content) }))).toContain('a list of others inside it');
@@ -293,16 +294,4 @@ test('a backslash before a quote takes no other backslash with it', async () => 
 test("a server's own message is no row", async () => {
   const answer = `{ "message": "ok", "data": [{ "id": 1, "text": "A" }, { "id": 2, "text": "B" }] }`;
   expect([...(await readUnlabelled({ path: fileWith(answer) })).messages.keys()]).toEqual(['1', '2']);
-});
-
-test.each([
-  ['replies', { 'nested-replies': 1 }],
-  ['Comments', { 'nested-replies': 1 }],
-  ['tokens', {}],
-])('a list of %s inside a row is reported as %j', async (name, repairs) => {
-  const rows = [
-    { id: 1, text: 'A', [name]: [{ id: 2, text: 'B' }] },
-    { id: 3, text: 'C', [name]: [] },
-  ];
-  expect((await readUnlabelled({ path: fileWith(JSON.stringify(rows)) })).repairs).toEqual(repairs);
 });

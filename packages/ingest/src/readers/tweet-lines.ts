@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { checkShape } from '../files.ts';
 import { isObject, jsonObjects } from '../json.ts';
+import { holdsReplies } from '../nested-replies.ts';
 import { count, type Repairs } from '../repairs.ts';
 import { namesOf, tweetSchema, userSchema } from './tweet.ts';
 
@@ -40,6 +41,7 @@ export async function* readTweets(path: string, repairs: Repairs) {
     const tweets = [data, includes?.tweets ?? []].flat();
     for (const fields of tweets.concat(tweets.flatMap(embeddedParents))) {
       const tweet = checkShape(place, fields, schema, EXPECTED);
+      if (holdsReplies(fields)) count(repairs, 'nested-replies');
       yield { tweet: { ...tweet, names: users.get(tweet.author ?? '') ?? tweet.names }, place, fields };
     }
   }

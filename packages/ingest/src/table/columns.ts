@@ -42,12 +42,12 @@ export function wantedNames({ rules }: Rules): string[] {
   return Object.entries(rules).flatMap(([field, rule]) => namesOf(field, rule).map(fold));
 }
 
-/** How many fields the names could hold. Unread ones count, so that `run` and `predict` find the same header. */
+/** How many different names are known. Those of unread columns count, so that `run` and `predict` find one header. */
 export function countKnown(header: string[], { rules }: Rules): number {
-  const present = new Set(header.map(fold));
-  return Object.entries(rules).filter(([field, rule]) =>
-    namesOf(field, rule.named ? rule : { synonyms: rule.synonyms }).some((name) => present.has(fold(name))),
-  ).length;
+  const known = Object.entries(rules).flatMap(([field, rule]) =>
+    namesOf(field, rule.named ? rule : { synonyms: rule.synonyms }).map(fold),
+  );
+  return new Set(header.map(fold).filter((name) => known.includes(name))).size;
 }
 
 export function requiredOf({ rules }: Rules): Rules {

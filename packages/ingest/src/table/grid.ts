@@ -1,7 +1,7 @@
 import { UserError } from '@threadwise/contracts';
 import { count, type Repairs } from '../repairs.ts';
 import { checkLength, MAX_TEXT_LENGTH } from '../values.ts';
-import { type Columns, countKnown, findColumns } from './columns.ts';
+import { type Columns, countKnown, findColumns, requiredOf } from './columns.ts';
 import type { Doubts } from './header.ts';
 import { refuseError } from './spreadsheet-errors.ts';
 
@@ -87,11 +87,12 @@ export function matchColumns<Field extends string>(
 function findColumnsOf<Field extends string>({ header, placeOf, doubts }: Grid, columns: Columns<Field>) {
   const removal = 'Remove any title or note above the header';
   if (doubts?.rival !== undefined) {
+    const remedies = (Object.keys(requiredOf(columns).rules) as Field[]).map(columns.remedy);
     throw new UserError(
-      `${placeOf(0)}: either this or ${placeOf(doubts.rival)} could be the header. ${removal}, and give every column a name.`,
+      `${placeOf(0)}: either this or ${placeOf(doubts.rival)} could be the header. ${removal}. ${remedies.join(' ')}`,
     );
   }
-  const mayBeTitle = doubts && countKnown(header, columns) === 0;
+  const mayBeTitle = doubts && countKnown(header, columns) <= 1;
   const remedy = (field: Field) => columns.remedy(field) + (mayBeTitle ? ` ${removal}.` : '');
   return findColumns(placeOf(0), header, { ...columns, remedy });
 }

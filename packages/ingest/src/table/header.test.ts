@@ -28,6 +28,12 @@ test.each([
   [1, 2, ['Comment,exported,by,Ann', 'id,text,label', '1,A,x']],
   [1, 2, ['Comment,exported,by,Ann', 'role,text,label', 'mod,A,x']],
   [1, 2, ['Comment,by,Ann', 'id,text,label', '1,A,x']],
+  [1, 3, ['Type,Comment', '', 'text,label', 'A,x']],
+  [1, 2, ['Fields: id, text, label', 'id,text,label', '1,A,x']],
+  [3, 1, ['id,role,post,verdict', '1,mod,A,support', '2,user,B,comment', '3,mod,C,deny']],
+  [2, 1, ['nr,beitrag,art,rolle', '2,So,comment,user', '3,Ja,post,mod']],
+  [3, 1, ['beitrag', 'Ja', 'comment', 'Nein']],
+  [5, 1, ['nr,art,rolle', '', '1,post,mod', '', '2,comment,user', '', '3,post,mod']],
   [2, 1, ['text,,', 'comment,user,c']],
   [3, 1, ['text,,', 'A,a,b', 'comment,user,date']],
   [4, 2, ['Exported,by,Ann', 'text,kind,role', 'A,post,mod', 'B,comment,user', 'C,post,mod']],
@@ -38,6 +44,8 @@ test.each([
 
 test.each([
   [['Exported by,Ann', 'text,label', 'A,x', 'B,y']],
+  [['Date,2024-03-05', '', 'text,label', 'A,x', 'B,y']],
+  [['Exported by,Ann', '', 'text,note', 'A,x', 'B,y']],
   [['text,,label', 'A,a,x', 'B,user,comment']],
   [['text,kind,role,notes', 'A,comment,user,', 'B,post,mod,late']],
 ])('every row of %j is read where labels are not', async (lines) => {
@@ -46,8 +54,9 @@ test.each([
 });
 
 test.each([
-  [['beitrag', 'Ja', 'comment', 'Nein'], { 'row-above-header': 2 }],
-  [['nr,beitrag,art,rolle', '2,So,comment,user', '3,Ja,post,mod'], { 'row-above-header': 1 }],
+  [['beitrag', 'comment', 'Nein'], { 'row-above-header': 1 }],
+  [['art,rolle', 'post,mod', 'comment,user', 'post,mod'], { 'row-above-header': 2 }],
+  [['To label', '', 'text', 'A'], {}],
   [['', ',', 'text', 'A'], {}],
 ])('the rows above the header of %j that could be data are reported as %j', async (lines, repairs) => {
   expect((await readUnlabelled({ path: fileWith(lines.join('\n')) })).repairs).toEqual(repairs);

@@ -31,7 +31,7 @@ export function chooseHeader<Row extends Candidate>(
     const known = countKnown(candidate.names, columns);
     if (known <= (best?.known ?? 0)) continue;
     const filled = fullness(candidate.names);
-    if (known === 1 && filled > 1 && rowsLike(candidate, candidates).above > 0) continue;
+    if (known === 1 && filled > 1 && rowsLike(candidate, candidates).above.length > 0) continue;
     const isSettled = best !== undefined && namesRequired(best, columns);
     if (!isSettled || filled > fullness(best!.names)) best = { ...candidate, known };
   }
@@ -40,26 +40,32 @@ export function chooseHeader<Row extends Candidate>(
 
 function doubtsAbout(header: Candidate & { known: number }, candidates: Candidate[], columns: Rules): Doubts {
   const { above, below } = rowsLike(header, candidates);
-  const rival = candidates.find((other) => {
+  const isAllKnown = ({ names }: Candidate) => countKnown(names, columns) === fullness(names);
+  const namesAsWell = candidates.find((other) => {
     if (other.row === header.row || !namesRequired(other, columns)) return false;
     const lead = countKnown(other.names, columns) - header.known;
     // The choice may be a row of data under the true header, or a note over it.
-    return other.row < header.row ? lead >= -1 || above > 0 : lead > (below > 0 ? 1 : 0);
+    if (other.row < header.row) return lead >= -1 || above.length > 0;
+    return lead > (below.length === 0 || isAllKnown(other) ? 0 : 1);
   });
-  return { rowsAbove: above, rival: rival && rival.row - header.row };
+  // Below rows like itself, it may be data under a header of unknown names.
+  const mayBeData = !isAllKnown(header) || (header.known === 1 && above.length > 1);
+  const rival = namesAsWell?.row ?? (mayBeData ? above[0] : undefined);
+  return { rowsAbove: above.length, rival: rival === undefined ? undefined : rival - header.row };
 }
 
 function namesRequired({ names }: Candidate, columns: Rules): boolean {
   return countKnown(names, requiredOf(columns)) > 0;
 }
 
-/** How many other rows are at least as full. An empty row is like no other. */
-function rowsLike({ names, row }: Candidate, candidates: Candidate[]): { above: number; below: number } {
-  const alike = candidates.filter(
-    (other) => /[^\s,;|]/.test(other.names.join('')) && fullness(other.names) >= fullness(names),
-  );
+/** The other rows that are at least as full. An empty row sets apart those above it, unless another follows. */
+function rowsLike({ names, row }: Candidate, candidates: Candidate[]): { above: number[]; below: number[] } {
+  const written = candidates.filter((other) => /[^\s,;|]/.test(other.names.join('')));
+  const isWritten = (at: number) => written.some((other) => other.row === at);
+  const isApart = !isWritten(row - 1) && isWritten(row + 1);
+  const alike = written.filter((other) => fullness(other.names) >= fullness(names));
   const rows = [...new Set(alike.map((other) => other.row))];
-  return { above: rows.filter((at) => at < row).length, below: rows.filter((at) => at > row).length };
+  return { above: isApart ? [] : rows.filter((at) => at < row), below: rows.filter((at) => at > row) };
 }
 
 /** The first cell counts though it is blank, as it is above the index that pandas writes. */

@@ -1,12 +1,11 @@
 import { UserError } from '@threadwise/contracts';
 import { isObject, jsonObjects, type PlacedObject } from '../json.ts';
+import { holdsReplies } from '../nested-replies.ts';
 import { type Rules, countKnown, fold, requiredOf, wantedNames } from './columns.ts';
 import type { Grid } from './grid.ts';
 
 /** So many names are enough to show in an error, and an object keyed by ids could give millions. */
 const MOST_UNREAD_NAMES = 100;
-/** What a message calls the list of its replies. */
-export const REPLY_LISTS = ['replies', 'children', 'comments', 'responses', 'answers'];
 
 /** The header is every name in any object; a nested one is like "author.id". Only cells that may be read are kept. */
 export async function objectGrid(
@@ -32,7 +31,7 @@ export async function objectGrid(
   };
   let nestedReplies = 0;
   for await (const { place, value } of objects) {
-    if (holdsMessages(value, REPLY_LISTS, columns)) nestedReplies++;
+    if (holdsReplies(value)) nestedReplies++;
     rows.push(fill([], value, ''));
     places.push(place);
   }
@@ -46,17 +45,6 @@ export async function objectGrid(
       : name,
   );
   return { header, rows, placeOf: (index) => places[index]!, firstRow: 1, nestedReplies };
-}
-
-/** Goes by the list's name, since tokens, spans and options also have an id and a text. */
-function holdsMessages(row: object, listNames: string[], columns: Rules): boolean {
-  return Object.entries(row).some(
-    ([name, list]) =>
-      Array.isArray(list) &&
-      listNames.includes(fold(name)) &&
-      isObject(list[0]) &&
-      countKnown(Object.keys(list[0]), requiredOf(columns)) > 0,
-  );
 }
 
 /** The rows of JSON Lines, of a JSON list, or of one object that holds a whole table. */
@@ -81,15 +69,15 @@ function unwrap(path: string, whole: Record<string, unknown>, columns: Rules): o
   const lists = nested.flatMap(([, value]) => (Array.isArray(value) && value.every(isObject) ? [value] : []));
   const tables = lists.filter(([row]) => row && namesRequired(Object.keys(row)));
   const own = members.flatMap(([name, value]) => (value instanceof Object ? [] : name));
+  const refusal = new UserError(
+    `${path} is one message with a list of others inside it, and either could be the table. Save all the messages as one list, each with its parent_id.`,
+  );
   if (namesRequired(own)) {
-    // A server's answer may have a `message` of its own beside its rows, but no id.
+    // A server's answer may have a `message` of its own beside its rows, but no id. What has a start is a span of the text.
     const { id } = columns.rules;
     const hasId = id && countKnown(own, { rules: { id } }) > 0;
-    if ((hasId && tables.length > 0) || holdsMessages(whole, ['replies', 'children'], columns)) {
-      throw new UserError(
-        `${path} is one message with a list of others inside it, and either could be the table. Save all the messages as one list, each with its parent_id.`,
-      );
-    }
+    const hasRows = tables.some(([row]) => !('start' in row!));
+    if ((hasId && hasRows) || holdsReplies(whole, ['replies', 'children'])) throw refusal;
     return tables.find(([row]) => countKnown(Object.keys(row!), columns) > countKnown(own, columns));
   }
 
@@ -108,6 +96,8 @@ function unwrap(path: string, whole: Record<string, unknown>, columns: Rules): o
       Object.fromEntries(nested.map(([name, cells]) => [name, cell(cells, key)])),
     );
   }
+  // As in { "post": {...}, "comments": [...] }.
+  if (holdsReplies(whole) && nested.some(([, value]) => namesRequired(Object.keys(value)))) throw refusal;
   if (tables.length === 1 || lists.length === 1) return tables[0] ?? lists[0];
   const rows = Object.values(whole);
   return rows.every(isObject) ? rows : undefined;

@@ -4,8 +4,8 @@ import { compressors } from 'hyparquet-compressors';
 import * as z from 'zod';
 import { readBytes } from '../files.ts';
 import type { PlacedObject } from '../json.ts';
+import { REPLY_LISTS } from '../nested-replies.ts';
 import { type Rules, fold, wantedNames } from './columns.ts';
-import { REPLY_LISTS } from './objects.ts';
 
 const MAX_BYTES = 2_000_000_000;
 const UNITS_PER_MS = { MILLIS: 1, MICROS: 1e3, NANOS: 1e6 };
