@@ -42,12 +42,17 @@ export function wantedNames({ rules }: Rules): string[] {
   return Object.entries(rules).flatMap(([field, rule]) => namesOf(field, rule).map(fold));
 }
 
-/** How many different names are known. Those of unread columns count, so that `run` and `predict` find one header. */
+/**
+ * How many fields the names could hold, with a name for each. Fields that are left unread count, so that `run` and
+ * `predict` find the same header.
+ */
 export function countKnown(header: string[], { rules }: Rules): number {
-  const known = Object.entries(rules).flatMap(([field, rule]) =>
-    namesOf(field, rule.named ? rule : { synonyms: rule.synonyms }).map(fold),
-  );
-  return new Set(header.map(fold).filter((name) => known.includes(name))).size;
+  const present = new Set(header.map(fold));
+  const matches = Object.entries(rules).flatMap(([field, rule]) => {
+    const names = namesOf(field, rule.named ? rule : { synonyms: rule.synonyms });
+    return names.map(fold).find((name) => present.has(name)) ?? [];
+  });
+  return new Set(matches).size;
 }
 
 export function requiredOf({ rules }: Rules): Rules {

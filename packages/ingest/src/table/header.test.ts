@@ -46,6 +46,7 @@ test.each([
   [['Exported by,Ann', 'text,label', 'A,x', 'B,y']],
   [['Date,2024-03-05', '', 'text,label', 'A,x', 'B,y']],
   [['Exported by,Ann', '', 'text,note', 'A,x', 'B,y']],
+  [['role,kind,text,sdqc', 'user,message,A,comment', 'mod,message,B,query']],
   [['text,,label', 'A,a,x', 'B,user,comment']],
   [['text,kind,role,notes', 'A,comment,user,', 'B,post,mod,late']],
 ])('every row of %j is read where labels are not', async (lines) => {
