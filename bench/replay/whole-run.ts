@@ -1,5 +1,6 @@
 /** Trains a finished run again in PyTorch, with its own dropout, until it stops. docs/results.md has the method. */
 import { parseArgs } from 'node:util';
+import * as z from 'zod';
 import { type History, sum } from '@threadwise/contracts';
 import { bestEpoch, outOfPatience } from '../../packages/train/src/early-stopping.ts';
 import { epochBatches } from '../../packages/train/src/sampling.ts';
@@ -11,10 +12,11 @@ type Epoch = History['epochs'][number];
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { python: { type: 'string', default: 'python3' } },
+  options: { python: { type: 'string', default: 'python3' }, epochs: { type: 'string' } },
 });
 const run = await readFinishedRun(positionals);
 const { model, history, settings, dataset } = run;
+const maxEpochs = z.coerce.number().int().positive().optional().parse(flags.epochs) ?? settings.maxEpochs;
 const test = await run.readTest();
 const learner = await startPytorch(run, flags.python);
 const epochs: Epoch[] = [];
@@ -25,7 +27,7 @@ do {
   const index = epochs.push(epoch) - 1;
   if (bestEpoch(epochs, settings.selectBy) === index) await learner.keep();
   console.log(`epoch ${index + 1}: PyTorch ${figures(epoch)}; threadwise ${figures(history.epochs[index])}`);
-} while (epochs.length < (settings.maxEpochs ?? Infinity) && !outOfPatience(epochs, settings));
+} while (epochs.length < (maxEpochs ?? Infinity) && !outOfPatience(epochs, settings));
 
 await learner.restore();
 const { score, byClass } = run.scoresOn(test, await learner.logits(test));
