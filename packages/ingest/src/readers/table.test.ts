@@ -278,10 +278,26 @@ test.each([
   `{ "comment_id": 1, "text": "A", "replies": [{ "id": 2, "text": "B" }] }`,
   `{ "text": "A", "replies": [{ "text": "B" }] }`,
   `{ "text": "A", "children": [{ "id": 2, "text": "B" }] }`,
+  `{ "title": "T", "body": "A", "comments": [{ "author": "x", "body": "B" }] }`,
+  `{ "id": 1, "text": "Hi. Bye.", "segments": [{ "start": 0, "text": "Hi." }, { "start": 1.5, "text": "Bye." }] }`,
   `{ "post": { "id": 1, "text": "A" }, "comments": [{ "id": 2, "text": "B" }] }`,
   `{ "status_id": 200, "message": "ok", "data": [{ "id": 1, "text": "A", "label": "x" }] }`,
 ])('neither the message nor the list inside it is dropped from %s', async (content) => {
   expect(await refusal(readUnlabelled({ path: fileWith(content) }))).toContain('a list of others inside it');
+});
+
+test.each([
+  { status: { code: 200, message: 'OK' }, comments: [{ id: 1, text: 'A b' }] },
+  {
+    text: 'A b',
+    tokens: [
+      { id: 0, text: 'A', start: 0 },
+      { id: 1, text: 'b', start: 2 },
+    ],
+  },
+])('%j holds one message', async (whole) => {
+  const { messages } = await readUnlabelled({ path: fileWith(JSON.stringify(whole)) });
+  expect([...messages.values()].map(({ text }) => text)).toEqual(['A b']);
 });
 
 test('a backslash before a quote takes no other backslash with it', async () => {

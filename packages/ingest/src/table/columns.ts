@@ -55,6 +55,19 @@ export function countKnown(header: string[], { rules }: Rules): number {
   return new Set(matches).size;
 }
 
+/** As `countKnown`, without synonyms. */
+export function countOwnNames(header: string[], { rules }: Rules): number {
+  const bare = Object.entries(rules).map(([field, { named }]): [string, ColumnRule] => [
+    field,
+    { named, synonyms: [] },
+  ]);
+  return countKnown(header, { rules: Object.fromEntries(bare) });
+}
+
+export function namesRequired(header: string[], columns: Rules): boolean {
+  return countKnown(header, requiredOf(columns)) > 0;
+}
+
 export function requiredOf({ rules }: Rules): Rules {
   return { rules: Object.fromEntries(Object.entries(rules).filter(([, rule]) => rule.required)) };
 }

@@ -75,13 +75,12 @@ function findHeader(text: string, columns: Rules) {
       return { delimiter, row: index + 1, offset, names: unquoted.split(delimiter) };
     }),
   );
-  // With no known name in sight, the row to complain about is the first with several cells, and as many below it.
+  // With no known name in sight, the row to complain about is the first with several cells, and as many in the next.
   const wide = candidates.filter(({ names }) => names.length > 1);
-  const topOfTable = wide.find(({ delimiter, row, names }) =>
-    wide.some(
-      (next) => next.row === row + 1 && next.delimiter === delimiter && next.names.length === names.length,
-    ),
-  );
+  const topOfTable = wide.find(({ delimiter, row, names }) => {
+    const next = wide.find((other) => other.row > row && other.delimiter === delimiter);
+    return next?.names.length === names.length;
+  });
   return (
     chooseHeader(candidates, columns) ?? {
       ...(topOfTable ?? wide[0] ?? candidates[0]!),

@@ -15,6 +15,8 @@ test.each([
   [1, ['nr;beitrag', '1;Ja, gut, sehr gut']],
   [2, ['Night buses, March 2024', 'nr;beitrag', '1;Ja']],
   [1, ['nr,beitrag,haltung', '1,Ja,support', '2,So,comment', '3,Nein,deny']],
+  [1, ['nr,beitrag,haltung', '1,Ja,support', '', '2,So,comment', '3,Nein,deny']],
+  [1, ['nr,beitrag,haltung', '', '2,So,comment', '3,Nein,deny']],
 ])('with no known column, the error shows row %i of %j', async (row, lines) => {
   expect(await refusal(readLines(lines))).toMatch(new RegExp(`row ${row}: .*"nr", "beitrag"`));
 });
@@ -32,6 +34,9 @@ test.each([
   [1, 2, ['Fields: id, text, label', 'id,text,label', '1,A,x']],
   [3, 1, ['id,role,post,verdict', '1,mod,A,support', '2,user,B,comment', '3,mod,C,deny']],
   [2, 1, ['nr,beitrag,art,rolle', '2,So,comment,user', '3,Ja,post,mod']],
+  [1, 2, ['Message,,Annotation,', 'id,text,verdict,notes', '1,A,x,', '2,B,y,']],
+  [1, 2, ['Message,,Annotation,', 'nr,text,verdict,notes', '1,A,x,late']],
+  [2, 1, ['role,msg,type', 'user,A,text', 'mod,B,text']],
   [3, 1, ['beitrag', 'Ja', 'comment', 'Nein']],
   [5, 1, ['nr,art,rolle', '', '1,post,mod', '', '2,comment,user', '', '3,post,mod']],
   [2, 1, ['text,,', 'comment,user,c']],
@@ -47,6 +52,11 @@ test.each([
   [['Date,2024-03-05', '', 'text,label', 'A,x', 'B,y']],
   [['Exported by,Ann', '', 'text,note', 'A,x', 'B,y']],
   [['role,kind,text,sdqc', 'user,message,A,comment', 'mod,message,B,query']],
+  [['Night buses, Leeds, March 2024', 'nr;text;label', '1;A;x', '2;B;y']],
+  [['Column1,Column2,Column3,Column4', 'id,text,label,notes', '1,A,x,', '2,B,y,']],
+  [['Night buses', 'March 2024', 'text', 'A', 'B']],
+  [['kind,role,text,verdict', 'comment,user,A,', 'comment,user,B,']],
+  [['role,content,type', 'user,A,text', 'mod,B,text']],
   [['text,,label', 'A,a,x', 'B,user,comment']],
   [['text,kind,role,notes', 'A,comment,user,', 'B,post,mod,late']],
 ])('every row of %j is read where labels are not', async (lines) => {
@@ -57,6 +67,7 @@ test.each([
 test.each([
   [['beitrag', 'comment', 'Nein'], { 'row-above-header': 1 }],
   [['art,rolle', 'post,mod', 'comment,user', 'post,mod'], { 'row-above-header': 2 }],
+  [['role,msg,type', '', 'user,A,text', 'mod,B,text'], { 'row-above-header': 1 }],
   [['To label', '', 'text', 'A'], {}],
   [['', ',', 'text', 'A'], {}],
 ])('the rows above the header of %j that could be data are reported as %j', async (lines, repairs) => {

@@ -1,4 +1,4 @@
-import { countKnown, requiredOf, type Rules } from './columns.ts';
+import { countKnown, countOwnNames, namesRequired, type Rules } from './columns.ts';
 
 /** How far down a header may stand. */
 export const HEADER_ROWS = 50;
@@ -7,6 +7,14 @@ export const HEADER_ROWS = 50;
 interface Candidate {
   names: string[];
   row: number;
+}
+
+interface Weighed extends Candidate {
+  filled: number;
+  known: number;
+  /** Of the known names, those that are no synonyms. Data holds "user" and "comment" more often than "id" or "label". */
+  own: number;
+  hasRequired: boolean;
 }
 
 /** What speaks against a row that was taken for the header. */
@@ -26,46 +34,71 @@ export function chooseHeader<Row extends Candidate>(
   candidates: Row[],
   columns: Rules,
 ): (Row & { known: number; doubts: Doubts }) | undefined {
-  let best: (Row & { known: number }) | undefined;
-  for (const candidate of candidates) {
-    const known = countKnown(candidate.names, columns);
+  const rows = candidates
+    .filter(({ names }) => /[^\s,;|]/.test(names.join('')))
+    .map((candidate) => ({ ...candidate, ...weigh(candidate.names, columns) }));
+  let best: (Row & Weighed) | undefined;
+  for (const candidate of rows) {
+    const { known, filled } = candidate;
     if (known <= (best?.known ?? 0)) continue;
-    const filled = fullness(candidate.names);
-    if (known === 1 && filled > 1 && rowsLike(candidate, candidates).above.length > 0) continue;
-    const isSettled = best !== undefined && namesRequired(best, columns);
-    if (!isSettled || filled > fullness(best!.names)) best = { ...candidate, known };
+    const isAmongLike = likeRowsAbove(candidate, rows).length > 0 && !isSetApart(candidate, rows);
+    if (known === 1 && filled > 1 && isAmongLike) continue;
+    if (!best?.hasRequired || filled > best.filled) best = candidate;
   }
-  return best && { ...best, doubts: doubtsAbout(best, candidates, columns) };
+  return best && { ...best, doubts: doubtsAbout(best, rows) };
 }
 
-function doubtsAbout(header: Candidate & { known: number }, candidates: Candidate[], columns: Rules): Doubts {
-  const { above, below } = rowsLike(header, candidates);
-  const isAllKnown = ({ names }: Candidate) => countKnown(names, columns) === fullness(names);
-  const namesAsWell = candidates.find((other) => {
-    if (other.row === header.row || !namesRequired(other, columns)) return false;
-    const lead = countKnown(other.names, columns) - header.known;
-    // The choice may be a row of data under the true header, or a note over it.
-    if (other.row < header.row) return lead >= -1 || above.length > 0;
-    return lead > (below.length === 0 || isAllKnown(other) ? 0 : 1);
+function weigh(names: string[], columns: Rules) {
+  return {
+    filled: fullness(names),
+    known: countKnown(names, columns),
+    own: countOwnNames(names, columns),
+    hasRequired: namesRequired(names, columns),
+  };
+}
+
+function doubtsAbout(header: Weighed, rows: Weighed[]): Doubts {
+  const above = likeRowsAbove(header, rows);
+  const isApart = isSetApart(header, rows);
+  const adjoining = isApart ? [] : above;
+  const fitsNoRow = !rows.some(({ row, filled }) => row > header.row && filled >= header.filled);
+  const namesAsWell = rows.find((other) => {
+    if (other.row === header.row || !other.hasRequired) return false;
+    if (other.row > header.row) return mayBeNoteOver(header, other, fitsNoRow);
+    // The choice may be a row of data under the true header.
+    return other.known >= header.known - 1 || adjoining.length > 0;
   });
   // Below rows like itself, it may be data under a header of unknown names.
-  const mayBeData = !isAllKnown(header) || (header.known === 1 && above.length > 1);
-  const rival = namesAsWell?.row ?? (mayBeData ? above[0] : undefined);
-  return { rowsAbove: above.length, rival: rival === undefined ? undefined : rival - header.row };
+  const mayBeData = !isPlain(header) && (!isAllKnown(header) || (header.known === 1 && adjoining.length > 1));
+  const rival = namesAsWell?.row ?? (mayBeData ? adjoining[0] : undefined);
+  return {
+    rowsAbove: isApart && isPlain(header) ? 0 : above.length,
+    rival: rival === undefined ? undefined : rival - header.row,
+  };
 }
 
-function namesRequired({ names }: Candidate, columns: Rules): boolean {
-  return countKnown(names, requiredOf(columns)) > 0;
+/** Whether the choice may be a note, or the upper tier of a header, over a lower row that is the true one. */
+function mayBeNoteOver(header: Weighed, lower: Weighed, fitsNoRow: boolean): boolean {
+  if (lower.own > header.own && (isPlain(lower) || lower.filled > header.filled)) return true;
+  // A row of data may lead by one name, so that takes a second sign.
+  const hasSign = isAllKnown(lower) || (fitsNoRow && lower.own >= header.own);
+  return lower.known - header.known > (hasSign ? 0 : 1);
 }
 
-/** The other rows that are at least as full. An empty row sets apart those above it, unless another follows. */
-function rowsLike({ names, row }: Candidate, candidates: Candidate[]): { above: number[]; below: number[] } {
-  const written = candidates.filter((other) => /[^\s,;|]/.test(other.names.join('')));
-  const isWritten = (at: number) => written.some((other) => other.row === at);
-  const isApart = !isWritten(row - 1) && isWritten(row + 1);
-  const alike = written.filter((other) => fullness(other.names) >= fullness(names));
-  const rows = [...new Set(alike.map((other) => other.row))];
-  return { above: isApart ? [] : rows.filter((at) => at < row), below: rows.filter((at) => at > row) };
+const isAllKnown = ({ known, filled }: Weighed) => known === filled;
+
+/** With two of the fields' own names, or nothing else, a row is hardly data. */
+const isPlain = ({ own, filled }: Weighed) => own >= Math.min(2, filled);
+
+function likeRowsAbove(candidate: Weighed, rows: Weighed[]): number[] {
+  const like = rows.filter(({ row, filled }) => row < candidate.row && filled >= candidate.filled);
+  return [...new Set(like.map(({ row }) => row))];
+}
+
+/** An empty row sets a title apart from the header. It may part two threads too, so a synonym is not enough. */
+function isSetApart({ row, own }: Weighed, rows: Weighed[]): boolean {
+  const isWritten = (at: number) => rows.some((other) => other.row === at);
+  return own > 0 && !isWritten(row - 1) && isWritten(row + 1);
 }
 
 /** The first cell counts though it is blank, as it is above the index that pandas writes. */

@@ -1,7 +1,7 @@
 import { UserError } from '@threadwise/contracts';
 import { isObject, jsonObjects, type PlacedObject } from '../json.ts';
-import { holdsReplies } from '../nested-replies.ts';
-import { type Rules, countKnown, fold, requiredOf, wantedNames } from './columns.ts';
+import { holdsReplies, REPLY_LISTS } from '../nested-replies.ts';
+import { type Rules, countKnown, fold, namesRequired, wantedNames } from './columns.ts';
 import type { Grid } from './grid.ts';
 
 /** So many names are enough to show in an error, and an object keyed by ids could give millions. */
@@ -62,34 +62,32 @@ export async function* jsonRows(path: string, columns: Rules): AsyncGenerator<Pl
 
 /** Reads each layout of pandas' to_json, and { "messages": [...] }. Undefined if the object is itself a row. */
 function unwrap(path: string, whole: Record<string, unknown>, columns: Rules): object[] | undefined {
-  const required = requiredOf(columns);
-  const namesRequired = (names: string[]) => countKnown(names, required) > 0;
+  const hasRequired = (names: string[]) => namesRequired(names, columns);
+  const { id } = columns.rules;
+  const hasId = (names: string[]) => id !== undefined && countKnown(names, { rules: { id } }) > 0;
+  // A server's answer may have a `message` of its own beside its rows, but no id.
+  const isMessage = (names: string[]) =>
+    hasRequired(hasId(names) ? names : names.filter((name) => fold(name) !== 'message'));
   const members = Object.entries(whole);
   const nested = members.filter((member): member is [string, object] => member[1] instanceof Object);
   const lists = nested.flatMap(([, value]) => (Array.isArray(value) && value.every(isObject) ? [value] : []));
-  const tables = lists.filter(([row]) => row && namesRequired(Object.keys(row)));
+  const tables = lists.filter(([row]) => row && hasRequired(Object.keys(row)));
   const own = members.flatMap(([name, value]) => (value instanceof Object ? [] : name));
   const refusal = new UserError(
     `${path} is one message with a list of others inside it, and either could be the table. Save all the messages as one list, each with its parent_id.`,
   );
-  if (namesRequired(own)) {
-    // A server's answer may have a `message` of its own beside its rows, but no id. What has a start is a span of the text.
-    const { id } = columns.rules;
-    const hasId = id && countKnown(own, { rules: { id } }) > 0;
-    const hasRows = tables.some(([row]) => !('start' in row!));
-    if ((hasId && hasRows) || holdsReplies(whole, ['replies', 'children'])) throw refusal;
-    return tables.find(([row]) => countKnown(Object.keys(row!), columns) > countKnown(own, columns));
+  if (hasRequired(own)) {
+    const inside = tables.filter((rows) => !rows.every((row) => isSpanOf(whole, row)));
+    const replyLists = isMessage(own) ? REPLY_LISTS : ['replies', 'children'];
+    if ((hasId(own) && inside.length > 0) || holdsReplies(whole, replyLists)) throw refusal;
+    return inside.find(([row]) => countKnown(Object.keys(row!), columns) > countKnown(own, columns));
   }
 
   const { columns: names, data } = whole;
   if (Array.isArray(names) && Array.isArray(data) && data.every(Array.isArray)) {
     return data.map((values) => Object.fromEntries(names.map((name, at) => [String(name), values[at]])));
   }
-  if (
-    nested.length === members.length &&
-    namesRequired(Object.keys(whole)) &&
-    lists.length < members.length
-  ) {
+  if (nested.length === members.length && hasRequired(Object.keys(whole)) && lists.length < members.length) {
     const keys = new Set(nested.flatMap(([, cells]) => Object.keys(cells)));
     const cell = (cells: object, key: string) => (cells as Record<string, unknown>)[key];
     return [...keys].map((key) =>
@@ -97,8 +95,13 @@ function unwrap(path: string, whole: Record<string, unknown>, columns: Rules): o
     );
   }
   // As in { "post": {...}, "comments": [...] }.
-  if (holdsReplies(whole) && nested.some(([, value]) => namesRequired(Object.keys(value)))) throw refusal;
+  if (holdsReplies(whole) && nested.some(([, value]) => isMessage(Object.keys(value)))) throw refusal;
   if (tables.length === 1 || lists.length === 1) return tables[0] ?? lists[0];
   const rows = Object.values(whole);
   return rows.every(isObject) ? rows : undefined;
+}
+
+/** As annotation tools give a text's tokens. A transcript's segments have a start too, but in seconds. */
+function isSpanOf({ text }: { text?: unknown }, span: { text?: unknown; start?: unknown }): boolean {
+  return 'start' in span && String(text).startsWith(String(span.text), Number(span.start));
 }
