@@ -51,6 +51,7 @@ export async function readFinishedRun([folder = '', task]: string[]) {
     validation: join(featurised, 'validation.arrow'),
   });
   const encoder = await resolveEncoder(run.tokens.encoder, { base: process.cwd() });
+  const startFrom = (seed: number) => initialWeights(model, encoder.weights, seed);
   const labelsIn = (logits: number[][]) => logits.map((row) => decide(space, probabilities(space, row)));
   function scoresOn(examples: Example[], logits: number[][]) {
     const { index, tally } = tallyLabels(space.labelling, labelsOf(examples), labelsIn(logits));
@@ -65,7 +66,9 @@ export async function readFinishedRun([folder = '', task]: string[]) {
     readTest: () => readTest(ingested, featurised),
     encoder,
     classes: space.classes,
-    start: await initialWeights(model, encoder.weights, history.seed),
+    seed: history.seed,
+    start: await startFrom(history.seed),
+    startFrom,
     weightOf: classWeights(dataset.train, settings.sampling, 'train'),
     labelsIn,
     scoresOn,

@@ -47,7 +47,7 @@ export async function startPytorch(
       ...run.settings,
       microBatch,
       drawn,
-      seed: run.history.seed,
+      seed: run.seed,
       folder: dirname(run.encoder.config),
       classWeights: run.classes.map(run.weightOf),
     });

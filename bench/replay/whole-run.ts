@@ -38,7 +38,7 @@ console.log(`PyTorch's test macro-F1 is ${score.toFixed(1)}.`);
 for (const { name, f1 } of byClass) console.log(`  F1 ${name} ${f1.toFixed(1)}`);
 
 async function nextEpoch(): Promise<Epoch> {
-  const losses = await learner.learn(epochBatches(dataset.train, settings, history.seed, epochs.length + 1));
+  const losses = await learner.learn(epochBatches(dataset.train, settings, run.seed, epochs.length + 1));
   const logits = await learner.logits(dataset.validation);
   return {
     steps: losses.length,

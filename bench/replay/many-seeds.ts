@@ -1,0 +1,36 @@
+/** Trains a finished run's first epochs from many seeds, with dropout, here and in PyTorch. docs/results.md has the method. */
+import { parseArgs } from 'node:util';
+import * as z from 'zod';
+import { sum } from '@threadwise/contracts';
+import { validationLoss } from '../../packages/train/src/validation.ts';
+import { inPytorch, inThreadwise, type Outcome } from './both-sides.ts';
+import { readFinishedRun } from './finished-run.ts';
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    python: { type: 'string', default: 'python3' },
+    epochs: { type: 'string', default: '3' },
+    seeds: { type: 'string', default: '10' },
+  },
+});
+const count = z.coerce.number().int().positive();
+const [epochs, seeds] = [count.parse(flags.epochs), count.parse(flags.seeds)];
+const finished = await readFinishedRun(positionals);
+
+console.log("seed,side,last epoch's training loss,validation loss,validation macro-F1");
+for (let seed = 1; seed <= seeds; seed++) {
+  const run = { ...finished, seed, start: await finished.startFrom(seed) };
+  console.log(`${seed},threadwise,${figures(await inThreadwise(run, epochs))}`);
+  console.log(`${seed},PyTorch,${figures(await inPytorch(run, epochs, flags.python))}`);
+}
+
+function figures({ losses, logits }: Outcome): string {
+  const { model, dataset, settings, scoresOn } = finished;
+  const last = losses.slice(-losses.length / epochs);
+  return [
+    sum(last, (loss) => loss / last.length).toFixed(4),
+    validationLoss(model, dataset, logits, settings).toFixed(4),
+    scoresOn(dataset.validation, logits).score.toFixed(2),
+  ].join();
+}
