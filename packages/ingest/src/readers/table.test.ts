@@ -280,6 +280,7 @@ test.each([
   `{ "text": "A", "children": [{ "id": 2, "text": "B" }] }`,
   `{ "title": "T", "body": "A", "comments": [{ "author": "x", "body": "B" }] }`,
   `{ "id": 1, "text": "Hi. Bye.", "segments": [{ "start": 0, "text": "Hi." }, { "start": 1.5, "text": "Bye." }] }`,
+  `{ "post": { "author": "x", "message": "A" }, "comments": [{ "author": "y", "message": "B" }] }`,
   `{ "post": { "id": 1, "text": "A" }, "comments": [{ "id": 2, "text": "B" }] }`,
   `{ "status_id": 200, "message": "ok", "data": [{ "id": 1, "text": "A", "label": "x" }] }`,
 ])('neither the message nor the list inside it is dropped from %s', async (content) => {
@@ -287,6 +288,7 @@ test.each([
 });
 
 test.each([
+  { message: 'ok', data: [{ id: 1, start: '00:00:01', content: 'A b' }] },
   { status: { code: 200, message: 'OK' }, comments: [{ id: 1, text: 'A b' }] },
   {
     text: 'A b',

@@ -63,11 +63,9 @@ export async function* jsonRows(path: string, columns: Rules): AsyncGenerator<Pl
 /** Reads each layout of pandas' to_json, and { "messages": [...] }. Undefined if the object is itself a row. */
 function unwrap(path: string, whole: Record<string, unknown>, columns: Rules): object[] | undefined {
   const hasRequired = (names: string[]) => namesRequired(names, columns);
-  const { id } = columns.rules;
-  const hasId = (names: string[]) => id !== undefined && countKnown(names, { rules: { id } }) > 0;
-  // A server's answer may have a `message` of its own beside its rows, but no id.
+  // A server's answer may have a `message` of its own beside its rows, but no id or author.
   const isMessage = (names: string[]) =>
-    hasRequired(hasId(names) ? names : names.filter((name) => fold(name) !== 'message'));
+    hasRequired(countKnown(names, columns) > 1 ? names : names.filter((name) => fold(name) !== 'message'));
   const members = Object.entries(whole);
   const nested = members.filter((member): member is [string, object] => member[1] instanceof Object);
   const lists = nested.flatMap(([, value]) => (Array.isArray(value) && value.every(isObject) ? [value] : []));
@@ -77,9 +75,11 @@ function unwrap(path: string, whole: Record<string, unknown>, columns: Rules): o
     `${path} is one message with a list of others inside it, and either could be the table. Save all the messages as one list, each with its parent_id.`,
   );
   if (hasRequired(own)) {
+    const { id } = columns.rules;
+    const hasId = id && countKnown(own, { rules: { id } }) > 0;
     const inside = tables.filter((rows) => !rows.every((row) => isSpanOf(whole, row)));
     const replyLists = isMessage(own) ? REPLY_LISTS : ['replies', 'children'];
-    if ((hasId(own) && inside.length > 0) || holdsReplies(whole, replyLists)) throw refusal;
+    if ((hasId && inside.length > 0) || holdsReplies(whole, replyLists)) throw refusal;
     return inside.find(([row]) => countKnown(Object.keys(row!), columns) > countKnown(own, columns));
   }
 
@@ -103,5 +103,11 @@ function unwrap(path: string, whole: Record<string, unknown>, columns: Rules): o
 
 /** As annotation tools give a text's tokens. A transcript's segments have a start too, but in seconds. */
 function isSpanOf({ text }: { text?: unknown }, span: { text?: unknown; start?: unknown }): boolean {
-  return 'start' in span && String(text).startsWith(String(span.text), Number(span.start));
+  const start = Number(span.start);
+  return (
+    typeof text === 'string' &&
+    typeof span.text === 'string' &&
+    start >= 0 &&
+    text.startsWith(span.text, start)
+  );
 }
