@@ -1,7 +1,7 @@
 /** Trains a finished run's first epochs from many seeds, with dropout, here and in PyTorch. docs/results.md has the method. */
 import { parseArgs } from 'node:util';
 import * as z from 'zod';
-import { sum } from '@threadwise/contracts';
+import { mean } from '../../packages/evaluate/src/spread.ts';
 import { validationLoss } from '../../packages/train/src/validation.ts';
 import { inPytorch, inThreadwise, type Outcome } from './both-sides.ts';
 import { readFinishedRun } from './finished-run.ts';
@@ -27,9 +27,8 @@ for (let seed = 1; seed <= seeds; seed++) {
 
 function figures({ losses, logits }: Outcome): string {
   const { model, dataset, settings, scoresOn } = finished;
-  const last = losses.slice(-losses.length / epochs);
   return [
-    sum(last, (loss) => loss / last.length).toFixed(4),
+    mean(losses.slice(-losses.length / epochs)).toFixed(4),
     validationLoss(model, dataset, logits, settings).toFixed(4),
     scoresOn(dataset.validation, logits).score.toFixed(2),
   ].join();

@@ -1,7 +1,8 @@
 /** Trains a finished run again in PyTorch, with its own dropout, until it stops. docs/results.md has the method. */
 import { parseArgs } from 'node:util';
 import * as z from 'zod';
-import { type History, sum } from '@threadwise/contracts';
+import type { History } from '@threadwise/contracts';
+import { mean } from '../../packages/evaluate/src/spread.ts';
 import { bestEpoch, outOfPatience } from '../../packages/train/src/early-stopping.ts';
 import { epochBatches } from '../../packages/train/src/sampling.ts';
 import { validationLoss } from '../../packages/train/src/validation.ts';
@@ -42,7 +43,7 @@ async function nextEpoch(): Promise<Epoch> {
   const logits = await learner.logits(dataset.validation);
   return {
     steps: losses.length,
-    trainLoss: sum(losses, (loss) => loss / losses.length),
+    trainLoss: mean(losses),
     validationLoss: validationLoss(model, dataset, logits, settings),
     validationScore: run.scoresOn(dataset.validation, logits).score,
   };
