@@ -90,8 +90,10 @@ const isAllKnown = ({ known, filled }: Weighed) => known === filled;
 /** With two of the fields' own names, or nothing else, a row is hardly data. */
 const isPlain = ({ own, filled }: Weighed) => own >= Math.min(2, filled);
 
+/** A row of synonyms and other words may be data that fills columns which the header leaves unnamed. */
 function likeRowsAbove(candidate: Weighed, rows: Weighed[]): number[] {
-  const like = rows.filter(({ row, filled }) => row < candidate.row && filled >= candidate.filled);
+  const least = candidate.own > 0 ? candidate.filled : Math.floor(candidate.filled / 2) + 1;
+  const like = rows.filter(({ row, filled }) => row < candidate.row && filled >= least);
   return [...new Set(like.map(({ row }) => row))];
 }
 
