@@ -93,6 +93,17 @@ test('tweets to which a tool has added an empty parent keep their reply links', 
   expect(messages.get('2')!.parent).toBe('1');
 });
 
+test.each([
+  ['a text', `"${IDS[0]}"`, IDS[0]!],
+  ['a long number', IDS[0], IDS[0]!],
+  ['a short number', '7', '7'],
+])('a parent that a tool has added as %s is kept, however late the first comes', async (_, written, id) => {
+  const root = { id, text: 'A', reply_to: null, edit_history_tweet_ids: [id], notes: 'x'.repeat(300_000) };
+  const lines = [JSON.stringify(root), `{ "id": "2", "text": "B", "reply_to": ${written} }`];
+  const { messages } = await readUnlabelled({ path: fileWith(lines.join('\n'), 'tweets.jsonl') });
+  expect(messages.get('2')!.parent).toBe(id);
+});
+
 test('with any name of a table for the parent, it is a table', async () => {
   const path = fileWith(jsonLines([{ id: '2', id_str: '2', reply_to: '1', text: 'A' }]), 'tweets.jsonl');
   expect((await locateData({ path })).settings.format).toBe('table');

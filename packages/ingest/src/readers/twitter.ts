@@ -19,6 +19,12 @@ function hasTableParent(head: string): boolean {
   );
 }
 
+/** Recognition sees only the start of a file, where a tool's own links may all be null. */
+function addedParent(fields: Record<string, unknown>): string | null {
+  const values = TABLE_KEYS.map((key) => fields[key]).filter((value) => typeof value === 'string');
+  return values.find((value) => /^[1-9]\d{0,29}$/.test(value)) ?? null;
+}
+
 /** Tweets of API v1.1 or v2, or whole responses of v2, as JSON Lines. */
 export const twitter: Reader<ExportInputs> = {
   settings: ['labelKey'],
@@ -35,7 +41,8 @@ export const twitter: Reader<ExportInputs> = {
     const posts: JsonPost[] = [];
     for (const file of files) {
       for await (const { tweet, place, fields } of readTweets(file, repairs)) {
-        posts.push({ ...tweet, place, marks: joiner.marksIn(fields, place) });
+        const parent = tweet.parent ?? addedParent(fields);
+        posts.push({ ...tweet, parent, place, marks: joiner.marksIn(fields, place) });
       }
     }
     return joiner.join(posts);
