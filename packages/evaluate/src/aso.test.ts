@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { mean } from '@threadwise/contracts';
 import { createRandom } from '@threadwise/random';
 import { expect, test } from 'vitest';
 import { aso, violationRatio } from './aso.ts';
-import { mean } from './spread.ts';
 
 test('the violation ratio is the share of squared gaps that go the wrong way', () => {
   // The first 100 grid points see 0 against 1, and the other 99 see 5 against 3.

@@ -1,14 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
-import type {
-  DataSummary,
-  Ensemble,
-  History,
-  InputStatistics,
-  Message,
-  SystemResult,
+import {
+  type DataSummary,
+  type Ensemble,
+  type History,
+  type InputStatistics,
+  mean,
+  type Message,
+  type SystemResult,
 } from '@threadwise/contracts';
 import { type LabelIndex, type Scores, scoresOf, tallyOf } from '@threadwise/metrics';
-import { mean } from './spread.ts';
 import type { SystemSettings } from './task-types.ts';
 
 /** One data set, with every system scored on it. The dummies come first. */

@@ -1,6 +1,6 @@
-import type { LearningCurve } from '@threadwise/contracts';
+import { type LearningCurve, mean } from '@threadwise/contracts';
 import { type System, testScores, trainingSettings, validationScores } from './experiment.ts';
-import { mean, spread } from './spread.ts';
+import { spread } from './spread.ts';
 
 export function learningCurves(systems: readonly System[]): LearningCurve[] {
   const names = new Set(systems.flatMap(({ curve }) => curve ?? []));

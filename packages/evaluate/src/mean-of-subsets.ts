@@ -4,11 +4,11 @@ import {
   type Ensemble,
   type History,
   type InputStatistics,
+  mean,
   sum,
 } from '@threadwise/contracts';
 import { indexLabels, type Scores } from '@threadwise/metrics';
 import type { Experiment, Run, System } from './experiment.ts';
-import { mean } from './spread.ts';
 
 /**
  * An experiment whose scores are the unweighted means of the subsets' and whose sizes are their sums, to be ranked

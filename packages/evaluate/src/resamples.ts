@@ -1,6 +1,6 @@
-import type { Results } from '@threadwise/contracts';
+import { mean, type Results } from '@threadwise/contracts';
 import type { System } from './experiment.ts';
-import { mean, spread } from './spread.ts';
+import { spread } from './spread.ts';
 import { welchTest } from './t-test.ts';
 
 /** The score distributions of Ferreira and Vlachos, with their uncorrected tests. One round gives no test. */

@@ -1,14 +1,14 @@
 import {
-  type Comparison,
   compareText,
+  type Comparison,
   type Evaluation,
+  mean,
   MINIMUM_THREADS,
   type Results,
 } from '@threadwise/contracts';
 import { createRandom } from '@threadwise/random';
 import { aso } from './aso.ts';
 import { isDeterministic, predictAlike, type System, testScores } from './experiment.ts';
-import { mean } from './spread.ts';
 import { tTest } from './t-test.ts';
 import type { Interval } from './thread-bootstrap.ts';
 

@@ -1,10 +1,4 @@
-import { type Spread, sum } from '@threadwise/contracts';
-
-/** Sums offsets from the first value, so that equal values have exactly that mean, and no variance. */
-export function mean(values: readonly number[]): number {
-  const first = values[0]!;
-  return first + sum(values, (value) => value - first) / values.length;
-}
+import { mean, type Spread, sum } from '@threadwise/contracts';
 
 /** Σ (x - mean)² */
 export function squaredDeviations(values: readonly number[]): number {

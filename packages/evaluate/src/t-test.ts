@@ -1,5 +1,6 @@
 import jStat from 'jstat';
-import { mean, squaredDeviations } from './spread.ts';
+import { mean } from '@threadwise/contracts';
+import { squaredDeviations } from './spread.ts';
 
 /**
  * Student's two-sided test for independent samples, with pooled variance. A side of one value is a known

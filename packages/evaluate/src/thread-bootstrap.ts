@@ -1,9 +1,8 @@
-import { MINIMUM_THREADS } from '@threadwise/contracts';
+import { mean, MINIMUM_THREADS } from '@threadwise/contracts';
 import { countItem, tallyOf, tallyWidth, taskScorer } from '@threadwise/metrics';
 import { createRandom, type Random } from '@threadwise/random';
 import jStat from 'jstat';
 import type { Experiment, Run, System, TestSet } from './experiment.ts';
-import { mean } from './spread.ts';
 
 export type Interval = (a: System, b: System) => { low: number; high: number } | null;
 

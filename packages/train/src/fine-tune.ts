@@ -3,9 +3,9 @@ import {
   type EncoderModel,
   type History,
   labelSpace,
+  mean,
   readEncoderConfig,
   SCORE_NAMES,
-  sum,
   type TaskContext,
   type TrainSettings,
 } from '@threadwise/contracts';
@@ -145,8 +145,4 @@ export async function fineTune(
     history,
     validation: bestValidation,
   };
-}
-
-function mean(values: readonly number[]): number {
-  return sum(values, (value) => value) / values.length;
 }
