@@ -17,8 +17,6 @@ test.each([
   [1, ['nr,beitrag,haltung', '1,Ja,support', '2,So,comment', '3,Nein,deny']],
   [1, ['nr,beitrag,haltung', '1,Ja,support', '', '2,So,comment', '3,Nein,deny']],
   [1, ['nr,beitrag,haltung', '', '2,So,comment', '3,Nein,deny']],
-  [1, ['nr,beitrag,haltung,', '1,Ja,support,', '2,So,comment,late', '3,Nein,deny,']],
-  [1, ['nr,beitrag,', '1,comment,late', '2,Nein,']],
 ])('with no known column, the error shows row %i of %j', async (row, lines) => {
   expect(await refusal(readLines(lines))).toMatch(new RegExp(`row ${row}: .*"nr", "beitrag"`));
 });
@@ -41,7 +39,6 @@ test.each([
   [2, 1, ['role,msg,type', 'user,A,text', 'mod,B,text']],
   [3, 1, ['beitrag', 'Ja', 'comment', 'Nein']],
   [5, 1, ['nr,art,rolle', '', '1,post,mod', '', '2,comment,user', '', '3,post,mod']],
-  [2, 1, ['nr,art,rolle,', '1,comment,user,late', '2,post,mod,']],
   [2, 1, ['text,,', 'comment,user,c']],
   [3, 1, ['text,,', 'A,a,b', 'comment,user,date']],
   [4, 2, ['Exported,by,Ann', 'text,kind,role', 'A,post,mod', 'B,comment,user', 'C,post,mod']],
@@ -58,7 +55,8 @@ test.each([
   [['Night buses, Leeds, March 2024', 'nr;text;label', '1;A;x', '2;B;y']],
   [['Column1,Column2,Column3,Column4', 'id,text,label,notes', '1,A,x,', '2,B,y,']],
   [['Night buses', 'March 2024', 'text', 'A', 'B']],
-  [['Night buses,March 2024,,', 'nr,comment,user,verdict', '1,A,u,x', '2,B,v,y']],
+  [['Night buses,March 2024,', 'nr,comment,verdict', '1,A,x', '2,B,y']],
+  [['Night buses, March 2024', 'Tweet\tStance\tTarget', 'A\tx\tt', 'B\ty\tt']],
   [['kind,role,text,verdict', 'comment,user,A,', 'comment,user,B,']],
   [['role,content,type', 'user,A,text', 'mod,B,text']],
   [['text,,label', 'A,a,x', 'B,user,comment']],
@@ -72,6 +70,10 @@ test.each([
   [['beitrag', 'comment', 'Nein'], { 'row-above-header': 1 }],
   [['art,rolle', 'post,mod', 'comment,user', 'post,mod'], { 'row-above-header': 2 }],
   [['role,msg,type', '', 'user,A,text', 'mod,B,text'], { 'row-above-header': 1 }],
+  [['nr,beitrag,art,', '1,Ja,link,', '2,So,text,late', '3,Nein,link,'], { 'row-above-header': 2 }],
+  [['nr,beitrag,,', '1,comment,user,late', '2,Nein,,'], { 'row-above-header': 1 }],
+  [['Night buses,March 2024,', 'user,comment,stance', 'u,A,x'], {}],
+  [['Night buses,,', 'nr,comment,verdict', '1,A,x'], {}],
   [['To label', '', 'text', 'A'], {}],
   [['', ',', 'text', 'A'], {}],
 ])('the rows above the header of %j that could be data are reported as %j', async (lines, repairs) => {

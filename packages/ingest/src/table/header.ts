@@ -19,7 +19,7 @@ interface Weighed extends Candidate {
 
 /** What speaks against a row that was taken for the header. */
 export interface Doubts {
-  /** How many rows above it are as full, and so could be data. */
+  /** How many rows above it could be data, or the true header. */
   rowsAbove: number;
   /** Another row that could as well be the header, counted from it. */
   rival?: number;
@@ -71,8 +71,10 @@ function doubtsAbout(header: Weighed, rows: Weighed[]): Doubts {
   // Below rows like itself, it may be data under a header of unknown names.
   const mayBeData = !isPlain(header) && (!isAllKnown(header) || (header.known === 1 && adjoining.length > 1));
   const rival = namesAsWell?.row ?? (mayBeData ? adjoining[0] : undefined);
+  // A fuller row may be data too, which fills a column that has no name. Titles are too common to refuse it.
+  const suspects = mayBeData ? likeRowsAbove({ ...header, filled: 2 }, rows) : above;
   return {
-    rowsAbove: isApart && isPlain(header) ? 0 : above.length,
+    rowsAbove: isApart && isPlain(header) ? 0 : Math.max(above.length, suspects.length),
     rival: rival === undefined ? undefined : rival - header.row,
   };
 }
@@ -90,10 +92,8 @@ const isAllKnown = ({ known, filled }: Weighed) => known === filled;
 /** With two of the fields' own names, or nothing else, a row is hardly data. */
 const isPlain = ({ own, filled }: Weighed) => own >= Math.min(2, filled);
 
-/** A row of synonyms and other words may be data that fills columns which the header leaves unnamed. */
 function likeRowsAbove(candidate: Weighed, rows: Weighed[]): number[] {
-  const least = candidate.own > 0 ? candidate.filled : Math.floor(candidate.filled / 2) + 1;
-  const like = rows.filter(({ row, filled }) => row < candidate.row && filled >= least);
+  const like = rows.filter(({ row, filled }) => row < candidate.row && filled >= candidate.filled);
   return [...new Set(like.map(({ row }) => row))];
 }
 
