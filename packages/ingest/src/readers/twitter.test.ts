@@ -93,15 +93,26 @@ test('tweets to which a tool has added an empty parent keep their reply links', 
   expect(messages.get('2')!.parent).toBe('1');
 });
 
-test.each([
-  ['a text', `"${IDS[0]}"`, IDS[0]!],
-  ['a long number', IDS[0], IDS[0]!],
-  ['a short number', '7', '7'],
-])('a parent that a tool has added as %s is kept, however late the first comes', async (_, written, id) => {
+/** A root that fills all that recognition reads, and then a tweet with these members. */
+function afterLongRoot(id: string, members: string) {
   const root = { id, text: 'A', reply_to: null, edit_history_tweet_ids: [id], notes: 'x'.repeat(300_000) };
-  const lines = [JSON.stringify(root), `{ "id": "2", "text": "B", "reply_to": ${written} }`];
-  const { messages } = await readUnlabelled({ path: fileWith(lines.join('\n'), 'tweets.jsonl') });
-  expect(messages.get('2')!.parent).toBe(id);
+  const path = fileWith(`${JSON.stringify(root)}\n{ "id": "2", "text": "B", ${members} }`, 'tweets.jsonl');
+  return readUnlabelled({ path });
+}
+
+test.each([
+  [`"reply_to": "${IDS[0]}"`, IDS[0]!],
+  [`"parent_id": ${IDS[0]}`, IDS[0]!],
+  ['"replyTo": 7', '7'],
+  ['"reply_to": 7.0', '7'],
+])('a parent that a tool has added as %s is kept, however late the first comes', async (members, id) => {
+  expect((await afterLongRoot(id, members)).messages.get('2')!.parent).toBe(id);
+});
+
+test('such a parent is refused if it has lost digits, and makes no reply of a quote', async () => {
+  expect(await refusal(afterLongRoot('7', '"reply_to": 1.23e+18'))).toMatch(/line 2: .*1\.23e\+18/);
+  const quote = '"parent": "7", "referenced_tweets": [{ "type": "quoted", "id": "7" }]';
+  expect((await afterLongRoot('7', quote)).messages.get('2')!.parent).toBeNull();
 });
 
 test('with any name of a table for the parent, it is a table', async () => {

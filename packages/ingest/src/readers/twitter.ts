@@ -1,6 +1,8 @@
 import type { Reader } from '../corpus.ts';
+import { fold } from '../table/columns.ts';
 import { ruleOf } from '../table/message-columns.ts';
 import { bySplitName } from '../table/table-files.ts';
+import { readId } from '../values.ts';
 import { type ExportInputs, filesAt, hasKey, headOf, locateExport, sourceOf } from './export-files.ts';
 import { type JsonPost, postJoiner } from './json-posts.ts';
 import { readTweets } from './tweet-lines.ts';
@@ -19,10 +21,16 @@ function hasTableParent(head: string): boolean {
   );
 }
 
+const PARENT_NAMES = new Set(['parent_id', ...TABLE_KEYS].map(fold));
+
 /** Recognition sees only the start of a file, where a tool's own links may all be null. */
-function addedParent(fields: Record<string, unknown>): string | null {
-  const values = TABLE_KEYS.map((key) => fields[key]).filter((value) => typeof value === 'string');
-  return values.find((value) => /^[1-9]\d{0,29}$/.test(value)) ?? null;
+function addedParent(fields: Record<string, unknown>, place: string): string | null {
+  if (fields.referenced_tweets) return null;
+  for (const [name, value] of Object.entries(fields)) {
+    const id = typeof value === 'string' && PARENT_NAMES.has(fold(name)) ? readId(value, name, place) : '';
+    if (/^[1-9]\d*$/.test(id)) return id;
+  }
+  return null;
 }
 
 /** Tweets of API v1.1 or v2, or whole responses of v2, as JSON Lines. */
@@ -41,7 +49,7 @@ export const twitter: Reader<ExportInputs> = {
     const posts: JsonPost[] = [];
     for (const file of files) {
       for await (const { tweet, place, fields } of readTweets(file, repairs)) {
-        const parent = tweet.parent ?? addedParent(fields);
+        const parent = tweet.parent ?? addedParent(fields, place);
         posts.push({ ...tweet, parent, place, marks: joiner.marksIn(fields, place) });
       }
     }
