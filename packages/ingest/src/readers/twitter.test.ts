@@ -105,19 +105,23 @@ test.each([
   [`"parent_id": ${IDS[0]}`, IDS[0]!],
   ['"replyTo": 7', '7'],
   ['"reply_to": 7.0', '7'],
+  ['"reply_to": " 7 ", "referenced_tweets": []', '7'],
 ])('a parent that a tool has added as %s is kept, however late the first comes', async (members, id) => {
   expect((await afterLongRoot(id, members)).messages.get('2')!.parent).toBe(id);
 });
 
 test('such a parent is refused if it has lost digits, and makes no reply of a quote', async () => {
   expect(await refusal(afterLongRoot('7', '"reply_to": 1.23e+18'))).toMatch(/line 2: .*1\.23e\+18/);
-  const quote = '"parent": "7", "referenced_tweets": [{ "type": "quoted", "id": "7" }]';
-  expect((await afterLongRoot('7', quote)).messages.get('2')!.parent).toBeNull();
+  for (const quote of ['"referenced_tweets": [{ "type": "quoted", "id": "7" }]', '"is_quote_status": true']) {
+    expect((await afterLongRoot('7', `"parent": "7", ${quote}`)).messages.get('2')!.parent).toBeNull();
+  }
 });
 
 test('with any name of a table for the parent, it is a table', async () => {
-  const path = fileWith(jsonLines([{ id: '2', id_str: '2', reply_to: '1', text: 'A' }]), 'tweets.jsonl');
-  expect((await locateData({ path })).settings.format).toBe('table');
+  for (const key of ['parent_id', 'reply_to', 'replyTo', 'Parent ID']) {
+    const path = fileWith(jsonLines([{ id: '2', id_str: '2', [key]: '1', text: 'A' }]), 'tweets.jsonl');
+    expect((await locateData({ path })).settings.format, key).toBe('table');
+  }
   const roots = fileWith(jsonLines([{ id: '1', id_str: '1', reply_to: null, text: 'A' }]), 'tweets.jsonl');
   expect((await locateData({ path: roots })).settings.format).toBe('table');
   const nested = fileWith(

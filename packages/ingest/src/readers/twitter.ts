@@ -11,23 +11,28 @@ const LINES = /\.(?:jsonl?|ndjson)(?:\.gz)?$/i;
 /** A table may have kept `id_str`, but these come with Twitter's own reply links. */
 const API_KEYS = ['in_reply_to_status_id_str', 'referenced_tweets', 'edit_history_tweet_ids', 'newest_id'];
 /** A table's names for the parent, but for the one that Twitter has too. */
-const TABLE_KEYS = ruleOf('parent_id').synonyms.filter((key) => key !== 'in_reply_to_status_id');
+const PARENT_NAMES = new Set(
+  ['parent_id', ...ruleOf('parent_id').synonyms].filter((key) => key !== 'in_reply_to_status_id').map(fold),
+);
 
 /** An object under such a name is a tweet that some tool has added. A table's first rows may all hold null. */
 function hasTableParent(head: string): boolean {
-  const holds = (key: string, start: string) => new RegExp(`"${key}" *: *${start}`).test(head);
-  return TABLE_KEYS.some(
-    (key) => holds(key, '["\\d-]') || (holds(key, 'null') && !holds(key, '{') && !hasKey(head, ...API_KEYS)),
+  const starts = Array.from(head.matchAll(/"([\w -]{1,40})" *: *(?=(\S))/g))
+    .filter(([, name]) => PARENT_NAMES.has(fold(name!)))
+    .map(([, , start]) => start)
+    .join('');
+  return (
+    /["\d-]/.test(starts) || (starts.includes('n') && !starts.includes('{') && !hasKey(head, ...API_KEYS))
   );
 }
 
-const PARENT_NAMES = new Set(['parent_id', ...TABLE_KEYS].map(fold));
-
-/** Recognition sees only the start of a file, where a tool's own links may all be null. */
+/** Recognition sees only the start of a file, where a tool's own links may all be null. A quote is no reply. */
 function addedParent(fields: Record<string, unknown>, place: string): string | null {
-  if (fields.referenced_tweets) return null;
+  const { referenced_tweets: references, is_quote_status: isQuote } = fields;
+  if (isQuote === true || (Array.isArray(references) && references.length > 0)) return null;
   for (const [name, value] of Object.entries(fields)) {
-    const id = typeof value === 'string' && PARENT_NAMES.has(fold(name)) ? readId(value, name, place) : '';
+    if (typeof value !== 'string' || !PARENT_NAMES.has(fold(name))) continue;
+    const id = readId(value.trim(), name, place);
     if (/^[1-9]\d*$/.test(id)) return id;
   }
   return null;
