@@ -1,4 +1,4 @@
-import { type Results, sum, type SystemResult, UserError } from '@threadwise/contracts';
+import { mean, type Results, type SystemResult, UserError } from '@threadwise/contracts';
 import { suggest } from '../workspace.ts';
 
 /** Which of a pipeline's models is meant. Whatever is left out is chosen on validation. */
@@ -30,8 +30,8 @@ export function chooseRuns(pipeline: string, all: Results, choice: RunChoice) {
   const together = runs.length > 1 ? system.ensemble : null;
   const scores = {
     metric: all.metric,
-    validation: together?.validationScore ?? sum(runs, (run) => run.validationScore!) / runs.length,
-    test: together?.score ?? sum(runs, (run) => run.score) / runs.length,
+    validation: together?.validationScore ?? mean(runs.map((run) => run.validationScore!)),
+    test: together?.score ?? mean(runs.map((run) => run.score)),
   };
   return { system, subset: results.name, runs, scores };
 }
