@@ -72,9 +72,9 @@ function doubtsAbout(header: Weighed, rows: Weighed[]): Doubts {
   const mayBeData = !isPlain(header) && (!isAllKnown(header) || (header.known === 1 && adjoining.length > 1));
   const rival = namesAsWell?.row ?? (mayBeData ? adjoining[0] : undefined);
   // A fuller row may be data too, which fills a column that has no name. Titles are too common to refuse it.
-  const suspects = mayBeData ? likeRowsAbove({ ...header, filled: 2 }, rows) : above;
+  const suspects = mayBeData ? likeRowsAbove(header, rows, Math.min(2, header.filled)) : above;
   return {
-    rowsAbove: isApart && isPlain(header) ? 0 : Math.max(above.length, suspects.length),
+    rowsAbove: isApart && isPlain(header) ? 0 : suspects.length,
     rival: rival === undefined ? undefined : rival - header.row,
   };
 }
@@ -92,8 +92,8 @@ const isAllKnown = ({ known, filled }: Weighed) => known === filled;
 /** With two of the fields' own names, or nothing else, a row is hardly data. */
 const isPlain = ({ own, filled }: Weighed) => own >= Math.min(2, filled);
 
-function likeRowsAbove(candidate: Weighed, rows: Weighed[]): number[] {
-  const like = rows.filter(({ row, filled }) => row < candidate.row && filled >= candidate.filled);
+function likeRowsAbove(candidate: Weighed, rows: Weighed[], least = candidate.filled): number[] {
+  const like = rows.filter(({ row, filled }) => row < candidate.row && filled >= least);
   return [...new Set(like.map(({ row }) => row))];
 }
 
