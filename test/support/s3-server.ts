@@ -24,12 +24,16 @@ export const S3_ENVIRONMENT = {
   AWS_SHARED_CREDENTIALS_FILE: '/dev/null',
 };
 
-/** A real S3 server on loopback, for the length of a test. `folder` holds the objects of its bucket "lab". */
+/**
+ * A real S3 server on loopback, for the length of a test. `folder` holds the objects of its bucket "lab". The server
+ * may not notice a file that a test adds, removes or resizes there.
+ */
 export async function startS3Server(): Promise<{ endpoint: string; folder: string }> {
   const root = scratchFolder();
   mkdirSync(join(root, 'lab'));
   const key = `${S3_ENVIRONMENT.AWS_ACCESS_KEY_ID},${S3_ENVIRONMENT.AWS_SECRET_ACCESS_KEY}`;
-  const options = ['--addr', '127.0.0.1:0', '--auth-key', key, '--dir-cache-time', '0s', '--config', ''];
+  // Leave the cache of listings on: with `--dir-cache-time 0s`, rclone's timers spin and starve its requests.
+  const options = ['--addr', '127.0.0.1:0', '--auth-key', key, '--config', ''];
   const server = spawn(RCLONE!, ['serve', 's3', root, ...options], {
     env: { PATH: process.env.PATH, HOME: scratchFolder() },
     stdio: ['ignore', 'ignore', 'pipe'],

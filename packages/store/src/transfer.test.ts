@@ -40,9 +40,9 @@ const KEY = taskKey(TASK);
 /** S3 takes the large one in three parts. */
 const FILES = { empty: Buffer.alloc(0), large: randomBytes(11 << 20), small: Buffer.from('small') };
 
-async function computed(files: Record<string, Buffer> = FILES) {
+async function computed(files: Record<string, Buffer> = FILES, task = TASK) {
   const store = scratchFolder();
-  const record = await produce(store, TASK, (out) => {
+  const record = await produce(store, task, (out) => {
     for (const [name, bytes] of Object.entries(files)) writeFileSync(join(out, name), bytes);
     return Promise.resolve({ facts: {}, log: [] });
   });
@@ -91,6 +91,19 @@ describe.each(['folder', 'bucket'])('a %s', (kind) => {
     expect(await send(remote, mine.store, mine, false)).toEqual({ state: 'there', bytes: 0 });
     expect(await send(remote, other.store, other, false)).toEqual({ state: 'differs', bytes: 0 });
     await expectAllFiles(remote);
+  });
+
+  it('takes a hundred results that are sent at once', async () => {
+    const { remote } = await open();
+    const tasks = Array.from({ length: 100 }, (_, seed) => ({ ...TASK, settings: { seed } }));
+    const results = await Promise.all(tasks.map((task, i) => computed({ a: Buffer.from(`run ${i}`) }, task)));
+    await Promise.all(results.map((result) => send(remote, result.store, result, false)));
+    const store = scratchFolder();
+    for (const [i, task] of tasks.entries()) {
+      const output = (await fetchRecord(remote, taskKey(task)))!.outputs[0]!;
+      expect(await fetchBlob(remote, store, output)).toBe('whole');
+      expect(readFileSync(blobPath(store, output.digest), 'utf8')).toBe(`run ${i}`);
+    }
   });
 
   it('lets no damaged file in or out, and is mended by force', async () => {
