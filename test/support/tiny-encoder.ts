@@ -53,15 +53,16 @@ const TOKENIZER = {
 };
 
 /** An untrained two-layer BERT that has a token for each word of the synthetic debates and of the prefixes. */
-export async function writeTinyEncoder(folder: string, { seed = 0 } = {}): Promise<EncoderFiles> {
+export async function writeTinyEncoder(folder: string, { seed = 0, shape = {} } = {}): Promise<EncoderFiles> {
+  const config = { ...CONFIG, ...shape };
   const files = {
     config: join(folder, 'config.json'),
     tokenizer: join(folder, 'tokenizer.json'),
     weights: join(folder, 'model.safetensors'),
   };
   await mkdir(folder, { recursive: true });
-  await writeFile(files.config, JSON.stringify(CONFIG));
+  await writeFile(files.config, JSON.stringify(config));
   await writeFile(files.tokenizer, JSON.stringify(TOKENIZER));
-  await writeSafetensors(files.weights, randomEncoder(encoderConfigSchema.parse(CONFIG), seed));
+  await writeSafetensors(files.weights, randomEncoder(encoderConfigSchema.parse(config), seed));
   return files;
 }
