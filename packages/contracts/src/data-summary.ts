@@ -8,6 +8,8 @@ const count = z.int().nonnegative();
 const schema = z.object({
   /** The layout that was read, such as "table" or "sdk". */
   layout: z.string(),
+  /** Which column of a table became which field. `table` is the key of `data:` that names the table. */
+  columns: z.array(z.object({ table: z.string(), field: z.string(), column: z.string() })).optional(),
   /** Whatever shows numbers from synthetic data says so. */
   synthetic: z.boolean(),
   labelling: labellingSchema,

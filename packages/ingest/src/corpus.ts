@@ -1,4 +1,11 @@
-import type { DATA_PATH_KEYS, DataSettings, Item, Labelling, Split } from '@threadwise/contracts';
+import type {
+  DATA_PATH_KEYS,
+  DataSettings,
+  DataSummary,
+  Item,
+  Labelling,
+  Split,
+} from '@threadwise/contracts';
 import type { Repairs } from './repairs.ts';
 
 export type DataFormat = NonNullable<DataSettings['format']>;
@@ -44,6 +51,8 @@ export interface Corpus {
   posts: Post[];
   /** Every label, whether or not its message will be a target. */
   items: GivenItem[];
+  /** Which column of a table became which field. */
+  columns?: DataSummary['columns'];
   /** Single-label unless set. Otherwise each item's label is made by `joinLabel`. */
   labelling?: Labelling;
   /** What to tell someone who needs labels, if there are no items. */

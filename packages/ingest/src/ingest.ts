@@ -66,7 +66,7 @@ export async function readData(source: DataSource, { allowUnlabelled = false } =
   const { method, items: keyed, keys } = splitItems(corpus, trees, distinct, settings.split ?? {}, repairs);
   const items = classes.name(keyed);
   // After the split, since equal initial claims must share one whoever answers them.
-  if (settings.maskNames) maskNames(corpus, trees);
+  maskNames(corpus, trees, settings);
   const splits = bySplit((split) => forestOf(items[split], trees));
   return {
     whyUnlabelled,
@@ -74,6 +74,7 @@ export async function readData(source: DataSource, { allowUnlabelled = false } =
     threads: numberThreadGroups(Object.values(splits), keys),
     summary: {
       layout: settings.format,
+      columns: corpus.columns,
       synthetic: settings.synthetic ?? false,
       labelling,
       messages: trees.messages.size,

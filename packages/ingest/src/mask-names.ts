@@ -17,7 +17,8 @@ interface Trie {
 }
 
 /** Rewrites the trees' texts, with @USER for each name of an author of the same thread. */
-export function maskNames({ posts }: Corpus, { messages }: Trees): void {
+export function maskNames({ posts }: Corpus, { messages }: Trees, settings: { maskNames?: boolean }): void {
+  if (!settings.maskNames) return;
   for (const thread of groupBy(posts, ({ id }) => messages.get(id)!.thread).values()) {
     const names = trieOf(new Set(thread.flatMap(({ author, names = [] }) => [author ?? '', ...names])));
     for (const { id } of thread) {

@@ -95,7 +95,7 @@ function chooseItems(
   repairs: Repairs,
 ): Threads {
   const trees = growTrees(corpus, repairs);
-  if (settings.maskNames) maskNames(corpus, trees);
+  maskNames(corpus, trees, settings);
   const labelled = new Set(corpus.items.map(({ message }) => message));
   const candidates = corpus.posts
     .flatMap(({ id }) => (labelled.has(id) ? [] : [{ id, message: id }]))
