@@ -25,6 +25,7 @@ export * from './token-table.ts';
 export * from './train-settings.ts';
 export * from './user-error.ts';
 export * from './report-settings.ts';
+export * from './split-moves.ts';
 export * from './evaluate-settings.ts';
 export * from './example-threads.ts';
 export * from './resamples.ts';

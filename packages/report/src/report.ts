@@ -1,6 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
+  describeMoves,
   EXAMPLE_THREADS,
   type ExampleThreads,
   type Provenance,
@@ -8,6 +9,7 @@ import {
   type ReportSettings,
   RESULTS,
   type Results,
+  type SplitMove,
   type Task,
 } from '@threadwise/contracts';
 import { answer } from './answer.ts';
@@ -35,6 +37,8 @@ import { trainingSection } from './sections/training.ts';
 export interface ReportTaskSettings {
   report: ReportSettings;
   provenance: Provenance;
+  /** Absent unless items have changed split. */
+  moves?: SplitMove[];
 }
 
 /** The two files of the evaluate task. */
@@ -46,18 +50,20 @@ export interface ReportInputs {
 const TABLE_FORMATS = { md: toMarkdown, csv: toCsv, tex: toLatex };
 
 /** Writes the page of the results, and one more for each subset. */
-export const report: Task<ReportTaskSettings, ReportInputs> = async ({ report, provenance }, inputs, out) => {
+export const report: Task<ReportTaskSettings, ReportInputs> = async (settings, inputs, out) => {
+  const { report, provenance, moves = [] } = settings;
   const results = await readJson(inputs.results, RESULTS);
   const examples = await readJson(inputs.examples, EXAMPLE_THREADS);
   const title = report.title ?? (results.data.hasReplies ? 'Does context help?' : 'Which system is best?');
   const published = (subset: string | null) => publishedFor(report.published, subset, results);
-  const whole = { ...report, title, published: published(null), provenance };
+  const whole = { ...report, title, published: published(null), provenance, moves };
   await writePage(out, results, examples, whole);
   for (const [place, { name, ...subset }] of results.subsets.entries()) {
     await writePage(join(out, subsetFolder(place, name)), { ...results, ...subset, subsets: [] }, examples, {
       ...whole,
       title: `${title} (${name})`,
       published: published(name),
+      moves: moves.filter(({ subset }) => subset === name),
       up: { href: '../../index.html', text: '← All subsets' },
     });
   }
@@ -66,6 +72,7 @@ export const report: Task<ReportTaskSettings, ReportInputs> = async ({ report, p
 interface PageSettings extends ReportSettings {
   title: string;
   provenance: Provenance;
+  moves: SplitMove[];
   up?: Link;
 }
 
@@ -74,7 +81,7 @@ async function writePage(
   out: string,
   results: Results,
   examples: ExampleThreads,
-  { title, published, messageText, provenance, up }: PageSettings,
+  { title, published, messageText, provenance, moves, up }: PageSettings,
 ): Promise<void> {
   const { synthetic } = results.data;
   const sections = [
@@ -110,6 +117,7 @@ async function writePage(
   const opening = answer(results);
   const warning = mixedDevicesWarning(provenance);
   if (warning) opening.paragraphs.push(warning);
-  const page = renderPage({ title, synthetic, answer: opening, sections, svgs, up });
+  const notice = moves.length > 0 ? describeMoves(moves) : undefined;
+  const page = renderPage({ title, synthetic, notice, answer: opening, sections, svgs, up });
   await writeFile(join(out, 'index.html'), page);
 }

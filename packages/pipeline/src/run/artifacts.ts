@@ -4,7 +4,7 @@ import { dirname, join, relative } from 'node:path';
 import { UserError } from '@threadwise/contracts';
 import { digestFile, replaceFile } from '@threadwise/store';
 import type { Pipeline } from '../file/load-pipeline.ts';
-import { EVALUATE, type Graph } from '../graph/graph.ts';
+import { CHECK, EVALUATE, type Graph } from '../graph/graph.ts';
 import { trainedRuns } from '../graph/trained-runs.ts';
 import { type Copy, isCopied, readCopies, readManifest, writeManifest } from './manifest.ts';
 import type { Outcomes } from './outcome.ts';
@@ -53,7 +53,7 @@ export async function layOutArtifacts(pipeline: Pipeline, graph: Graph, outcomes
   }
   for (const { path, blob } of copies.values()) await refresh(join(folder, path), blob);
   const latest = outcomes.has(EVALUATE)
-    ? { tasks: tasks.map(({ id, key }) => ({ id, key })), runs: trainedRuns(graph) }
+    ? { tasks: tasks.map(({ id, key }) => ({ id, key })), runs: trainedRuns(graph), moves: outcomes.get(CHECK)?.moves }
     : evaluated;
   await writeManifest(folder, { tasks, evaluated: latest });
 }

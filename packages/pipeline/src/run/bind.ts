@@ -1,7 +1,7 @@
 import { lacking, readJson, SELECTION } from '@threadwise/contracts';
 import type { Ingredients } from '@threadwise/store';
 import { filesOf, mapFiles } from '../file-tree.ts';
-import { dataOf, type Graph, type TaskNode } from '../graph/graph.ts';
+import { CHECK, dataOf, type Graph, type TaskNode } from '../graph/graph.ts';
 import type { Programs } from '../programs.ts';
 import { bindEvaluate } from './bind-evaluate.ts';
 import { readSummary } from './check-data.ts';
@@ -40,7 +40,10 @@ export async function bind(
   }
   if (node.kind === 'evaluate') return job(...bindEvaluate(node, outcomes, graph));
   if (node.kind === 'report') {
-    return job({ ...node.settings, provenance: provenanceOf(graph, outcomes, programs) }, node.inputs);
+    const provenance = provenanceOf(graph, outcomes, programs);
+    // Only the report is told of earlier runs, so every other result is that of a run from nothing.
+    const moves = outcomes.get(CHECK)?.moves;
+    return job({ ...node.settings, provenance, ...(moves && { moves }) }, node.inputs);
   }
   if (node.after.some((id) => outcomes.get(id)!.state === 'skipped')) return null;
   if (node.needs) {

@@ -1,3 +1,4 @@
+import { describeMoves } from '@threadwise/contracts';
 import type { Pipeline } from '../file/load-pipeline.ts';
 import { CHECK, type Graph, type GraphNode, ingests } from '../graph/graph.ts';
 import type { Observer } from '../observer.ts';
@@ -34,8 +35,10 @@ export async function execute(run: Run, nodes: GraphNode[], { known, warn }: Opt
   const visit = async (node: GraphNode) => {
     const ended = () => run.observer.ended?.(node.id);
     outcomes.set(node.id, known?.get(node.id) ?? (await settle(run, node, outcomes).finally(ended)));
-    if (warn && node.id === warnAfter)
-      for (const warning of await dataWarnings(run.graph, nodes, outcomes)) run.observer.warn(warning);
+    if (!warn || node.id !== warnAfter) return;
+    for (const warning of await dataWarnings(run.graph, nodes, outcomes)) run.observer.warn(warning);
+    const { moves } = outcomes.get(node.id)!;
+    if (moves) run.observer.warn(describeMoves(moves));
   };
   for (const stage of STAGES) {
     const ofStage = nodes.filter((node) => node.stage === stage);

@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import { type JsonArtifact, readJson, UserError, writeJson } from '@threadwise/contracts';
+import { type JsonArtifact, readJson, SPLITS, UserError, writeJson } from '@threadwise/contracts';
 import { isWeights, replaceFile } from '@threadwise/store';
 import * as z from 'zod';
 import { trainedRunSchema } from '../graph/trained-runs.ts';
 
 /** `path` is relative to the manifest's folder. */
 const copy = z.object({ digest: z.string(), path: z.string() });
+
+const move = z.object({ subset: z.string().nullable(), from: z.enum(SPLITS), to: z.enum(SPLITS), items: z.int() });
 
 const schema = z.object({
   tasks: z.array(
@@ -22,6 +24,8 @@ const schema = z.object({
     .object({
       tasks: z.array(z.object({ id: z.string(), key: z.string() })),
       runs: z.array(trainedRunSchema),
+      /** Those that its report tells of. */
+      moves: z.array(move).optional(),
     })
     .optional(),
   /** Only while the folder is being laid out: every file that may be there. */

@@ -1,3 +1,4 @@
+import type { SplitMove } from '@threadwise/contracts';
 import type { DataSource } from '@threadwise/ingest';
 import { blobPath, type Facts, taskKey, type TaskRecord } from '@threadwise/store';
 import { parseOutput, type Source } from '../graph/graph.ts';
@@ -21,6 +22,8 @@ export interface Outcome {
   data?: DataSource;
   /** Of an encoder source: its hub name or its folder's base name, and its longest input. */
   encoder?: { name: string; maxTokens: number };
+  /** Of the data's check, if items have changed split. */
+  moves?: SplitMove[];
 }
 
 export const SKIPPED: Outcome = { state: 'skipped', files: {} };

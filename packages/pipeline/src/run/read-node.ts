@@ -1,6 +1,7 @@
 import type { GraphNode, TaskNode } from '../graph/graph.ts';
 import { checkData } from './check-data.ts';
 import type { Run } from './execute.ts';
+import { movedItems } from './moved-items.ts';
 import type { Outcome, Outcomes } from './outcome.ts';
 
 /** Digests a source, or makes a check. So every command refuses what a run would refuse before it trains. */
@@ -12,7 +13,11 @@ export async function readNode(
   // Loaded on demand: the hundreds of processes that Nx starts for other nodes need no reader, hub client or Arrow.
   if (node.type === 'source')
     return (await import('./read-source.ts')).readSource(run.pipeline, node, run.observer);
-  if (node.kind === 'data') await checkData(node, run.graph, outcomes);
-  else await (await import('./check-curve.ts')).checkCurve(node, outcomes);
-  return { state: 'read', files: {} };
+  if (node.kind === 'curve') {
+    await (await import('./check-curve.ts')).checkCurve(node, outcomes);
+    return { state: 'read', files: {} };
+  }
+  await checkData(node, run.graph, outcomes);
+  const moves = await movedItems(run.pipeline, run.graph, outcomes);
+  return { state: 'read', files: {}, ...(moves.length > 0 && { moves }) };
 }

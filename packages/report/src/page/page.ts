@@ -11,6 +11,8 @@ import { STYLE } from './style.ts';
 export interface Page {
   title: string;
   synthetic: boolean;
+  /** What a reader must know before the answer. */
+  notice?: string;
   answer: Answer;
   sections: Section[];
   /** To the page that this one is a part of. */
@@ -21,7 +23,7 @@ export interface Page {
 const hashSource = (source: string) => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
 
 export function renderPage(page: Page): string {
-  const { title, synthetic, answer, sections, up } = page;
+  const { title, synthetic, notice, answer, sections, up } = page;
   const browsable = sections.some(({ blocks }) =>
     blocks.some((block) => typeof block === 'object' && 'markup' in block),
   );
@@ -49,6 +51,7 @@ export function renderPage(page: Page): string {
       h('p', 'threadwise report'),
       h('h1', title),
       synthetic && h('div.synthetic', SYNTHETIC_NOTICE),
+      notice && h('div.notice', notice),
     ),
     h(
       'nav',

@@ -18,7 +18,7 @@ h1 { font-size: 2.2rem; margin: 0.3rem 0 0.5rem; }
 h2 { font-size: 1.5rem; margin: 0 0 0.6rem; }
 header { grid-column: 2; padding: 2.5rem 0 1.25rem; }
 header p { color: var(--soft); margin: 0; }
-.synthetic { max-width: none; margin-top: 1rem; padding: 0.5rem 0.9rem; border-radius: 6px; background: #fdf4dc; color: #5f4400; font-size: 0.9rem; }
+.synthetic, .notice { max-width: none; margin-top: 1rem; padding: 0.5rem 0.9rem; border-radius: 6px; background: #fdf4dc; color: #5f4400; font-size: 0.9rem; }
 nav { position: sticky; top: 1.5rem; align-self: start; font-size: 0.875rem; }
 nav a { display: block; padding: 0.22rem 0; color: var(--soft); text-decoration: none; }
 nav a:hover { color: var(--accent); }
