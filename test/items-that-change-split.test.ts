@@ -12,7 +12,10 @@ const NOTICE = /(\d+) items changed split \(.*?\), so the scores are not compara
 async function setUp() {
   const workspace = await createWorkspace();
   const pipeline = (seed: number) => ({
-    data: { ...SMALL_PIPELINE.data, split: { method: 'hashed', shares: { train: 2, validation: 1, test: 1 }, seed } },
+    data: {
+      ...SMALL_PIPELINE.data,
+      split: { method: 'hashed', shares: { train: 2, validation: 1, test: 1 }, seed },
+    },
     inputs: [],
     ngram: true,
   });
@@ -22,8 +25,10 @@ async function setUp() {
     reseed: (seed: number) => workspace.writePipeline('small', pipeline(seed)),
     /** The count in the report's header, which stands above the answer. */
     reported: () =>
-      NOTICE.exec(/<header>.*?<\/header>/s.exec(workspace.read('artifacts/small/report/index.html'))![0])?.[1],
-    async places() {
+      NOTICE.exec(
+        /<header>.*?<\/header>/s.exec(workspace.read('artifacts/small/report/index.html'))![0],
+      )?.[1],
+    places: async () => {
       const places = new Map<string, string>();
       for (const split of SPLITS) {
         const file = workspace.path(`artifacts/small/ingest/items.${split}.parquet`);
@@ -39,15 +44,15 @@ const moved = (before: Map<string, string>, after: Map<string, string>) =>
 
 test('the run and the report say that items changed split, until an edit to the data moves none', async () => {
   const workspace = await setUp();
-  const { threadwise, run, reseed, reported, places } = workspace;
+  const { threadwise, reseed, reported, places } = workspace;
   reseed(0);
-  await run('small');
+  await workspace.run('small');
   expect(reported()).toBeUndefined();
   const before = await places();
 
   reseed(1);
   // A run that gives no scores is not the one to compare with.
-  await run('small', '--until', 'featurise');
+  await workspace.run('small', '--until', 'featurise');
   const count = moved(before, await places());
   const { code, stdout, stderr } = await workspace.nx('run', 'pipeline:small');
   expect(code, stdout + stderr).toBe(0);
@@ -55,7 +60,7 @@ test('the run and the report say that items changed split, until an edit to the 
   expect(reported()).toBe(count);
 
   workspace.writePipeline('fresh', { ...workspace.pipeline(1), store: scratchFolder() });
-  await run('fresh');
+  await workspace.run('fresh');
   const [bytes, fresh] = [resultBytes(workspace, 'small'), resultBytes(workspace, 'fresh')];
   expect(Object.keys({ ...bytes, ...fresh }).filter((file) => bytes[file] !== fresh[file])).toEqual([
     'report/index.html',
@@ -65,7 +70,7 @@ test('the run and the report say that items changed split, until an edit to the 
   expect((await threadwise('gc', '--delete')).code).toBe(0);
   const { tasks } = JSON.parse((await threadwise('plan', 'small', '--json')).stdout) as Plan;
   expect(tasks.filter(({ state }) => state !== 'cached')).toEqual([]);
-  expect(await run('small')).toEqual([]);
+  expect(await workspace.run('small')).toEqual([]);
   expect(reported()).toBe(count);
 
   workspace.write('data/debates.csv', workspace.read('data/debates.csv').replace(/,support\b/, ',counter'));
@@ -76,9 +81,10 @@ test('the run and the report say that items changed split, until an edit to the 
 }, 600_000);
 
 test('without the old record, moves are found from the artifacts, if those are whole', async () => {
-  const { threadwise, run, reseed, reported, places, path, write } = await setUp();
+  const workspace = await setUp();
+  const { threadwise, reseed, reported, places, path, write } = workspace;
   reseed(0);
-  await run('small');
+  await workspace.run('small');
   const before = await places();
 
   reseed(1);
@@ -91,17 +97,18 @@ test('without the old record, moves are found from the artifacts, if those are w
   reseed(2);
   rmSync(path('.threadwise'), { recursive: true });
   write('artifacts/small/ingest/items.test.parquet', 'damaged');
-  await run('small');
+  await workspace.run('small');
   expect(reported()).toBeUndefined();
 }, 600_000);
 
 test("a subset's page tells of its own moves, and the main page of all", async () => {
-  const { write, writePipeline, run, read } = await createWorkspace();
+  const workspace = await createWorkspace();
+  const { write, writePipeline, read } = workspace;
   write('data/tweets.csv', electionLayout(60));
   const runWith = (seed: number) => {
     const data = { path: 'data/tweets.csv', format: 'etc', split: { method: 'stratified', seed } };
     writePipeline('small', { data, subsets: ['DT_HC', 'HC_BS'], inputs: [], ngram: true });
-    return run('small');
+    return workspace.run('small');
   };
   const named = (folder: string) => {
     const [notice] = NOTICE.exec(read(`artifacts/small/report/${folder}/index.html`))!;

@@ -12,7 +12,8 @@ export interface SplitMove {
 export function describeMoves(moves: SplitMove[]): string {
   const total = moves.reduce((sum, { items }) => sum + items, 0);
   const counts = moves.map(
-    ({ subset, from, to, items }) => `${items} from ${from} to ${to}${subset === null ? '' : ` in ${subset}`}`,
+    ({ subset, from, to, items }) =>
+      `${items} from ${from} to ${to}${subset === null ? '' : ` in ${subset}`}`,
   );
   return (
     `${total} item${total === 1 ? '' : 's'} changed split (${counts.join(', ')}), so the scores are not comparable ` +

@@ -53,7 +53,11 @@ export async function layOutArtifacts(pipeline: Pipeline, graph: Graph, outcomes
   }
   for (const { path, blob } of copies.values()) await refresh(join(folder, path), blob);
   const latest = outcomes.has(EVALUATE)
-    ? { tasks: tasks.map(({ id, key }) => ({ id, key })), runs: trainedRuns(graph), moves: outcomes.get(CHECK)?.moves }
+    ? {
+        tasks: tasks.map(({ id, key }) => ({ id, key })),
+        runs: trainedRuns(graph),
+        moves: outcomes.get(CHECK)?.moves,
+      }
     : evaluated;
   await writeManifest(folder, { tasks, evaluated: latest });
 }

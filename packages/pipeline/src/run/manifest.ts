@@ -8,7 +8,12 @@ import { trainedRunSchema } from '../graph/trained-runs.ts';
 /** `path` is relative to the manifest's folder. */
 const copy = z.object({ digest: z.string(), path: z.string() });
 
-const move = z.object({ subset: z.string().nullable(), from: z.enum(SPLITS), to: z.enum(SPLITS), items: z.int() });
+const move = z.object({
+  subset: z.string().nullable(),
+  from: z.enum(SPLITS),
+  to: z.enum(SPLITS),
+  items: z.int(),
+});
 
 const schema = z.object({
   tasks: z.array(
