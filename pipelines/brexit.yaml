@@ -4,6 +4,7 @@
 data:
   path: data/brexit/brexit_blog_corpus.xlsx
   format: brexit
+  scoreOn: all # as published, with any copies of training texts
   split:
     method: stratified
     # Cross-validated systems pool the first two, which makes the authors' 80%.

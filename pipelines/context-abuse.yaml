@@ -4,6 +4,7 @@
 data:
   path: data/context-abuse/annotations_context_ids.tsv
   format: context-abuse
+  scoreOn: all # as published, with any copies of training texts
   tweets: data/context-abuse/tweets.jsonl
   split:
     method: stratified

@@ -4,6 +4,7 @@
 data:
   path: data/etc/all_data_tweet_text.csv
   format: etc
+  scoreOn: all # as published, with any copies of training texts
 subsets: [DT_HC, DT_TC, HC_BS]
 
 encoder: sentence-transformers/all-MiniLM-L6-v2 # frozen, where the authors have ELMo

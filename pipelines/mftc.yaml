@@ -4,6 +4,7 @@
 data:
   path: data/mftc/MFTC_V3_Text.json
   format: mftc
+  scoreOn: all # as published, with any copies of training texts
   split:
     method: stratified
     shares: { train: 80, validation: 0, test: 20 }

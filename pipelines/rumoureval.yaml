@@ -4,6 +4,7 @@
 data:
   path: data/rumoureval2019
   format: rumoureval
+  scoreOn: all # as published, with any copies of training texts
   parts: [twitter, reddit]
   targets: all
 subsets: [shared-task, { name: twitter-replies, inMean: false }]

@@ -4,6 +4,7 @@
 data:
   path: data/sdk
   format: sdk
+  scoreOn: all # as published, with any copies of training texts
 
 inputs: [single, pair, tc, tc+t, tc+u, tc+u+t]
 encoder: FacebookAI/roberta-base

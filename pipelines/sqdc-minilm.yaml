@@ -3,6 +3,7 @@
 data:
   path: data/rumoureval2019
   format: rumoureval
+  scoreOn: all # as published, with any copies of training texts
 
 inputs: [single, pair, tc+u+t]
 encoder: sentence-transformers/all-MiniLM-L6-v2

@@ -4,6 +4,7 @@
 data:
   path: data/rumoureval2019
   format: rumoureval
+  scoreOn: all # as published, with any copies of training texts
 
 encoder: sentence-transformers/all-MiniLM-L6-v2
 maxTokens: 128

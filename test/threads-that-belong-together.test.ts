@@ -27,7 +27,7 @@ async function pooled(lines: string[], data: Partial<DataSettings> = {}, name = 
   const file = (name: string) => join(out, `${name}.parquet`);
   const files = (table: string) => bySplit((split) => file(`${table}.${split}`));
   const forests = { messages: files('messages'), items: files('items'), threads: file('threads') };
-  await pool({ folds: 2, seed: 0, trainShare: 1 }, forests, out, SILENT);
+  await pool({ folds: 2, seed: 0, scoreOn: 'unseen', trainShare: 1 }, forests, out, SILENT);
 
   const ids = await readParquet(file('ids.development'), POOL_IDS);
   const folds = await readParquet(file('folds'), FOLDS);

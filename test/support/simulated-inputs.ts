@@ -21,6 +21,7 @@ import {
   type Provenance,
   RESAMPLES,
   SINGLE_LABEL,
+  TEST_SIGHTINGS,
   writeJson,
   writeParquet,
 } from '@threadwise/contracts';
@@ -96,9 +97,20 @@ export async function writeInputs(folder: string, simulation: Simulation, seed: 
   const messages = simulateMessages(simulation);
   const targets = messages.filter(({ depth }) => depth > 0 || !replies);
   const items = targets.map(({ id }) => ({ id, message: id, label: labels[random.below(labels.length)]! }));
-  const paths = { messages: newPath(), items: newPath() };
+  const paths = { messages: newPath(), items: newPath(), sightings: newPath() };
   await writeParquet(paths.messages, MESSAGES, messages);
   await writeParquet(paths.items, ITEMS, items);
+  const roots = [...new Set(targets.map(({ thread }) => thread))];
+  await writeParquet(
+    paths.sightings,
+    TEST_SIGHTINGS,
+    targets.map(({ id, thread }) => ({
+      id,
+      conversation: roots.indexOf(thread),
+      seen: null,
+      seenInDevelopment: null,
+    })),
+  );
 
   const summary = await json(DATA_SUMMARY, {
     layout: 'table',

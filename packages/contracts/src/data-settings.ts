@@ -69,6 +69,12 @@ export const dataSettingsSchema = z.strictObject({
     })
     .optional()
     .describe('How whole threads are dealt to training, validation and test.'),
+  scoreOn: z
+    .enum(['unseen', 'all'])
+    .optional()
+    .describe(
+      'The validation and test items that count: those that training has not seen (the default), or all, as in a published score.',
+    ),
   ...tableSettingsShape,
   parts: z
     .array(z.enum(['twitter', 'reddit']))

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { JsonArtifact } from './json-artifact.ts';
 import { labellingSchema } from './labelling.ts';
+import { seenCountsSchema } from './seen.ts';
 import { SPLITS } from './splits.ts';
 
 const count = z.int().nonnegative();
@@ -27,6 +28,8 @@ const schema = z.object({
       chainLengths: z.array(z.object({ claims: count, items: count })),
     }),
   ),
+  /** What the training split has seen of the others. Absent where all items are scored. */
+  seen: z.object({ validation: seenCountsSchema, test: seenCountsSchema }).optional(),
   /** What was mended or set aside, with the rule in words. Kinds that did not occur are left out. */
   repairs: z.array(z.object({ kind: z.string(), count, rule: z.string() })),
 });

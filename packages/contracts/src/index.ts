@@ -46,6 +46,8 @@ export * from './grid-scores.ts';
 export * from './mtl-model.ts';
 export * from './pool.ts';
 export * from './text-key.ts';
+export * from './copies.ts';
+export * from './seen.ts';
 export * from './thread-groups.ts';
 export * from './vectors.ts';
 export * from './logistic-model.ts';

@@ -4,6 +4,7 @@
  * only what it needs: no fit sees an id, and only the resamples see a test label.
  */
 import type { ParquetTable } from './parquet-table.ts';
+import type { Sighting } from './seen.ts';
 import type { TokenTable } from './token-table.ts';
 
 export const POOL_PARTS = ['development', 'test'] as const;
@@ -30,11 +31,11 @@ export interface Grouped {
   group: number;
 }
 
-/** Of the development items. */
-export const FOLDS: ParquetTable<Grouped & { fold: number }> = {
+/** Of the development items. One is seen if it copies a text of another fold. */
+export const FOLDS: ParquetTable<Grouped & Sighting & { fold: number }> = {
   kind: 'folds',
-  version: 1,
-  columns: { label: 'text', group: 'integer', fold: 'integer' },
+  version: 2,
+  columns: { label: 'text', group: 'integer', fold: 'integer', seen: 'text?' },
 };
 
 /** Of the development items, and then of the test items. */

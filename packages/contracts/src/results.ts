@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { CONTROLS } from './inputs.ts';
 import type { JsonArtifact } from './json-artifact.ts';
 import { TASKS } from './labelling.ts';
+import { seenCountsSchema } from './seen.ts';
 import { SPLITS } from './splits.ts';
 import { classMatrix, count, settings, spread, system } from './system-result.ts';
 import { TASK_METRICS } from './task-metrics.ts';
@@ -23,7 +24,7 @@ const comparison = z.object({
   /** Whether their reported runs give every test item the same label. */
   samePredictions: z.boolean().default(false),
   /** "better" or "worse" only when all three tests say so; of two deterministic systems, when the bootstrap does. */
-  outcome: z.enum(['better', 'worse', 'unclear', 'too-few-runs', 'too-few-threads']),
+  outcome: z.enum(['better', 'worse', 'unclear', 'too-few-runs', 'too-few-threads', 'too-few-unseen']),
   /** The tests that find a difference in the direction of `difference`. */
   supportedBy: z.array(z.enum(['aso', 'tTest', 'bootstrap'])),
   /** The K of Bonferroni's correction in `aso` and `tTest`: the comparisons of its table that have them. */
@@ -56,10 +57,14 @@ const verdict = z.object({
    * PAIR or SINGLE with the same encoder, and without confounds if possible. Null when no two systems can be so compared.
    */
   context: finding.nullable(),
-  /** When `context` is measured against PAIR: did the parent help? PAIR against SINGLE, if there is one. */
+  /** When `context` is measured against PAIR, or `parentOnly`: did the parent help? PAIR against SINGLE, if there is one. */
   parent: finding.nullable(),
   /** When that SINGLE ranks above that PAIR on validation: the system of `context` against it, which it must beat too. */
   contextAgainstSingle: finding.nullable(),
+  /** No test chain is longer than two, and `context` is PAIR against SINGLE. */
+  parentOnly: z.boolean().default(false),
+  /** Then: the best input that adds authors or times to the parent, against PAIR. */
+  authorsAndTimes: finding.nullable().default(null),
   controls: z.array(
     z.object({
       system: z.string(),
@@ -91,6 +96,18 @@ const data = z.object({
       chainLengths: z.array(z.object({ claims: count, items: count, percent: z.number() })),
     }),
   ),
+  /**
+   * What training has seen of the held-out items; null where all are scored. Test scores rest on the unseen items, or
+   * on all if there is none. `validation` and `folds` are null where no system is chosen on them.
+   */
+  seen: z
+    .object({
+      test: seenCountsSchema.extend({ scoredThreads: count }),
+      validation: seenCountsSchema.nullable(),
+      folds: seenCountsSchema.nullable(),
+    })
+    .nullable()
+    .default(null),
   /** Classes of test items that no training item has. No trained system can predict them. */
   unseenClasses: z.array(z.string()),
   /** Test items whose combination of classes no training item has. Null for a single-label task. */
@@ -155,6 +172,8 @@ const experiment = z.object({
   targets: z.array(z.object({ name: z.string(), classes: z.array(count) })),
   /** The dummies, then the pipeline's systems in order. Points below the whole training split are in `learningCurves`. */
   systems: z.array(system),
+  /** The best test score that one answer for all items can get. Null with too few unseen items to tell. */
+  bestConstantScore: z.number().nullable().default(null),
   verdict,
   significance: z.object({
     baseline: z.string().nullable(),
@@ -186,6 +205,11 @@ const schema = z.object({
   /** When there are any, the keys above hold the unweighted mean of those that are `inMean`. */
   subsets: z.array(z.object({ name: z.string(), inMean: z.boolean(), ...experiment.shape })),
 });
+
+/** Whether a test score is no better than one answer for all items. Equal scores can differ by rounding. */
+export function learntNothing(score: number, bestConstantScore: number | null): boolean {
+  return bestConstantScore !== null && score <= bestConstantScore + 1e-9;
+}
 
 export type Comparison = z.infer<typeof comparison>;
 export type Finding = z.infer<typeof finding>;

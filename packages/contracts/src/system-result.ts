@@ -69,6 +69,8 @@ export const system = z.object({
   /** In the order of `classes`. */
   classF1: z.array(spread),
   allRunsScore: spread,
+  /** With the test items that training has seen; null if none was set aside. */
+  allItemsScore: spread.nullable().default(null),
   /** Over the reported runs; null for dummies and predictions made elsewhere. */
   validationScore: spread.nullable(),
   /** The folds behind its validation scores; null where they come from the validation split. */

@@ -5,7 +5,7 @@ import type { Experiment } from './experiment.ts';
 import { percent } from './spread.ts';
 
 /** What the report says of the data: sizes, label shares, chain lengths and repairs. */
-export function dataFacts({ summary, systems, test: { index, truth } }: Experiment): Results['data'] {
+export function dataFacts({ summary, systems, seen, test: { index, truth } }: Experiment): Results['data'] {
   const { layout, synthetic, messages, threads, splitMethod, repairs } = summary;
   const names = index.classes.map((one) => className(one, index));
   const splits = bySplit((split) => {
@@ -34,6 +34,7 @@ export function dataFacts({ summary, systems, test: { index, truth } }: Experime
     hasReplies: summary.features.includes('replies'),
     splitMethod,
     splits,
+    seen,
     unseenClasses: names.filter(
       (_, c) =>
         splits.test.labels[c]!.items > 0 && taught.every((split) => splits[split].labels[c]!.items === 0),

@@ -20,6 +20,7 @@ import {
   RESAMPLES,
   RESULTS,
   SILENT,
+  TEST_SIGHTINGS,
   writeJson,
   writeParquet,
 } from '@threadwise/contracts';
@@ -116,6 +117,15 @@ export async function writeInputs(
     items: await parquet(
       ITEMS,
       labelled(set.truth).map((row) => ({ ...row, message: row.id })),
+    ),
+    sightings: await parquet(
+      TEST_SIGHTINGS,
+      set.ids.map((id, item) => ({
+        id,
+        conversation: set.conversations[item]!,
+        seen: null,
+        seenInDevelopment: null,
+      })),
     ),
     systems,
   };

@@ -3,6 +3,7 @@ import {
   DUMMY_NAMES,
   EXAMPLE_THREADS,
   type ExperimentResults,
+  hasEnoughUnseen,
   RESULTS,
   type Task,
   TASK_METRICS,
@@ -50,7 +51,7 @@ export const evaluate: Task<EvaluateSettings, EvaluateInputs | SubsetInputs> = a
   });
 
   const named = (name: string) => whole.systems.find((system) => system.name === name)!;
-  const context = subsets.length > 0 ? null : results.verdict.context;
+  const context = subsets.length > 0 || !hasEnoughUnseen(whole.seen) ? null : results.verdict.context;
   const pair = context && { withContext: named(context.system), withoutContext: named(context.against) };
   await writeJson(
     join(out, 'examples.json'),
@@ -73,12 +74,14 @@ function resultsOf(
     isTrained(system) || (isRow(system) && system.name === settings.baseline);
   const [trained, tested] = [systems.filter(isTrained), systems.filter(isTested)];
   const baseline = chooseBaseline(tested, settings.baseline);
+  const isUnseen = hasEnoughUnseen(experiment.seen);
+  const chainsOfTwo = sources.every(({ test }) => test.targets.every(({ depth }) => depth < 2));
   const interval = threadBootstrap(
     sources.map((source) => ({ ...source, systems: source.systems.filter(isTested) })),
     settings.bootstrapRounds,
     settings.alpha,
   );
-  const { significance, compare } = testSignificance(tested, baseline, interval, settings);
+  const { significance, compare } = testSignificance(tested, baseline, isUnseen ? interval : null, settings);
   const { classes, labelling } = test.index;
   return {
     classes: classes.map((one) => className(one, test.index)),
@@ -87,7 +90,8 @@ function resultsOf(
       classes: [...classes.keys()].filter((c) => classes[c]!.target === target),
     })),
     systems: systems.filter(isRow).map((system) => systemResult(system, test)),
-    verdict: reachVerdict(trained, settings.baseline, compare),
+    bestConstantScore: experiment.bestConstantScore,
+    verdict: reachVerdict(trained, settings.baseline, compare, chainsOfTwo),
     significance,
     slices: slices(trained, test),
     learningCurves: learningCurves(systems),

@@ -37,7 +37,10 @@ export function testSetOf(
   const messages = new Map(chains.flat().map((message) => [message.id, message]));
   const index = indexLabels(labelling, labels);
   const numbered = Int32Array.from(truth, (place) => index.numberOf(labels[place]!)!);
-  return { index, ids: targets.map(({ id }) => id), truth: numbered, targets, messages };
+  const threads = [...new Set(targets.map(({ thread }) => thread))];
+  const conversations = targets.map(({ thread }) => threads.indexOf(thread));
+  const ids = targets.map(({ id }) => id);
+  return { index, ids, truth: numbered, targets, conversations, messages, setAside: new Set() };
 }
 
 export function historyOf(validationScore: number, seed = 1, settings: History['settings'] = {}): History {

@@ -6,6 +6,7 @@ import {
   type InputStatistics,
   mean,
   type Message,
+  type Results,
   type SystemResult,
 } from '@threadwise/contracts';
 import { type LabelIndex, type Scores, scoresOf, tallyOf } from '@threadwise/metrics';
@@ -15,10 +16,12 @@ import type { SystemSettings } from './task-types.ts';
 export interface Experiment {
   summary: DataSummary;
   test: TestSet;
+  seen: Results['data']['seen'];
+  bestConstantScore: number | null;
   systems: System[];
 }
 
-/** The test items, sorted by id. Every array of items, predictions included, is in this order. */
+/** The test items that are scored, sorted by id. Every array of items, predictions included, is in this order. */
 export interface TestSet {
   /** It numbers the labels in `truth` and in predictions. */
   index: LabelIndex;
@@ -26,13 +29,19 @@ export interface TestSet {
   truth: Int32Array;
   /** The last message of each item's chain. */
   targets: Message[];
+  /** Of each item. The bootstrap draws these whole. */
+  conversations: number[];
   messages: Map<string, Message>;
+  /** The ids of the other test items, which training has seen. */
+  setAside: ReadonlySet<string>;
 }
 
 export interface RunRecord {
   predicted: Int32Array;
   /** Null for dummies and predictions made elsewhere. */
   history: History | null;
+  /** With the items that were set aside, if any were. */
+  allItemsScore?: number;
 }
 
 export interface Run extends RunRecord {

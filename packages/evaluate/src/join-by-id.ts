@@ -6,7 +6,7 @@ import type { TestSet } from './experiment.ts';
 export function joinById(
   rows: readonly Pick<Prediction, 'id' | 'label'>[],
   system: string,
-  { ids, index }: TestSet,
+  { ids, index, setAside }: TestSet,
 ): Int32Array {
   const itemOf = new Map(ids.map((id, item) => [id, item]));
   const refuse = (problem: string) =>
@@ -16,6 +16,7 @@ export function joinById(
     );
   const predicted = new Int32Array(ids.length).fill(-1);
   for (const { id, label } of rows) {
+    if (setAside.has(id)) continue;
     const [item, number] = [itemOf.get(id), index.numberOf(label)];
     if (item === undefined) throw refuse(`name ${JSON.stringify(id)}, which is not a test item`);
     if (predicted[item] !== -1) throw refuse(`name the item ${JSON.stringify(id)} twice`);

@@ -5,6 +5,7 @@ import {
   type History,
   type InputStatistics,
   mean,
+  type SeenCounts,
   sum,
 } from '@threadwise/contracts';
 import { indexLabels, type Scores } from '@threadwise/metrics';
@@ -17,10 +18,40 @@ import type { Experiment, Run, System } from './experiment.ts';
 export function meanOfSubsets(subsets: readonly Experiment[]): Experiment {
   const summary = pooledSummary(subsets.map((subset) => subset.summary));
   const index = indexLabels(summary.labelling, []);
+  const constants = subsets.flatMap(({ bestConstantScore }) => bestConstantScore ?? []);
   return {
     summary,
-    test: { index, ids: [], truth: new Int32Array(), targets: [], messages: new Map() },
+    test: {
+      index,
+      ids: [],
+      truth: new Int32Array(),
+      targets: [],
+      conversations: [],
+      messages: new Map(),
+      setAside: new Set(),
+    },
+    seen: pooledSeen(subsets.flatMap(({ seen }) => seen ?? [])),
+    bestConstantScore: constants.length === subsets.length ? mean(constants) : null,
     systems: zip(subsets, ({ systems }) => systems).map(meanSystem),
+  };
+}
+
+function pooledSeen(all: readonly NonNullable<Experiment['seen']>[]): Experiment['seen'] {
+  const pooled = (counts: SeenCounts[]): SeenCounts => ({
+    items: sum(counts, ({ items }) => items),
+    inTrainingThread: sum(counts, ({ inTrainingThread }) => inTrainingThread),
+    copies: sum(counts, ({ copies }) => copies),
+    enoughUnseen: counts.every(({ enoughUnseen }) => enoughUnseen),
+  });
+  const [first] = all;
+  if (!first) return null;
+  return {
+    test: {
+      ...pooled(all.map(({ test }) => test)),
+      scoredThreads: sum(all, ({ test }) => test.scoredThreads),
+    },
+    validation: first.validation && pooled(all.map(({ validation }) => validation!)),
+    folds: first.folds && pooled(all.map(({ folds }) => folds!)),
   };
 }
 
@@ -71,6 +102,9 @@ function meanRun(runs: readonly Run[]): Run {
   return {
     predicted: new Int32Array(),
     history: runs[0]!.history && meanHistory(runs.map(({ history }) => history!)),
+    allItemsScore: runs.some((run) => run.allItemsScore !== undefined)
+      ? mean(runs.map((run) => run.allItemsScore ?? run.scores.score))
+      : undefined,
     scores: {
       score: of('score'),
       exactMatch: of('exactMatch'),

@@ -1,23 +1,18 @@
 import {
-  compareText,
   CURVE_DRAWS,
   DATA_SUMMARY,
-  type DataSummary,
   GRID_SCORES,
   HISTORY,
   INPUT_STATISTICS,
   inTurn,
-  ITEMS,
   type JsonArtifact,
-  MESSAGES,
   PREDICTIONS,
   readJson,
   readParquet,
   RESAMPLES,
-  SPLITS,
-  UserError,
 } from '@threadwise/contracts';
-import { indexLabels, scoresOf, tallyOf } from '@threadwise/metrics';
+import { scoresOf, tallyOf } from '@threadwise/metrics';
+import { bestConstantScore } from './best-constant.ts';
 import { dummies } from './dummies.ts';
 import { scoreEnsemble } from './ensemble.ts';
 import {
@@ -28,6 +23,7 @@ import {
   type TestSet,
 } from './experiment.ts';
 import { joinById } from './join-by-id.ts';
+import { readTestSets } from './read-test-set.ts';
 import type { EvaluateInputs, EvaluateSettings, SystemInputs, SystemSettings } from './task-types.ts';
 
 export async function readExperiment(
@@ -35,17 +31,38 @@ export async function readExperiment(
   inputs: EvaluateInputs,
 ): Promise<Experiment> {
   const summary = await readJson(inputs.summary, DATA_SUMMARY);
-  const test = await readTestSet(summary, inputs);
-  const scored = dummies(summary, test).map((record) => scoreSystem(record, test, bestOf));
+  const { test, whole, seen } = await readTestSets(summary, systems, inputs);
+  const scored = dummies(summary, whole ?? test).map((record) =>
+    scoreSystem(onScoredItems(record, test, whole), test, bestOf),
+  );
   for (const [i, settings] of systems.entries()) {
     const files = inputs.systems[i]!;
-    const system = scoreSystem(await readSystem(settings, files, test), test, bestOf);
+    const record = await readSystem(settings, files, test, whole ?? test);
+    const system = scoreSystem(onScoredItems(record, test, whole), test, bestOf);
     scored.push({ ...system, ensemble: await scoreEnsemble(system, files, test) });
   }
-  return { summary, test, systems: scored };
+  const constant = (seen?.test.enoughUnseen ?? true) ? bestConstantScore(test) : null;
+  return { summary, test, seen, bestConstantScore: constant, systems: scored };
 }
 
-async function readSystem(system: SystemSettings, files: SystemInputs, test: TestSet): Promise<SystemRecord> {
+/** Of each run's predictions for the `whole` test split, keeps their score and those for the items of `test`. */
+function onScoredItems(system: SystemRecord, { setAside }: TestSet, whole: TestSet | null): SystemRecord {
+  if (!whole) return system;
+  const { index, ids, truth } = whole;
+  const runs = system.runs.map(({ history, predicted }) => ({
+    history,
+    predicted: predicted.filter((_, item) => !setAside.has(ids[item]!)),
+    allItemsScore: scoresOf(index, tallyOf(index, truth, predicted)).score,
+  }));
+  return { ...system, runs };
+}
+
+async function readSystem(
+  system: SystemSettings,
+  files: SystemInputs,
+  test: TestSet,
+  whole: TestSet,
+): Promise<SystemRecord> {
   const { index, truth } = test;
   const runs: RunRecord[] = [];
   for (const { history, predictions } of files.runs) {
@@ -54,7 +71,7 @@ async function readSystem(system: SystemSettings, files: SystemInputs, test: Tes
       predicted: joinById(
         await readParquet(predictions, PREDICTIONS),
         `${system.name} (${predictions})`,
-        test,
+        whole,
       ),
     });
   }
@@ -81,22 +98,4 @@ async function readSystem(system: SystemSettings, files: SystemInputs, test: Tes
 
 function readEach<T>(paths: readonly string[] | undefined, artifact: JsonArtifact<T>): Promise<T[]> {
   return inTurn(paths ?? [], (path) => readJson(path, artifact));
-}
-
-async function readTestSet(summary: DataSummary, inputs: EvaluateInputs): Promise<TestSet> {
-  for (const split of ['train', 'test'] as const) {
-    if (summary.splits[split].items > 0) continue;
-    throw new UserError(`The ${split} split has no items. Change data.split, or label more threads.`);
-  }
-  const labels = SPLITS.flatMap((split) => summary.splits[split].labels.map(({ label }) => label));
-  const index = indexLabels(summary.labelling, labels);
-  const items = (await readParquet(inputs.items, ITEMS)).sort((a, b) => compareText(a.id, b.id));
-  const messages = new Map((await readParquet(inputs.messages, MESSAGES)).map((row) => [row.id, row]));
-  return {
-    index,
-    ids: items.map(({ id }) => id),
-    truth: Int32Array.from(items, ({ label }) => index.numberOf(label)!),
-    targets: items.map(({ message }) => messages.get(message)!),
-    messages,
-  };
 }

@@ -21,12 +21,13 @@ export type Compare = (system: System, against: System) => Comparison;
 
 /**
  * Tests every system against the baseline, and all pairs. `compare` gives any pair with the correction of the first
- * of these tables that holds it, so a verdict never disagrees with the marks in the table.
+ * of these tables that holds it, so a verdict never disagrees with the marks in the table. Without an `interval`,
+ * training has seen too many of the held-out items, and nothing is tested.
  */
 export function testSignificance(
   systems: readonly System[],
   baseline: System | undefined,
-  interval: Interval,
+  interval: Interval | null,
   settings: Evaluation,
 ): { significance: Results['significance']; compare: Compare } {
   const { alpha, tau, bootstrapRounds } = settings;
@@ -67,14 +68,14 @@ function comparison(
   system: System,
   against: System,
   corrections: number,
-  interval: Interval,
+  interval: Interval | null,
   { alpha, tau }: Evaluation,
 ): Comparison {
   const [a, b] = [testScores(system), testScores(against)];
   const difference = mean(a) - mean(b);
   const enoughRuns = [system, against].every(hasEnoughRuns);
-  const overSeeds = testedOverSeeds(system, against);
-  const bounds = interval(system, against);
+  const overSeeds = interval !== null && testedOverSeeds(system, against);
+  const bounds = interval?.(system, against) ?? null;
   const tests = {
     aso: overSeeds ? asoResult(system, against, alpha / corrections, tau) : null,
     tTest: overSeeds ? tTestResult(a, b, alpha, corrections) : null,
@@ -89,7 +90,13 @@ function comparison(
     against: against.name,
     difference,
     samePredictions: predictAlike(system, against),
-    outcome: !enoughRuns ? 'too-few-runs' : !bounds ? 'too-few-threads' : agreed,
+    outcome: !interval
+      ? 'too-few-unseen'
+      : !enoughRuns
+        ? 'too-few-runs'
+        : !bounds
+          ? 'too-few-threads'
+          : agreed,
     supportedBy,
     corrections,
     ...tests,

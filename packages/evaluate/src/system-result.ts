@@ -38,6 +38,8 @@ export function systemResult(system: System, { index, truth }: TestSet): SystemR
     weightedF1: over(({ weightedF1 }) => weightedF1),
     classF1: index.classes.map((_, c) => over(({ classF1 }) => classF1[c]!)),
     allRunsScore: spread(runs.map(({ scores }) => scores.score)),
+    allItemsScore:
+      reported[0]!.allItemsScore === undefined ? null : spread(reported.map((run) => run.allItemsScore!)),
     validationScore: validation.length > 0 ? spread(validation) : null,
     folds: system.folds ?? null,
     ensemble: system.ensemble ?? null,

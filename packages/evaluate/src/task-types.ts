@@ -52,6 +52,8 @@ export interface SystemInputs {
   trials: string[];
   /** A file of GRID_SCORES, in place of `trials`. */
   grid?: string;
+  /** folds.parquet, beside a grid. */
+  folds?: string;
   runs: RunInputs[];
   /** Files of RESAMPLES, among which the rounds may be divided in any way. */
   resamples?: string[];
@@ -66,6 +68,8 @@ export interface EvaluateInputs {
   messages: string;
   /** items.test.parquet */
   items: string;
+  /** seen.test.parquet */
+  sightings: string;
   /** In the order of the settings' systems. */
   systems: SystemInputs[];
 }

@@ -44,9 +44,9 @@ function expandedTail(alpha: number, n: number): number {
   return jStat.normal.cdf(Math.sqrt(n / (n - 1)) * jStat.studentt.inv(alpha / 2, n - 1), 0, 1);
 }
 
-function itemsByThread({ targets }: TestSet): number[][] {
-  const threads = new Map<string, number[]>();
-  targets.forEach(({ thread }, item) => {
+function itemsByThread({ conversations }: TestSet): number[][] {
+  const threads = new Map<number, number[]>();
+  conversations.forEach((thread, item) => {
     if (!threads.has(thread)) threads.set(thread, []);
     threads.get(thread)!.push(item);
   });

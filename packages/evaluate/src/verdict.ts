@@ -26,8 +26,16 @@ export function chooseBaseline(systems: readonly System[], name: string | null):
   );
 }
 
-/** `baseline` is the system that the user named as such, if any. */
-export function reachVerdict(systems: readonly System[], baseline: string | null, compare: Compare): Verdict {
+/**
+ * `baseline` is the system that the user named as such, if any. Otherwise, `chainsOfTwo` on test make it a question
+ * of the parent, since no input can read further back there.
+ */
+export function reachVerdict(
+  systems: readonly System[],
+  baseline: string | null,
+  compare: Compare,
+  chainsOfTwo = false,
+): Verdict {
   const ranked = rankCandidates(systems);
   const baselineFirst = (a: System, b: System) => Number(b.name === baseline) - Number(a.name === baseline);
   const bases = references(ranked).sort(baselineFirst);
@@ -54,12 +62,18 @@ export function reachVerdict(systems: readonly System[], baseline: string | null
   const withContext = base && richer(base);
   const single = base?.input === 'pair' ? counterpart(base, (input) => input === 'single') : undefined;
   const singleLeads = single && ranked.indexOf(single) < ranked.indexOf(base!);
+  const asked = { context: finding(withContext, base), parent: finding(base, single) };
+  const parent = asked.parent ?? (withContext?.input === 'pair' ? asked.context : null);
+  const parentOnly = chainsOfTwo && parent !== null && (baseline === null || parent === asked.context);
+  const withStructure = single && counterpart(base!, (input) => input.includes('+'));
+
   return {
     headline: ranked[0]?.name ?? null,
     lead: ranked[1] ? compare(ranked[0]!, ranked[1]) : null,
-    context: finding(withContext, base),
-    parent: finding(base, single),
-    contextAgainstSingle: singleLeads ? finding(withContext, single) : null,
+    ...(parentOnly ? { context: parent, parent } : asked),
+    contextAgainstSingle: singleLeads && !parentOnly ? finding(withContext, single) : null,
+    parentOnly,
+    authorsAndTimes: parentOnly ? finding(withStructure, base) : null,
     controls: systems.flatMap((system) => {
       if (system.control === null) return [];
       const intact = counterpart(system, (input) => input === system.input);

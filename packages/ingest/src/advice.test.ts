@@ -5,12 +5,12 @@ import { readLines } from './test-data.ts';
 const THREADS = [
   'id,parent_id,author,text,label,split',
   'q,,a,Claim,,train',
-  '1,q,b,Same words,x,train',
+  '1,q,b,The very same five words,x,train',
   '2,1,a,Back again,x,train',
   '3,2,a,[deleted],x,train',
   '4,q,c,Other,y,train',
   'r,,a,Second claim,,test',
-  '5,r,b,same  WORDS,x,test',
+  '5,r,b,the very same  FIVE words,x,test',
   '6,r,b,[deleted],y,test',
 ];
 
@@ -21,7 +21,7 @@ test('the figures of a small forest, counted by hand', async () => {
     balance: { commonestShare: 3 / 4, rarestShare: 1 / 4 },
     depth: { medianClaims: 2, mostClaims: 4, beyondPairShare: 2 / 6 },
     'complex-chains': { complexShare: 2 / 6 },
-    'repeated-texts': { repeated: 1, heldOut: 2 },
+    'repeated-texts': { repeated: 1, inTrainingThread: 0, heldOut: 2 },
     size: { trainItems: 4 },
   });
   expect(advice[0]!.message).toMatch(/"x" is on 75\.0% .* skewed.* Under 20 items have "x", "y"/);

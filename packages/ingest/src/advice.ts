@@ -1,11 +1,4 @@
-import {
-  type DataSummary,
-  type Forest,
-  type Message,
-  type Split,
-  SPLITS,
-  textKey,
-} from '@threadwise/contracts';
+import { type DataSummary, type Forest, type Message, type Split, SPLITS, sum } from '@threadwise/contracts';
 import { classCounts, classesOf } from './classes.ts';
 import { quote, quoteAll } from './quote.ts';
 
@@ -27,7 +20,7 @@ export function advise(splits: Record<Split, Forest>, summary: DataSummary): Adv
     ...balance(summary),
     ...labelSets(summary),
     ...adviseOnChains(SPLITS.map((split) => splits[split])),
-    ...repeatedTexts(splits),
+    ...repeatedTexts(summary),
     ...size(summary),
   ];
 }
@@ -101,17 +94,18 @@ function complexChains(targets: Message[]): Advice[] {
   return [{ topic: 'complex-chains', figures: { complexShare }, message }];
 }
 
-function repeatedTexts(splits: Record<Split, Forest>): Advice[] {
-  const textsOf = (split: Split) => targetsOf(splits[split]).map(({ text }) => textKey(text));
-  const [training, heldOut] = [new Set(textsOf('train')), textsOf('validation').concat(textsOf('test'))];
-  if (heldOut.length === 0) return [];
-  const repeated = heldOut.filter((text) => text !== null && training.has(text)).length;
+function repeatedTexts({ seen }: DataSummary): Advice[] {
+  const both = seen ? [seen.validation, seen.test] : [];
+  const heldOut = sum(both, ({ items }) => items);
+  if (heldOut === 0) return [];
+  const repeated = sum(both, ({ copies }) => copies);
+  const inTrainingThread = sum(both, (counts) => counts.inTrainingThread);
   const message =
-    repeated === 0
-      ? 'No validation or test item has the text of a training item.'
-      : `The text of a training item is also that of ${repeated} of the ${heldOut.length} validation and test items ` +
-        `(${percent(repeated / heldOut.length)}), which a model can answer from memory. Remove copies such as those of bots.`;
-  return [{ topic: 'repeated-texts', figures: { repeated, heldOut: heldOut.length }, message }];
+    repeated + inTrainingThread === 0
+      ? 'No validation or test item copies a training text, or is in a training thread.'
+      : `Of the ${heldOut} validation and test items, ${inTrainingThread} are in a training thread and ${repeated} copy a training text. ` +
+        'A model can answer those from memory, so they are set aside from the scores.';
+  return [{ topic: 'repeated-texts', figures: { repeated, inTrainingThread, heldOut }, message }];
 }
 
 function size({ features, splits: { train } }: DataSummary): Advice[] {

@@ -31,7 +31,7 @@ test.each(['hashed', 'stratified'] as const)(
       path: fileWith([header, ...renamed].join('\n'), 'export.txt'),
       split: { method },
     });
-    expect(files.size).toBe(9);
+    expect(files.size).toBe(11);
     expect(other.files).toEqual(files);
     expect([...files.values()].join()).toContain('@USER');
     expect([...files.values()].join()).not.toMatch(/synth_|2024-/);

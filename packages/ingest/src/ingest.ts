@@ -2,17 +2,20 @@ import { join } from 'node:path';
 import {
   bySplit,
   compareText,
+  countSeen,
   DATA_SUMMARY,
   type DataSummary,
   type Forest,
   type Item,
   ITEMS,
+  itemsToChooseOn,
   LABELLING,
   MESSAGES,
   SINGLE_LABEL,
   type Split,
   SPLITS,
   type Task,
+  TEST_SIGHTINGS,
   THREAD_GROUPS,
   type ThreadGroup,
   UserError,
@@ -29,6 +32,7 @@ import { readCorpus } from './read-corpus.ts';
 import type { IngestInputs } from './readers/index.ts';
 import { listRepairs, type Repairs } from './repairs.ts';
 import { mergeRepeatedTexts } from './repeated-texts.ts';
+import { findSightings, type Sightings } from './sightings.ts';
 import { splitItems } from './split.ts';
 import { chooseTargets } from './targets.ts';
 import { numberThreadGroups } from './thread-groups.ts';
@@ -36,16 +40,19 @@ import { numberThreadGroups } from './thread-groups.ts';
 interface Data {
   splits: Record<Split, Forest>;
   threads: ThreadGroup[];
+  sightings: Sightings;
   summary: DataSummary;
   whyUnlabelled?: string;
 }
 
 export const ingest: Task<IngestSettings, IngestInputs> = async (settings, inputs, out) => {
-  const { splits, threads, summary } = await readData({ settings, inputs });
+  const { splits, threads, sightings, summary } = await readData({ settings, inputs });
   for (const split of SPLITS) {
     await writeParquet(join(out, `messages.${split}.parquet`), MESSAGES, splits[split].messages);
     await writeParquet(join(out, `items.${split}.parquet`), ITEMS, splits[split].items);
   }
+  await writeParquet(join(out, 'scored.validation.parquet'), ITEMS, itemsToChooseOn(sightings.validation));
+  await writeParquet(join(out, 'seen.test.parquet'), TEST_SIGHTINGS, sightings.test);
   await writeParquet(join(out, 'threads.parquet'), THREAD_GROUPS, threads);
   await writeJson(join(out, 'summary.json'), DATA_SUMMARY, summary);
   await writeJson(join(out, 'labelling.json'), LABELLING, summary.labelling);
@@ -68,8 +75,11 @@ export async function readData(source: DataSource, { allowUnlabelled = false } =
   // After the split, since equal initial claims must share one whoever answers them.
   maskNames(corpus, trees, settings);
   const splits = bySplit((split) => forestOf(items[split], trees));
+  const look = settings.scoreOn !== 'all';
+  const sightings = findSightings(corpus, trees, items, look);
   return {
     whyUnlabelled,
+    sightings,
     splits,
     threads: numberThreadGroups(Object.values(splits), keys),
     summary: {
@@ -82,6 +92,9 @@ export async function readData(source: DataSource, { allowUnlabelled = false } =
       features: trees.features,
       splitMethod: method,
       splits: bySplit((split) => describeItems(items[split], trees)),
+      seen: look
+        ? { validation: countSeen(sightings.validation), test: countSeen(sightings.test) }
+        : undefined,
       repairs: listRepairs(repairs),
     },
   };

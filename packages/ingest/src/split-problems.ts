@@ -1,4 +1,4 @@
-import { type DataSummary, MINIMUM_THREADS, type Split, SPLITS } from '@threadwise/contracts';
+import { type DataSummary, MINIMUM_THREADS, type Split, SPLITS, unseenCount } from '@threadwise/contracts';
 import { distance } from 'fastest-levenshtein';
 import { classCounts } from './classes.ts';
 import { quote, quoteAll } from './quote.ts';
@@ -24,7 +24,7 @@ const REMEDIES: Record<DataSummary['splitMethod'], string> = {
 
 /** `needed` are the splits that may not be empty. */
 export function splitProblems(
-  { splits, splitMethod, repairs, labelling }: DataSummary,
+  { splits, splitMethod, repairs, labelling, seen }: DataSummary,
   needed: readonly Split[] = SPLITS,
 ): SplitProblem[] {
   const counts = SPLITS.flatMap((split) => splits[split].labels);
@@ -64,6 +64,15 @@ export function splitProblems(
     const message = `The ${split} split has no item labelled ${quoteAll(absent)}, ${effect}.${typoHint(absent, totals)} ${remedy} A rare label can be merged with data.mergeLabels.`;
     return [{ fatal, message }];
   });
+  for (const split of ['validation', 'test'] as const) {
+    if (!seen || seen[split].enoughUnseen || !needed.includes(split)) continue;
+    const message =
+      `Training has seen all but ${unseenCount(seen[split])} of the ${seen[split].items} ${split} items, so there will be no verdict. ` +
+      (seen[split].inTrainingThread > 0
+        ? 'Keep each thread in one split, as data.split.method: hashed does.'
+        : 'Keep the label of only one copy of each text, or label messages that differ more.');
+    problems.push({ fatal: false, message });
+  }
   const { threads } = splits.test;
   if (threads > 0 && threads < MINIMUM_THREADS) {
     const method = splitMethod === 'stratified' ? '' : ' with data.split.method: stratified';

@@ -21,6 +21,7 @@ function words(pair: number, chain: number, outcome: Finding['outcome']): string
   const results = {
     task: 'single-label',
     subsets: [],
+    bestConstantScore: MAJORITY,
     systems: [
       { name: 'majority', model: 'majority', score: { mean: MAJORITY } },
       { name: 'pair', score: { mean: pair } },
@@ -38,7 +39,7 @@ function words(pair: number, chain: number, outcome: Finding['outcome']): string
   return answer(results as unknown as Results).paragraphs.join('\n');
 }
 
-test('systems that do not beat the majority are named, and need training and not seeds', () => {
+test('systems that do not beat a constant answer are named, and need training and not seeds', () => {
   const both = words(MAJORITY, MAJORITY + 1e-14, 'too-few-runs');
   expect(both).toMatch(/^pair and tc\+u did no better than .* learnt nothing.* longer .* more data\./);
   expect(both).not.toContain('add seeds');

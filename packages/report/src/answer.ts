@@ -1,7 +1,15 @@
-import { type Control, type Finding, type Results, SCORE_NAMES, type Verdict } from '@threadwise/contracts';
+import {
+  type Control,
+  type Finding,
+  learntNothing,
+  type Results,
+  SCORE_NAMES,
+  type Verdict,
+} from '@threadwise/contracts';
 import { bestEnsemble, bestOf, bestSystem, lead, meanOverSubsets, unlikeScores } from './best-system.ts';
 import { evidence, gap, shortage } from './evidence.ts';
-import { counted, fixed, listed, wholeLabel } from './wording.ts';
+import { setAside, tooFewUnseen } from './set-aside.ts';
+import { counted, fixed, listed } from './wording.ts';
 
 /** The verdict in plain words. It words what the results say and decides nothing itself. */
 export interface Answer {
@@ -16,7 +24,21 @@ const SPOILT: Record<Control, string> = {
 };
 
 export function answer(results: Results): Answer {
-  const { context, contextAgainstSingle: single, parent, controls } = results.verdict;
+  const shortOfUnseen = tooFewUnseen(results);
+  if (shortOfUnseen.length > 0)
+    return {
+      headline: 'There is no verdict: training has seen too many of the held-out items.',
+      paragraphs: shortOfUnseen,
+    };
+
+  const {
+    context,
+    contextAgainstSingle: single,
+    parent,
+    parentOnly,
+    authorsAndTimes,
+    controls,
+  } = results.verdict;
   const { hasReplies, unseenClasses, unseenCombinationItems } = results.data;
   const unlearnt = nothingLearnt(results);
   // More seeds are of no use to a system that has learnt nothing, and no advice is given twice.
@@ -31,6 +53,7 @@ export function answer(results: Results): Answer {
   const paragraphs = [
     unlearnt,
     bestSystem(results),
+    setAside(results),
     unlikeScores(results),
     meanOverSubsets(results),
     context ? weighed(context) : lead(results),
@@ -38,7 +61,11 @@ export function answer(results: Results): Answer {
     single &&
       `On validation the message alone did better than ${context!.against}, so context must beat it too: ` +
         weighed(single),
+    parentOnly && 'No test chain is longer than a message and its parent, so nothing further back is tested.',
+    authorsAndTimes &&
+      `Adding authors or times to the parent ${effect(authorsAndTimes, 'helped', 'hurt')}: ${gap(authorsAndTimes, results)}.${settingsNote(authorsAndTimes)}`,
     parent &&
+      !parentOnly &&
       `Reading the parent ${effect(parent, 'helped', 'hurt')}: ${gap(parent, results)}.${settingsNote(parent)}`,
     ...controls.map((control) => controlFinding(control, results)),
     bestEnsemble(results),
@@ -66,9 +93,10 @@ function headline(results: Results): string {
   // PAIR reads some context itself, so no gain over it does not mean that context is of no use.
   const beyond =
     systems.find(({ name }) => name === context.against)?.input === 'pair' ? ' beyond the parent' : '';
+  const [subject, object] = verdict.parentOnly ? ['The parent', 'the parent'] : ['Context', 'context'];
   const { system, against, difference, confounds } = context;
   const margin = `${fixed(Math.abs(difference))} points of ${SCORE_NAMES[task]} ${difference > 0 ? 'over' : 'under'} ${against}`;
-  const doubt = `${system} scored ${margin}, but the cause may be the settings (${listed(confounds)}) and not context.`;
+  const doubt = `${system} scored ${margin}, but the cause may be the settings (${listed(confounds)}) and not ${object}.`;
   switch (context.outcome) {
     case 'better':
       if (confounds.length > 0) return doubt;
@@ -79,36 +107,30 @@ function headline(results: Results): string {
       if (single && single.confounds.length > 0) {
         return `${system} beats ${against}, but may beat the message alone only through its settings (${listed(single.confounds)}).`;
       }
-      return `Context helped: ${margin}.`;
+      return `${subject} helped: ${margin}.`;
     case 'worse':
-      return confounds.length > 0 ? doubt : `Context${beyond} hurt: ${margin}.`;
+      return confounds.length > 0 ? doubt : `${subject}${beyond} hurt: ${margin}.`;
     case 'unclear':
-      return `Context${beyond} made no clear difference${confounds.length > 0 ? `, but the settings differ too (${listed(confounds)})` : ''}.`;
+      return `${subject}${beyond} made no clear difference${confounds.length > 0 ? `, but the settings differ too (${listed(confounds)})` : ''}.`;
     case 'too-few-runs':
-      return `The runs are too few to say whether context${beyond} helped.`;
+      return `The runs are too few to say whether ${object}${beyond} helped.`;
     case 'too-few-threads':
-      return `The test threads are too few to say whether context${beyond} helped.`;
+    case 'too-few-unseen':
+      return `The test threads are too few to say whether ${object}${beyond} helped.`;
   }
 }
 
-/** Equal scores that were summed in another order can differ by rounding. */
-const ROUNDING = 1e-9;
-
 /** Of the systems that the answer rests on. */
 function nothingLearnt(results: Results): string | null {
-  const { systems, verdict } = results;
+  const { systems, verdict, bestConstantScore } = results;
   const { context } = verdict;
-  const majority = systems.find(({ model }) => model === 'majority');
-  if (!majority) return null;
   const names = systems
-    .filter(({ name }) =>
-      context ? name === context.system || name === context.against : name === verdict.headline,
-    )
-    .filter(({ score }) => score.mean <= majority.score.mean + ROUNDING)
+    .filter(({ name }) => [context?.system, context?.against, verdict.headline].includes(name))
+    .filter(({ score }) => learntNothing(score.mean, bestConstantScore))
     .map(({ name }) => name);
   if (names.length === 0) return null;
   return (
-    `${listed(names)} did no better than always guessing the commonest ${wholeLabel(results)}, so ${names.length > 1 ? 'they seem' : 'it seems'} ` +
+    `${listed(names)} did no better than giving every message the same answer, which can score ${fixed(bestConstantScore!)}, so ${names.length > 1 ? 'they seem' : 'it seems'} ` +
     (context
       ? 'to have learnt nothing, and the comparison says little about context. Train for longer (train.maxEpochs), or on more data.'
       : 'to have learnt nothing.')
@@ -127,6 +149,7 @@ function effect({ outcome, confounds }: Finding, better: string, worse: string):
     worse,
     unclear: 'made no clear difference',
     'too-few-runs': 'cannot be judged from so few runs',
+    'too-few-unseen': 'cannot be judged from so few unseen items',
     'too-few-threads': 'cannot be judged from so few test threads',
   }[outcome];
 }

@@ -1,4 +1,4 @@
-import { type Results, SCORE_NAMES, type SystemResult } from '@threadwise/contracts';
+import { type Results, SCORE_NAMES, type SystemResult, unseenCount } from '@threadwise/contracts';
 import { evidence, gap, margin, pIs, shortage } from './evidence.ts';
 import { counted, fixed, listed, spread, wholeLabel } from './wording.ts';
 
@@ -12,7 +12,10 @@ export function bestSystem(results: Results): string | null {
   const best = bestOf(results);
   if (!best) return null;
   const majority = results.systems.find(({ model }) => model === 'majority');
-  const { items, threads } = results.data.splits.test;
+  const { seen, splits } = results.data;
+  const { items, threads } = seen
+    ? { items: unseenCount(seen.test), threads: seen.test.scoredThreads }
+    : splits.test;
   const test =
     counted(items, 'test item') + (results.data.hasReplies ? ` in ${counted(threads, 'thread')}` : '');
   return (

@@ -53,7 +53,7 @@ async function pooled(data: typeof DATA): Promise<string> {
     await writeParquet(inputs.messages[split], MESSAGES, rows);
     await writeParquet(inputs.items[split], ITEMS, rows);
   }
-  await pool({ folds: 2, seed: 0, trainShare: 1 }, inputs, out, SILENT);
+  await pool({ folds: 2, seed: 0, scoreOn: 'unseen', trainShare: 1 }, inputs, out, SILENT);
   return out;
 }
 

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import {
   compareText,
+  findCopies,
   FOLDS,
   type Forest,
   type Grouped,
@@ -25,6 +26,7 @@ export interface PoolSettings {
   seed: number;
   /** The share of the development items to keep, in whole threads; 1 keeps all. */
   trainShare: number;
+  scoreOn: 'unseen' | 'all';
 }
 
 export interface PoolInputs extends ForestFiles {
@@ -38,7 +40,8 @@ interface Row extends Grouped {
 }
 
 /** Joins the training and validation splits, deals them into folds, and writes the tables of contracts/pool.ts. */
-export const pool: Task<PoolSettings, PoolInputs> = async ({ folds, seed, trainShare }, inputs, out) => {
+export const pool: Task<PoolSettings, PoolInputs> = async (settings, inputs, out) => {
+  const { folds, seed, trainShare, scoreOn } = settings;
   const [train, validation] = [await readForest(inputs, 'train'), await readForest(inputs, 'validation')];
   // A given split may divide a thread, and then both hold some of its messages.
   const messages = new Map(train.messages.concat(validation.messages).map((one) => [one.id, one]));
@@ -57,7 +60,12 @@ export const pool: Task<PoolSettings, PoolInputs> = async ({ folds, seed, trainS
   const grouped = renumberGroups(rows.development.concat(rows.test));
   const development = grouped.slice(0, rows.development.length);
   const assigned = assignFolds(development, folds, seed);
-  const folded = development.map((item, row) => ({ ...item, fold: assigned[row]! }));
+  const copies = scoreOn === 'all' ? new Set() : copiesAcrossFolds(rows.development, assigned);
+  const folded = development.map((item, row) => ({
+    ...item,
+    fold: assigned[row]!,
+    seen: copies.has(row) ? 'copy' : null,
+  }));
   await writeParquet(join(out, 'folds.parquet'), FOLDS, folded);
   await writeParquet(join(out, 'groups.parquet'), GROUPS, grouped);
   for (const part of POOL_PARTS) {
@@ -76,6 +84,19 @@ function rowsOf(forest: Forest, groups: Map<string, number>): Row[] {
     const { text, thread } = messages.get(message)!;
     return { id, text, label, group: groups.get(thread)! };
   });
+}
+
+/** The rows whose text copies one of another fold. */
+function copiesAcrossFolds(rows: readonly Row[], folds: readonly number[]): Set<number> {
+  const textAt = (row: number) => rows[row]!.text;
+  return new Set(
+    [...new Set(folds)].flatMap((fold) => {
+      const held = [...rows.keys()].filter((row) => folds[row] === fold);
+      const learnt = [...rows.keys()].filter((row) => folds[row] !== fold);
+      const [isCopy] = findCopies([held.map(textAt)], learnt.map(textAt));
+      return held.filter((_, i) => isCopy![i]);
+    }),
+  );
 }
 
 /** In the order in which they first occur, so that later rows change no earlier number. */

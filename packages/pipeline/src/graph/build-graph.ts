@@ -30,6 +30,7 @@ export function buildGraph(pipeline: Pipeline): Graph {
     summary: output(part.ingest, 'summary.json'),
     messages: output(part.ingest, 'messages.test.parquet'),
     items: output(part.ingest, 'items.test.parquet'),
+    sightings: output(part.ingest, 'seen.test.parquet'),
     systems: rows.map(({ system, settings: { name, trainShare }, place, seeds }): SystemInputs => {
       const added = addSystem(part, pipeline, system, { place, seeds, trainShare, check: checks[i]! });
       for (const run of added.runs) runs.push({ system: name, subset: part.subset ?? null, ...run });

@@ -10,14 +10,14 @@ import type { Added, Point } from './system-tasks.ts';
 export function addCrossValidated(
   graph: GraphBuilder,
   system: CrossValidatedSystem,
-  { folds: count, seed }: PipelineFile['crossValidation'],
+  { crossValidation: { folds: count, seed }, data: { scoreOn = 'unseen' } }: PipelineFile,
   point: Point,
 ): Added {
   const { model, head, thresholds, points } = system;
   const { place, trainShare, check } = point;
   const shared = trainShare === 1 ? '' : place;
   const data = { ...forestFiles(graph), threads: output(graph.ingest, 'threads.parquet') };
-  const pool = graph.task('pool', shared, { folds: count, seed, trainShare }, data, {
+  const pool = graph.task('pool', shared, { folds: count, seed, trainShare, scoreOn }, data, {
     after: [check],
     folder: graph.placed('featurise', shared ? `_pool-${shared}` : '_pool'),
   });
@@ -56,6 +56,7 @@ export function addCrossValidated(
     statistics: output(pool, 'statistics.json'),
     trials: [],
     grid: output(search, 'grid.json'),
+    folds,
     runs: runs.map(({ history, predictions }) => ({ history, predictions })),
   };
   if (system.resamples && trainShare === 1) {

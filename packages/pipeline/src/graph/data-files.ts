@@ -10,6 +10,12 @@ export function forestFiles({ ingest }: GraphBuilder) {
   return { messages: table('messages'), items: table('items') };
 }
 
+/** The same, with only the validation items that choices may rest on. */
+export function holdoutFiles(graph: GraphBuilder) {
+  const { messages, items } = forestFiles(graph);
+  return { messages, items: { ...items, validation: output(graph.ingest, 'scored.validation.parquet') } };
+}
+
 /** It is fetched only after the `check` of the data. */
 export function addEncoderSource(graph: GraphBuilder, encoder: string, check: string) {
   const name = slug(basename(encoder));

@@ -1,7 +1,7 @@
 import { bySplit, INPUT_NEEDS, type PipelineFile } from '@threadwise/contracts';
 import type { SystemInputs } from '@threadwise/evaluate';
 import { addCrossValidated } from './cross-validation-tasks.ts';
-import { addEncoderSource, addFileSource, forestFiles } from './data-files.ts';
+import { addEncoderSource, addFileSource, holdoutFiles } from './data-files.ts';
 import type { GraphBuilder } from './graph-builder.ts';
 import { CHECK, output } from './graph.ts';
 import { addSearch } from './search-tasks.ts';
@@ -28,7 +28,7 @@ export interface Added {
 export function addSystem(graph: GraphBuilder, file: PipelineFile, system: System, point: Point): Added {
   if (system.model === 'encoder') return addEncoder(graph, system, point);
   if (system.model === 'ngram') return addNgram(graph, point);
-  if (system.model !== 'external') return addCrossValidated(graph, system, file.crossValidation, point);
+  if (system.model !== 'external') return addCrossValidated(graph, system, file, point);
   const imports = addImports(graph, system.files, point.place);
   const runs = imports.map((id) => ({ predictions: output(id, 'predictions.parquet') }));
   return { inputs: { trials: [], runs }, runs: [] };
@@ -36,7 +36,7 @@ export function addSystem(graph: GraphBuilder, file: PipelineFile, system: Syste
 
 /** Every model is given the same sample, and the n-gram model's form of it needs no encoder. */
 export function addCurveCheck(graph: GraphBuilder, share: number): string {
-  const sample = graph.task('characters', '_curve', { trainShare: share }, forestFiles(graph), {
+  const sample = graph.task('characters', '_curve', { trainShare: share }, holdoutFiles(graph), {
     after: [CHECK],
   });
   const examples = output(sample, 'train.arrow');
@@ -55,7 +55,7 @@ function addEncoder(graph: GraphBuilder, system: EncoderSystem, point: Point): A
   const { input, control, maxTokens } = system;
   const { place, trainShare, seeds, check } = point;
   const { name, weights, ...tokenizer } = addEncoderSource(graph, system.encoder, check);
-  const forest = forestFiles(graph);
+  const forest = holdoutFiles(graph);
   const tokenise = graph.task(
     'tokenise',
     name,
@@ -83,7 +83,7 @@ function addEncoder(graph: GraphBuilder, system: EncoderSystem, point: Point): A
 }
 
 function addNgram(graph: GraphBuilder, { place, trainShare, check }: Point): Added {
-  const features = graph.task('characters', place, { trainShare }, forestFiles(graph), { after: [check] });
+  const features = graph.task('characters', place, { trainShare }, holdoutFiles(graph), { after: [check] });
   const task = graph.task('train-ngram', place, { c: NGRAM_C }, labelled(graph, features));
   const predict = graph.task('predict-ngram', place, {}, predictionInputs(task, features));
   return added(features, [], [{ seed: null, task, predict }]);
@@ -95,7 +95,7 @@ export function addImports(graph: GraphBuilder, files: string[], place: string):
     const run = `${place}/run-${i + 1}`;
     const inputs = {
       file: addFileSource(graph, `file/${run}`, path, 'predictions'),
-      items: forestFiles(graph).items.test,
+      items: holdoutFiles(graph).items.test,
       summary: output(graph.ingest, 'summary.json'),
     };
     return graph.task('import-predictions', run, {}, inputs);

@@ -17,6 +17,8 @@ const OUTPUTS: Partial<Record<TaskKind, Record<string, Content>>> = {
   ingest: {
     ...textBySplit('messages.*.parquet'),
     ...textBySplit('items.*.parquet'),
+    'scored.validation.parquet': 'text',
+    'seen.test.parquet': 'text',
     'threads.parquet': 'text',
     'summary.json': 'open',
     'labelling.json': 'open',

@@ -74,7 +74,7 @@ function comparisonTable(name: string, caption: string, rows: Comparison[], resu
       rows.some(({ bootstrap }) => bootstrap) && 'The interval must exclude zero, and is not corrected.',
       rows.some(({ outcome }) => outcome === 'too-few-runs') &&
         `ASO and the t-test need ${minimumRuns} reported runs of each system.`,
-      rows.some(({ bootstrap }) => !bootstrap) &&
+      rows.some(({ bootstrap, outcome }) => !bootstrap && outcome !== 'too-few-unseen') &&
         `An interval needs ${minimumThreads} test ${testUnit(results)}s.`,
     ],
   });

@@ -1,6 +1,7 @@
 import { type Results, SCORE_NAMES, type SystemResult } from '@threadwise/contracts';
 import { dotChart } from '../charts/dots.ts';
 import type { Section } from '../section.ts';
+import { scoredItemsNote } from '../set-aside.ts';
 import { type Column, defineTable, settingColumn, spreadColumn, type Table, textColumn } from '../table.ts';
 import { capitalised, listed, setting, testUnit } from '../wording.ts';
 import { ensemblesTable } from './ensembles-table.ts';
@@ -73,6 +74,8 @@ export function resultsTable(
     columns: [
       textColumn('System', ({ name }) => name),
       scoreColumn(results),
+      systems.some(({ allItemsScore }) => allItemsScore) &&
+        spreadColumn('All items', ({ allItemsScore }) => allItemsScore),
       published !== undefined && publishedColumn('Published', results.metric, published, results),
       ...otherMetrics.flatMap((metric) => [
         task !== 'single-label' &&
@@ -85,17 +88,20 @@ export function resultsTable(
         spreadColumn(`F1 ${label}`, ({ classF1 }: SystemResult) => classF1[i]),
       ),
       someLeftOut && spreadColumn('All runs', ({ allRunsScore }) => allRunsScore),
-      spreadColumn('Validation', ({ validationScore }) => validationScore),
+      validationColumn(results),
       inReport && crossValidated && textColumn('Chosen', chosenSettings),
       inReport && !crossValidated && settingColumn('Learning rate', 'learningRate'),
       inReport && !crossValidated && settingColumn('Dropout', 'dropout'),
     ],
     notes: [
       DEFINITIONS[task],
+      scoredItemsNote(results),
       `${runsNote(results, someLeftOut)} The ${someLeftOut ? 'columns for all runs and validation give' : 'validation column gives'} ${SCORE_NAMES[task]}.`,
       crossValidated && foldsNote(results),
       // In the terminal, the answer says so just below.
-      inReport && verdict.headline !== null && `${verdict.headline} is the best on validation.`,
+      inReport &&
+        verdict.headline !== null &&
+        `Bold marks the best validation score, by which ${verdict.headline} was chosen.`,
       marks.length > 0 &&
         `A mark shows that one test favours the system over ${significance.baseline!}: ${listed(
           marks.map(({ mark, name }) => `${name} (${mark})`),
@@ -128,7 +134,7 @@ function foldsNote({ systems }: Results): string {
 }
 
 function scoreColumn(results: Results): Column<SystemResult> {
-  const { task, significance, verdict } = results;
+  const { task, significance } = results;
   const column = spreadColumn(capitalised(SCORE_NAMES[task]), ({ score }: SystemResult) => score);
   const passed = ({ name }: SystemResult) => {
     const comparison = significance.againstBaseline.find(({ system }) => system === name);
@@ -141,7 +147,6 @@ function scoreColumn(results: Results): Column<SystemResult> {
       marks: passed(row)
         .map(({ mark }) => mark)
         .join(''),
-      strong: row.name === verdict.headline,
     }),
     fields: [
       ...column.fields,
@@ -151,6 +156,12 @@ function scoreColumn(results: Results): Column<SystemResult> {
       },
     ],
   };
+}
+
+/** Readers take bold for the best of its column, so the choice is marked where it was made. */
+function validationColumn({ verdict }: Results): Column<SystemResult> {
+  const column = spreadColumn('Validation', ({ validationScore }: SystemResult) => validationScore);
+  return { ...column, cell: (row) => ({ ...column.cell(row), strong: row.name === verdict.headline }) };
 }
 
 function classTable({ task, classes, systems }: Results): Table {

@@ -4,6 +4,8 @@ import type { Section } from '../section.ts';
 import { type Column, defineTable, spreadColumn, textColumn } from '../table.ts';
 import { counted, listed } from '../wording.ts';
 
+const CHOSEN = 'v';
+
 /** Where a subset's own page lies, from the page of the mean. */
 export function subsetFolder(place: number, name: string): string {
   return `subsets/${nameFor('subset', place, name)}`;
@@ -22,7 +24,7 @@ export function subsetsSection(results: Results): Section | null {
       scoreColumn('Mean', results),
     ],
     notes: [
-      'Bold marks the system that is best on validation in each column.',
+      `${CHOSEN} marks the system that was chosen on validation, which need not be the best on test.`,
       leftOut.length > 0 && `The mean leaves out ${listed(leftOut)}.`,
     ],
   });
@@ -48,6 +50,6 @@ function scoreColumn(
   const column = spreadColumn(heading, (row: number) => systems[row]!.score);
   return {
     ...column,
-    cell: (row) => ({ ...column.cell(row), strong: systems[row]!.name === verdict.headline }),
+    cell: (row) => ({ ...column.cell(row), marks: systems[row]!.name === verdict.headline ? CHOSEN : '' }),
   };
 }

@@ -6,6 +6,7 @@ import {
   FOLDS,
   GRID_SCORES,
   type History,
+  itemsToChooseOn,
   LABELLING,
   labelSpace,
   readJson,
@@ -52,12 +53,13 @@ export const crossValidate: Task<CrossValidateSettings, CrossValidateInputs> = a
   const truth = items.map(({ label }) => label);
   // One space for all folds, so that their probabilities line up. A fold learns nothing for a column that it lacks.
   const space = labelSpace(labelling, head, truth);
-  const placesOf = (wanted: (fold: number) => boolean) =>
-    items.flatMap(({ fold }, at) => (wanted(fold) ? at : []));
+  const scored = new Set(itemsToChooseOn(items));
+  const placesOf = (wanted: (item: (typeof items)[number]) => boolean) =>
+    items.flatMap((item, at) => (wanted(item) ? at : []));
   const folds = Array.from(new Set(items.map(({ fold }) => fold)), (own) => ({
-    learnt: placesOf((fold) => fold !== own),
-    held: placesOf((fold) => fold === own),
-  }));
+    learnt: placesOf(({ fold }) => fold !== own),
+    held: placesOf((item) => item.fold === own && scored.has(item)),
+  })).filter(({ held }) => held.length > 0);
 
   const outOfFold = points.map(() => new Array<number[]>(items.length));
   let done = 0;
@@ -76,14 +78,15 @@ export const crossValidate: Task<CrossValidateSettings, CrossValidateInputs> = a
   }
 
   const choices = outOfFold.map((probabilities, i) => {
-    const tuned = tuneThresholds(space, thresholds, truth, probabilities);
+    const ofScored = <T>(all: T[]) => all.filter((_, at) => scored.has(items[at]!));
+    const tuned = tuneThresholds(space, thresholds, ofScored(truth), ofScored(probabilities));
     // As in scikit-learn 0.20, which Ferreira and Vlachos used, a fold counts by its size.
     const total = sum(folds, ({ held }) => {
       const pick = <T>(all: T[]) => held.map((at) => all[at]!);
       return held.length * scoreOf(tuned, pick(truth), pick(probabilities));
     });
     const settings = { head, ...points[i], thresholds };
-    const trial = { seed, settings, epochs: [], bestEpoch: null, validationScore: total / items.length };
+    const trial = { seed, settings, epochs: [], bestEpoch: null, validationScore: total / scored.size };
     return { trial, space: tuned };
   });
   const trials = choices.map(({ trial }) => trial);
@@ -92,7 +95,7 @@ export const crossValidate: Task<CrossValidateSettings, CrossValidateInputs> = a
 
   await writeJson(join(out, 'grid.json'), GRID_SCORES, { trials });
   await writeJson(join(out, 'choice.json'), CHOICE, choices[best]!);
-  const kept = teachable(space, items);
+  const kept = teachable(space, items).filter((at) => scored.has(items[at]!));
   await writeHeldOut(
     out,
     kept.map((at) => truth[at]!),

@@ -64,6 +64,7 @@ async function experiment(
     label,
     group,
     fold: group % 2,
+    seen: null,
   }));
   await writeJson(labelling, LABELLING, MULTILABEL);
   await writeParquet(folds, FOLDS, all.slice(0, parts.development.length));
