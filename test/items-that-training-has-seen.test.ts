@@ -67,6 +67,32 @@ test.each([
   );
 });
 
+test('where every held-out text is in training too, the copies leave training, and the score is about 50', async () => {
+  const texts = Array.from({ length: 500 }, () => [sentence(), flip(), '']);
+  const { best, data, said } = await run(
+    'all-copies',
+    table(1000, (thread, place) => texts[(4 * thread + place) % texts.length]!),
+  );
+  const { train, validation, test } = data.splits;
+  const left = 4000 - train.items - validation.items - test.items;
+  expect(data.repairs).toContainEqual(expect.objectContaining({ kind: 'copy-of-held-out', count: left }));
+  expect(data.seen!.test).toMatchObject({ copies: 0, enoughUnseen: true });
+  expect(Math.abs(best.score.mean - 50)).toBeLessThan(10);
+  expect(said).toContain(
+    `Set aside from training, so that the scores are on new texts: ${left.toLocaleString('en')} items`,
+  );
+});
+
+test('where no text would be left to train on, there is no verdict', async () => {
+  const texts = Array.from({ length: 4 }, (_, place) => [sentence(), place < 2 ? 'heads' : 'tails', '']);
+  const { data, said } = await run(
+    'four-texts',
+    table(100, (_, place) => texts[place]!),
+  );
+  expect(data.repairs.map(({ kind }) => kind)).not.toContain('copy-of-held-out');
+  expect(said).toMatch(/There is no verdict.* only one copy of each text/);
+});
+
 test('cross-validation does not score a copy of another fold, and the published score counts every item', async () => {
   const csv = withRepeats(() => '');
   const systems = [{ name: 'lr', model: 'logistic', grid: { c: [10], penalty: ['l2'] } }];

@@ -12,6 +12,7 @@ const THREADS = [
   'r,,a,Second claim,,test',
   '5,r,b,the very same  FIVE words,x,test',
   '6,r,b,[deleted],y,test',
+  '7,r,b,Something new,x,test',
 ];
 
 test('the figures of a small forest, counted by hand', async () => {
@@ -19,9 +20,9 @@ test('the figures of a small forest, counted by hand', async () => {
   const advice = advise(splits, summary);
   expect(Object.fromEntries(advice.map(({ topic, figures }) => [topic, figures]))).toEqual({
     balance: { commonestShare: 3 / 4, rarestShare: 1 / 4 },
-    depth: { medianClaims: 2, mostClaims: 4, beyondPairShare: 2 / 6 },
-    'complex-chains': { complexShare: 2 / 6 },
-    'repeated-texts': { repeated: 1, inTrainingThread: 0, heldOut: 2 },
+    depth: { medianClaims: 2, mostClaims: 4, beyondPairShare: 2 / 7 },
+    'complex-chains': { complexShare: 2 / 7 },
+    'repeated-texts': { repeated: 1, inTrainingThread: 0, heldOut: 3 },
     size: { trainItems: 4 },
   });
   expect(advice[0]!.message).toMatch(/"x" is on 75\.0% .* skewed.* Under 20 items have "x", "y"/);

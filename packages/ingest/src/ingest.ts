@@ -71,12 +71,13 @@ export async function readData(source: DataSource, { allowUnlabelled = false } =
   const targets = chooseTargets(classes.items, trees, settings, repairs);
   const distinct = mergeRepeatedTexts(targets, labelling, trees, repairs);
   const { method, items: keyed, keys } = splitItems(corpus, trees, distinct, settings.split ?? {}, repairs);
-  const items = classes.name(keyed);
+  const named = classes.name(keyed);
   // After the split, since equal initial claims must share one whoever answers them.
   maskNames(corpus, trees, settings);
-  const splits = bySplit((split) => forestOf(items[split], trees));
   const look = settings.scoreOn !== 'all';
-  const sightings = findSightings(corpus, trees, items, look);
+  const sightings = findSightings(corpus, trees, named, look, repairs);
+  const items = { ...named, train: sightings.train };
+  const splits = bySplit((split) => forestOf(items[split], trees));
   return {
     whyUnlabelled,
     sightings,

@@ -52,9 +52,12 @@ export const RULES = {
   'inherited-split': "An item without a split takes its thread's.",
   'no-split': 'An item without a split, in a thread with none or several, is left out.',
   'unpooled-item': 'An item of a given split that is replaced but not in data.split.pool is left out.',
-  'thread-across-splits': 'A thread with items in several given splits is left so; scores may be inflated.',
+  'thread-across-splits':
+    'A thread with items in several given splits is left so. Its held-out items are not scored if it has one in training, unless data.scoreOn is all.',
   'text-across-splits':
-    'An initial claim that opens threads in several given splits is left so; scores may be inflated.',
+    'An initial claim that opens threads in several given splits is left so. Unless it is a stock reply, they count as one thread.',
+  'copy-of-held-out':
+    'Too few held-out items would be left to score, so a training item that copies one of them is left out.',
 };
 
 export type RepairKind = keyof typeof RULES;

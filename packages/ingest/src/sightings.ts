@@ -1,4 +1,5 @@
 import {
+  countSeen,
   findCopies,
   isStockReply,
   type Item,
@@ -9,15 +10,46 @@ import {
 } from '@threadwise/contracts';
 import type { Corpus } from './corpus.ts';
 import type { Trees } from './forest.ts';
+import { count, type Repairs } from './repairs.ts';
 import { threadKeys } from './thread-keys.ts';
 
 export interface Sightings {
+  /** Whole, unless its copies of held-out texts had to go. */
+  train: Item[];
   validation: (Item & Sighting)[];
   test: (Item & TestSighting)[];
 }
 
-/** What training has seen of each held-out item. Without `look`, it counts as having seen none. */
+/**
+ * What training has seen of each held-out item. Without `look`, it counts as having seen none. Where that leaves too
+ * few to score, the copies go from training instead, provided that enough is then left in every split.
+ */
 export function findSightings(
+  corpus: Corpus,
+  trees: Trees,
+  items: Record<Split, Item[]>,
+  look: boolean,
+  repairs: Repairs,
+): Sightings {
+  const areEnough = (...splits: (Item & Sighting)[][]) => splits.every((one) => countSeen(one).enoughUnseen);
+  const whole = compare(corpus, trees, items, look);
+  if (areEnough(whole.validation, whole.test)) return whole;
+
+  const textOf = ({ message }: Item) => trees.messages.get(message)!.text;
+  const [isCopy] = findCopies([items.train.map(textOf)], items.validation.concat(items.test).map(textOf));
+  const marked = items.train.map((item, i) => ({ ...item, seen: isCopy![i] ? 'copy' : null }));
+  const reduced = compare(
+    corpus,
+    trees,
+    { ...items, train: items.train.filter((_, i) => !isCopy![i]) },
+    look,
+  );
+  if (!areEnough(marked, reduced.validation, reduced.test)) return whole;
+  count(repairs, 'copy-of-held-out', items.train.length - reduced.train.length);
+  return reduced;
+}
+
+function compare(
   corpus: Corpus,
   trees: Trees,
   { train, validation, test }: Record<Split, Item[]>,
@@ -46,6 +78,7 @@ export function findSightings(
   const [ofValidation, ofTest] = seenIn(train, validation, test);
   const [inValidation] = seenIn(validation, test);
   return {
+    train,
     validation: validation.map((item, i) => ({ ...item, seen: ofValidation![i] ?? null })),
     test: test.map((item, i) => {
       const seen = ofTest![i] ?? null;

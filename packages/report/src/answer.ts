@@ -8,7 +8,7 @@ import {
 } from '@threadwise/contracts';
 import { bestEnsemble, bestOf, bestSystem, lead, meanOverSubsets, unlikeScores } from './best-system.ts';
 import { evidence, gap, shortage } from './evidence.ts';
-import { setAside, tooFewUnseen } from './set-aside.ts';
+import { leftOutOfTraining, setAside, tooFewUnseen } from './set-aside.ts';
 import { counted, fixed, listed } from './wording.ts';
 
 /** The verdict in plain words. It words what the results say and decides nothing itself. */
@@ -54,6 +54,7 @@ export function answer(results: Results): Answer {
     unlearnt,
     bestSystem(results),
     setAside(results),
+    leftOutOfTraining(results),
     unlikeScores(results),
     meanOverSubsets(results),
     context ? weighed(context) : lead(results),

@@ -38,6 +38,15 @@ export function setAside(results: Results): string | null {
   );
 }
 
+export function leftOutOfTraining({ data: { repairs } }: Results): string | null {
+  const copies = repairs.find(({ kind }) => kind === 'copy-of-held-out');
+  if (!copies) return null;
+  return (
+    `Set aside from training, so that the scores are on new texts: ${counted(copies.count, 'item')} with the text of a held-out item, or nearly. ` +
+    'To train on more of your texts, keep the label of only one copy of each.'
+  );
+}
+
 /** Why there is no verdict, what the scores then mean, and the remedy. Empty where enough items are unseen. */
 export function tooFewUnseen(results: Results): string[] {
   const parts = heldOutParts(results);
