@@ -1,7 +1,6 @@
-import { rm } from 'node:fs/promises';
 import { UserError } from '@threadwise/contracts';
 import { findWorkspace, recompute, type Recomputed, storesOf } from '@threadwise/pipeline';
-import { checkStore } from '@threadwise/store';
+import { checkStore, removeFaults } from '@threadwise/store';
 import { display } from './display.ts';
 import { openRun } from './open-run.ts';
 import { printable, printResult } from './output.ts';
@@ -24,7 +23,7 @@ export async function verify(name: string | undefined, options: VerifyOptions): 
   for (const store of run ? [run.pipeline.store] : workspaceStores())
     stores.push({ store, ...(await checkStore(store)) });
   const faults = stores.flatMap(({ faults }) => faults);
-  if (options.repair) for (const { path } of faults) await rm(path, { force: true });
+  if (options.repair) for (const { store, faults } of stores) await removeFaults(store, faults);
   const recomputed: Recomputed[] = [];
   for (const id of options.recompute ?? []) recomputed.push(await recompute(run!, id));
 

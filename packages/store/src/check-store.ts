@@ -1,5 +1,7 @@
+import { rm } from 'node:fs/promises';
 import { blobState, distrustBlob } from './blobs.ts';
-import { listBlobs, listRecords } from './inventory.ts';
+import { listRecords, takeInventory } from './inventory.ts';
+import { markWritten } from './ownership.ts';
 import { readRecord } from './store.ts';
 import { isWeights } from './task-record.ts';
 
@@ -14,11 +16,9 @@ export interface StoreCheck {
   unreadable: string[];
 }
 
-/** Reads every blob in full, whatever is remembered of it, and every record. */
+/** Reads every blob of ours in full, whatever is remembered of it, and every record. */
 export async function checkStore(store: string): Promise<StoreCheck> {
-  // Records are listed first, so that a run beside us has written the blobs of each.
-  const records = await listRecords(store);
-  const blobs = await listBlobs(store);
+  const { records, blobs } = await takeInventory(store);
   const faults: StoreCheck['faults'] = [];
   const unreadable: string[] = [];
   const kept = new Set<string>();
@@ -51,4 +51,12 @@ export async function checkStore(store: string): Promise<StoreCheck> {
       faults.push({ path, fault: `${record.ingredients.kind} has lost ${lost.join(', ')}` });
   }
   return { blobs: blobs.length, records: records.length, absentWeights, faults, unreadable };
+}
+
+/** The files of a record that is removed stay ours, for gc to free. */
+export async function removeFaults(store: string, faults: StoreCheck['faults']): Promise<void> {
+  const paths = new Set(faults.map(({ path }) => path));
+  for (const { id } of (await listRecords(store)).filter(({ path }) => paths.has(path)))
+    for (const { digest } of (await readRecord(store, id))?.outputs ?? []) await markWritten(store, digest);
+  for (const path of paths) await rm(path, { force: true });
 }

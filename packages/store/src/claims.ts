@@ -2,15 +2,28 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { digestJson } from './digest.ts';
+import { markWritten } from './ownership.ts';
 import { replaceFile } from './replace-file.ts';
 
 /** The key that a task of a pipeline last had. By it gc knows what is needed where it cannot work the keys out. */
-const schema = z.object({ workspace: z.string(), pipeline: z.string(), task: z.string(), key: z.string() });
+const schema = z.object({
+  workspace: z.string(),
+  pipeline: z.string(),
+  task: z.string(),
+  key: z.string().regex(/^[0-9a-f]{64}$/),
+});
 export type Claim = z.infer<typeof schema>;
 
+export function claimPath(store: string, { workspace, pipeline, task }: Claim): string {
+  return join(store, 'claims', `${digestJson([workspace, pipeline, task])}.json`);
+}
+
 export async function writeClaim(store: string, claim: Claim): Promise<void> {
-  const path = join(store, 'claims', `${digestJson([claim.workspace, claim.pipeline, claim.task])}.json`);
-  if ((await readClaim(path))?.key === claim.key) return;
+  const path = claimPath(store, claim);
+  const earlier = await readClaim(path);
+  if (earlier?.key === claim.key) return;
+  // A task that never finished has no record to vouch for its log, its job and its checkpoint.
+  if (earlier) await markWritten(store, earlier.key);
   await replaceFile(path, (temporary) => writeFile(temporary, JSON.stringify(claim), { flush: true }));
 }
 

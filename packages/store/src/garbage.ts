@@ -1,8 +1,7 @@
 import { lstat } from 'node:fs/promises';
-import { basename } from 'node:path';
 import { UserError } from '@threadwise/contracts';
-import { type Claim, readClaim } from './claims.ts';
-import { listBlobs, listFiles, listFolder, listRecords, sizeOf } from './inventory.ts';
+import type { Claim } from './claims.ts';
+import { type Inventory, listClaims, listFolder, listRecords, sizeOf } from './inventory.ts';
 import { readRecord } from './store.ts';
 
 /** Holders touch their locks every few seconds. The rest is room for machines whose clocks differ. */
@@ -22,31 +21,10 @@ export interface Needs {
   honours: (claim: Claim) => boolean;
 }
 
-export type Inventory = Awaited<ReturnType<typeof takeInventory>>;
-
 /**
- * All that gc may delete. It is listed before the needs are worked out, so that nothing made meanwhile is in it.
- * Only names that we write are listed, since a store may be a folder that holds other things too.
+ * `inventory` is taken before the needs are worked out, so that nothing made meanwhile is in it. What proves a file
+ * to be ours comes after that file, so that a gc that is cut short can be finished by the next.
  */
-export async function takeInventory(store: string, kinds: readonly string[]) {
-  const temporaries = [];
-  for (const folder of ['blobs', 'records', 'checkpoints'])
-    temporaries.push(await listFiles(store, folder, /^([0-9a-f]{64})\..+\.tmp$/));
-  const scratch = (await listFolder(store, 'scratch')).filter((path) =>
-    kinds.includes(/^(.+)-\w{6}$/.exec(basename(path))?.[1] ?? ''),
-  );
-  return {
-    records: await listRecords(store),
-    blobs: await listBlobs(store),
-    notes: await listFiles(store, 'checked', /^([0-9a-f]{64})$/),
-    checkpoints: await listFiles(store, 'checkpoints', /^([0-9a-f]{64})\.safetensors$/),
-    jobs: (await listFolder(store, 'jobs')).filter((path) => /^[0-9a-f]{64}$/.test(basename(path))),
-    logs: await listFiles(store, 'logs', /\.([0-9a-f]{8})\.log$/),
-    scratch: [...scratch, ...temporaries.flat().map(({ path }) => path)],
-  };
-}
-
-/** Records come before their blobs, so that a gc that is cut short leaves no record without them. */
 export async function findGarbage(store: string, inventory: Inventory, needs: Needs): Promise<Garbage[]> {
   await refuseIfBusy(store);
   const garbage: Garbage[] = [];
@@ -55,28 +33,30 @@ export async function findGarbage(store: string, inventory: Inventory, needs: Ne
 
   const keys = new Set(needs.keys);
   const lapsed: string[] = [];
-  for (const { path } of await listFiles(store, 'claims', /^([0-9a-f]{64})\.json$/)) {
-    const claim = await readClaim(path);
-    if (claim && needs.honours(claim)) keys.add(claim.key);
+  for (const { path, claim } of await listClaims(store)) {
+    if (needs.honours(claim)) keys.add(claim.key);
     else lapsed.push(path);
   }
 
   const listed = new Set(inventory.records.map(({ id }) => id));
   const digests = new Set<string>();
+  const results: { path: string; kind: string }[] = [];
   for (const { path, id } of await listRecords(store)) {
     const record = await readRecord(store, id);
     if (keys.has(id) || !listed.has(id)) for (const { digest } of record?.outputs ?? []) digests.add(digest);
-    else await add('results', path, record?.ingredients.kind ?? 'damaged');
+    else results.push({ path, kind: record?.ingredients.kind ?? 'damaged' });
   }
   const shortKeys = new Set([...keys].map((key) => key.slice(0, 8)));
   for (const { path, id } of inventory.blobs) if (!digests.has(id)) await add('files', path);
   for (const { path, id } of inventory.checkpoints) if (!keys.has(id)) await add('checkpoints', path);
   for (const path of inventory.scratch) await add('scratch', path);
   // A needed task's job may be waiting in Slurm's queue, with no driver and no lock to show it.
-  for (const path of inventory.jobs) if (!keys.has(basename(path))) await add('scratch', path);
+  for (const { path, id } of inventory.jobs) if (!keys.has(id)) await add('scratch', path);
   for (const { path, id } of inventory.logs) if (!shortKeys.has(id)) await add('logs', path);
   for (const { path, id } of inventory.notes) if (!digests.has(id)) await add('notes', path);
+  for (const { path, kind } of results) await add('results', path, kind);
   for (const path of lapsed) await add('notes', path);
+  for (const { path, id } of inventory.marks) if (!keys.has(id) && !digests.has(id)) await add('notes', path);
   return garbage;
 }
 

@@ -1,12 +1,14 @@
 export { openArchive, writeArchive } from './archive.ts';
 export { RemoteFailure } from './attempts.ts';
 export { blobPath, hasBlob } from './blobs.ts';
-export { checkStore } from './check-store.ts';
+export { checkStore, removeFaults } from './check-store.ts';
 export { type Claim, writeClaim } from './claims.ts';
 export { digestFile, digestJson } from './digest.ts';
-export { findGarbage, type Garbage, takeInventory } from './garbage.ts';
+export { findGarbage, type Garbage } from './garbage.ts';
+export { takeInventory } from './inventory.ts';
 export { ifUnlocked, withLock } from './lock.ts';
 export { onExit, removeAfter } from './on-exit.ts';
+export { markWritten, withScratch } from './ownership.ts';
 export { rememberedDigest } from './remembered-digest.ts';
 export { isArchive, isBucket, openRemote, type Origin } from './remote.ts';
 export { replaceFile, replaceText, writeChunks } from './replace-file.ts';

@@ -11,6 +11,7 @@ import {
   digestFile,
   findRecord,
   hasBlob,
+  markWritten,
   produce,
   rememberedDigest,
   replaceFile,
@@ -123,6 +124,7 @@ test('a large blob is read once, and again after an edit that keeps its size and
   write(text);
   expect([await hasBlob(store, sha256(text)), await hasBlob(store, sha256(text))]).toEqual([true, true]);
   expect(reads).toHaveBeenCalledOnce();
+  await markWritten(store, sha256(text));
   expect((await checkStore(store)).faults).toEqual([]);
   expect(reads).toHaveBeenCalledTimes(2);
   for (const { ctimeMs } = statSync(path); statSync(path).ctimeMs === ctimeMs;) write(text.toUpperCase());

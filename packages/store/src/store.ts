@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
-import { mkdir, mkdtemp, open, readdir, readFile, rename } from 'node:fs/promises';
+import { mkdir, open, readdir, readFile, rename } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import { compareText } from '@threadwise/contracts';
 import { blobPath, hasBlob } from './blobs.ts';
 import { digestFile } from './digest.ts';
-import { removeAfter } from './on-exit.ts';
+import { markWritten, withScratch } from './ownership.ts';
 import { replaceText } from './replace-file.ts';
 import {
   type Ingredients,
@@ -43,22 +43,22 @@ export async function findRecord(store: string, key: string): Promise<TaskRecord
   return record;
 }
 
-export function writeRecord(store: string, record: TaskRecord): Promise<void> {
-  return replaceText(recordPath(store, taskKey(record.ingredients)), recordText(record));
+export async function writeRecord(store: string, record: TaskRecord): Promise<void> {
+  const key = taskKey(record.ingredients);
+  await markWritten(store, key);
+  await replaceText(recordPath(store, key), recordText(record));
 }
 
 /**
  * Has `make` fill an empty folder, and stores what it holds. The folder is in the store, so that its files can be
  * renamed into place. The record comes last, and only after success.
  */
-export async function produce(
+export function produce(
   store: string,
   ingredients: Ingredients,
   make: (out: string) => Promise<Pick<TaskRecord, 'facts' | 'log'>>,
 ): Promise<TaskRecord> {
-  await mkdir(join(store, 'scratch'), { recursive: true });
-  const out = await mkdtemp(join(store, 'scratch', `${ingredients.kind}-`));
-  return removeAfter(out, async () => {
+  return withScratch(store, ingredients.kind, async (out) => {
     const { facts, log } = await make(out);
     const outputs = [];
     for (const name of await filesUnder(out))
@@ -82,6 +82,7 @@ async function moveIn(store: string, path: string): Promise<{ digest: string; by
   const file = await open(path, 'r+');
   await file.sync().finally(() => file.close());
   const [digest, bytes] = [await digestFile(path), statSync(path).size];
+  await markWritten(store, digest);
   await mkdir(dirname(blobPath(store, digest)), { recursive: true });
   await rename(path, blobPath(store, digest));
   return { digest, bytes };

@@ -119,7 +119,7 @@ describe.each(['folder', 'bucket'])('a %s', (kind) => {
     writeFileSync(join(folder, fileName(output.digest)), 'smell');
     const store = scratchFolder();
     expect(await fetchBlob(remote, store, output)).toBe('damaged');
-    expect(filesIn(store)).toEqual([]);
+    expect(filesIn(join(store, 'blobs'))).toEqual([]);
     await send(remote, mine.store, mine, true);
     expect(await fetchBlob(remote, store, output)).toBe('whole');
   });
@@ -178,7 +178,7 @@ test('downloads that break off are begun again, four at a time', async () => {
   const store = scratchFolder();
   await Promise.all(outputs.map((output) => fetchBlob({ url: 'flaky', read }, store, output)));
   for (const { digest } of outputs) expect(await hasBlob(store, digest)).toBe(true);
-  expect(filesIn(store)).toHaveLength(9);
+  expect(filesIn(join(store, 'blobs'))).toHaveLength(9);
   expect(most).toBeLessThanOrEqual(4);
 });
 

@@ -3,6 +3,7 @@ import { UserError } from '@threadwise/contracts';
 import pLimit from 'p-limit';
 import { attempt } from './attempts.ts';
 import { blobPath, checked, DamagedFile, hasBlob } from './blobs.ts';
+import { markWritten } from './ownership.ts';
 import { fileName, type Origin, type Remote, resultName } from './remote.ts';
 import { replaceFile, writeChunks } from './replace-file.ts';
 import { type Output, parseRecord, recordText, taskKey, type TaskRecord } from './task-record.ts';
@@ -40,13 +41,17 @@ export async function fetchBlob(
   output: Output,
 ): Promise<'whole' | 'absent' | 'damaged'> {
   if (await hasBlob(store, output.digest)) return 'whole';
+  const keep = async (chunks: AsyncIterable<Buffer>, signal: AbortSignal) => {
+    await markWritten(store, output.digest);
+    await replaceFile(blobPath(store, output.digest), (temporary) =>
+      writeChunks(temporary, checked(chunks, output), signal),
+    );
+  };
   const download = () =>
     attempt(PATIENCE_MS.download, async ({ signal, watch }) => {
       const chunks = await origin.read(fileName(output.digest), signal);
       if (!chunks) return 'absent';
-      await replaceFile(blobPath(store, output.digest), (temporary) =>
-        writeChunks(temporary, checked(watch(chunks), output), signal),
-      ).catch((error: unknown) => {
+      await keep(watch(chunks), signal).catch((error: unknown) => {
         const { code = '', message } = error as NodeJS.ErrnoException;
         if (!CANNOT_WRITE.includes(code)) throw error;
         throw new StoreUnwritable(

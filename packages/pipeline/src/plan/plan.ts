@@ -1,6 +1,4 @@
-import { mkdir, mkdtemp } from 'node:fs/promises';
-import { join } from 'node:path';
-import { findRecord, removeAfter } from '@threadwise/store';
+import { findRecord, withScratch } from '@threadwise/store';
 import { ingests, upToStage } from '../graph/graph.ts';
 import { dataWarnings } from '../run/check-data.ts';
 import type { Run } from '../run/execute.ts';
@@ -70,11 +68,10 @@ export async function planPipeline(run: Run, { until, measure }: PlanOptions): P
 
 /** It lies inside the real store, which has room for such files and is already trusted with the messages. */
 async function withScratchStore<T>(run: Run, work: (ahead: Run) => Promise<T>): Promise<T> {
-  const scratch = join(run.pipeline.store, 'scratch');
-  await mkdir(scratch, { recursive: true });
-  const store = await mkdtemp(join(scratch, 'plan-'));
   try {
-    return await removeAfter(store, () => work({ ...run, pipeline: { ...run.pipeline, store } }));
+    return await withScratch(run.pipeline.store, 'plan', (store) =>
+      work({ ...run, pipeline: { ...run.pipeline, store } }),
+    );
   } catch (error) {
     if (error instanceof Error) error.message = withoutLogs(error.message);
     throw error;

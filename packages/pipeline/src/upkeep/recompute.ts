@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { UserError } from '@threadwise/contracts';
-import { blobPath, digestJson, type Facts, recordPath, taskKey } from '@threadwise/store';
+import { blobPath, digestJson, type Facts, markWritten, recordPath, taskKey } from '@threadwise/store';
 import { withAncestors } from '../graph/graph.ts';
 import { makeTask } from '../machine/make-task.ts';
 import type { Run } from '../run/execute.ts';
@@ -38,6 +38,7 @@ export async function recompute(run: Run, id: string): Promise<Recomputed> {
 
   // Under a key of its own it is placed like any task, and neither replaces the record nor finds a checkpoint.
   const ingredients = { ...job.ingredients, code: digestJson([job.ingredients.code, randomUUID()]) };
+  await markWritten(store, taskKey(ingredients));
   const { record: again } = await makeTask(run, node, { ...job, ingredients });
   await rm(recordPath(store, taskKey(ingredients)), { force: true });
 

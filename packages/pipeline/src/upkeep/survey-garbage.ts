@@ -7,7 +7,6 @@ import type { Run } from '../run/execute.ts';
 import { isExplained } from '../run/failures.ts';
 import { readManifest } from '../run/manifest.ts';
 import { workspaceName } from '../run/obtain.ts';
-import { TASK_KINDS } from '../task-kinds.ts';
 import { storesOf } from './stores.ts';
 import { trace } from './trace.ts';
 
@@ -33,7 +32,7 @@ export async function surveyGarbage(
   const { stores, broken } = storesOf(root);
   const surveys: StoreGarbage[] = [];
   for (const [store, pipelines] of stores) {
-    const inventory = await takeInventory(store, [...Object.keys(TASK_KINDS), 'plan']);
+    const inventory = await takeInventory(store);
     inventory.scratch = inventory.scratch.filter((path) => !mayBePlanning(path));
     const keys = new Set<string>();
     /** By pipeline: why some keys are unknown, and the tasks whose keys are known all the same. */
