@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { isUserError, type Progress, readEncoderConfig, UserError } from '@threadwise/contracts';
 import { FILE_NAMES, type FileName, missingFile } from './encoder-files.ts';
 import { type HubEnvironment, hubEnvironment } from './environment.ts';
-import { describeFile, openFile, type RemoteFile } from './hub-client.ts';
+import { type Body, describeFile, openFile, type RemoteFile } from './hub-client.ts';
 import { addFile, cachedSnapshot, repositoryFolder, setMain, snapshotFolder } from './repository-cache.ts';
 
 const PROGRESS_INTERVAL_MS = 100;
@@ -24,8 +24,8 @@ export async function snapshotOf(wanted: Wanted): Promise<string> {
   if (cached !== null) return cached;
   if (hub.offline) {
     throw new UserError(
-      `HF_HUB_OFFLINE is set, but the cache ${hub.cache} has no complete copy of the encoder ${repository}, ` +
-        `and there is no folder ${triedFolder}. Run once without HF_HUB_OFFLINE, or give the encoder's folder.`,
+      `${hub.offline} is set, but the cache ${hub.cache} has no complete copy of the encoder ${repository}, ` +
+        `and there is no folder ${triedFolder}. Run once without ${hub.offline}, or give the encoder's folder.`,
     );
   }
   try {
@@ -50,7 +50,11 @@ export async function snapshotOf(wanted: Wanted): Promise<string> {
 /** Everything that can rule the encoder out comes before the first large file. */
 async function download(hub: HubEnvironment, folder: string, wanted: Wanted): Promise<string> {
   const { repository, files, triedFolder, progress } = wanted;
-  const add = (file: RemoteFile) => addFile(folder, file, () => withProgress(hub, file, progress));
+  const add = (file: RemoteFile) =>
+    addFile(folder, file, async (start) => {
+      const body = await openFile(hub, file, start);
+      return { ...body, chunks: withProgress(file, body, progress) };
+    });
 
   const config = await describeFile(hub, repository, 'main', FILE_NAMES.config);
   if (!config) {
@@ -76,13 +80,13 @@ async function download(hub: HubEnvironment, folder: string, wanted: Wanted): Pr
 }
 
 async function* withProgress(
-  hub: HubEnvironment,
   file: RemoteFile,
+  { start, chunks }: Body,
   progress: Wanted['progress'],
 ): AsyncIterable<Uint8Array> {
-  let done = 0;
+  let done = start;
   let reportedAt = -Infinity;
-  for await (const chunk of await openFile(hub, file)) {
+  for await (const chunk of chunks) {
     done += chunk.length;
     if (done === file.size || performance.now() - reportedAt >= PROGRESS_INTERVAL_MS) {
       reportedAt = performance.now();

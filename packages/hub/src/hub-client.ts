@@ -2,6 +2,7 @@ import { UserError } from '@threadwise/contracts';
 import type { RequestInit, Response } from 'undici';
 import type { FileName } from './encoder-files.ts';
 import type { HubEnvironment } from './environment.ts';
+import { failureOf, withRetries } from './retries.ts';
 
 const MAX_REDIRECTS = 10;
 const ANSWER_TIMEOUT_MS = 60_000;
@@ -23,7 +24,11 @@ export async function describeFile(
   name: FileName,
 ): Promise<RemoteFile | null> {
   const url = `${hub.endpoint}/${repository}/resolve/${revision}/${name}`;
-  const response = await head(hub, url);
+  const response = await withRetries(async () => {
+    const answer = await head(hub, url);
+    if (answer.status >= 400 && ![401, 403, 404].includes(answer.status)) throw failureOf(answer, name);
+    return answer;
+  });
   const { status, headers } = response;
   if (headers.get('x-error-code') === 'GatedRepo') {
     throw new UserError(
@@ -39,7 +44,6 @@ export async function describeFile(
         "read it, and that no proxy blocks the hub; or give the encoder's folder.",
     );
   }
-  if (status >= 400) throw new Error(`the server answered ${status}`);
 
   const commit = headers.get('x-repo-commit') ?? '';
   const etag = (headers.get('x-linked-etag') ?? headers.get('etag') ?? '').replace(/^W\/|"/g, '');
@@ -57,12 +61,19 @@ export async function describeFile(
   };
 }
 
-/** `fetch` drops the token when a redirect leaves the hub. */
-export async function openFile(hub: HubEnvironment, file: RemoteFile): Promise<AsyncIterable<Uint8Array>> {
-  const response = await request(hub, file.url);
-  if (!response.ok || !response.body)
-    throw new Error(`the server answered ${response.status} for ${file.name}`);
-  return response.body;
+export interface Body {
+  /** The place in the file of the first byte. */
+  start: number;
+  chunks: AsyncIterable<Uint8Array>;
+}
+
+/** A server may ignore `start`, and send all. `fetch` drops the token when a redirect leaves the hub. */
+export async function openFile(hub: HubEnvironment, file: RemoteFile, start: number): Promise<Body> {
+  const response = await request(hub, file.url, { headers: start > 0 ? { range: `bytes=${start}-` } : {} });
+  if (response.ok && response.body)
+    return { start: response.status === 206 ? start : 0, chunks: response.body };
+  await response.body?.cancel();
+  throw failureOf(response, file.name);
 }
 
 /** Follows redirects within the hub (a renamed repository), but not to its file servers, which lack the headers. */
@@ -84,10 +95,15 @@ async function head(hub: HubEnvironment, start: string): Promise<Response> {
 }
 
 /** Node's own `fetch` ignores HTTPS_PROXY. The import is late, since most runs find the encoder in the cache. */
-async function request(hub: HubEnvironment, url: string | URL, options?: RequestInit): Promise<Response> {
+async function request(
+  hub: HubEnvironment,
+  url: string | URL,
+  options: Omit<RequestInit, 'headers'> & { headers?: Record<string, string> },
+): Promise<Response> {
   // Once bundled, a CommonJS library that is imported late has only its default export.
   const { EnvHttpProxyAgent, fetch } = (await import('undici')).default;
-  return fetch(url, { ...options, headers: requestHeaders(hub), dispatcher: new EnvHttpProxyAgent() });
+  const headers = { ...options.headers, ...requestHeaders(hub) };
+  return fetch(url, { ...options, headers, dispatcher: new EnvHttpProxyAgent() });
 }
 
 function requestHeaders({ token }: HubEnvironment): Record<string, string> {

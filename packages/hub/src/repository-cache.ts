@@ -2,10 +2,11 @@
 //   models--<owner>--<name>/refs/main                  a commit
 //   models--<owner>--<name>/blobs/<etag>               a file's content
 //   models--<owner>--<name>/snapshots/<commit>/<file>  a link to its blob
-import { createHash, type Hash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { link, mkdir, readFile, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
+import { type Download, fetchBlob } from './fetch-blob.ts';
 import type { RemoteFile } from './hub-client.ts';
 
 export function repositoryFolder(cache: string, repository: string): string {
@@ -29,15 +30,11 @@ export async function setMain(folder: string, commit: string): Promise<void> {
 }
 
 /** Puts a file into its snapshot. `download` is called only if the content is not in the cache yet. */
-export async function addFile(
-  folder: string,
-  file: RemoteFile,
-  download: () => AsyncIterable<Uint8Array>,
-): Promise<void> {
+export async function addFile(folder: string, file: RemoteFile, download: Download): Promise<void> {
   const pointer = join(snapshotFolder(folder, file.commit), file.name);
   if (existsSync(pointer)) return;
   const blob = join(folder, 'blobs', file.etag);
-  if (!existsSync(blob)) await publish(folder, blob, (draft) => writeFile(draft, verified(file, download())));
+  if (!existsSync(blob)) await fetchBlob(blob, file, download);
   // Windows allows symbolic links only to privileged users.
   await publish(folder, pointer, (draft) =>
     process.platform === 'win32' ? link(blob, draft) : symlink(relative(dirname(pointer), blob), draft),
@@ -55,23 +52,4 @@ async function publish(folder: string, path: string, write: (draft: string) => P
   } finally {
     await rm(draft, { force: true });
   }
-}
-
-async function* verified(file: RemoteFile, chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
-  const hash = etagHash(file);
-  let size = 0;
-  for await (const chunk of chunks) {
-    hash?.update(chunk);
-    size += chunk.length;
-    yield chunk;
-  }
-  if (size !== file.size) throw new Error(`${file.name} came with ${size} bytes in place of ${file.size}`);
-  if (hash && hash.digest('hex') !== file.etag) throw new Error(`${file.name} came with the wrong checksum`);
-}
-
-/** The hub's etag is SHA-256 for a large file and git's blob id for a small one. A mirror's may be neither. */
-function etagHash({ etag, size }: RemoteFile): Hash | null {
-  if (/^[0-9a-f]{64}$/.test(etag)) return createHash('sha256');
-  if (/^[0-9a-f]{40}$/.test(etag)) return createHash('sha1').update(`blob ${size}\0`);
-  return null;
 }

@@ -1,4 +1,6 @@
+import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
 import {
   existsSync,
   mkdirSync,
@@ -6,14 +8,20 @@ import {
   readFileSync,
   readlinkSync,
   rmSync,
+  statSync,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import type { Progress } from '@threadwise/contracts';
-import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { build } from 'esbuild';
+import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch-folder.ts';
 import { resolveEncoder } from './resolve-encoder.ts';
 import { COMMIT, type MockHub, startMockHub, startMockProxy } from './testing/mock-hub.ts';
+
+vi.mock('node:timers/promises', () => ({ setTimeout: vi.fn(() => Promise.resolve()) }));
 
 const CONFIG = {
   model_type: 'bert',
@@ -24,21 +32,25 @@ const CONFIG = {
   num_attention_heads: 1,
   max_position_embeddings: 8,
 };
-const WEIGHTS = 'w'.repeat(200_000);
+const WEIGHTS = Array.from({ length: 25_000 }, (_, i) => String(i).padStart(8)).join('');
 const FILES = { 'config.json': JSON.stringify(CONFIG), 'tokenizer.json': '{}', 'model.safetensors': WEIGHTS };
 
 let hub: MockHub;
 let base: string;
 let home: string;
 let cached: string;
+let part: string;
 
 beforeEach(async () => {
   hub = await startMockHub('acme/tiny', FILES);
   [base, home] = [scratchFolder(), scratchFolder()];
   cached = join(home, 'hub', 'models--acme--tiny');
+  part = join(cached, 'blobs', `${createHash('sha256').update(WEIGHTS).digest('hex')}.threadwise.incomplete`);
+  vi.mocked(setTimeout).mockClear();
   vi.stubEnv('HF_ENDPOINT', `${hub.endpoint}/`);
   vi.stubEnv('HF_HOME', home);
-  for (const name of ['HF_HUB_CACHE', 'HF_HUB_OFFLINE', 'HF_TOKEN']) vi.stubEnv(name, '');
+  for (const name of Object.keys(process.env))
+    if (/^(HF_HUB_|HF_TOKEN|HUGGINGFACE_|TRANSFORMERS_)/.test(name)) vi.stubEnv(name, '');
   for (const name of ['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY']) {
     vi.stubEnv(name, undefined);
     vi.stubEnv(name.toLowerCase(), undefined);
@@ -139,17 +151,82 @@ describe('by hub name', () => {
     expect(hub.requests.filter((request) => request.startsWith('GET'))).toEqual(['GET config.json']);
   });
 
-  it.each(['cut off', 'short', 'corrupt', 'unavailable'] as const)(
-    'keeps nothing of a download that is %s, and succeeds next time',
+  it.each(['short', 'corrupt', 'unavailable'] as const)(
+    'uses nothing of a download that is %s, and succeeds next time',
     async (fault) => {
       hub.fault = fault;
       await expectRefusal(/Could not download the encoder acme\/tiny from http.*run again/);
       expect(readdirSync(join(cached, 'snapshots', COMMIT))).toEqual(['config.json', 'tokenizer.json']);
-      expect(readdirSync(join(cached, 'blobs'))).toHaveLength(2);
+      expect(readdirSync(join(cached, 'blobs'))).toHaveLength(fault === 'short' ? 3 : 2);
       hub.fault = null;
       expect(readFileSync((await resolve()).weights, 'utf8')).toBe(WEIGHTS);
     },
   );
+
+  it('goes on from each cut, for as long as it gets further', async () => {
+    hub.faults = [...Array<'cut off'>(8).fill('cut off'), 'unavailable'];
+    expect(readFileSync((await resolve()).weights, 'utf8')).toBe(WEIGHTS);
+    expect([hub.starts.length, hub.starts.at(-1)! > 4000]).toEqual([10, true]);
+    expect(readdirSync(join(cached, 'blobs'))).toHaveLength(3);
+  });
+
+  it('goes on from where a killed process was', async () => {
+    const outfile = join(base, 'download.cjs');
+    const contents = "require('./resolve-encoder.ts').resolveEncoder('acme/tiny', { base: '.' });";
+    await build({
+      stdin: { contents, resolveDir: import.meta.dirname },
+      bundle: true,
+      platform: 'node',
+      outfile,
+      logLevel: 'error',
+    });
+    hub.faults = ['stalls'];
+    const child = spawn(process.execPath, [outfile], { cwd: base, stdio: 'inherit' });
+    onTestFinished(() => void child.kill('SIGKILL'));
+    await vi.waitUntil(() => statSync(part, { throwIfNoEntry: false })?.size === 1000, { timeout: 60_000 });
+    child.kill('SIGKILL');
+    await once(child, 'close');
+    // In place of waiting for its lock to lapse.
+    utimesSync(`${part}.lock`, 1000, 1000);
+    expect(readFileSync((await resolve()).weights, 'utf8')).toBe(WEIGHTS);
+    expect(hub.starts).toEqual([0, 1000]);
+  }, 120_000);
+
+  it.each([
+    ['a damaged part', 'junk', null, [4, 0]],
+    ['a part that is too long', `${WEIGHTS}!`, null, [0]],
+    ['a part that is whole', WEIGHTS, null, []],
+    ['a server that knows no ranges', WEIGHTS.slice(0, 9), 'no ranges', [9]],
+  ] as const)('gets the right bytes from %s', async (_, kept, fault, starts) => {
+    mkdirSync(join(cached, 'blobs'), { recursive: true });
+    writeFileSync(part, kept);
+    hub.fault = fault;
+    expect(readFileSync((await resolve()).weights, 'utf8')).toBe(WEIGHTS);
+    expect(hub.starts).toEqual(starts);
+  });
+
+  it('waits as long as a busy hub asks, and gives up after five tries', async () => {
+    const asks = [{ 'retry-after': '7' }, { ratelimit: '"resolvers";r=0;t=55' }];
+    hub.server.removeAllListeners('request').on('request', (_, response) => {
+      const headers = asks.shift();
+      response.writeHead(headers ? 429 : 500, headers).end();
+    });
+    await expectRefusal('answered 500');
+    expect(vi.mocked(setTimeout).mock.calls.flat()).toEqual([7000, 55_000, 2000, 4000]);
+  });
+
+  it("reads Python's other variables", async () => {
+    hub.token = 'hf_test';
+    writeFileSync(join(base, 'secret'), 'hf_test\n');
+    vi.stubEnv('HF_TOKEN_PATH', join(base, 'secret'));
+    vi.stubEnv('HUGGINGFACE_HUB_CACHE', '${HF_HOME}/older');
+    vi.stubEnv('TRANSFORMERS_OFFLINE', '1');
+    await expectRefusal('TRANSFORMERS_OFFLINE is set');
+    vi.stubEnv('HF_HUB_OFFLINE', '0');
+    expect((await resolve()).config).toContain(join(home, 'older'));
+    vi.stubEnv('HF_HUB_CACHE', join(home, 'newer'));
+    expect((await resolve()).config).toContain(join(home, 'newer'));
+  });
 
   it('names both places where an unknown encoder was looked for', async () => {
     await expectRefusal(

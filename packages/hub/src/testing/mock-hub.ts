@@ -17,7 +17,11 @@ export interface MockHub {
   /** With a token, the repository is gated. */
   token: string | null;
   /** What goes wrong when the weights are sent. */
-  fault: 'cut off' | 'short' | 'corrupt' | 'unavailable' | null;
+  fault: 'cut off' | 'short' | 'corrupt' | 'unavailable' | 'no ranges' | null;
+  /** The faults of the next requests for the weights, which come before `fault`. */
+  faults: (MockHub['fault'] | 'stalls')[];
+  /** The byte from which each request to the file server asked. */
+  starts: number[];
   /** The Authorization header of each request to the file server. */
   fileServerTokens: (string | undefined)[];
 }
@@ -26,11 +30,18 @@ export interface MockHub {
 export async function startMockHub(repository: string, files: Record<string, string>): Promise<MockHub> {
   const fileServer = await listen((request, response) => {
     hub.fileServerTokens.push(request.headers.authorization);
-    const content = hub.files.get(LARGE)!;
-    if (hub.fault === 'unavailable') response.writeHead(503).end();
-    else if (hub.fault === 'short') response.end(content.slice(1));
-    else if (hub.fault === 'corrupt') response.end(`?${content.slice(1)}`);
-    else if (hub.fault === 'cut off') response.write(content.slice(0, 1000), () => response.destroy());
+    const fault = hub.faults.shift() ?? hub.fault;
+    const asked = Number(/^bytes=(\d+)-$/.exec(request.headers.range ?? '')?.[1] ?? 0);
+    hub.starts.push(asked);
+    const start = fault === 'no ranges' ? 0 : asked;
+    const content = hub.files.get(LARGE)!.slice(start);
+    response.statusCode = start > 0 ? 206 : 200;
+    if (fault === 'unavailable') response.writeHead(503).end();
+    else if (fault === 'short') response.end(content.slice(0, -1));
+    else if (fault === 'corrupt') response.end(`?${content.slice(1)}`);
+    else if (fault === 'stalls') response.write(content.slice(0, 1000));
+    else if (fault === 'cut off')
+      response.write(content.slice(0, 1000), () => setTimeout(() => response.destroy(), 50));
     else response.end(content);
   });
 
@@ -64,6 +75,8 @@ export async function startMockHub(repository: string, files: Record<string, str
     requests: [],
     token: null,
     fault: null,
+    faults: [],
+    starts: [],
     fileServerTokens: [],
   };
   return hub;
