@@ -1,7 +1,7 @@
 import { open, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Remote } from './remote.ts';
-import { replaceFile, writeChunks } from './replace-file.ts';
+import { createFile, replaceFile, writeChunks } from './replace-file.ts';
 
 export function folderRemote(folder: string): Remote {
   /** A folder that is not there, as when a share is not mounted, is not an empty one. */
@@ -17,5 +17,7 @@ export function folderRemote(folder: string): Remote {
     size: (name) => stat(join(folder, name)).then(({ size }) => size, absent),
     write: (name, chunks, signal) =>
       replaceFile(join(folder, name), (temporary) => writeChunks(temporary, chunks, signal)),
+    create: (name, bytes, signal) =>
+      createFile(join(folder, name), (temporary) => writeChunks(temporary, [bytes], signal)),
   };
 }

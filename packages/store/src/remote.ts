@@ -16,6 +16,8 @@ export interface Remote extends Origin {
   size: (name: string, signal: AbortSignal) => Promise<number | undefined>;
   /** The object appears whole or not at all, and not if `chunks` fails. */
   write: (name: string, chunks: AsyncIterable<Buffer> | Buffer[], signal: AbortSignal) => Promise<void>;
+  /** As `write`, but leaves an object that is there, however lately it came, and then gives false. */
+  create: (name: string, bytes: Buffer, signal: AbortSignal) => Promise<boolean>;
 }
 
 export const isBucket = (url: string) => url.startsWith('s3://');

@@ -1,16 +1,41 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, open, rename, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { link, mkdir, open, rename, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { removeAfter } from './on-exit.ts';
 
+type Write = (temporary: string) => Promise<void>;
+
 /** Has `write` fill a temporary file, then renames it: a reader finds the old file or the new, never a part. */
-export async function replaceFile(path: string, write: (temporary: string) => Promise<void>): Promise<void> {
+export function replaceFile(path: string, write: Write): Promise<void> {
+  return viaTemporary(path, write, (temporary) => rename(temporary, path));
+}
+
+/** As `replaceFile`, but leaves a file that is there, and then gives false. A link, unlike a rename, replaces nothing. */
+export function createFile(path: string, write: Write): Promise<boolean> {
+  return viaTemporary(path, write, async (temporary) => {
+    try {
+      await link(temporary, path);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'EEXIST' || existsSync(path)) return false;
+      // Some file systems have no links.
+      await rename(temporary, path);
+    }
+    return true;
+  });
+}
+
+async function viaTemporary<T>(
+  path: string,
+  write: Write,
+  settle: (temporary: string) => Promise<T>,
+): Promise<T> {
   const temporary = `${path}.${randomUUID()}.tmp`;
   await mkdir(dirname(path), { recursive: true });
-  await removeAfter(temporary, async () => {
+  return removeAfter(temporary, async () => {
     await write(temporary);
-    await rename(temporary, path);
+    return settle(temporary);
   });
 }
 

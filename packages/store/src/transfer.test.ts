@@ -66,18 +66,23 @@ const filesIn = (folder: string) =>
   readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
 
 beforeEach(() => {
-  for (const name of Object.keys(process.env)) if (name.startsWith('AWS_')) vi.stubEnv(name, undefined);
+  for (const name of Object.keys(process.env)) if (/^AWS_|_proxy$/i.test(name)) vi.stubEnv(name, undefined);
   for (const [name, value] of Object.entries(S3_ENVIRONMENT)) vi.stubEnv(name, value);
 });
 
-describe.each(['folder', 'bucket'])('a %s', (kind) => {
-  const it = test.skipIf(kind === 'bucket' && !RCLONE);
+describe.each(['folder', 'bucket', 'bucket in NO_PROXY'])('a %s', (kind) => {
+  const it = test.skipIf(kind !== 'folder' && !RCLONE);
   async function open() {
     if (kind === 'folder') {
       const folder = scratchFolder();
       return { folder, remote: await openRemote({ url: folder }) };
     }
     const { endpoint, folder } = await startS3Server();
+    if (kind === 'bucket in NO_PROXY') {
+      // With a proxy set, another library sends the requests, which must keep their signatures valid.
+      vi.stubEnv('HTTP_PROXY', endpoint);
+      vi.stubEnv('NO_PROXY', '127.0.0.1');
+    }
     return { folder: join(folder, 'a b'), remote: await openRemote({ url: 's3://lab/a b/', endpoint }) };
   }
 
@@ -190,6 +195,23 @@ test('a full store is not blamed on the remote, nor tried again', async () => {
   onTestFinished(() => write.mockRestore());
   await expect(fetchBlob(remote, scratchFolder(), mine.outputs[0]!)).rejects.toThrow(StoreUnwritable);
   expect(write).toHaveBeenCalledTimes(1);
+});
+
+test('of two results that reach a folder at once, one stays and the other is told so', async () => {
+  const remote = await openRemote({ url: scratchFolder() });
+  const both = [await computed({ a: FILES.empty }), await computed({ a: FILES.small })];
+  const sent = await Promise.all(both.map((one) => send(remote, one.store, one, false)));
+  const winners = both.filter((_, i) => sent[i]!.state !== 'differs').map(({ record }) => record);
+  expect(winners).toEqual([await fetchRecord(remote, KEY)]);
+});
+
+test('a damaged record on the remote is replaced', async () => {
+  const [folder, mine] = [scratchFolder(), await computed({})];
+  const remote = await openRemote({ url: folder });
+  await send(remote, mine.store, mine, false);
+  writeFileSync(join(folder, resultName(KEY)), '{');
+  await send(remote, mine.store, mine, false);
+  expect(await fetchRecord(remote, KEY)).toEqual(mine.record);
 });
 
 test('a record under the key of another task is not taken', async () => {

@@ -95,10 +95,10 @@ export async function send(
   force: boolean,
 ): Promise<{ state: 'sent' | 'there' | 'differs'; bytes: number }> {
   const key = taskKey(record.ingredients);
-  const theirs =
-    force && outputs.length === record.outputs.length ? undefined : await fetchRecord(remote, key);
-  if (theirs && JSON.stringify(theirs.outputs) !== JSON.stringify(record.outputs))
-    return { state: 'differs', bytes: 0 };
+  const replaces = force && outputs.length === record.outputs.length;
+  const differs = (other: TaskRecord) => JSON.stringify(other.outputs) !== JSON.stringify(record.outputs);
+  const theirs = replaces ? undefined : await fetchRecord(remote, key);
+  if (theirs && differs(theirs)) return { state: 'differs', bytes: 0 };
 
   const sizes = await limit.map(outputs, async (output) => {
     const name = fileName(output.digest);
@@ -111,7 +111,14 @@ export async function send(
   });
   const bytes = sizes.reduce((sum, size) => sum + size, 0);
   if (theirs && !force) return { state: bytes > 0 ? 'sent' : 'there', bytes };
-  const text = [Buffer.from(recordText(record))];
-  await attempt(PATIENCE_MS.download, ({ signal }) => remote.write(resultName(key), text, signal));
+  const [name, text] = [resultName(key), Buffer.from(recordText(record))];
+  if (!replaces && !theirs) {
+    if (await attempt(PATIENCE_MS.download, ({ signal }) => remote.create(name, text, signal)))
+      return { state: 'sent', bytes };
+    // A teammate's record came meanwhile; or what lies there is damaged, and is replaced.
+    const first = await fetchRecord(remote, key);
+    if (first) return { state: differs(first) ? 'differs' : 'sent', bytes };
+  }
+  await attempt(PATIENCE_MS.download, ({ signal }) => remote.write(name, [text], signal));
   return { state: 'sent', bytes };
 }
