@@ -43,7 +43,10 @@ SelectTypeParameters=CR_CPU
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
 NodeName=node NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 CPUs=4 RealMemory=16000
-PartitionName=main Nodes=node Default=YES
+PreemptType=preempt/partition_prio
+PreemptMode=CANCEL
+PartitionName=main Nodes=node Default=YES GraceTime=120
+PartitionName=urgent Nodes=node PriorityTier=2
 CONF
 trap stop EXIT
 

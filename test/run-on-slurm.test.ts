@@ -70,6 +70,20 @@ describe.runIf(HAS_SLURM)('on Slurm', { timeout: 300_000 }, () => {
     expect(states()).toEqual(['FAILED', 'CANCELLED', 'CANCELLED']);
   });
 
+  test('a preempted job saves, whatever defaults the user has for sbatch', async () => {
+    const workspace = await createSlurmWorkspace();
+    workspace.writeSlurmPipeline('long', { train: { maxEpochs: 100_000, patience: 100_000 } });
+    const defaults = { SBATCH_WAIT: '1', SBATCH_ARRAY_INX: '0-3', SBATCH_CLUSTERS: 'absent' };
+    Object.assign(workspace.env, defaults);
+    const driver = watch(workspace.start('threadwise', ['run', 'long']));
+    for (const name of Object.keys(defaults)) workspace.env[name] = undefined;
+    await driver.says(/tokens\/s/);
+    workspace.slurm('sbatch', '--partition=urgent', '--exclusive', '--output=/dev/null', '--wrap=true');
+    await driver.says(/resuming at epoch/);
+    driver.child.kill('SIGINT');
+    expect(await driver.code).toBe(130);
+  });
+
   test('a refused setting, a failing set-up and a mistake on the node are each said once', async () => {
     const workspace = await createSlurmWorkspace();
     const failure = async (changes: object, slurm: object) => {

@@ -12,7 +12,17 @@ export interface QueuedJob {
 const ENDED = /^(BOOT_FAIL|CANCELLED|COMPLETED|DEADLINE|FAILED|NODE_FAIL|OUT_OF_MEMORY|PREEMPTED|TIMEOUT)$/;
 
 /** sbatch's line on "accounting/QOS policy" is not among them: it also follows a request that can never be met. */
-const PASSING = /Socket timed out|Unable to contact slurm controller|temporarily unavailable|(Max|Grp)Submit/;
+const PASSING = [
+  /Socket timed out|Unable to contact slurm controller|Zero Bytes were transmitted|Communication connection failure/,
+  /temporarily unavailable|in standby mode|Rate limit exceeded/,
+  /(Max|Grp)Submit|MaxJobCount limit reached/,
+];
+
+/**
+ * A user's defaults for squeue and scancel, such as one partition, would hide jobs. Those for sbatch are kept,
+ * except for the options that `slurm.arguments` may not hold either.
+ */
+const UNWANTED = /^(SQUEUE_|SCANCEL_|SBATCH_(ARRAY_INX|CLUSTERS|ERROR|WAIT)$)/;
 
 /** A failure that time may mend: the controller is busy or away, or the user has too many jobs in the queue. */
 export class SlurmBusy extends UserError {}
@@ -44,10 +54,7 @@ export async function scancel(ids: string[]): Promise<void> {
 }
 
 async function call(command: string, args: string[]): Promise<string> {
-  // A user's defaults for squeue and scancel, such as one partition, would hide jobs.
-  const env = Object.fromEntries(
-    Object.entries(process.env).filter(([key]) => !/^(SQUEUE|SCANCEL)_/.test(key)),
-  );
+  const env = Object.fromEntries(Object.entries(process.env).filter(([key]) => !UNWANTED.test(key)));
   try {
     return (await promisify(execFile)(command, args, { env, maxBuffer: Infinity })).stdout;
   } catch (error) {
@@ -57,7 +64,7 @@ async function call(command: string, args: string[]): Promise<string> {
         `There is no ${command} here. Run on a cluster's login node, or set executor: local.`,
       );
     const failure = `${command} failed: ${stderr?.trim() || message}`;
-    if (PASSING.test(stderr ?? '')) throw new SlurmBusy(failure);
+    if (PASSING.some((pattern) => pattern.test(stderr ?? ''))) throw new SlurmBusy(failure);
     throw new UserError(
       command === 'sbatch' ? `${failure}\nCorrect \`slurm\` in the pipeline file.` : failure,
     );

@@ -38,8 +38,21 @@ test.each(['other.sh', '--qos long', '--array=0-3', '--job-name=mine', '--commen
   (argument) => expect(settings.safeParse({ arguments: [argument] }).success).toBe(false),
 );
 
+/** With a function in place of srun, which ends with `status`. */
+const bash = (script: string, status = 1) =>
+  spawnSync('bash', ['-c', `srun() { return ${status}; }\n${script}`], { encoding: 'utf8' }).stdout;
+
+test('the program is told to stop when the idle step is, but not when srun fails', () => {
+  const program = (turns: number) => [
+    'bash',
+    '-c',
+    `for i in {1..${turns}}; do sleep 0.1; done; echo finished`,
+  ];
+  expect(bash(jobScript([], program(200)), 143)).toBe('');
+  expect(bash(jobScript([], program(3)), 1)).toBe('finished\n');
+});
+
 test('the script runs the set-up, passes words as they are, and stops at a line that fails', () => {
-  const bash = (script: string) => spawnSync('bash', ['-c', script], { encoding: 'utf8' }).stdout;
   const word = 'it\'s $(echo x) `echo y` "$HOME" \\ * \n#';
   expect(bash(jobScript(['echo ready'], ['printf', '%s', word]))).toBe(`ready\n${word}`);
   expect(bash(jobScript(['false'], ['echo', 'ran']))).toBe('');

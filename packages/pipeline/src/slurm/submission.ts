@@ -41,9 +41,23 @@ function literalPattern(path: string): string {
   return path.includes('\\') ? path.replaceAll('\\', '\\\\') : path.replaceAll('%', '%%');
 }
 
+/**
+ * Preemption warns only a job's steps. So an idle step stands by, and its end by SIGTERM is passed on. The program
+ * itself is no step, since srun kills its step outright when the whole job gets SIGTERM, as from scancel.
+ */
+const HEED_PREEMPTION =
+  '(srun --overlap --nodes=1 --ntasks=1 "$(command -v sleep)" infinity || [ $? != 143 ] || kill -TERM $$) &>/dev/null &';
+
 /** `setup` is the user's own shell code; `command` is words. `exec` lets the warning signal reach the program. */
 export function jobScript(setup: string[], command: string[]): string {
-  return ['#!/bin/bash', 'set -e', ...setup, `exec ${command.map(quote).join(' ')}`, ''].join('\n');
+  return [
+    '#!/bin/bash',
+    'set -e',
+    ...setup,
+    HEED_PREEMPTION,
+    `exec ${command.map(quote).join(' ')}`,
+    '',
+  ].join('\n');
 }
 
 function quote(word: string): string {
