@@ -1,4 +1,4 @@
-import type { Device, Precision } from '@threadwise/contracts';
+import { type Device, type Precision, UserError } from '@threadwise/contracts';
 import { toOnnxModel } from './onnx-model.ts';
 import { rewriteFor } from './precision.ts';
 import type { Rewrite } from './rewrites.ts';
@@ -35,7 +35,7 @@ export async function openSession(
   process.env.ORT_DISABLE_TELEMETRY = '1';
   // From Ampere on, cuBLAS would otherwise round the operands of 32-bit products to 11 significant bits.
   if (device !== 'cpu') process.env.NVIDIA_TF32_OVERRIDE ??= '0';
-  const ort = await import('onnxruntime-node');
+  const ort = await import('onnxruntime-node').catch(refuseMachine);
   // Whatever it would log as an error, it also throws.
   ort.env.logLevel = 'fatal';
 
@@ -69,6 +69,14 @@ export async function openSession(
     },
     release: () => session.release(),
   };
+}
+
+function refuseMachine(error: unknown): never {
+  throw new UserError(
+    `ONNX Runtime does not load on this machine (${process.platform}, ${process.arch}): ` +
+      `${(error as Error).message.split('\n')[0]!}\nIt needs Linux with glibc 2.28 or later, or Windows, ` +
+      'on x64 or arm64; or a Mac with Apple silicon, and Node.js for arm64.',
+  );
 }
 
 /** By the words of the runtime's allocator, of CUDA and its libraries, and of C++. */

@@ -41,7 +41,8 @@ export async function runInProcess(
     env: { ...taskEnvironment(), ...(gpu !== undefined && { CUDA_VISIBLE_DEVICES: gpu }) },
   });
   const askToStop = () => {
-    child.kill('SIGTERM');
+    // On Windows any signal kills outright, and a run hears of Ctrl-C from the console that it shares.
+    if (process.platform !== 'win32' || !order.checkpoint) child.kill('SIGTERM');
     if (order.checkpoint) observer.log(id, 'saving its state; Ctrl-C again does not wait');
   };
   const forget = onExit(() => child.kill('SIGKILL'));
