@@ -212,6 +212,13 @@ test('the library gives the repairs', async () => {
   await model.release();
 });
 
+test('a model of chains labels a reply whose parent is absent', async () => {
+  const model = await load({ system: 'tc+u+t' });
+  const reply = { id: 2, parent_id: 1, author: 'ann', time: '2024-03-04T09:00Z', text: 'No' };
+  expect(await model.classify([reply])).toMatchObject({ predictions: [{ id: '2' }], skipped: [] });
+  await model.release();
+});
+
 test('--json with a file of another format is refused', async () => {
   const { code, stderr } = await workspace.threadwise('predict', 'forum', '--json', '--out', 'x.csv');
   expect([code, existsSync(workspace.path('x.csv'))]).toEqual([2, false]);

@@ -80,7 +80,7 @@ describe.each(SEEDS)('the random forest of seed %i', (seed) => {
   test('has every labelled reply in one split, with its thread and those of the same initial claim', async () => {
     const { splits } = await readRows(rows, { split });
     const placed = SPLITS.flatMap((name) => splits[name].items.map(({ id }) => [id, name] as const));
-    const replies = threads.flatMap((thread) => thread.slice(1)).filter(({ label }) => label !== null);
+    const replies = rows.filter(({ parent_id, label }) => parent_id !== null && label !== null);
     expect(placed.map(([id]) => id).sort()).toEqual(replies.map(({ id }) => id).sort());
     expect(new Set(placed.map(([, name]) => name)).size).toBeGreaterThan(1);
 

@@ -67,6 +67,19 @@ test('the pieces of a conversation share a fold', async () => {
   expect((await pooled(tweets, { format: 'twitter' }, 'data.jsonl')).groups).toEqual(['1 2', '3']);
 });
 
+test('a thread column keeps orphans in the fold of their conversation, and their equal texts join none', async () => {
+  const rows = [
+    'a,,T,Plan A,x',
+    'b,a1,T,lol,y',
+    'c,,U,Plan C,x',
+    'd,c1,U,lol,y',
+    'e,e1,V,lol,x',
+    'f,e2,V,F,y',
+  ];
+  const { groups } = await pooled(['id,parent_id,thread_id,text,label', ...rows]);
+  expect(groups.map((group) => group.split(' ').sort().join(' ')).sort()).toEqual(['a b', 'c d', 'e f']);
+});
+
 test('openings that are equal before or after names are masked share a fold, and no name bears on a byte', async () => {
   const rows = (one: string, other: string) => [
     HEADER,

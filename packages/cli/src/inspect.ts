@@ -11,6 +11,7 @@ import {
 } from '@threadwise/ingest';
 import { buildGraph, inputWarnings, splitWarnings, usesValidation } from '@threadwise/pipeline';
 import stringWidth from 'fast-string-width';
+import { columnLines } from './column-lines.ts';
 import { display } from './display.ts';
 import { printable, printResult } from './output.ts';
 import { counted } from './quantities.ts';
@@ -65,6 +66,7 @@ function asText(summary: DataSummary, advice: Advice[]): string {
   const hasItems = SPLITS.some((split) => splits[split].items > 0);
   return [
     `${counted(messages, 'message')} in ${counted(threads, 'thread')} (${notes.filter(Boolean).join('; ')})`,
+    ...columnLines(summary),
     `Inputs that it supports: ${supportedInputs(summary.features).join(', ')}`,
     ...(hasItems ? ['', ...aligned(splitTable(summary))] : []),
     '',

@@ -1,8 +1,11 @@
 import { buildGraph, findWorkspace, loadPipeline, type Observer, type Run } from '@threadwise/pipeline';
+import { columnLines } from './column-lines.ts';
 import { display } from './display.ts';
 import { builtPrograms } from './programs.ts';
 
-export function openRun(name: string, observer: Observer = display, workspace = '.'): Run {
+const terminal: Observer = { ...display, ingested: (summary) => columnLines(summary).forEach(display.print) };
+
+export function openRun(name: string, observer = terminal, workspace = '.'): Run {
   const pipeline = loadPipeline(findWorkspace(workspace), name);
   return { pipeline, graph: buildGraph(pipeline), programs: builtPrograms(), observer };
 }

@@ -28,7 +28,9 @@ export const tableSettingsShape = {
       label: columns('its label, or a list of columns of names, flags or targets'),
       split: column('its split'),
       post_id: column('the id of its post in data.posts'),
-      conversation: column('its conversation, in which each message answers the one before'),
+      conversation: column(
+        'its conversation, which stays in one split and, without parents, is read as one chain',
+      ),
       position: column('its number in its conversation'),
       context: columns('the text that it answers, or a list of such columns, oldest first'),
     })
@@ -51,10 +53,14 @@ export const tableSettingsShape = {
     .describe('table: what joins the ids where a parent is written as a path; / by default.'),
   validationPath: name
     .optional()
-    .describe('table: the file or glob of the validation split. data.path is then the training split.'),
+    .describe(
+      'table: the file or glob of the validation split. The splits that have no file come from data.path.',
+    ),
   testPath: name
     .optional()
-    .describe('table: the file or glob of the test split. data.path is then the training split.'),
+    .describe(
+      'table: the file or glob of the test split, which is never trained on. The splits that have no file come from data.path.',
+    ),
   posts: name.optional().describe('table: a table of the posts that the comments in data.path answer.'),
   postColumns: z
     .strictObject({

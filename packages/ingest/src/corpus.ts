@@ -23,6 +23,8 @@ export type IngestSettings = Omit<DataSettings, (typeof DATA_PATH_KEYS)[number] 
 export interface Post {
   id: string;
   parent: string | null;
+  /** The name of its conversation, which stays in one split though messages are missing from it. */
+  conversation?: string | null;
   /** null if unknown or deleted. */
   author: string | null;
   /** What the author is called, where `author` is an id. */
@@ -57,6 +59,12 @@ export interface Corpus {
   labelling?: Labelling;
   /** What to tell someone who needs labels, if there are no items. */
   whyUnlabelled?: string;
+  /** What to tell someone who needs replies, if no column gave any. */
+  whyNoReplies?: string;
+  /** The format says where the parents are, so many that are absent are no sign of a wrong column. */
+  parentsAreSure?: boolean;
+  /** The splits that data.validationPath and data.testPath give. */
+  heldOut?: Split[];
   /** A post's id, from another way to write it that a table of labels may use. */
   ownId?: (written: string) => string;
   /** Pairs of posts whose threads must share a split. */

@@ -17,8 +17,11 @@ const MAX_MINUTES = 2 ** 31 - 1;
 export interface Trees {
   /** By id, in depth-first order with siblings sorted by id: an order that the content fixes. */
   messages: Map<string, Message>;
-  /** The posts that became initial claims. */
+  /** The posts that start threads: initial claims and orphans. */
   roots: Post[];
+  /** The ids of the replies whose parent is absent. */
+  orphans: Set<string>;
+  /** `replies` is among them only if some reply has its parent, which the inputs with context need. */
   features: DataSummary['features'];
 }
 
@@ -100,6 +103,7 @@ export function growTrees(corpus: Corpus, repairs: Repairs): Trees {
   return {
     messages,
     roots,
+    orphans: new Set(roots.flatMap(({ id, parent }) => (parent === null || messages.has(parent) ? [] : id))),
     features: (['replies', 'authors', 'times'] as const).filter((name) => present[name]),
   };
 }

@@ -82,7 +82,7 @@ export async function readData(source: DataSource, { allowUnlabelled = false } =
     whyUnlabelled,
     sightings,
     splits,
-    threads: numberThreadGroups(Object.values(splits), keys),
+    threads: numberThreadGroups(Object.values(splits), keys, corpus, trees),
     summary: {
       layout: settings.format,
       columns: corpus.columns,

@@ -3,8 +3,9 @@ import type { Corpus, Post } from './corpus.ts';
 import { quote } from './quote.ts';
 import { count, type Repairs } from './repairs.ts';
 
-/** For each post, the index of its parent or -1, such that every walk up ends at an initial claim. */
-export function resolveParents({ source, posts }: Corpus, repairs: Repairs): Int32Array {
+/** For each post, the index of its parent or -1, such that every walk up ends. */
+export function resolveParents(corpus: Corpus, repairs: Repairs): Int32Array {
+  const { source, posts } = corpus;
   const indexes = new Map<string, number>();
   posts.forEach(({ id }, index) => indexes.set(id, index));
   const parents = new Int32Array(posts.length).fill(-1);
@@ -22,7 +23,7 @@ export function resolveParents({ source, posts }: Corpus, repairs: Repairs): Int
   });
 
   const replies = orphans.length + found;
-  if (orphans.length >= 5 && found < 0.1 * replies) {
+  if (orphans.length >= 5 && found < 0.1 * replies && !mayLackParents(corpus)) {
     const { id, parent } = orphans[0]!;
     throw new UserError(
       `${source}: only ${found} of ${replies} replies name a parent that is in the data. For example, ` +
@@ -33,6 +34,12 @@ export function resolveParents({ source, posts }: Corpus, repairs: Repairs): Int
   count(repairs, 'orphan', orphans.length);
   count(repairs, 'cycle', cutCycles(posts, parents));
   return parents;
+}
+
+/** Replies alone are a batch to label, or a sample of named conversations. Initial claims that nobody answers are suspect. */
+function mayLackParents({ posts, items, parentsAreSure }: Corpus): boolean {
+  if (parentsAreSure) return true;
+  return posts.every(({ parent, conversation }) => parent !== null && (items.length === 0 || conversation));
 }
 
 /** Walks up from each post until it meets an earlier walk or itself, so each post is passed once. */

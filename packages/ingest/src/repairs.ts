@@ -31,7 +31,8 @@ export const RULES = {
   'repeated-chain': 'Rows that hold the same chain each stay an item.',
   'restored-parent': 'A tweet is moved under the tweet that it answers.',
   'reattached-orphan': 'A reply whose parent is absent answers its nearest ancestor, or the initial claim.',
-  orphan: 'A reply whose parent is absent starts a thread, which shares a split with those of its siblings.',
+  orphan:
+    'A reply whose parent is absent is read with nothing above it, and shares a split with its conversation, or else its siblings.',
   'self-reply': 'A message that is its own parent starts a thread.',
   cycle: 'A cycle of replies is cut above its earliest message, which starts a thread.',
   'deleted-author': 'An unknown or deleted author is a new person each time.',

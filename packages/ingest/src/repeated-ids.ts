@@ -76,6 +76,7 @@ function mergeCopies(copies: Row[], labelling: Labelling): { row: Row; disputed:
       ...copies[0]!,
       text: texts[0] ?? '',
       parent: parents[0] ?? null,
+      conversation: distinct(({ conversation }) => conversation ?? null).sort(compareText)[0],
       time: times[0] ?? null,
       author: authors.length === 1 ? authors[0]! : null,
       names: copies.flatMap(({ names = [] }) => names),

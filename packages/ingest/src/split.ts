@@ -36,7 +36,8 @@ export function splitItems(
   settings: SplitSettings,
   repairs: Repairs,
 ): { method: Method; items: Record<Split, Item[]>; keys: Map<string, string> } {
-  const method = chooseMethod(corpus, settings);
+  const fixed = fixedSplits(corpus, settings);
+  const method = chooseMethod(corpus, settings, fixed);
   const keys = threadKeys(corpus, trees);
   const all = targets.map((item): Placed => {
     const { thread } = trees.messages.get(item.message)!;
@@ -44,7 +45,9 @@ export function splitItems(
   });
 
   const { labelling = SINGLE_LABEL } = corpus;
-  const { pool, shares = DEFAULT_SHARES, seed = 0 } = settings;
+  const { shares: asked = DEFAULT_SHARES, seed = 0 } = settings;
+  const shares = bySplit((split) => (fixed.includes(split) ? 0 : asked[split]));
+  const pool = settings.pool ?? (fixed.length > 0 && SPLITS.filter((split) => !fixed.includes(split)));
   let placed: Placed[];
   if (method === 'given') {
     placed = withGivenSplits(all, corpus, trees, repairs);
@@ -68,14 +71,33 @@ export function splitItems(
   return { method, items, keys };
 }
 
-function chooseMethod({ source, posts, items }: Corpus, settings: SplitSettings): Method {
-  const hasSplits = [posts, items].some((rows) => rows.some(({ split }) => split !== null));
+/** The splits whose files are named in the settings, and are not dealt anew. */
+function fixedSplits({ heldOut = [] }: Corpus, { pool = [] }: SplitSettings): Split[] {
+  if (heldOut.includes('test') && pool.includes('test')) {
+    throw new UserError(
+      'data.split.pool names test, which would train on data.testPath. Take test out of the pool, or give all the files in data.path.',
+    );
+  }
+  return heldOut.filter((split) => !pool.includes(split));
+}
+
+function chooseMethod({ source, posts, items }: Corpus, settings: SplitSettings, fixed: Split[]): Method {
+  const given = new Set([posts, items].flatMap((rows) => rows.flatMap(({ split }) => split ?? [])));
+  const hasSplits = given.size > 0;
+  const idle = (['shares', 'seed', 'pool'] as const).find((key) => settings[key] !== undefined);
+  if (fixed.length === 2) {
+    if (!idle && (settings.method ?? 'given') === 'given') return 'given';
+    throw new UserError(
+      `data.split.${idle ?? 'method'} has no effect, since data.validationPath and data.testPath leave nothing to deal. Remove it, or one of them.`,
+    );
+  }
   const method = settings.method ?? (hasSplits ? 'given' : 'hashed');
+  // The split that has no file comes out of data.path.
+  if (method === 'given' && fixed.length > 0 && !SPLITS.every((split) => given.has(split))) return 'hashed';
   if (!hasSplits && (method === 'given' || settings.pool)) {
     const setting = settings.pool ? 'data.split.pool' : 'data.split.method: given';
     throw new UserError(`${source} has no splits of its own. Add a split column, or remove ${setting}.`);
   }
-  const idle = (['shares', 'seed', 'pool'] as const).find((key) => settings[key] !== undefined);
   if (method === 'given' && idle) {
     throw new UserError(
       `data.split.${idle} has no effect on the splits given in ${source}. ` +
@@ -85,22 +107,22 @@ function chooseMethod({ source, posts, items }: Corpus, settings: SplitSettings)
   return method;
 }
 
-function withGivenSplits(
-  items: Placed[],
-  { posts }: Corpus,
-  { messages }: Trees,
-  repairs: Repairs,
-): Placed[] {
-  const marked = groupBy(
-    posts.filter(({ split }) => split !== null),
-    ({ id }) => messages.get(id)!.thread,
-  );
-  const splitOf = new Map(
-    Array.from(marked, ([thread, rows]) => [thread, crossesSplits(rows) ? null : rows[0]!.split]),
-  );
+function withGivenSplits(items: Placed[], corpus: Corpus, trees: Trees, repairs: Repairs): Placed[] {
+  if (items.every(({ split }) => split !== null)) return items;
+  const marked = corpus.posts.filter(({ split }) => split !== null);
+  const splitsBy = (groupOf: (thread: string) => string) =>
+    new Map(
+      Array.from(
+        groupBy(marked, ({ id }) => groupOf(trees.messages.get(id)!.thread)),
+        ([group, rows]) => [group, crossesSplits(rows) ? null : rows[0]!.split],
+      ),
+    );
+  const conversations = threadKeys(corpus, trees, () => null);
+  const ofThread = splitsBy((thread) => thread);
+  const ofConversation = splitsBy((thread) => conversations.get(thread)!);
   return items.flatMap((item) => {
     if (item.split !== null) return [item];
-    const split = splitOf.get(item.thread);
+    const split = ofThread.get(item.thread) ?? ofConversation.get(conversations.get(item.thread)!);
     count(repairs, split ? 'inherited-split' : 'no-split');
     return split ? [{ ...item, split }] : [];
   });

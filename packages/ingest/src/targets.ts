@@ -5,12 +5,12 @@ import { count, type Repairs } from './repairs.ts';
 
 type TargetSettings = Pick<DataSettings, 'targets'>;
 
-/** For a message's id, the rule that makes it context only, if any does. In data without replies, none does. */
-export function contextRule({ messages, features }: Trees, { targets = 'replies' }: TargetSettings) {
+/** For a message's id, the rule that makes it context only, if any does. Where no message has its parent, none does. */
+export function contextRule({ messages, orphans, features }: Trees, { targets = 'replies' }: TargetSettings) {
   const answered = new Set(targets === 'leaves' ? Array.from(messages.values(), ({ parent }) => parent) : []);
   return (id: string) => {
     if (targets === 'all' || !features.includes('replies')) return undefined;
-    if (messages.get(id)!.depth === 0) return 'labelled-initial-claim';
+    if (messages.get(id)!.depth === 0 && !orphans.has(id)) return 'labelled-initial-claim';
     return answered.has(id) ? 'labelled-inner-reply' : undefined;
   };
 }

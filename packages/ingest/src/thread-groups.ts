@@ -1,16 +1,25 @@
 import { compareText, type Forest, textKey, type ThreadGroup } from '@threadwise/contracts';
+import type { Corpus } from './corpus.ts';
+import type { Trees } from './forest.ts';
+import { threadKeys } from './thread-keys.ts';
 
 /**
  * Numbers the groups that `threadKeys` makes of the forests' threads. Its keys may hold names that were masked
- * later, so each group goes by the least of its stored openings instead. Two that go by the same are one.
+ * later, so each group goes by the least key of its stored texts instead. Two that go by the same are one.
  */
-export function numberThreadGroups(forests: Forest[], keys: Map<string, string>): ThreadGroup[] {
+export function numberThreadGroups(
+  forests: Forest[],
+  keys: Map<string, string>,
+  corpus: Corpus,
+  trees: Trees,
+): ThreadGroup[] {
+  // As stored: UTF-8 has no lone surrogates.
+  const storedKeys = threadKeys(corpus, trees, (text) => textKey(Buffer.from(text).toString()));
   const roots = forests.flatMap(({ messages }) => messages.filter(({ depth }) => depth === 0));
   const leastOpenings = new Map<string, string>();
-  for (const { id, text } of roots) {
+  for (const { id } of roots) {
     const key = keys.get(id)!;
-    // As stored: UTF-8 has no lone surrogates.
-    const opening = textKey(Buffer.from(text).toString()) ?? `id ${id}`;
+    const opening = storedKeys.get(id)!;
     const least = leastOpenings.get(key);
     if (least === undefined || opening < least) leastOpenings.set(key, opening);
   }

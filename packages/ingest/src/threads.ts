@@ -24,7 +24,10 @@ import { knownAuthor, MAX_TEXT_LENGTH, MAX_VALUE_LENGTH } from './values.ts';
 export interface Threads {
   /** Items are in the order of their ids. Their labels are ''. */
   forest: Forest;
+  /** An orphan counts as a reply here, since a model can read a chain of one. */
   features: DataSummary['features'];
+  /** For a table in which no column gives parents: the setting that names one. */
+  whyNoReplies?: string;
   /** Every other message. */
   leftOut: { id: string; reason: string }[];
   repairs: DataSummary['repairs'];
@@ -95,6 +98,7 @@ function chooseItems(
   repairs: Repairs,
 ): Threads {
   const trees = growTrees(corpus, repairs);
+  if (trees.orphans.size > 0 && !trees.features.includes('replies')) trees.features.unshift('replies');
   maskNames(corpus, trees, settings);
   const labelled = new Set(corpus.items.map(({ message }) => message));
   const candidates = corpus.posts
@@ -115,6 +119,7 @@ function chooseItems(
   return {
     forest: forestOf(items, trees),
     features: trees.features,
+    whyNoReplies: corpus.whyNoReplies,
     leftOut,
     repairs: listRepairs(repairs),
     origins: corpus.origins && groupBy(corpus.origins, ({ id }) => id),

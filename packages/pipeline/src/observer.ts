@@ -1,4 +1,4 @@
-import type { Progress } from '@threadwise/contracts';
+import type { DataSummary, Progress } from '@threadwise/contracts';
 
 /** How a run tells the user what it is doing. `id` is a node of the graph. */
 export interface Observer {
@@ -6,6 +6,8 @@ export interface Observer {
   started: (id: string) => void;
   /** It is done, has failed or was stopped. */
   ended?: (id: string) => void;
+  /** The data was read, or was found in the store. */
+  ingested?: (summary: DataSummary) => void;
   progress: (id: string, progress: Progress) => void;
   log: (id: string, message: string) => void;
   warn: (message: string) => void;

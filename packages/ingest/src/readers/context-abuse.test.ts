@@ -43,8 +43,9 @@ test('joins ids to tweets, mends the context and counts what is missing', async 
     'absent-message': 2,
     'absent-target': 1,
     'disordered-context': 1,
-    'labelled-initial-claim': 1,
+    orphan: 1,
   });
+  expect(items.get(id(41))!.label).toBe('abusive');
 });
 
 test('v2 tweets and responses give what v1.1 gives', async () => {

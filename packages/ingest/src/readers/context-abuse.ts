@@ -108,12 +108,14 @@ function joinChains(annotations: Annotation[], tweets: Map<string, Post>): Omit<
         const copy = (copies.get(tweet) ?? 0) + 1;
         const id = copy === 1 ? tweet : `${tweet}-${copy}`;
         copies.set(tweet, copy);
-        posts.set(key, { ...tweets.get(tweet)!, id, parent });
+        posts.set(key, { ...tweets.get(tweet)!, id, parent, conversation: null });
         if (copy > 1) links.push([tweet, id]);
       }
       parent = posts.get(key)!.id;
     }
+    // A target whose whole context is absent is still a reply.
+    if (!context.some((id) => tweets.has(id))) posts.get(`null ${target}`)!.parent = context.at(-1) ?? null;
     return { id: target, message: parent!, label, split: null };
   });
-  return { posts: [...posts.values()], items, links };
+  return { posts: [...posts.values()], items, links, parentsAreSure: true };
 }

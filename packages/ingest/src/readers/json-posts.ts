@@ -20,8 +20,6 @@ export interface Marks {
 /** A post of a platform's JSON export. */
 export interface JsonPost extends Omit<Post, 'split'> {
   place: string;
-  /** The id of its conversation, which keeps a thread in one split though messages are missing from it. */
-  conversation: string | null;
   marks: Marks;
 }
 
@@ -62,20 +60,14 @@ export function postJoiner(source: string, settings: IngestSettings, repairs: Re
     return {
       ...mergeRows(source, rows, repairs, labelling),
       labelling,
-      links: linksOf(posts),
+      columns: [
+        ...(read ? [{ table: 'path', field: 'label', column: labelKey }] : []),
+        ...(keys.has('split') ? [{ table: 'path', field: 'split', column: 'split' }] : []),
+      ],
+      parentsAreSure: true,
       whyUnlabelled,
     };
   }
 
   return { marksIn, join };
-}
-
-function linksOf(posts: JsonPost[]): [string, string][] {
-  const firsts = new Map<string, string>();
-  return posts.flatMap(({ id, conversation }): [string, string][] => {
-    if (conversation === null) return [];
-    const first = firsts.get(conversation);
-    if (first === undefined) firsts.set(conversation, id);
-    return first === undefined ? [] : [[first, id]];
-  });
 }

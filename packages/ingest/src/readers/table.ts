@@ -1,13 +1,14 @@
 import { dirname } from 'node:path';
-import { type Split, UserError } from '@threadwise/contracts';
+import { UserError } from '@threadwise/contracts';
 import type { IngestSettings, Reader } from '../corpus.ts';
 import { requireFile } from '../files.ts';
 import { count, type Repairs } from '../repairs.ts';
 import { absentColumn } from '../table/columns.ts';
+import { unreadColumns } from '../table/columns-read.ts';
 import { messageColumns, postColumns } from '../table/message-columns.ts';
 import { type MessageTable, tableCorpus } from '../table/messages.ts';
 import { readTable } from '../table/records.ts';
-import { locateTables, splitFilesIn, type TableFiles } from '../table/table-files.ts';
+import { HELD_OUT, locateTables, splitFilesIn, type TableFiles } from '../table/table-files.ts';
 
 export interface TableInputs {
   tables: TableFiles;
@@ -42,12 +43,16 @@ export const table: Reader<TableInputs> = {
     };
     const columns = messageColumns(names, inputs.posts !== undefined);
     const tables: MessageTable[] = [];
-    for (const [part, paths] of Object.entries(inputs.tables) as [Split | 'all', string[]][]) {
+    for (const [key, paths] of Object.entries(inputs.tables) as [keyof TableFiles, string[]][]) {
+      const role =
+        key === 'validationPath' || key === 'testPath'
+          ? { setting: key, part: HELD_OUT[key] }
+          : { setting: 'path' as const, part: key === 'all' ? null : key };
       for (const path of paths) {
         tables.push({
           ...(await readTable(path, columns, repairs, settings.sheet)),
           file: path,
-          part: part === 'all' ? null : part,
+          ...role,
         });
       }
     }
@@ -58,14 +63,23 @@ export const table: Reader<TableInputs> = {
 
     const [first = '', ...others] = Object.values(inputs.tables).flat();
     const corpus = tableCorpus(others.length > 0 ? dirname(first) : first, tables, posts, settings, repairs);
+    const { place, header } = tables[0]!;
+    const candidates = unreadColumns(tables[0]!);
+    if (!tables.some(({ found }) => found.has('parent_id')) && corpus.posts.every(({ parent }) => !parent))
+      corpus.whyNoReplies = absentColumn(
+        place,
+        'parent_id',
+        header,
+        columns.remedy('parent_id') + candidates,
+      );
     const unlabelled = tables.filter(({ found }) => !found.has('label'));
     if (unlabelled.length < tables.length) {
       count(repairs, 'unlabelled-file', unlabelled.length);
       return corpus;
     }
     const [name = 'label'] = [settings.columns?.label ?? []].flat().filter((named) => named !== false);
-    const remedy = `${columns.remedy('label')} If the labels are in another file, set data.labels.`;
-    return { ...corpus, whyUnlabelled: absentColumn(tables[0]!.place, name, tables[0]!.header, remedy) };
+    const remedy = `${columns.remedy('label')}${candidates} If the labels are in another file, set data.labels.`;
+    return { ...corpus, whyUnlabelled: absentColumn(place, name, header, remedy) };
   },
 };
 

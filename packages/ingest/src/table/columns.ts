@@ -4,6 +4,8 @@ import { quote, quoteAll } from '../quote.ts';
 export interface ColumnRule {
   required?: boolean;
   synonyms: string[];
+  /** Synonyms that often mean something else. They are taken only for a required field that has no other column left. */
+  weak?: string[];
   /** The user's own name for the column, which then is the only one accepted; several make a list; false, none. */
   named?: string | string[] | false;
   /** A named column may be absent. */
@@ -92,7 +94,7 @@ export function findColumns<Field extends string>(
   };
 
   const found = new Map<Field, number[]>();
-  for (const [field, { named, required, dispensable, ranked, unless, ...rule }] of fields) {
+  for (const [field, { named, required, dispensable, ranked, unless, weak = [], ...rule }] of fields) {
     if (named === false || (!named && unless?.some((other) => found.has(other as Field)))) continue;
     const names = named ? [named].flat() : [field];
     const positions = names.map((name) => {
@@ -100,7 +102,10 @@ export function findColumns<Field extends string>(
         const exact = alike(name).filter((at) => header[at] === name);
         return one(field, exact.length > 0 ? exact : alike(name));
       }
-      const free = namesOf(field, rule).map((known) => (taken.has(fold(known)) ? [] : alike(known)));
+      const isLast = required === true && header.filter(Boolean).length === found.size + 1;
+      const free = namesOf(field, rule).map((known) =>
+        taken.has(fold(known)) || (weak.includes(known) && !isLast) ? [] : alike(known),
+      );
       // The field's own name overrules its synonyms.
       const first = free.find((matches, rank) => matches.length > 0 && (ranked === true || rank === 0));
       return one(field, first ?? [...new Set(free.flat())].sort((a, b) => a - b));

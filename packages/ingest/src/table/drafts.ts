@@ -80,6 +80,7 @@ export function startsAtZero(rows: Draft[]): boolean {
 }
 
 /** Lets go of the cells, which would otherwise be held for as long as the message. */
-export function finished({ place, id, parent, author, names, time, text, label, split }: Draft): Row {
-  return { place, id, parent, author, names, time, text, label, split };
+export function finished(draft: Draft): Row {
+  const { place, id, parent, conversation, author, names, time, text, label, split } = draft;
+  return { place, id, parent, conversation, author, names, time, text, label, split };
 }

@@ -35,7 +35,8 @@ export interface Table<Field extends string> {
   header: string[];
   /** Where the header stands. */
   place: string;
-  found: ReadonlySet<Field>;
+  /** The names of the columns that each field was read from. */
+  found: ReadonlyMap<Field, string[]>;
   records: (TableRecord<Field> & { row: number })[];
 }
 
@@ -81,7 +82,8 @@ export function matchColumns<Field extends string>(
     }
     return [{ place, row: grid.firstRow + index, cells }];
   });
-  return { header, place: placeOf(0), found: new Set(positions.keys()), records };
+  const found = new Map(Array.from(positions, ([field, at]) => [field, at.map((one) => header[one]!)]));
+  return { header, place: placeOf(0), found, records };
 }
 
 function findColumnsOf<Field extends string>({ header, placeOf, doubts }: Grid, columns: Columns<Field>) {

@@ -5,9 +5,10 @@ import { quote } from '../quote.ts';
 import { count, type Repairs } from '../repairs.ts';
 import { wholeLabelKey } from '../repeated-ids.ts';
 import { type Cell, readId, readSplit } from '../values.ts';
+import { columnsRead } from './columns-read.ts';
 import { readLabels, severalNames } from './label-cells.ts';
 import { labelColumns } from './message-columns.ts';
-import { readRecords } from './records.ts';
+import { readTable } from './records.ts';
 
 /** Any format's inputs may have it. */
 export interface LabelFileInputs {
@@ -38,7 +39,8 @@ export async function joinLabelFile(
   settings: IngestSettings,
   repairs: Repairs,
 ): Promise<Corpus> {
-  const records = await readRecords(path, labelColumns(settings.labelColumns), repairs);
+  const table = await readTable(path, labelColumns(settings.labelColumns), repairs);
+  const { records } = table;
   const { labelling, labels } = readLabels(
     records.map(({ place, cells }) => ({ place, value: cells.label })),
     { ...settings, names: severalNames(settings.labelColumns?.label) },
@@ -94,13 +96,16 @@ export async function joinLabelFile(
   }
   count(repairs, 'absent-target', absent.length);
   const whyUnlabelled = `${path} has no label in any row. Add some, or name the right column in data.labelColumns.label.`;
-  // A row with no label may give its thread a split, as in a message table.
+  // A row with no label may give its thread a split, as in a message table. No row leaves a held-out file's.
   const placed = <Row extends Pick<GivenItem, 'id' | 'split'>>(row: Row) =>
-    splits.has(row.id) ? { ...row, split: splits.get(row.id)! } : row;
+    splits.has(row.id) && !corpus.heldOut?.includes(row.split!)
+      ? { ...row, split: splits.get(row.id)! }
+      : row;
   return {
     ...corpus,
     posts: corpus.posts.map(placed),
     items: [...items.values()].map(placed),
+    columns: [...(corpus.columns ?? []), ...columnsRead('labels', [table])],
     labelling,
     whyUnlabelled,
   };

@@ -2,11 +2,13 @@ import type { IngestSettings } from '../corpus.ts';
 import type { ColumnRule, Columns } from './columns.ts';
 
 type Names = NonNullable<IngestSettings['columns']>;
-export type Field = keyof Names;
+/** `thread` is a conversation that only keeps its rows together, and says nothing of what they answer. */
+export type Field = keyof Names | 'thread';
 export type PostField = keyof NonNullable<IngestSettings['postColumns']>;
 export type LabelField = keyof NonNullable<IngestSettings['labelColumns']>;
 
 const AUTHOR_NAMES = 'author_name username author_username screen_name user_screen_name user_login';
+const CONVERSATIONS = 'conversation_id dialogue_id dialog_id chat_id thread_id';
 const POST_IDS = 'post_id submission_id article_id story_id topic_id thread_id';
 
 /** In the order in which they are looked for. */
@@ -23,7 +25,8 @@ const SYNONYMS: Record<Field, string> = {
   label: 'labels stance class category annotation',
   split: 'set subset partition',
   post_id: `link_id ${POST_IDS}`,
-  conversation: 'conversation_id dialogue_id dialog_id chat_id thread_id',
+  conversation: CONVERSATIONS,
+  thread: `conversation ${CONVERSATIONS} discussion_id root_id link_id submission_id`,
   position: 'turn turn_id turn_index turn_number utterance_index',
   context: 'parent_text parent_body parent_comment previous_text',
 };
@@ -34,12 +37,18 @@ const TRAITS: Partial<Record<Field, Partial<ColumnRule>>> = {
   date: { ranked: true },
   text: { required: true },
   // Partly labelled data and new messages are read with the settings of the labelled data.
-  label: { list: true, dispensable: true },
+  label: { list: true, dispensable: true, weak: ['class', 'category'] },
   post_id: { ranked: true },
   conversation: { ranked: true, unless: ['parent_id', 'post_id'] },
+  thread: { ranked: true, unless: ['post_id', 'conversation'] },
   position: { ranked: true },
   context: { list: true, unless: ['parent_id', 'post_id', 'conversation'] },
 };
+
+/** The key that names a field's column. */
+export function settingOf(field: string): string {
+  return field === 'thread' ? 'conversation' : field;
+}
 
 export function ruleOf(field: Field): ColumnRule {
   return { synonyms: SYNONYMS[field].split(' '), ...TRAITS[field] };
@@ -53,12 +62,16 @@ function withNames<Key extends string>(
   for (const field of Object.keys(rules) as Key[]) rules[field].named = names[field];
   return {
     rules,
-    remedy: (field) => `Call the right column ${field}, or name it in data.${setting}.${field}.`,
+    remedy: (field) => `Call the right column ${field}, or name it in data.${setting}.${settingOf(field)}.`,
   };
 }
 
 /** Comments that have a table of posts name their post, so `post_id` is then not their own id. */
-export function messageColumns(names: Names, hasPosts: boolean): Columns<Field> {
+export function messageColumns(given: Names, hasPosts: boolean): Columns<Field> {
+  const { conversation, context } = given;
+  const names = context
+    ? { ...given, conversation: false as const, thread: conversation }
+    : { ...given, thread: conversation === false ? conversation : undefined };
   const fields = Object.keys(SYNONYMS) as Field[];
   const rules = Object.fromEntries(fields.map((field) => [field, ruleOf(field)])) as Record<
     Field,
@@ -84,8 +97,8 @@ export function postColumns(names: IngestSettings['postColumns']): Columns<PostF
 export function labelColumns(names: IngestSettings['labelColumns']): Columns<LabelField> {
   const rules = {
     id: { ...ruleOf('id'), required: true },
-    label: { ...ruleOf('label'), required: true },
     split: ruleOf('split'),
+    label: { ...ruleOf('label'), required: true },
   };
   return withNames('labelColumns', rules, names);
 }

@@ -1,8 +1,10 @@
-import { type Split, UserError } from '@threadwise/contracts';
+import { type Split, SPLITS, UserError } from '@threadwise/contracts';
 import type { Corpus, IngestSettings } from '../corpus.ts';
+import { groupBy } from '../grouping.ts';
 import { count, type Repairs } from '../repairs.ts';
 import { mergeRows } from '../repeated-ids.ts';
 import { absentColumn } from './columns.ts';
+import { columnsRead } from './columns-read.ts';
 import { type Draft, draftRows, finished, settleIds, startsAtZero, timeOf } from './drafts.ts';
 import type { Table } from './grid.ts';
 import { htmlToText } from './html.ts';
@@ -10,7 +12,7 @@ import { readLabels, severalNames } from './label-cells.ts';
 import type { Field, PostField } from './message-columns.ts';
 import { clearMissingMarkers, countSharedParent } from './missing-markers.ts';
 import { chainContexts, earlierTexts } from './shapes/contexts.ts';
-import { chainConversations, scopeIds } from './shapes/conversations.ts';
+import { chainConversations, nameConversations, scopeIds } from './shapes/conversations.ts';
 import { dropKinds, followPaths } from './shapes/paths.ts';
 import { answerablePosts, attachToPosts } from './shapes/posts.ts';
 import { readTimes } from './times.ts';
@@ -19,6 +21,8 @@ export interface MessageTable extends Table<Field> {
   file: string;
   /** The split that the whole file belongs to. */
   part: Split | null;
+  /** The key of `data:` that names the file. */
+  setting: 'path' | 'validationPath' | 'testPath';
 }
 
 /** From the records of tables of any shape to messages with ids and parents. */
@@ -61,12 +65,14 @@ export function tableCorpus(
   const read = has('label') ? readLabels(labelCells, { ...settings, names }, repairs) : undefined;
   labelled.forEach((row, index) => (row.label = read?.labels[index] ?? null));
 
+  const inLine = !namesParents && has('conversation');
+  nameConversations(messages, inLine);
   if (postTable) attachToPosts(messages, posts);
   else {
     dropKinds(messages);
     scopeIds(messages, repairs);
   }
-  if (!namesParents && has('conversation')) chainConversations(files);
+  if (inLine) chainConversations(files);
   const { added, links } = chainContexts(
     messages.filter(({ id }) => id === '' || has('context')),
     (row) => earlierTexts(row.cells.context ?? '').map((text) => plain(text, row)),
@@ -76,6 +82,8 @@ export function tableCorpus(
   if (!namesParents && !settings.columns?.conversation && !settings.columns?.context) {
     count(repairs, 'inferred-parent', messages.filter(({ parent }) => parent !== null).length);
   }
+  const heldOut = [...new Set(tables.flatMap(({ setting, part }) => (setting === 'path' ? [] : part!)))];
+  if (heldOut.length > 0) holdOutCopies(messages);
   const rows = drafts.map(finished).concat(added);
   countSharedParent(rows, repairs);
   const remedy = (id: string) =>
@@ -87,7 +95,34 @@ export function tableCorpus(
         .flatMap(({ file, records }) => records.map(({ row }) => ({ file, row })))
         .map((origin, index) => ({ id: messages[index]!.id, ...origin }));
   const labelling = read?.labelling;
-  return { ...mergeRows(source, rows, repairs, labelling, remedy), labelling, links, origins };
+  const columns = [...groupBy(tables, ({ setting }) => setting)]
+    .flatMap(([setting, files]) => columnsRead(setting, files, idleFields(files[0]!, messages, inLine)))
+    .concat(postTable ? columnsRead('posts', [postTable]) : []);
+  return {
+    ...mergeRows(source, rows, repairs, labelling, remedy),
+    labelling,
+    links,
+    origins,
+    columns,
+    heldOut,
+  };
+}
+
+/** A message in the files of several splits belongs to the last that labels it, so training never has a test item. */
+function holdOutCopies(rows: Draft[]): void {
+  for (const copies of groupBy(rows, ({ id }) => id).values()) {
+    const labelled = copies.filter(({ label }) => label !== null);
+    const { split } = (labelled.length > 0 ? labelled : copies).reduce((last, row) =>
+      SPLITS.indexOf(row.split!) > SPLITS.indexOf(last.split!) ? row : last,
+    );
+    for (const row of copies) row.split = split;
+  }
+}
+
+/** Fields whose columns may be recognised, and yet decide nothing. */
+function idleFields({ part }: MessageTable, rows: Draft[], inLine: boolean): Field[] {
+  const isDated = rows.some((row) => timeOf(row) !== row.cells.time);
+  return [part === null ? [] : 'split', inLine ? [] : 'position', isDated ? [] : 'date'].flat() as Field[];
 }
 
 function checkShape({ found, place, header }: MessageTable, hasPosts: boolean): void {
@@ -96,10 +131,10 @@ function checkShape({ found, place, header }: MessageTable, hasPosts: boolean): 
   const namesParents = found.has('parent_id') || found.has('post_id');
   if (hasPosts && !namesParents) throw absent('post_id', 'Each comment must name its post in data.posts.');
   if (found.has('parent_id') && !found.has('id')) throw absent('id', 'The parents must refer to one.');
-  if (found.has('context') && (namesParents || found.has('conversation'))) {
+  if (found.has('context') && namesParents) {
     throw new UserError(
       `${place}: data.columns.context says what each row answers, and so does another column. ` +
-        `Remove it, or set data.columns.${namesParents ? 'parent_id' : 'conversation'} to false.`,
+        'Remove it, or set data.columns.parent_id to false.',
     );
   }
 }

@@ -35,7 +35,9 @@ export function clearMissingMarkers(
 export function countSharedParent(rows: Row[], repairs: Repairs): void {
   if (rows.some(({ parent }) => parent === null)) return;
   const ids = new Set(rows.map(({ id }) => id));
-  const orphans = rows.flatMap(({ parent }) => (ids.has(parent!) ? [] : parent!));
+  const orphans = rows.flatMap(({ parent, conversation }) =>
+    ids.has(parent!) || conversation ? [] : parent!,
+  );
   const shared = [...tally(orphans).values()].find((replies) => replies > 1 && replies > orphans.length / 2);
   count(repairs, 'shared-parent', shared ?? 0);
 }

@@ -6,7 +6,10 @@ import { kindOf, requireFile } from '../files.ts';
 import { splitNamed } from '../values.ts';
 
 /** The files of each split, or `all` of them where a file says nothing of its rows' split. */
-export type TableFiles = Partial<Record<Split | 'all', string[]>>;
+export type TableFiles = Partial<Record<Split | 'all' | keyof typeof HELD_OUT, string[]>>;
+
+/** The files that these settings name stay in their split, however the rest is dealt. */
+export const HELD_OUT = { validationPath: 'validation', testPath: 'test' } as const;
 
 const TABLE_NAME = /^[^.~].*\.(?:csv|tsv|jsonl?|ndjson|xlsx|parquet)(?:\.gz)?$/i;
 
@@ -38,7 +41,7 @@ function apart(files: Record<Split, string[]>): TableFiles {
       splitOf.set(file, split);
     }
   }
-  return files;
+  return { train: files.train, validationPath: files.validation, testPath: files.test };
 }
 
 /** The tables of a folder, if each is named after a split. */

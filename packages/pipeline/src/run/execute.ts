@@ -5,7 +5,7 @@ import type { Observer } from '../observer.ts';
 import type { Programs } from '../programs.ts';
 import { STAGES } from '../task-kinds.ts';
 import { bind } from './bind.ts';
-import { dataWarnings } from './check-data.ts';
+import { dataWarnings, readSummary } from './check-data.ts';
 import { obtain } from './obtain.ts';
 import { type Outcome, type Outcomes, SKIPPED } from './outcome.ts';
 import { readNode } from './read-node.ts';
@@ -32,9 +32,11 @@ interface Options {
 export async function execute(run: Run, nodes: GraphNode[], { known, warn }: Options): Promise<Outcomes> {
   const outcomes = new Map<string, Outcome>();
   const warnAfter = nodes.some(({ id }) => id === CHECK) ? CHECK : ingests(run.graph).at(-1)!.id;
+  const first = ingests(run.graph)[0]!;
   const visit = async (node: GraphNode) => {
     const ended = () => run.observer.ended?.(node.id);
     outcomes.set(node.id, known?.get(node.id) ?? (await settle(run, node, outcomes).finally(ended)));
+    if (warn && node.id === first.id) run.observer.ingested?.(await readSummary(outcomes, first.subset));
     if (!warn || node.id !== warnAfter) return;
     for (const warning of await dataWarnings(run.graph, nodes, outcomes)) run.observer.warn(warning);
     const { moves } = outcomes.get(node.id)!;

@@ -20,7 +20,7 @@ export function earlierTexts(cell: string): string[] {
 
 /**
  * Gives rows without an id one, and makes messages of the earlier texts that rows carry. Chains share a message
- * where they agree from the start. Equal rows each stay a message, with -2, -3... after the id. A row that has a
+ * where they agree from the start, within a conversation. Equal rows each stay a message, with -2, -3... after the id. A row that has a
  * parent already, such as its post, keeps it. `all` are `rows` and every other message.
  */
 export function chainContexts(
@@ -33,12 +33,12 @@ export function chainContexts(
   const equals = groupBy(rows, (row) => {
     let above = row.parent;
     for (const text of contextOf(row)) {
-      const key = chainId(above, text);
+      const key = chainId(above ?? row.conversation ?? null, text);
       contexts.set(key, { above, text, place: row.place });
       above = key;
     }
     parents.set(row, above);
-    return chainId(above, row.text);
+    return chainId(above ?? row.conversation ?? null, row.text);
   });
   const writerOf = describeWriters(all, (row) => chainId(parents.get(row) ?? row.parent, row.text));
   // All are sorted before any has its id, which would change its author's description.
@@ -60,7 +60,7 @@ export function chainContexts(
   const byText = added.length > 0 ? groupBy(rows, ({ text }) => text) : undefined;
   const links = added.flatMap(({ id, parent, text }): [string, string][] => {
     const same = parent === null ? byText?.get(text) : undefined;
-    return same?.length === 1 ? [[id, same[0]!.id]] : [];
+    return same?.length === 1 && !same[0]!.conversation ? [[id, same[0]!.id]] : [];
   });
   return { added, links };
 }

@@ -6,6 +6,7 @@ import { count, type Repairs } from '../../repairs.ts';
 import { readId, spellsMissing, withoutPointZero } from '../../values.ts';
 import type { Draft } from '../drafts.ts';
 import { chainId } from './contexts.ts';
+import { withoutKind } from './paths.ts';
 
 /** The row's file, where each split has its own, and its conversation. Either may number its rows afresh. */
 function scopeOf({ part, cells, place }: Draft): string[] {
@@ -13,17 +14,42 @@ function scopeOf({ part, cells, place }: Draft): string[] {
   return [part ?? [], spellsMissing(conversation) ? [] : conversation].flat();
 }
 
+/**
+ * Gives each row the name of its conversation. The files of splits share names, unless they number conversations
+ * afresh: then the same place in one, by id or else by position, holds other texts in each.
+ */
+export function nameConversations(rows: Draft[], inLine: boolean): void {
+  for (const row of rows) {
+    const name = readId(row.cells.conversation || (row.cells.thread ?? ''), 'conversation', row.place);
+    row.conversation = spellsMissing(name) ? null : withoutKind(name);
+  }
+  const filed = rows.filter(({ part, conversation }) => part !== null && conversation !== null);
+  const placeOf = ({ id, conversation, cells }: Draft) =>
+    inLine ? JSON.stringify([conversation, cells.position]) : id || null;
+  const shared = [...groupBy(filed, placeOf)].flatMap(([place, copies]) =>
+    place !== null && varies(copies, ({ part }) => part) ? [copies] : [],
+  );
+  if (!mostlyDiffer(shared)) return;
+  for (const row of filed) row.conversation = `${row.part!}/${row.conversation!}`;
+}
+
+function varies(copies: Draft[], of: (row: Draft) => unknown): boolean {
+  return copies.some((row) => of(row) !== of(copies[0]!));
+}
+
+/** Not all need to, since a message may also be repeated, as context, in the file of another split. */
+function mostlyDiffer(shared: Draft[][]): boolean {
+  return shared.filter((copies) => varies(copies, ({ text }) => text)).length > shared.length / 2;
+}
+
 /** Where each scope reuses ids for other messages, ids and parents become <scope>/<id>. */
 export function scopeIds(rows: Draft[], repairs: Repairs): void {
   const scopes = new Map(rows.map((row) => [row, scopeOf(row).join('/')]));
   if (new Set(scopes.values()).size < 2) return;
-  const varies = (copies: Draft[], of: (row: Draft) => unknown) =>
-    copies.some((row) => of(row) !== of(copies[0]!));
   const shared = [...groupBy(rows, ({ id }) => id)].filter(
     ([id, copies]) => id !== '' && varies(copies, (row) => scopes.get(row)),
   );
-  // A message may also be repeated, as context, in the file of another split.
-  if (shared.filter(([, copies]) => varies(copies, ({ text }) => text)).length <= shared.length / 2) return;
+  if (!mostlyDiffer(shared.map(([, copies]) => copies))) return;
   for (const [row, scope] of scopes) {
     if (scope === '') continue;
     row.id &&= `${scope}/${row.id}`;

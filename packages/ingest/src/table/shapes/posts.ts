@@ -33,6 +33,7 @@ export function attachToPosts(comments: Draft[], posts: Draft[]): void {
   for (const comment of comments) {
     const { parent, place } = comment;
     const post = postOf(comment);
+    comment.conversation = post ?? comment.conversation;
     if (parent === null || parent.startsWith('t3_')) {
       comment.parent = parent === null ? post : idOfPost(parent);
       continue;
