@@ -52,7 +52,7 @@ export const dataSettingsSchema = z.strictObject({
         .enum(['given', 'hashed', 'stratified'])
         .optional()
         .describe(
-          "Keep the data's own splits (the default where it has any), hash each initial claim, or balance sizes and labels.",
+          "Keep the data's own splits (the default where it has any), hash each initial claim, or balance sizes and labels, in which case any edit can move threads.",
         ),
       shares: z
         .strictObject({ train: share.positive(), validation: share, test: share })

@@ -1,5 +1,6 @@
 export { importPredictions } from './import-predictions.ts';
-export { ingest, readData } from './ingest.ts';
+export { balancedSeed } from './balanced-seed.ts';
+export { type Data, ingest, readData } from './ingest.ts';
 export { type DataSource, locateData } from './locate.ts';
 export { smallSplitWarnings, splitProblems } from './split-problems.ts';
 export { readThreads, type ThreadMessage, type Threads, threadsOf } from './threads.ts';

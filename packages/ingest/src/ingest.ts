@@ -37,9 +37,11 @@ import { splitItems } from './split.ts';
 import { chooseTargets } from './targets.ts';
 import { numberThreadGroups } from './thread-groups.ts';
 
-interface Data {
+export interface Data {
   splits: Record<Split, Forest>;
   threads: ThreadGroup[];
+  /** Each thread's key, which may hold names that are masked everywhere else. */
+  keys: Map<string, string>;
   sightings: Sightings;
   summary: DataSummary;
   whyUnlabelled?: string;
@@ -82,6 +84,7 @@ export async function readData(source: DataSource, { allowUnlabelled = false } =
     whyUnlabelled,
     sightings,
     splits,
+    keys,
     threads: numberThreadGroups(Object.values(splits), keys, corpus, trees),
     summary: {
       layout: settings.format,

@@ -17,8 +17,9 @@ const MOST_LABELS_CHECKED = 12;
 
 const REMEDIES: Record<DataSummary['splitMethod'], string> = {
   given:
-    'Change the given splits, or split anew with data.split.method: stratified (data.split.pool can keep a given test split).',
-  hashed: 'Set data.split.method: stratified, raise its share in data.split.shares, or label more threads.',
+    'Change the given splits, or split anew with data.split.method: hashed (data.split.pool can keep a given test split).',
+  hashed:
+    'Try another data.split.seed, raise its share in data.split.shares, or label more threads. data.split.method: stratified balances the labels, but any later edit can then move threads between splits.',
   stratified: 'A thread is never divided, so label more threads, or check data.split.shares.',
 };
 
@@ -75,7 +76,7 @@ export function splitProblems(
   }
   const { threads } = splits.test;
   if (threads > 0 && threads < MINIMUM_THREADS) {
-    const method = splitMethod === 'stratified' ? '' : ' with data.split.method: stratified';
+    const method = splitMethod === 'given' ? ' with data.split.method: hashed' : '';
     const message =
       `The test split has ${threads} thread${threads === 1 ? '' : 's'}, and a verdict needs ${MINIMUM_THREADS}. ` +
       `Raise its share in data.split.shares${method}, or label more threads.`;

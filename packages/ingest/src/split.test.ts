@@ -106,7 +106,7 @@ describe('given', () => {
 
 test.each([
   [['xy', 'xy', 'xy'], []],
-  [['xy', '', 'xy'], [[true, /validation split is empty.*stratified/]]],
+  [['xy', '', 'xy'], [[true, /validation split is empty.*method: hashed/]]],
   [['xy', 'xy', 'x'], [[false, /test split has no item labelled "y"/]]],
   [['x', 'xy', 'xy'], [[true, /train split has no item labelled "y".*one class/]]],
   [['x', 'x', 'x'], [[true, /Every item has the label "x"/]]],
@@ -130,7 +130,7 @@ test('a test split of under five threads is warned of', async () => {
     {
       fatal: false,
       message:
-        'The test split has 4 threads, and a verdict needs 5. Raise its share in data.split.shares with data.split.method: stratified, or label more threads.',
+        'The test split has 4 threads, and a verdict needs 5. Raise its share in data.split.shares with data.split.method: hashed, or label more threads.',
     },
   ]);
 });

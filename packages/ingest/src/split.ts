@@ -27,7 +27,7 @@ interface Placed extends GivenItem {
   key: string;
 }
 
-const DEFAULT_SHARES = { train: 80, validation: 10, test: 10 };
+export const DEFAULT_SHARES = { train: 80, validation: 10, test: 10 };
 
 export function splitItems(
   corpus: Corpus,
@@ -101,7 +101,7 @@ function chooseMethod({ source, posts, items }: Corpus, settings: SplitSettings,
   if (method === 'given' && idle) {
     throw new UserError(
       `data.split.${idle} has no effect on the splits given in ${source}. ` +
-        'Remove it, or set data.split.method to hashed or stratified.',
+        'Remove it, or set data.split.method to hashed.',
     );
   }
   return method;
@@ -128,6 +128,22 @@ function withGivenSplits(items: Placed[], corpus: Corpus, trees: Trees, repairs:
   });
 }
 
+export function asFractions(sizes: Record<Split, number>): Record<Split, number> {
+  return bySplit((split) => sizes[split] / SPLITS.reduce((sum, other) => sum + sizes[other], 0));
+}
+
+/** The hashed split of the threads with this key, and their turn in stratifying. */
+export function draw(
+  key: string,
+  shares: Record<Split, number>,
+  seed: number,
+): { split: Split; rank: number } {
+  const random = createRandom(seed, 'split', key);
+  let rest = random.uniform();
+  const split = SPLITS.find((candidate) => (rest -= shares[candidate]) < 0);
+  return { split: split ?? SPLITS.findLast((last) => shares[last] > 0)!, rank: random.uniform() };
+}
+
 function deal(
   items: Placed[],
   labelling: Labelling,
@@ -135,16 +151,10 @@ function deal(
   sizes: Record<Split, number>,
   seed: number,
 ): Placed[] {
-  const shares = bySplit((split) => sizes[split] / SPLITS.reduce((sum, other) => sum + sizes[other], 0));
-  const last = SPLITS.findLast((split) => shares[split] > 0)!;
+  const shares = asFractions(sizes);
   const groups = Array.from(
     groupBy(items, ({ key }) => key),
-    ([key, members]) => {
-      const random = createRandom(seed, 'split', key);
-      let rest = random.uniform();
-      const split = SPLITS.find((candidate) => (rest -= shares[candidate]) < 0) ?? last;
-      return { members, split, rank: random.uniform() };
-    },
+    ([key, members]) => ({ members, ...draw(key, shares, seed) }),
   );
   if (method === 'stratified') {
     // A stratum for each class and, where a label is several classes, for each combination.

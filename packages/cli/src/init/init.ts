@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { type DataSettings, type DataSummary, isUserError, UserError } from '@threadwise/contracts';
-import { locateData, readData, smallSplitWarnings } from '@threadwise/ingest';
+import { type DataSettings, type DataSummary, isUserError, SPLITS, UserError } from '@threadwise/contracts';
+import { balancedSeed, type Data, locateData, readData, smallSplitWarnings } from '@threadwise/ingest';
 import { loadPipeline, mayBeGlob, pipelinePath } from '@threadwise/pipeline';
 import { chooseDevice } from '@threadwise/train';
 import { display } from '../display.ts';
@@ -76,21 +76,29 @@ function pipelineName(path: string, subset = ''): string {
 }
 
 /** Data that cannot be read still gets a pipeline file, since the remedy is often a setting in it. */
-async function fitTo(data: DataSettings): Promise<Choices> {
-  const summary = await summarise(data);
-  const choices = chooseSettings(data, summary, (await chooseDevice('auto')).device);
-  const asSplit = choices.data.split ? await summarise(choices.data) : summary;
-  if (asSplit) for (const warning of smallSplitWarnings(asSplit)) display.warn(warning);
-  return choices;
+async function fitTo(given: DataSettings): Promise<Choices> {
+  const { seed, summary: first } = await survey(given);
+  const data: DataSettings = seed === undefined ? given : { ...given, split: { method: 'hashed', seed } };
+  const summary = seed ? (await tryReading(data))?.summary : first;
+  if (summary) for (const warning of smallSplitWarnings(summary)) display.warn(warning);
+  return chooseSettings(data, summary, (await chooseDevice('auto')).device);
 }
 
-async function summarise(data: DataSettings): Promise<DataSummary | undefined> {
-  const passOver = (error: unknown) => {
+/** Data with splits of its own gets no seed. Nor does data with no items, whose labels may yet bring splits. */
+async function survey(data: DataSettings): Promise<{ summary?: DataSummary; seed?: number }> {
+  const read = await tryReading(data);
+  if (!read) return {};
+  const { summary } = read;
+  const isDealt = summary.splitMethod === 'hashed' && SPLITS.some((split) => summary.splits[split].items > 0);
+  return { summary, seed: isDealt ? balancedSeed(read) : undefined };
+}
+
+async function tryReading(data: DataSettings): Promise<Data | undefined> {
+  const passOver = (error: unknown): undefined => {
     if (!isUserError(error)) throw error;
   };
   const source = await (existsSync(data.path) ? locateData(data).catch(passOver) : locateData(data));
-  const read = source ? await readData(source, { allowUnlabelled: true }).catch(passOver) : undefined;
-  return read?.summary;
+  return source && readData(source, { allowUnlabelled: true }).catch(passOver);
 }
 
 /** Relative for what lies in the workspace, and so moves with it. */

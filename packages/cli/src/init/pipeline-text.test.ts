@@ -1,4 +1,11 @@
-import { bySplit, type DataSummary, INPUTS, pipelineFileSchema, SINGLE_LABEL } from '@threadwise/contracts';
+import {
+  bySplit,
+  type DataSummary,
+  type Device,
+  INPUTS,
+  pipelineFileSchema,
+  SINGLE_LABEL,
+} from '@threadwise/contracts';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { type Choices, chooseSettings, pipelineText } from './pipeline-text.ts';
@@ -50,11 +57,16 @@ test('the inputs are those that the data supports', () => {
   expect(readBack(chooseSettings(DATA, undefined, 'cpu')).inputs).toBeUndefined();
 });
 
-test('few threads are stratified, unless the data has its own splits', () => {
-  const split = (found: DataSummary) => readBack(chooseSettings(DATA, found, 'cpu')).data.split;
-  expect(split(summary(100))).toEqual({ method: 'stratified' });
-  expect(split(summary(100, { splitMethod: 'given' }))).toBeUndefined();
-  expect(split(summary(10_000))).toBeUndefined();
+test('plain tc is left out where no chain has more than two claims', () => {
+  const inputs = (claims: number, device: Device, ...features: DataSummary['features']) => {
+    const found = summary(100, { features });
+    found.splits.train.chainLengths = [{ claims: 2, items: 100 }];
+    found.splits.test.chainLengths = [{ claims, items: 100 }];
+    return readBack(chooseSettings(DATA, found, device)).inputs;
+  };
+  expect(inputs(2, 'cpu', 'replies')).toEqual(['single', 'pair']);
+  expect(inputs(2, 'cuda', 'replies', 'authors')).toEqual(['single', 'pair', 'tc+u']);
+  expect(inputs(3, 'cpu', 'replies')).toEqual(['single', 'pair', 'tc']);
 });
 
 test('any path stays text', () => {

@@ -8,8 +8,6 @@ import {
 
 const SMALL_ENCODER = 'sentence-transformers/all-MiniLM-L6-v2';
 const LARGE_ENCODER = 'FacebookAI/roberta-base';
-/** With fewer, the sizes of hashed splits are erratic. */
-const THREADS_TO_HASH = 500;
 /** A CPU trains for as many epochs as show about this many items to the encoder. */
 const ITEMS_ON_CPU = 40_000;
 const MAX_EPOCHS = 4;
@@ -27,12 +25,13 @@ export function chooseSettings(
   const byMachine = { encoder: onCpu ? SMALL_ENCODER : LARGE_ENCODER, seeds: onCpu ? 3 : 5 };
   if (!summary) return { data, ...byMachine, train: { maxEpochs: MAX_EPOCHS } };
 
-  const supported = supportedInputs(summary.features);
-  const labelledThreads = SPLITS.reduce((total, split) => total + summary.splits[split].threads, 0);
-  const erratic = summary.splitMethod === 'hashed' && labelledThreads < THREADS_TO_HASH;
+  const chains = SPLITS.flatMap((split) => summary.splits[split].chainLengths);
+  // Plain tc then reads just what pair does.
+  const onlyPairs = chains.length > 0 && chains.every(({ claims }) => claims <= 2);
+  const supported = supportedInputs(summary.features).filter((input) => input !== 'tc' || !onlyPairs);
   const affordable = Math.round(ITEMS_ON_CPU / summary.splits.train.items);
   return {
-    data: erratic ? { ...data, split: { method: 'stratified' } } : data,
+    data,
     // On a CPU: the message alone, with its parent, and with all that the data has.
     inputs: supported.filter((_, i) => !onCpu || i < 2 || i === supported.length - 1),
     ...byMachine,
@@ -55,9 +54,9 @@ ${data.format ? `  format: ${data.format}\n` : ''}${data.subset ? `  subset: ${J
   # For labels that are in a second table, of id and label:
   # labels: data/labels.csv
 
-  # Whole threads go to training, validation or test. Stratified splits balance sizes and labels, which suits few
-  # threads. With hashed ones, adding a thread moves no other.
-  ${data.split ? '' : '# '}split: { method: stratified }
+  # Whole threads go to training, validation or test, by the data's own splits or by a hash. Correcting labels or adding
+  # threads then moves no thread, but another seed does.${data.split ? ' This seed gave the best balance of the classes.' : ''}
+  ${data.split ? '' : '# '}split: { method: hashed, seed: ${data.split?.seed ?? 0} }
 
 # Each input is a row of the results. single is the message alone, pair adds its parent, and tc is its whole chain,
 # with +t for the times and +u for who wrote what. Without this key, every input that the data supports is run.
