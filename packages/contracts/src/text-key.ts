@@ -5,5 +5,7 @@ export function isPlaceholder(masked: string): boolean {
 
 /** Threads whose initial claims have one key share a split and a fold. A placeholder has none. */
 export function textKey(masked: string): string | null {
-  return isPlaceholder(masked) ? null : `text ${masked.toLowerCase().replace(/\s+/g, ' ')}`;
+  if (isPlaceholder(masked)) return null;
+  // V8 keeps the result of `replace` as a tree of its pieces, many times the text's size. `join` makes it one string.
+  return ['text', masked.toLowerCase().replace(/\s{2,}|[^\S ]/g, ' ')].join(' ');
 }
