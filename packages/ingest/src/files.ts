@@ -2,9 +2,10 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { createGunzip } from 'node:zlib';
-import { UserError } from '@threadwise/contracts';
+import { createGunzip, type Gunzip } from 'node:zlib';
+import { isUserError, UserError } from '@threadwise/contracts';
 import * as z from 'zod';
+import { checkInflation, HARMLESS_BYTES } from './inflation.ts';
 
 /** Just under the longest string that Node can hold. */
 const MAX_STRING_LENGTH = 500_000_000;
@@ -38,12 +39,30 @@ export async function* byteChunks(path: string): AsyncGenerator<Buffer> {
     const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
     // An error in either stream also ends the loop over the last one, so the callback has nothing to do.
     yield* start.toString('hex') === '1f8b'
-      ? pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined)
+      ? inflated(
+          path,
+          pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined),
+        )
       : file;
   } catch (error) {
+    if (isUserError(error)) throw error;
     if (!(error as NodeJS.ErrnoException).code?.startsWith('Z_')) throw unreadable(path, error);
     throw new UserError(`${path} is gzipped, but damaged or cut short. Copy or download it again.`);
   }
+}
+
+/** Each stretch is checked by itself, and before it is parsed, which takes far longer than unpacking it. */
+async function* inflated(path: string, gunzip: Gunzip): AsyncGenerator<Buffer> {
+  const stretch: Buffer[] = [];
+  let [length, start] = [0, 0];
+  for await (const chunk of gunzip as AsyncIterable<Buffer>) {
+    stretch.push(chunk);
+    if ((length += chunk.length) <= HARMLESS_BYTES) continue;
+    checkInflation(path, gunzip.bytesWritten - start, length);
+    [length, start] = [0, gunzip.bytesWritten];
+    yield* stretch.splice(0);
+  }
+  yield* stretch;
 }
 
 /** A file's text as it comes. No chunk ends inside a character. */

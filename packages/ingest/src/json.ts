@@ -1,8 +1,11 @@
 import { Tokenizer, TokenParser, TokenType } from '@streamparser/json';
 import { isUserError, UserError } from '@threadwise/contracts';
 import { textChunks } from './files.ts';
+import { MAX_ROW_BYTES } from './values.ts';
 
 const MAX_NESTING = 100;
+/** In one object, which is held whole and may be a whole table. V8 all but stops at 2^23 keys. */
+const MAX_VALUES = 8_000_000;
 const REMEDY =
   'Write an object on each line, or one list of objects, with null (not NaN) for a missing value.';
 
@@ -29,12 +32,22 @@ export async function* jsonObjects(path: string): AsyncGenerator<PlacedObject> {
   const parser = new TokenParser({ paths: ['$', '$.*'], separator: '' });
   const found: PlacedObject[] = [];
   let [line, start, depth, entries] = [1, 1, 0, 0];
+  let [values, sinceToken] = [0, 0];
   let inList = false;
   const refuse = (cause: string, at = line) => new UserError(`${path}, line ${at}: ${cause}. ${REMEDY}`);
 
   tokenizer.onToken = (token) => {
     if (depth === 0) inList = token.token === TokenType.LEFT_BRACKET;
-    if (depth <= Number(inList)) start = line;
+    if (depth <= Number(inList)) [start, values] = [line, 0];
+    sinceToken = 0;
+    if (
+      token.token === TokenType.COMMA ||
+      token.token === TokenType.LEFT_BRACKET ||
+      token.token === TokenType.LEFT_BRACE
+    )
+      values++;
+    if (values > MAX_VALUES)
+      throw refuse(`one object holds more than the limit of ${MAX_VALUES} values`, start);
     if (token.token === TokenType.LEFT_BRACE || token.token === TokenType.LEFT_BRACKET) depth++;
     if (token.token === TokenType.RIGHT_BRACE || token.token === TokenType.RIGHT_BRACKET) depth--;
     if (depth > MAX_NESTING) throw refuse(`it is nested too deeply, over the limit of ${MAX_NESTING} levels`);
@@ -56,6 +69,8 @@ export async function* jsonObjects(path: string): AsyncGenerator<PlacedObject> {
     for (const piece of chunk.match(/[^\n]+\n?|\n/g) ?? []) {
       if (depth <= Number(inList)) start = line;
       tokenizer.write(piece);
+      if ((sinceToken += piece.length) > MAX_ROW_BYTES)
+        throw refuse(`a value or a gap is over the limit of ${MAX_ROW_BYTES / 1e6} MB`);
       if (piece.endsWith('\n')) line++;
     }
     yield* found.splice(0);

@@ -10,7 +10,7 @@ export interface Cell {
 
 export const MAX_TEXT_LENGTH = 1_000_000;
 export const MAX_VALUE_LENGTH = 1000;
-/** Of a row of CSV, with the cells that are not read. */
+/** Of a row of CSV, with the cells that are not read, and of one value in JSON. */
 export const MAX_ROW_BYTES = 20_000_000;
 
 const SPLIT_NAMES: [Split, RegExp][] = [

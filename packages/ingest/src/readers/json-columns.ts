@@ -1,6 +1,7 @@
 import { UserError } from '@threadwise/contracts';
 import { textChunks } from '../files.ts';
 import { isObject } from '../json.ts';
+import { MAX_ROW_BYTES } from '../values.ts';
 
 const BATCH_LENGTH = 1 << 16;
 const PLAIN_TEXT = /[^"\\]*/y;
@@ -56,6 +57,11 @@ export async function readJsonColumns(path: string, expected: string): Promise<u
     }
     pending += chunk.slice(from);
     position += chunk.length;
+    if (pending.length > MAX_ROW_BYTES) {
+      throw new UserError(
+        `${path} has a value over the limit of ${MAX_ROW_BYTES / 1e6} MB. It should hold ${expected}.`,
+      );
+    }
   }
 
   for await (const chunk of textChunks(path)) scan(chunk);

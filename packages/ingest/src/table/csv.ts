@@ -12,6 +12,7 @@ const DELIMITERS = [',', ';', '\t', '|'];
 /** A row, before the delimiter is known: a line, and any more that a quoted cell runs over. */
 const ROW = /((?:(?<=^|[,;\t|]) *(?:"[^"]*")+(?=[,;\t|]|$)|[^\r\n])*)(?:\r\n?|\n|$)/gm;
 const QUOTING = 'Put the whole cell in double quotes, and double each quote inside it.';
+const BLANK_LINE = [''];
 
 const LENIENT: Options = {
   record_delimiter: ['\r\n', '\n', '\r'],
@@ -27,7 +28,14 @@ export async function csvGrid(path: string, head: string, columns: Rules): Promi
   const rows: string[][] = [];
   // R quotes every text, the header's too, and so tells a missing value from the text "NA".
   const quotesTexts = head[offset] === '"';
+  let [sinceRow, blankLines] = [0, 0];
+  // The parser skips blank lines many times faster than it gives them, but they count as rows.
+  const countBlankLines = () => {
+    for (; blankLines < parser.info.empty_lines; blankLines++) rows.push(BLANK_LINE);
+  };
   const keep = ({ record, raw }: { record: string[]; raw: string }) => {
+    countBlankLines();
+    sinceRow = 0;
     const clean = (cell: string) =>
       quotesTexts && cell === 'NA' && !raw.includes('"NA"') ? '' : cell.trim();
     for (const cells of settleQuotes(record, raw, delimiter, rows[0]?.length)) rows.push(cells.map(clean));
@@ -37,13 +45,25 @@ export async function csvGrid(path: string, head: string, columns: Rules): Promi
     ...LENIENT,
     delimiter,
     max_record_size: MAX_ROW_BYTES,
+    skip_empty_lines: true,
     raw: true,
     on_record: keep as unknown as Options['on_record'],
   });
+  // The parser's own limit counts only what is inside cells.
+  async function* bounded(chunks: AsyncIterable<string>) {
+    for await (const chunk of chunks) {
+      yield chunk;
+      if ((sinceRow += chunk.length) <= MAX_ROW_BYTES + 2 * chunk.length) continue;
+      throw new UserError(
+        `${placeOf(rows.length)}: a row, or a run of blank lines, is over the limit of ${MAX_ROW_BYTES / 1e6} MB. Remove it.`,
+      );
+    }
+  }
   try {
-    await pipeline(textFrom(offset, path), parser.resume());
+    await pipeline(bounded(textFrom(offset, path)), parser.resume());
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
+    countBlankLines();
     const cause = 'a double quote is not closed where its cell ends';
     const tooLong = `the row is over the limit of ${MAX_ROW_BYTES / 1e6} MB, or `;
     throw new UserError(

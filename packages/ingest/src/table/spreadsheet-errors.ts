@@ -1,5 +1,4 @@
 import { UserError } from '@threadwise/contracts';
-import { unzipSync, zipSync } from 'fflate';
 
 /** Stands for a formula that was saved without a result, which is what pandas makes of a text that begins with =. */
 const NO_RESULT = '#NO_RESULT!';
@@ -11,23 +10,13 @@ const ERROR_TYPE = /(<(?:\w+:)?c\s[^<>]*?\bt=["'])e(?=["'])/g;
 /** A formula whose result is the empty text has the type str. */
 const BARE_FORMULA = /<c\b(?![^<>]*\bt="str")([^<>]*)><f>[^<]*<\/f>(?:<v ?\/>|<v><\/v>)?<\/c>/g;
 
-/** The workbook with each error as its text, as in CSV. read-excel-file would give a blank, and has no option. */
-export function withErrorsAsText(workbook: Buffer): Buffer {
-  const parts = unzipSync(workbook, { filter: ({ name }) => /\.(?:xml|rels)$/.test(name) });
-  let changed = false;
-  for (const [name, { buffer, byteOffset, length }] of Object.entries(parts)) {
-    if (!name.includes('worksheets/')) continue;
-    const xml = Buffer.from(buffer, byteOffset, length).toString('latin1');
-    const shown = xml
-      .replace(BARE_FORMULA, (_, attributes: string) => {
-        return `<c${attributes.replace(/\st="\w+"/, '')} t="str"><v>${NO_RESULT}</v></c>`;
-      })
-      .replace(ERROR_TYPE, '$1str');
-    if (shown === xml) continue;
-    parts[name] = Buffer.from(shown, 'latin1');
-    changed = true;
-  }
-  return changed ? Buffer.from(zipSync(parts, { level: 0 })) : workbook;
+/** A sheet's XML with each error as its text, as in CSV. read-excel-file would give a blank, and has no option. */
+export function withErrorsAsText(xml: string): string {
+  return xml
+    .replace(BARE_FORMULA, (_, attributes: string) => {
+      return `<c${attributes.replace(/\st="\w+"/, '')} t="str"><v>${NO_RESULT}</v></c>`;
+    })
+    .replace(ERROR_TYPE, '$1str');
 }
 
 export function refuseError(value: unknown, field: string, place: string): void {

@@ -1,13 +1,9 @@
 import { UserError } from '@threadwise/contracts';
-import readSheets from 'read-excel-file/node';
-import { readBytes } from '../files.ts';
 import { quote, quoteAll } from '../quote.ts';
 import { fold, type Rules } from './columns.ts';
 import type { Grid } from './grid.ts';
 import { chooseHeader, fullness, HEADER_ROWS } from './header.ts';
-import { withErrorsAsText } from './spreadsheet-errors.ts';
-
-const MAX_BYTES = 200_000_000;
+import { readWorkbook } from './workbook-sheets.ts';
 
 /** The named sheet of an .xlsx file, or else the one whose header has the most known names. */
 export async function workbookGrid(path: string, columns: Rules, named?: string): Promise<Grid> {
@@ -28,32 +24,16 @@ export async function workbookGrid(path: string, columns: Rules, named?: string)
     );
   }
   const source = all.length > 1 ? `${path}, sheet ${quote(sheet)}` : path;
+  // What stands to the right of the header is a note or a slip, and makes no message of its row.
+  const width = header.findLastIndex((name) => name !== '') + 1;
   return {
     header,
-    rows: data.slice(row + 1).map((values) => values.map(dateAsText)),
+    rows: data.slice(row + 1).map((values) => values.slice(0, width).map(dateAsText)),
     placeOf: (index) => `${source}, row ${row + 1 + index}`,
     firstRow: row + 2,
     doubts,
     showsErrors: true,
   };
-}
-
-async function readWorkbook(path: string) {
-  const bytes = await readBytes(path, MAX_BYTES);
-  try {
-    return await readSheets(withErrorsAsText(bytes), { parseNumber });
-  } catch (error) {
-    throw new UserError(
-      `${path} is a zip archive, but cannot be read as an .xlsx workbook (${(error as Error).message}). ` +
-        'Unpack it, or save it as .xlsx or "CSV UTF-8".',
-    );
-  }
-}
-
-/** A spreadsheet keeps 15 digits. The exponent marks a longer number, so that as an id it is refused. */
-function parseNumber(written: string): string {
-  const number = Number(written);
-  return Math.abs(number) < 1e15 ? String(number) : number.toExponential(16);
 }
 
 /** A date is a count of days, which may fall just short of the minute that was typed. A time of day alone is in 1899. */
