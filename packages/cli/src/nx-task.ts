@@ -1,11 +1,13 @@
-// What Nx's targets run: `nx-task.js <pipeline> node <id>` or `nx-task.js <pipeline> stage <stage>`.
-import { runNode, runPipeline, type Stage } from '@threadwise/pipeline';
+// What Nx's targets run: `nx-task.js <pipeline> node <id>` or `nx-task.js <pipeline> stage <stage>`, then Nx's process id.
+import { requestStop, runNode, runPipeline, type Stage, whenGone } from '@threadwise/pipeline';
 import { openRun } from './open-run.ts';
 import { asProgram } from './program.ts';
 
-const [name, what, which] = process.argv.slice(2) as [string, 'node' | 'stage', string];
+const [name, what, which, nx] = process.argv.slice(2) as [string, 'node' | 'stage', string, string?];
 
 await asProgram(async () => {
+  // As when the terminal is lost: runs save and end, and Slurm's jobs go on. Windows' shell gives no id.
+  whenGone(Number(nx) || process.ppid, () => requestStop('SIGHUP'));
   const run = openRun(decodeURIComponent(name));
   if (what === 'node') return runNode(run, which);
   const { printSummary } = await import('./run.ts');

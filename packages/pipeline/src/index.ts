@@ -2,6 +2,7 @@ export { filesOf } from './file-tree.ts';
 export { loadPipeline, type Pipeline } from './file/load-pipeline.ts';
 export { buildGraph } from './graph/build-graph.ts';
 export type { Graph, TaskNode } from './graph/graph.ts';
+export { whenGone } from './machine/parent-watch.ts';
 export { requestStop, Stopped, stopping, woundUp } from './machine/stopping.ts';
 export { runNode } from './nx/nx-node.ts';
 export { nxProjects } from './nx/nx-projects.ts';

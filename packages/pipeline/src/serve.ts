@@ -7,6 +7,7 @@ import {
   type Task,
   type TaskContext,
 } from '@threadwise/contracts';
+import { endWithParent } from './machine/parent-watch.ts';
 
 /** What a task's process reads from standard input. */
 export interface Order<Settings = unknown, Inputs = unknown> {
@@ -15,6 +16,8 @@ export interface Order<Settings = unknown, Inputs = unknown> {
   out: string;
   device: TaskContext['device'];
   threads?: number;
+  /** The id of the process that gave the order, which the task does not outlive. */
+  parent?: number;
   /** With it, SIGINT, SIGTERM and SIGHUP make a run save its state there and exit with STOPPED. */
   checkpoint?: Omit<Checkpoint, 'stop'>;
 }
@@ -29,16 +32,14 @@ export type TaskEvent =
   | { type: 'facts'; facts: Record<string, string | number> }
   | { type: 'mistake'; message: string };
 
-/**
- * The body of a task's process. Events are written synchronously, since training blocks the event loop. If the
- * parent is killed, the next write fails and ends this process too.
- */
+/** The body of a task's process. Events are written synchronously, since training blocks the event loop. */
 export async function serve<Settings, Inputs>(task: Task<Settings, Inputs>): Promise<void> {
   const send = (event: TaskEvent) => writeFileSync(3, `${JSON.stringify(event)}\n`);
-  const { settings, inputs, out, device, threads, checkpoint } = (await json(process.stdin)) as Order<
+  const { settings, inputs, out, device, threads, checkpoint, parent } = (await json(process.stdin)) as Order<
     Settings,
     Inputs
   >;
+  if (parent !== undefined) endWithParent(parent);
   const stopper = new AbortController();
   if (checkpoint)
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stopper.abort());

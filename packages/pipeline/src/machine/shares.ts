@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { removeAfter, withLock } from '@threadwise/store';
 import pLimit from 'p-limit';
+import { isAlive } from './parent-watch.ts';
 import { type Machine, type Need, place, type Share } from './placement.ts';
 import { stopping } from './stopping.ts';
 
@@ -83,12 +84,4 @@ async function readShares(folder: string): Promise<Map<string, Share>> {
     }
   }
   return shares;
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
 }

@@ -48,7 +48,7 @@ export async function runInProcess(
   const forget = onExit(() => child.kill('SIGKILL'));
   stopping.addEventListener('abort', askToStop);
   // A child that dies before it has read its order is reported by its exit status.
-  child.stdin.on('error', () => undefined).end(JSON.stringify(order));
+  child.stdin.on('error', () => undefined).end(JSON.stringify({ ...order, parent: process.pid }));
 
   const facts: Facts = {};
   const log: string[] = [];

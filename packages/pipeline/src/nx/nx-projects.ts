@@ -20,7 +20,11 @@ export function nxProjects(root: string, name: string, programs: Programs): Proj
   const graph = graphForNx(root, name);
   const word = encodeName(name);
   const program = JSON.stringify(relative(root, join(programs.folder, 'nx-task.js')));
-  const command = (args: string) => ({ command: `node ${program} ${word} ${args}`, forwardAllArgs: false });
+  // A shell may stand between Nx and the command, and names Nx as its parent.
+  const command = (args: string) => ({
+    command: `node ${program} ${word} ${args} $PPID`,
+    forwardAllArgs: false,
+  });
   const byId = new Map(graph.nodes.map((node) => [node.id, node]));
   const dependsOn = (ids: string[]) =>
     ids.map((id) => ({ projects: [`${word}/${id}`], target: targetName(byId.get(id)!) }));
