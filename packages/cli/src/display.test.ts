@@ -65,3 +65,15 @@ test('a small download is counted in a unit that shows it', () => {
   display.progress('encoder', { activity: 'downloading', unit: 'byte', done: 481, total: 2500 });
   expect(written).toBe('  encoder: downloading, 481 B of 2.5 kB\n');
 });
+
+test('no warning, log or progress line can turn the writing direction or command the terminal', () => {
+  let written = '';
+  const display = createDisplay({ write: (text) => (written += text), isTTY: true }, () => 0);
+  const text = 'a\u202eb\u2067\x1b]0;\x9b\r';
+  display.warn(`${text}.\nNext line`);
+  display.log('train', `${text}.`);
+  display.progress(text, step(1));
+  const spelt = String.raw`a\u202eb\u2067\u001b]0;\u009b\u000d`;
+  expect(written).toContain(`warning: ${spelt}.\nNext line\n  train: ${spelt}.\n  ${spelt}: epoch 1`);
+  expect(printable(text)).toBe(spelt);
+});

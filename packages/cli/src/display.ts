@@ -1,5 +1,6 @@
 import type { Progress } from '@threadwise/contracts';
 import type { Observer } from '@threadwise/pipeline';
+import { visible } from '@threadwise/report';
 import { describeBytes, describeSeconds } from './quantities.ts';
 
 const SPARSE_MS = 10_000;
@@ -19,6 +20,11 @@ interface Screen {
   rows?: number;
 }
 
+/** Every line that a command writes goes through this, so no text can act on a terminal. JSON keeps its value. */
+export function inert(lines: string): string {
+  return lines.split(/\r?\n/).map(visible).join('\n');
+}
+
 /** On a terminal, each running task has a line that is written over. Elsewhere it gets a line every ten seconds. */
 export function createDisplay(screen: Screen, now: () => number = Date.now): Display {
   const running = new Map<string, { line: string; time: number }>();
@@ -33,7 +39,7 @@ export function createDisplay(screen: Screen, now: () => number = Date.now): Dis
     drawn = lines.length;
     if (text) screen.write(text);
   };
-  const print = (line: string) => redraw(`${line}\n`);
+  const print = (line: string) => redraw(`${inert(line)}\n`);
   return {
     print,
     clear() {
@@ -49,7 +55,7 @@ export function createDisplay(screen: Screen, now: () => number = Date.now): Dis
     warn: (message) => print(`warning: ${message}`),
     progress(id, progress) {
       if (!screen.isTTY && now() - (running.get(id)?.time ?? -Infinity) < SPARSE_MS) return;
-      const line = `  ${id}: ${describeProgress(progress)}`;
+      const line = visible(`  ${id}: ${describeProgress(progress)}`);
       running.set(id, { line, time: now() });
       if (screen.isTTY) redraw();
       else print(line);

@@ -2,6 +2,7 @@ import { CONTROLS, INPUTS, SPLITS } from '@threadwise/contracts';
 import { STAGES } from '@threadwise/pipeline';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { examples, formatOption, NAME_ARGUMENT } from './command-parts.ts';
+import { inert } from './display.ts';
 import { doctor } from './doctor.ts';
 import { init } from './init/init.ts';
 import { inspect } from './inspect.ts';
@@ -19,6 +20,7 @@ const SUBSET_OPTION = ['--subset <name>', "the election tweets' pair of targets,
 const threadwise = new Command('threadwise')
   .description('Does the discussion around a message help to classify it, and what is the best model?')
   .version(builtPrograms().version)
+  .configureOutput({ outputError: (message, write) => write(inert(message)) })
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
   .addHelpText('after', examples('init study --data forum.csv', 'inspect forum.csv', 'help render'));
 

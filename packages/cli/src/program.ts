@@ -1,8 +1,8 @@
 import { constants } from 'node:os';
+import { inspect } from 'node:util';
 import { isUserError } from '@threadwise/contracts';
 import { isExplained, requestStop, Stopped, stopping, woundUp } from '@threadwise/pipeline';
 import { display } from './display.ts';
-import { printable } from './output.ts';
 
 export const ERROR_PREFIX = 'error: ';
 
@@ -25,13 +25,14 @@ export async function asProgram(body: () => Promise<unknown>): Promise<void> {
     await body();
   } catch (error) {
     if (error instanceof Stopped) return;
-    if (!isExplained(error)) throw error;
     display.clear();
-    const { message } = error;
-    const isMistake = isUserError(error);
-    // A parser's own message may quote a file's bytes as they are.
-    display.print(ERROR_PREFIX + (isMistake ? message.split(/\r?\n/).map(printable).join('\n') : message));
-    process.exitCode = isMistake ? 2 : 1;
+    if (!isExplained(error)) {
+      // Node would print it as it is, and its message may quote a file.
+      display.print(inspect(error));
+      process.exit(1);
+    }
+    display.print(ERROR_PREFIX + error.message);
+    process.exitCode = isUserError(error) ? 2 : 1;
   }
 }
 
