@@ -191,3 +191,18 @@ test('a bare path for the data is shown in its map', () => {
     'pipelines/a.yaml:1: data is "x/y.csv". Write data: { path: "x/y.csv" }.',
   );
 });
+
+test.each(['train: &a { train: *a }', 'systems: &a [{ name: x, input: *a }]'])(
+  'an alias that holds itself is refused: %s',
+  (line) => {
+    expect(refusal({ a: DATA + line })).toContain('a.yaml:2: *a stands inside the value that it names');
+  },
+);
+
+test('an alias may repeat a value, but not a billion times', () => {
+  const systems = 'systems: [{ name: x, input: tc, train: *a }]';
+  const pipeline = load({ a: `${DATA}inputs: [pair]\ntrain: &a { dropout: 0 }\n${systems}` });
+  expect(pipeline.systems[0]!.train).toEqual({ dropout: 0 });
+  const levels = Array.from({ length: 9 }, (_, i) => `k${i + 1}: &k${i + 1} [${`*k${i},`.repeat(10)}]`);
+  expect(refusal({ a: `${DATA}k0: &k0 [x]\n${levels.join('\n')}` })).toContain('Excessive alias count');
+});

@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { UserError } from '@threadwise/contracts';
-import { type Document, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument } from 'yaml';
+import { type Document, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from 'yaml';
 
 export type KeyPath = readonly PropertyKey[];
 
@@ -37,11 +37,23 @@ export function readLayers(root: string, path: string): Layer[] {
 function readLayer(root: string, path: string): Layer {
   const file = relative(root, path);
   const lines = new LineCounter();
-  const document = parseDocument(readFileSync(path, 'utf8'), { lineCounter: lines, prettyErrors: false });
+  const document = parseDocument(readFileSync(path, 'utf8'), {
+    lineCounter: lines,
+    prettyErrors: false,
+    logLevel: 'error',
+  });
   const [problem] = document.errors;
   if (problem) {
     throw new UserError(`${file}:${lines.linePos(problem.pos[0]).line}: not valid YAML: ${problem.message}.`);
   }
+  visit(document, {
+    Alias(_key, alias, ancestors) {
+      if (!ancestors.includes(alias.resolve(document)!)) return;
+      throw new UserError(
+        `${file}:${lines.linePos(alias.range![0]).line}: *${alias.source} stands inside the value that it names. Write the value out.`,
+      );
+    },
+  });
   let value: unknown;
   try {
     value = document.toJS() ?? {};
