@@ -134,3 +134,28 @@ test("a file's control characters do not reach the terminal in a message", async
   expect([code, stderr]).toEqual([2, expect.stringContaining('[\\u001b[2J]')]);
   expect(stderr).not.toContain('\x1b');
 });
+
+test("a setting that the data's task has no use for is refused before training", async () => {
+  const workspace = await createWorkspace({ threads: 20 });
+  workspace.writePipeline('idle', { train: { alpha: 0.2 } });
+  const { code, stderr } = await workspace.threadwise('run', 'idle');
+  expect(code).toBe(2);
+  expect(stderr).toMatch(/idle.yaml:\d+: train.alpha has no effect: it applies only to several labels/);
+  expect(workspace.storedKinds()).toEqual(['ingest']);
+  expect((await workspace.threadwise('plan', 'idle')).stderr).toContain('train.alpha has no effect');
+});
+
+test('results stay in reach of a pipeline that has a setting with no effect', async () => {
+  const workspace = await createWorkspace({ threads: 20 });
+  const settings = { inputs: [], ngram: true, remote: 'team' };
+  workspace.writePipeline('idle', settings);
+  await workspace.run('idle');
+  const stored = workspace.storedKinds();
+  workspace.writePipeline('idle', { ...settings, crossValidation: { folds: 10 } });
+  for (const command of ['gc --delete', 'push idle', 'pull idle', 'predict idle data/debates.csv']) {
+    const { code, stderr } = await workspace.threadwise(...command.split(' '));
+    expect(code, stderr).toBe(0);
+  }
+  expect(workspace.storedKinds()).toEqual(stored);
+  await expect(workspace.run('idle')).rejects.toThrow('crossValidation has no effect');
+});

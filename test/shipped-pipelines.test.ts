@@ -36,6 +36,13 @@ test.each(pipelineNames(CHECKOUT))('%s loads, and has a report', (name) => {
   expect(tasks(name, 'report')).toHaveLength(1);
 });
 
+test.each(pipelineNames(CHECKOUT))('%s has no setting without effect', (name) => {
+  const { data, idleOn } = loadPipeline(CHECKOUT, name);
+  const several = { brexit: 'multilabel', mftc: 'multilabel', etc: 'multi-target' } as const;
+  const [, task = 'single-label'] = Object.entries(several).find(([format]) => format === data.format) ?? [];
+  expect(idleOn![task]).toEqual([]);
+});
+
 test.each([
   ['brexit', 1, 11],
   ['etc', 3, 36],

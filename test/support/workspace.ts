@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileS
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { stripVTControlCharacters } from 'node:util';
-import { readJson, RESULTS } from '@threadwise/contracts';
+import { GRIDS, type PipelineFile, readJson, RESULTS } from '@threadwise/contracts';
 import type { RunSummary } from '@threadwise/pipeline';
 import { generateDebates, writeDebatesCsv } from '@threadwise/synthetic';
 import { stringify } from 'yaml';
@@ -24,6 +24,16 @@ export const SMALL_PIPELINE = {
   ngram: false,
   device: 'cpu',
 };
+
+/** With those of its encoder's settings that some system has a use for. */
+function smallPipeline(changes: object): object {
+  const file = { ...SMALL_PIPELINE, ...changes };
+  const { inputs = [], controls = [], systems = [] } = file as Partial<PipelineFile>;
+  const fineTunes = inputs.length + controls.length > 0 || systems.some(({ input }) => input);
+  if (fineTunes || !systems.some(({ model = '' }) => model in GRIDS)) return file;
+  const embeds = systems.some(({ model, vectors }) => model === 'mtl' && !vectors);
+  return { ...file, train: undefined, ...(!embeds && { encoder: undefined }), ...changes };
+}
 
 export interface Finished {
   code: number | null;
@@ -72,7 +82,7 @@ export async function createWorkspace({ threads = 40, checkout = CHECKOUT, newFo
     read: (file: string) => readFileSync(path(file), 'utf8'),
     results: (name: string) => readJson(path('artifacts', name, 'evaluate/results.json'), RESULTS),
     writePipeline: (name: string, changes: object = {}) =>
-      write(`pipelines/${name}.yaml`, stringify({ ...SMALL_PIPELINE, ...changes })),
+      write(`pipelines/${name}.yaml`, stringify(smallPipeline(changes))),
 
     /** Runs a pipeline that must succeed, and gives the ids of the tasks that were not in the store. */
     async run(name: string, ...options: string[]): Promise<string[]> {

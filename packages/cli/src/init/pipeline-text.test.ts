@@ -6,8 +6,12 @@ import {
   pipelineFileSchema,
   SINGLE_LABEL,
 } from '@threadwise/contracts';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { loadPipeline } from '@threadwise/pipeline';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { scratchFolder } from '../../../../test/support/scratch-folder.ts';
 import { type Choices, chooseSettings, pipelineText } from './pipeline-text.ts';
 
 const DATA = { path: './data/forum.csv' };
@@ -67,6 +71,15 @@ test('plain tc is left out where no chain has more than two claims', () => {
   expect(inputs(2, 'cpu', 'replies')).toEqual(['single', 'pair']);
   expect(inputs(2, 'cuda', 'replies', 'authors')).toEqual(['single', 'pair', 'tc+u']);
   expect(inputs(3, 'cpu', 'replies')).toEqual(['single', 'pair', 'tc']);
+});
+
+test.each(['cpu', 'cuda'] as const)('each setting for %s has an effect, whatever the task', (device) => {
+  const root = scratchFolder();
+  mkdirSync(join(root, 'pipelines'));
+  for (const found of [undefined, summary(100, { features: [] }), summary(1_000_000)]) {
+    writeFileSync(join(root, 'pipelines/a.yaml'), pipelineText(chooseSettings(DATA, found, device), '..'));
+    expect(Object.values(loadPipeline(root, 'a').idleOn!).flat()).toEqual([]);
+  }
 });
 
 test('any path stays text', () => {

@@ -1,7 +1,15 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { DATA_PATH_KEYS, type PipelineFile, pipelineFileSchema, UserError } from '@threadwise/contracts';
+import {
+  DATA_PATH_KEYS,
+  type Labelling,
+  type PipelineFile,
+  pipelineFileSchema,
+  TASKS,
+  UserError,
+} from '@threadwise/contracts';
 import { absolutePath, pipelineNames, pipelinePath, suggest } from '../workspace.ts';
+import { idleSettings } from './idle-settings.ts';
 import { mergeLayers, placeOf, readLayers } from './pipeline-layers.ts';
 import { type Problem, schemaProblems } from './schema-problems.ts';
 import { systemProblems } from './system-problems.ts';
@@ -11,6 +19,8 @@ export interface Pipeline extends PipelineFile {
   name: string;
   /** The workspace. */
   root: string;
+  /** What stops a run on data of each task: the settings that would have no effect. */
+  idleOn?: Partial<Record<Labelling['task'], string[]>>;
 }
 
 export function loadPipeline(root: string, name: string): Pipeline {
@@ -34,16 +44,19 @@ export function loadPipeline(root: string, name: string): Pipeline {
     );
   }
   const layers = readLayers(root, pipelinePath(root, name));
-  const refuse = (problems: Problem[]) =>
-    new UserError(
-      [...new Set(problems.map(({ path, message }) => `${placeOf(layers, path)}: ${message}`))].join('\n'),
-    );
+  const say = ({ path, message }: Problem) => `${placeOf(layers, path)}: ${message}`;
+  const refuse = (problems: Problem[]) => new UserError([...new Set(problems.map(say))].join('\n'));
 
   const parsed = pipelineFileSchema.safeParse(mergeLayers(layers), { reportInput: true });
   if (!parsed.success) throw refuse(schemaProblems(pipelineFileSchema, parsed.error.issues));
   const file = parsed.data;
   const problems = systemProblems(file);
   if (problems.length > 0) throw refuse(problems);
+
+  const givens = [{}, mergeLayers(layers.slice(1))].flatMap(
+    (given) => pipelineFileSchema.safeParse({ ...given, data: file.data }).data ?? [],
+  );
+  const idleOn = Object.fromEntries(TASKS.map((task) => [task, idleSettings(file, givens, task).map(say)]));
 
   const absolute = (path: string) => absolutePath(root, path);
   for (const key of DATA_PATH_KEYS)
@@ -53,5 +66,5 @@ export function loadPipeline(root: string, name: string): Pipeline {
     const { vectors } = system;
     if (vectors) system.vectors = { path: absolute(vectors.path), ids: vectors.ids && absolute(vectors.ids) };
   }
-  return { ...file, store: absolute(file.store), name, root };
+  return { ...file, store: absolute(file.store), name, root, idleOn };
 }

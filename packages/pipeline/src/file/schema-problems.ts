@@ -74,7 +74,7 @@ const TYPE_NAMES: Partial<Record<string, string>> = {
   string: 'text',
 };
 
-function nameOf(path: KeyPath): string {
+export function nameOf(path: KeyPath): string {
   return path
     .map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`))
     .join('')

@@ -12,16 +12,18 @@ import {
 import { splitProblems } from '@threadwise/ingest';
 import { type Check, CHECK, type Graph, type GraphNode, ingestOf, ingests, output } from '../graph/graph.ts';
 import { someOf } from '../plan/reasons.ts';
+import type { Run } from './execute.ts';
 import { fileOf, type Outcomes } from './outcome.ts';
 
 export function readSummary(outcomes: Outcomes, subset?: string): Promise<DataSummary> {
   return readJson(fileOf(outcomes, output(ingestOf(subset), 'summary.json')).path, DATA_SUMMARY);
 }
 
-export async function checkData(check: Check, graph: Graph, outcomes: Outcomes): Promise<void> {
+export async function checkData(check: Check, { graph, pipeline }: Run, outcomes: Outcomes): Promise<void> {
   const problems = await ofEachSubset(graph, outcomes, (summary) => [
     ...problemsOfSplits(check, summary).flatMap(({ fatal, message }) => (fatal ? [message] : [])),
     ...inputProblems(check, summary),
+    ...(pipeline.idleOn?.[summary.labelling.task] ?? []),
   ]);
   if (problems.length > 0) throw new UserError(problems.join('\n'));
 }

@@ -17,7 +17,7 @@ export async function readNode(
     await (await import('./check-curve.ts')).checkCurve(node, outcomes);
     return { state: 'read', files: {} };
   }
-  await checkData(node, run.graph, outcomes);
+  await checkData(node, run, outcomes);
   const moves = await movedItems(run.pipeline, run.graph, outcomes);
   return { state: 'read', files: {}, ...(moves.length > 0 && { moves }) };
 }

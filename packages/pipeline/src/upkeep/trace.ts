@@ -30,11 +30,13 @@ export async function trace(
 ): Promise<Trace> {
   const found: Trace = { tasks: [], unknown: [], outcomes: new Map() };
   const { outcomes } = found;
+  // A setting with no effect may be part of stored results' keys, so they are found with it in place.
+  const lenient = { ...run, pipeline: { ...run.pipeline, idleOn: {} } };
   for (const node of nodes) {
     if (!node.after.every((id) => outcomes.has(id))) {
       if (node.type === 'task') found.unknown.push(node.id);
     } else if (node.type !== 'task') {
-      outcomes.set(node.id, await readNode(run, node, outcomes));
+      outcomes.set(node.id, await readNode(lenient, node, outcomes));
     } else {
       const job = await bind(node, outcomes, run.graph, run.programs);
       if (!job) {
