@@ -231,13 +231,16 @@ test('a run in mixed precision records how many steps it skipped', async () => {
   expect(facts).toContainEqual({ stepsSkipped: 0 });
 });
 
-test('a weight that is not a number stops training at once', async () => {
+test.each([
+  [NaN, 'holds numbers that are not finite'],
+  [3e38, 'not finite at step 1'],
+])('weights of %d stop training at once', async (weight, message) => {
   const inputs = await runInputs();
   const weights = await readSafetensors(inputs.weights);
-  weights.get(WORD_TABLE)!.data.fill(NaN);
+  weights.get(WORD_TABLE)!.data.fill(weight);
   await writeSafetensors(inputs.weights, weights);
   await expect(train({ train: RECIPES.tuned, seed: 1 }, inputs, scratchFolder(), SILENT)).rejects.toThrow(
-    'not finite at step 1',
+    message,
   );
 });
 

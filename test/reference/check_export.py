@@ -6,7 +6,7 @@ python test/reference/check_export.py <model folder> <rendered.jsonl> <predictio
 The two files come from the same data:
 
 npx threadwise export demo models/demo --system tc+u
-npx threadwise render demo --input tc+u --split test --json > rendered.jsonl
+npx threadwise render demo --encoder models/demo --split test --json > rendered.jsonl
 npx threadwise predict models/demo demo --out predictions.parquet
 """
 
@@ -29,6 +29,7 @@ description = json.loads((folder / "threadwise.json").read_text())
 model = json.loads((folder / "model.json").read_text())
 items = [json.loads(line) for line in rendered.read_text().split("\n") if line]
 expected = pd.read_parquet(predictions).set_index("id").loc[[item["id"] for item in items]]
+labels = expected["label"].tolist()
 expected = expected[[f"p_{name}" for name in description["columns"]]].to_numpy()
 
 tokenizer = AutoTokenizer.from_pretrained(folder)
@@ -51,6 +52,9 @@ def compare(name, probabilities_of):
 
 session = onnxruntime.InferenceSession(folder / "model.onnx")
 compare("onnxruntime", lambda batch: session.run(["probabilities"], dict(batch))[0])
+if model["space"]["kind"] == "classes":
+    chosen = (expected / np.exp(description["calibration"]["biases"])).argmax(1)
+    assert [description["columns"][column] for column in chosen] == labels
 
 encoder, loading = AutoModel.from_pretrained(folder, add_pooling_layer=False, output_loading_info=True)
 assert not loading["missing_keys"] and not loading["mismatched_keys"], loading

@@ -73,7 +73,7 @@ threadwise
   .addOption(new Option('--control <control>', 'spoil the input in this way').choices(CONTROLS))
   .option(
     '--encoder <encoder>',
-    "a hub name or a folder; by default the pipeline's, or FacebookAI/roberta-base",
+    "a hub name or a folder; by default the pipeline's, or FacebookAI/roberta-base. An exported model gives what predict reads",
   )
   .option('--max-tokens <count>', "by default the pipeline's, or 512", parseCount)
   .addOption(new Option('--split <split>', 'only this split').choices(SPLITS))

@@ -1,18 +1,24 @@
+import { resolve } from 'node:path';
 import {
   type Control,
   type DataSummary,
   type Input,
   INPUT_NEEDS,
+  isUserError,
   lacking,
   type Split,
   SPLITS,
   supportedInputs,
   UserError,
 } from '@threadwise/contracts';
-import { checkInput, createRenderer } from '@threadwise/featurise';
+import { checkInput, createRenderer, type RenderedItem } from '@threadwise/featurise';
 import { resolveEncoder } from '@threadwise/hub';
 import { locateData, readData, readThreads } from '@threadwise/ingest';
 import { display } from './display.ts';
+import { chooseSomeItems } from './model/choose-items.ts';
+import { forestParts } from './model/forest-parts.ts';
+import { readNewData } from './model/new-data.ts';
+import { findModel, isModelFolder } from './model/saved-model.ts';
 import { printable, printResult } from './output.ts';
 import { type DataOptions, findSubject } from './subject.ts';
 
@@ -26,7 +32,73 @@ interface RenderOptions extends DataOptions {
   json?: boolean;
 }
 
+/** An item, with its split and label if it has them. */
+type Shown = Pick<RenderedItem, 'id' | 'text' | 'tokens'> & { split: Split | null; label: string | null };
+
 export async function render(nameOrPath: string, options: RenderOptions): Promise<void> {
+  const { encoder } = options;
+  const items =
+    encoder !== undefined && isModelFolder(encoder)
+      ? asPredicted(nameOrPath, encoder, options)
+      : asTrained(nameOrPath, options);
+  let left = options.limit ?? Infinity;
+  for await (const { id, split, label, text, tokens } of items) {
+    const about = split === null ? 'no label' : `${split}, ${label!}`;
+    await printResult(
+      options.json
+        ? JSON.stringify({ id, split, label, text, tokens: [...tokens] })
+        : `${printable(`${id} (${about}, ${tokens.length} tokens)`)}\n${printable(text)}\n`,
+    );
+    if (--left === 0) return;
+  }
+}
+
+/** What `predict` reads with an exported model, in its order. */
+async function* asPredicted(
+  nameOrPath: string,
+  folder: string,
+  options: RenderOptions,
+): AsyncIterable<Shown> {
+  const { description, tokenizer } = await findModel(folder, {});
+  if (!description.rendering)
+    throw new UserError(
+      `The model in ${folder} reads no tokens. \`predict --text\` shows each text as it is masked.`,
+    );
+  const { input = description.rendering.input, maxTokens = description.rendering.maxTokens } = options;
+  const { control = null, format, subset = description.data.subset } = options;
+  const model = {
+    ...description,
+    rendering: { input, maxTokens },
+    data: { ...description.data, ...(subset && { subset }) },
+  };
+  const { data } = findSubject(nameOrPath, options);
+  const given = data.path === resolve(nameOrPath) ? nameOrPath : data;
+  const newData = await readNewData({ description: model, trainingData: null }, given, { format });
+  const forest = chooseSomeItems(model, newData);
+
+  // Labels that could not be trained on are no obstacle to predicting.
+  const labelled = await readData(newData.located, { allowUnlabelled: !options.split }).catch(
+    (error: unknown) => {
+      if (options.split ?? !isUserError(error)) throw error;
+    },
+  );
+  const splits = labelled && !labelled.whyUnlabelled ? SPLITS : [];
+  const marks = new Map(
+    splits.flatMap((split) =>
+      labelled!.splits[split].items.map(({ id, label }) => [id, { split, label }] as const),
+    ),
+  );
+  const items = forest.items.filter(({ id }) => !options.split || marks.get(id)?.split === options.split);
+
+  const renderer = await createRenderer(tokenizer!, { input, control, maxTokens });
+  if (!options.json) display.print(`Reading as the model in ${printable(folder)} does`);
+  for (const part of forestParts({ ...forest, items })) {
+    for (const item of await renderer(part, 'test'))
+      yield { ...item, split: null, label: null, ...marks.get(item.id) };
+  }
+}
+
+async function* asTrained(nameOrPath: string, options: RenderOptions): AsyncIterable<Shown> {
   const subject = findSubject(nameOrPath, options);
   const source = await locateData(subject.data);
   const { splits, summary, whyUnlabelled } = await readData(source, { allowUnlabelled: !options.split });
@@ -47,18 +119,9 @@ export async function render(nameOrPath: string, options: RenderOptions): Promis
   display.clear();
   if (!options.json) display.print(`Using the tokenizer of ${printable(encoder)}`);
 
-  let left = options.limit ?? Infinity;
   for (const split of options.split ? [options.split] : SPLITS) {
-    for (const { id, label, text, tokens } of await renderer(splits[split], split)) {
-      const marks = whyUnlabelled ? { split: null, label: null } : { split, label };
-      const about = whyUnlabelled ? 'no label' : `${split}, ${label}`;
-      await printResult(
-        options.json
-          ? JSON.stringify({ id, ...marks, text, tokens: [...tokens] })
-          : `${printable(`${id} (${about}, ${tokens.length} tokens)`)}\n${printable(text)}\n`,
-      );
-      if (--left === 0) return;
-    }
+    for (const item of await renderer(splits[split], split))
+      yield whyUnlabelled ? { ...item, split: null, label: null } : { ...item, split };
   }
 }
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-/** A calibrated column is softmax or sigmoid of (logit / temperature + bias). Under a softmax the biases are 0. */
+/** A calibrated column is softmax or sigmoid of (logit / temperature + bias). */
 export const calibrationSchema = z.object({
   temperature: z.number().positive(),
   biases: z.array(z.number()),

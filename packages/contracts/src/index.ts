@@ -39,6 +39,7 @@ export * from './pipeline-file.ts';
 export * from './remote-settings.ts';
 export * from './labelling.ts';
 export * from './label-space.ts';
+export * from './column-names.ts';
 export * from './calibration.ts';
 export * from './held-out.ts';
 export * from './choice.ts';

@@ -29,8 +29,10 @@ const schema = description.extend({
   /** What each of the model's outputs stands for. */
   columns: z.array(z.string()),
   calibration: calibrationSchema,
-  /** The calibrated probability above which each label is on. Null where the largest wins. */
+  /** The calibrated probability above which each label is on. Null where the largest wins, before calibration. */
   thresholds: z.array(z.number()).nullable(),
+  /** By path, of every file but README.md. The first release wrote none. */
+  digests: z.record(z.string(), z.string()).optional(),
 });
 
 export type ModelDescription = z.infer<typeof description>;

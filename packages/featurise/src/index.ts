@@ -2,7 +2,7 @@ export { characters } from './characters.ts';
 export { featurise } from './featurise.ts';
 export type { RenderSettings } from './fit.ts';
 export { checkInput } from './layouts.ts';
-export { createRenderer } from './renderer.ts';
+export { createRenderer, type RenderedItem } from './renderer.ts';
 export { tokenise } from './tokenise.ts';
 export { pool } from './pool/pool.ts';
 export { sentences } from './pool/sentences.ts';

@@ -12,6 +12,7 @@ export { readMtlWeights } from './mtl/net.ts';
 export * from './linear/index.ts';
 export * from './fasttext/index.ts';
 export * from './calibration.ts';
+export type { Training } from './training-shares.ts';
 export { withBaseRates } from './head.ts';
 export { paddedModel } from './padded-model.ts';
 export { inferenceModel } from './inference-model.ts';

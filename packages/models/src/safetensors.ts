@@ -48,7 +48,9 @@ export async function readSafetensors(
       if (!decoder) throw new UserError(`${path} holds ${stored} as ${dtype}. Save it as F32, F16 or BF16.`);
       const length = shape.reduce((a, b) => a * b, decoder.bytes);
       if (offsets[1] - offsets[0] !== length) throw damaged(`${stored} should take ${length} bytes`);
-      tensors.set(name, { shape, data: decoder.decode(await read(8 + headerBytes + offsets[0], length)) });
+      const data = decoder.decode(await read(8 + headerBytes + offsets[0], length));
+      if (!allFinite(data)) throw damaged(`${stored} holds numbers that are not finite`);
+      tensors.set(name, { shape, data });
     }
     return tensors;
   } finally {
@@ -92,6 +94,13 @@ async function readBytes(file: FileHandle, start: number, length: number): Promi
   const { bytesRead } = await file.read(bytes, 0, length, start);
   if (bytesRead !== length) throw new Error(`Read ${bytesRead} bytes at ${start}, and needed ${length}.`);
   return bytes.buffer;
+}
+
+/** Many times faster than `every`, on an encoder's hundred million weights. */
+function allFinite(data: StoredTensor['data']): boolean {
+  let at = 0;
+  while (at < data.length && Number.isFinite(data[at])) at++;
+  return at === data.length;
 }
 
 function parseHeader(bytes: ArrayBuffer) {

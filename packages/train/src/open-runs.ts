@@ -3,6 +3,7 @@ import {
   type Device,
   ENCODER_MODEL,
   inTurn,
+  isUserError,
   meanRow,
   type ModelKind,
   MTL_MODEL,
@@ -164,7 +165,12 @@ function ofCharacters<Model>(
   predict: (model: Model, texts: readonly Int32Array[]) => number[][],
 ): Kind {
   return async ({ runs }) => {
-    const models = await inTurn(runs, read);
+    const models = await inTurn(runs, (run) =>
+      read(run).catch((cause: unknown) => {
+        if (isUserError(cause)) throw cause;
+        throw new UserError(`${run.weights} does not fit ${run.model}. Take both from one model.`, { cause });
+      }),
+    );
     return {
       score({ sequences }, progress) {
         progress(1);

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream, createWriteStream, existsSync, readdirSync, statSync } from 'node:fs';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
-import { join, relative, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import {
-  compareText,
+  columnNames,
   ENCODER_MODEL,
   MARKERS,
   MODEL_FOLDER,
@@ -16,14 +16,8 @@ import {
 import { exportedTokenizer } from '@threadwise/featurise';
 import { calibrate, inferenceModel, readClassifierWeights } from '@threadwise/models';
 import { removeAfter } from '@threadwise/store';
-import { columnNames } from '../model/prediction.ts';
-import {
-  DESCRIPTION_FILE,
-  findInStore,
-  FROZEN_FOLDER,
-  type ModelChoice,
-  type SavedModel,
-} from '../model/saved-model.ts';
+import { addDigests, DESCRIPTION_FILE, filesIn } from '../model/folder-digests.ts';
+import { findInStore, FROZEN_FOLDER, type ModelChoice, type SavedModel } from '../model/saved-model.ts';
 import { modelCard } from './model-card.ts';
 
 /** A protobuf holds 2 GiB at most, and the graph needs a little of that. */
@@ -60,10 +54,7 @@ export async function exportModel(
     await rename(temporary, folder);
   });
   const { system, seeds } = saved.description;
-  const files = readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => relative(folder, join(entry.parentPath, entry.name)));
-  return { folder, system, seed: seeds[0] ?? null, files: files.sort(compareText) };
+  return { folder, system, seed: seeds[0] ?? null, files: filesIn(folder) };
 }
 
 async function writeFolder(folder: string, saved: SavedModel): Promise<void> {
@@ -84,6 +75,7 @@ async function writeFolder(folder: string, saved: SavedModel): Promise<void> {
     await copy(frozen.weights, join(folder, FROZEN_FOLDER, 'model.safetensors'));
     await copy(tokenizer!.tokenizer, join(folder, FROZEN_FOLDER, 'tokenizer.json'));
   }
+  await addDigests(folder);
   const hasOnnx = existsSync(join(folder, 'model.onnx'));
   await writeFile(join(folder, 'README.md'), modelCard(description, space, hasOnnx));
 }

@@ -7,7 +7,7 @@ import {
   readsVectors,
 } from '@threadwise/contracts';
 import { escapeMarkdown as plain } from '@threadwise/report';
-import { createPresenter } from '../model/prediction.ts';
+import { createPresenter, labelRule } from '../model/prediction.ts';
 
 const KINDS: Record<ModelKind, string> = {
   encoder: 'a fine-tuned encoder',
@@ -27,7 +27,7 @@ const READS: Record<Input, string> = {
 };
 
 const PYTHON = `
-From Python, given the text that \`threadwise render\` shows for a message, its closing token included:
+From Python, given the texts that \`threadwise render threads.csv --encoder . --json\` shows, their closing tokens included:
 
 \`\`\`python
 import onnxruntime
@@ -38,7 +38,8 @@ batch = tokenizer(rendered, add_special_tokens=False, padding=True, return_tenso
 [probabilities] = onnxruntime.InferenceSession("model.onnx").run(None, dict(batch))
 \`\`\`
 
-\`columns\` in \`threadwise.json\` names the columns of \`probabilities\`.
+\`columns\` in \`threadwise.json\` names the columns of \`probabilities\`. To get the label that \`predict\` gives, compare each with its entry in
+\`thresholds\`. If that is null, divide each by the exponential of its entry in \`calibration.biases\`, and take the largest (for each target).
 `;
 
 /** README.md, with the front matter that the Hugging Face hub reads. */
@@ -93,7 +94,8 @@ ${hasOnnx ? PYTHON : ''}
 ## Limits
 
 - The scores are those of this one run, from 0 to 100. The validation score took part in choosing it, and so is optimistic.
-- The probabilities are calibrated on held-out items of the training data. They and the scores hold only for messages like those.
+- ${labelRule(space)}
+- The probabilities are calibrated on held-out items of the training data, with any class weights undone. They and the scores hold only for messages like those.
 - Weights can give away training text. A model that has no encoder lists words, or parts of words, from it.
 - The licences of the training data and of any encoder may bind this model.
 `;

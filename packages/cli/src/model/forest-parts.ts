@@ -1,10 +1,13 @@
 import type { Forest, Message } from '@threadwise/contracts';
 
+/** Items that are rendered and scored at a time. It bounds memory, and leaves room to batch them by length. */
+const PART_SIZE = 512;
+
 /**
  * Cuts a forest into forests of at most `size` items, each with the whole chains of its items. They follow the
  * order of the messages, where a thread is in one piece, so that few messages are in more than one part.
  */
-export function* forestParts({ messages, items }: Forest, size: number): Iterable<Forest> {
+export function* forestParts({ messages, items }: Forest, size = PART_SIZE): Iterable<Forest> {
   const places = new Map<string | null, number>();
   messages.forEach(({ id }, place) => places.set(id, place));
   const ordered = items.toSorted((a, b) => places.get(a.message)! - places.get(b.message)!);

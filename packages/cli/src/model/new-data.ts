@@ -61,7 +61,7 @@ export async function readNewData(
   model: Reader,
   data: string | DataSettings,
   { unlabelled, format, vectors, vectorIds }: ReadOptions,
-): Promise<NewData & { files: string[] }> {
+): Promise<NewData & { located: DataSource; files: string[] }> {
   const { targets, maskNames } = model.description.data;
   const { settings, inherited } = await settingsFor(model, data, format);
   let located: DataSource, threads: Threads;
@@ -80,6 +80,7 @@ export async function readNewData(
     threads,
     source: settings.path,
     vectors: vectors === undefined ? undefined : await readVectorsById({ vectors, ids: vectorIds }, ids),
+    located,
     files: filesOf([located.inputs, vectors, vectorIds]),
   };
 }

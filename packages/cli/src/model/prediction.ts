@@ -1,4 +1,4 @@
-import { indicators, labelParts, labelSpace, type LabelSpace } from '@threadwise/contracts';
+import { labelParts, type LabelSpace, SCORE_NAMES, shownColumns } from '@threadwise/contracts';
 
 /** Which message is meant. */
 export interface MessageKey {
@@ -10,11 +10,14 @@ export interface MessageKey {
 }
 
 export interface Prediction extends MessageKey {
-  /** A class. In a multilabel or multi-target task, the JSON text of `labels`, as in every table. */
+  /**
+   * A class. In a multilabel or multi-target task, the JSON text of `labels`, as in every table. It is chosen for the
+   * task's score, such as macro-F1, so it may be a rare class that is not the likeliest in `probabilities`.
+   */
   label: string;
   /** The labels that are on, or a class for each target. Absent in a single-label task. */
   labels?: string[];
-  /** Calibrated, by each of the model's `labels`. */
+  /** How likely each of the model's `labels` is: calibrated, with any class weights undone. */
   probabilities: Record<string, number>;
   /** As masked for the model. Only if asked for. */
   text?: string;
@@ -25,33 +28,24 @@ export interface Skipped extends MessageKey {
   reason: string;
 }
 
-export function columnNames(space: LabelSpace): string[] {
-  if (space.kind === 'classes') return space.classes;
-  if (space.kind === 'labels') return space.labels;
-  return space.classes.flatMap((classes, i) =>
-    classes.map((name) => `${space.labelling.targets[i]!}:${name}`),
+/** To be said wherever labels and probabilities are shown together. */
+export function labelRule({ labelling }: LabelSpace): string {
+  return (
+    `The probabilities say how likely each label is. The label is chosen for ${SCORE_NAMES[labelling.task]}, ` +
+    'so it may not be the likeliest.'
   );
 }
 
-/**
- * A prediction's shape depends on the task, and not on the model: a label powerset gives each label the sum over
- * the combinations that hold it.
- */
 export function createPresenter(space: LabelSpace) {
   const { labelling } = space;
-  const isPowerset = space.kind === 'classes' && labelling.task !== 'single-label';
-  const shown = isPowerset ? labelSpace(labelling, 'relevance', space.classes) : space;
-  const members = isPowerset ? space.classes.map((combination) => indicators(shown, combination)) : null;
-  const names = columnNames(shown);
-  const probabilityOf = (row: readonly number[], column: number) =>
-    members?.reduce((sum, on, i) => Math.min(1, sum + on[column]! * row[i]!), 0) ?? row[column]!;
+  const { names, probabilitiesOf } = shownColumns(space);
   return {
     names,
     present: (id: string, label: string, row: readonly number[]): Prediction => ({
       id,
       label,
       ...(labelling.task !== 'single-label' && { labels: labelParts(labelling, label) }),
-      probabilities: Object.fromEntries(names.map((name, column) => [name, probabilityOf(row, column)])),
+      probabilities: Object.fromEntries(probabilitiesOf(row).map((p, column) => [names[column]!, p])),
     }),
   };
 }

@@ -6,6 +6,7 @@ import {
   combinedSpace,
   type DataSettings,
   ENCODER_MODEL,
+  HISTORY,
   isUserError,
   type LabelSpace,
   MODEL_FOLDER,
@@ -24,9 +25,9 @@ import {
   suggest,
 } from '@threadwise/pipeline';
 import type { SavedRuns } from '@threadwise/train';
+import { checkDigests, damagedFile, DESCRIPTION_FILE } from './folder-digests.ts';
 import { settingsToKeep } from './new-data.ts';
 
-export const DESCRIPTION_FILE = 'threadwise.json';
 /** Where a model folder keeps an encoder that was not fine-tuned. */
 export const FROZEN_FOLDER = 'encoder';
 
@@ -45,9 +46,13 @@ export interface ModelChoice extends RunChoice {
   workspace?: string;
 }
 
+export function isModelFolder(path: string): boolean {
+  return isFile(join(path, DESCRIPTION_FILE));
+}
+
 /** A folder that `export` wrote, or else a pipeline's name. */
 export async function findModel(nameOrFolder: string, choice: ModelChoice): Promise<SavedModel> {
-  if (isFile(join(nameOrFolder, DESCRIPTION_FILE))) return readFolder(nameOrFolder, choice);
+  if (isModelFolder(nameOrFolder)) return readFolder(nameOrFolder, choice);
   const names = pipelineNames(findWorkspace(choice.workspace ?? '.'));
   if (names.includes(nameOrFolder)) return findInStore(nameOrFolder, choice);
   throw new UserError(
@@ -58,9 +63,13 @@ export async function findModel(nameOrFolder: string, choice: ModelChoice): Prom
 
 export async function findInStore(name: string, choice: ModelChoice): Promise<SavedModel> {
   const pipeline = loadPipeline(findWorkspace(choice.workspace ?? '.'), name);
-  const { description, runs, tokenizer, frozen } = await findTrained(pipeline, choice);
+  const { description, runs, summary, tokenizer, frozen } = await findTrained(pipeline, choice);
   const space = await combinedSpace(runs.map(({ model }) => model));
-  const calibration = fitCalibration(space, await combinedHeldOut(runs.map(({ heldOut }) => heldOut)));
+  const calibration = fitCalibration(space, await combinedHeldOut(runs.map(({ heldOut }) => heldOut)), {
+    kind: description.kind,
+    settings: (await readJson(runs[0]!.history, HISTORY)).settings,
+    labels: summary.splits.train.labels,
+  });
   return {
     description: { ...description, data: settingsToKeep(description.data) },
     trainingData: { ...pipeline.data, ...(description.subset !== null && { subset: description.subset }) },
@@ -81,31 +90,39 @@ async function readFolder(folder: string, choice: RunChoice): Promise<SavedModel
       `${folder} holds one model, so there is no ${idle} to choose. Name the pipeline instead.`,
     );
   }
-  const file = (...parts: string[]) => {
-    if (isFile(join(folder, ...parts))) return join(folder, ...parts);
-    throw new UserError(`${folder} lacks ${join(...parts)}. Copy the whole folder, or export it again.`);
+  const read: string[] = [];
+  const file = (name: string) => {
+    if (!isFile(join(folder, name)))
+      throw new UserError(`${folder} lacks ${name}. Copy the whole folder, or export it again.`);
+    read.push(name);
+    return join(folder, name);
   };
-  const damaged = (error: unknown): never => {
-    if (isUserError(error)) throw error;
-    throw new UserError(`${DESCRIPTION_FILE} or model.json is damaged in ${folder}. Export it again.`, {
-      cause: error,
-    });
+  const damaged = (name: string) => (error: unknown) => {
+    throw isUserError(error) ? error : damagedFile(folder, name);
   };
 
-  const description = await readJson(file(DESCRIPTION_FILE), MODEL_FOLDER).catch(damaged);
+  const description = await readJson(file(DESCRIPTION_FILE), MODEL_FOLDER).catch(damaged(DESCRIPTION_FILE));
+  // It says which other files there are, so it is checked first.
+  await checkDigests(folder, description, read.splice(0));
   const run = { model: file('model.json'), weights: file('model.safetensors') };
-  const space = await combinedSpace([run.model]).catch(damaged);
-  const saved = { description, runs: [run], space, calibration: description.calibration, trainingData: null };
-  if (description.rendering === null) return { ...saved, tokenizer: null, frozen: null };
-  if (description.kind === 'encoder') {
-    const { encoder } = await readJson(run.model, ENCODER_MODEL).catch(damaged);
-    return { ...saved, tokenizer: { config: encoder, tokenizer: file('tokenizer.json') }, frozen: null };
-  }
-  const config = file(FROZEN_FOLDER, 'config.json');
+  const isFrozen = description.kind !== 'encoder' && description.rendering !== null;
+  const frozen = isFrozen
+    ? { config: file(`${FROZEN_FOLDER}/config.json`), weights: file(`${FROZEN_FOLDER}/model.safetensors`) }
+    : null;
+  const tokenizer = description.rendering && file(`${isFrozen ? `${FROZEN_FOLDER}/` : ''}tokenizer.json`);
+  await checkDigests(folder, description, read);
+
+  const space = await combinedSpace([run.model]).catch(damaged('model.json'));
+  const fineTuned = () => readJson(run.model, ENCODER_MODEL).catch(damaged('model.json'));
   return {
-    ...saved,
-    tokenizer: { config, tokenizer: file(FROZEN_FOLDER, 'tokenizer.json') },
-    frozen: { config, weights: file(FROZEN_FOLDER, 'model.safetensors') },
+    description,
+    runs: [run],
+    space,
+    calibration: description.calibration,
+    trainingData: null,
+    tokenizer:
+      tokenizer === null ? null : { config: frozen?.config ?? (await fineTuned()).encoder, tokenizer },
+    frozen,
   };
 }
 

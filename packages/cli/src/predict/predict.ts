@@ -6,10 +6,11 @@ import { findWorkspace, loadPipeline, pipelineNames, type RunChoice } from '@thr
 import { replaceFile } from '@threadwise/store';
 import type { RuntimeOptions } from '@threadwise/train';
 import { display } from '../display.ts';
+import { chooseSomeItems } from '../model/choose-items.ts';
 import { openClassifier } from '../model/classifier.ts';
 import type { FileOptions } from '../model/load-model.ts';
 import { readNewData } from '../model/new-data.ts';
-import type { Skipped } from '../model/prediction.ts';
+import { labelRule, type Skipped } from '../model/prediction.ts';
 import { findModel, type SavedModel } from '../model/saved-model.ts';
 import { printable, printResult } from '../output.ts';
 import { describeModel } from './describe-model.ts';
@@ -38,6 +39,7 @@ export async function predict(
   display.print(printable(`Using ${describeModel(saved)}`));
   for (const { count, rule } of newData.threads.repairs)
     display.print(printable(`Repaired (${count}): ${rule}`));
+  chooseSomeItems(saved.description, newData);
 
   const log = (line: string) => display.print(printable(`predict: ${line}`));
   const { labels, classify, release } = await openClassifier(saved, { ...options, log }, (progress) =>
@@ -57,6 +59,7 @@ export async function predict(
   await release();
 
   display.clear();
+  display.print(labelRule(saved.space));
   for (const [reason, ids] of byReason(skipped)) {
     display.print(
       printable(`No prediction (${ids.length}): ${reason}${write ? '' : ` Ids: ${ids.join(', ')}`}`),

@@ -1,6 +1,7 @@
 import {
   DATA_SUMMARY,
   type DataSettings,
+  type DataSummary,
   maxPositions,
   type ModelDescription,
   type ModelKind,
@@ -11,7 +12,7 @@ import {
   UserError,
 } from '@threadwise/contracts';
 import { resolveEncoder } from '@threadwise/hub';
-import { blobPath, hasBlob, isWeights, readRecord, type TaskRecord } from '@threadwise/store';
+import { blobPath, distrustBlob, hasBlob, isWeights, readRecord, type TaskRecord } from '@threadwise/store';
 import type { Pipeline } from '../file/load-pipeline.ts';
 import { EVALUATE } from '../graph/graph.ts';
 import type { InputsOf, SettingsOf, TaskKind } from '../task-kinds.ts';
@@ -24,7 +25,8 @@ export interface Trained {
   /** Its `data` is all of ingest's settings, with `targets` as they apply to new data. */
   description: ModelDescription;
   /** Paths in the store. */
-  runs: { model: string; weights: string; heldOut: string }[];
+  runs: { model: string; weights: string; heldOut: string; history: string }[];
+  summary: DataSummary;
   tokenizer: TokenizerFiles | null;
   frozen: { config: string; weights: string } | null;
 }
@@ -52,10 +54,14 @@ export async function findTrained(pipeline: Pipeline, choice: RunChoice): Promis
     (await recordOf(id)).ingredients as { settings: SettingsOf<Kind>; inputs: InputsOf<Kind> };
   const storedPath = async (id: string, file: string) => {
     const digest = (await recordOf(id)).outputs.find((output) => output.name === file)?.digest;
-    if (digest !== undefined && (await hasBlob(store, digest))) return blobPath(store, digest);
+    if (digest !== undefined) {
+      // A failing disk changes bytes unseen, and an export would vouch for them. So they are read each time.
+      await distrustBlob(store, digest).catch(() => undefined);
+      if (await hasBlob(store, digest)) return blobPath(store, digest);
+    }
     if (!isWeights(file)) throw lost();
     throw new UserError(
-      `The store lacks the weights of ${id}. \`threadwise pull ${name} --weights\` fetches them, or fits those that are not shared. ` +
+      `The store lacks the weights of ${id}, or they are damaged. \`threadwise pull ${name} --weights\` fetches them, or fits those that are not shared. ` +
         `If that does not help, as after an edit, run \`threadwise run ${name}\` first.`,
     );
   };
@@ -117,8 +123,10 @@ export async function findTrained(pipeline: Pipeline, choice: RunChoice): Promis
         model: await storedPath(id, 'model.json'),
         weights: await storedPath(id, 'model.safetensors'),
         heldOut: await storedPath(id, 'held-out.parquet'),
+        history: await storedPath(id, 'history.json'),
       })),
     ),
+    summary,
     tokenizer,
     frozen: embed ? await encoderFiles({ config: embed.inputs.config, weights: embed.inputs.weights }) : null,
   };
