@@ -82,7 +82,8 @@ export async function filledWorkspace(root: string, wanted: number, changes: obj
 
 /** A workspace with a cached one-line shell command for each node of `graph` and for its target, linked alike. */
 export function plainWorkspace(root: string, { nodes }: Graph): void {
-  const all = [...nodes, { id: 'all', after: [nodes.at(-1)!.id] }];
+  const inner = new Set(nodes.flatMap(({ after }) => after));
+  const all = [...nodes, { id: 'all', after: nodes.map(({ id }) => id).filter((id) => !inner.has(id)) }];
   const nameOf = (id: string) => id.replaceAll('/', '-');
   const projects = all.map(({ id, after }) => {
     const name = nameOf(id);

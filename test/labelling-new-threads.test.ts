@@ -7,6 +7,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { exportModel, loadModel, type LoadOptions, type Prediction } from '../packages/cli/src/index.ts';
 import { CHECKOUT } from './support/checkout.ts';
 import { lastingFolders } from './support/scratch-folder.ts';
+import { blobOf, outputsOf } from './support/sharing.ts';
 import { createWorkspace, type Workspace } from './support/workspace.ts';
 
 const newFolder = lastingFolders();
@@ -38,15 +39,15 @@ beforeAll(async () => {
   await writeDebatesCsv(workspace.path('data/new.csv'), NEW);
 });
 
-describe('on the test threads, the labels are those that were scored, and the odds are theirs rescaled', () => {
+describe('on the test threads, the labels are those that were scored, and the odds are theirs, scaled and shifted', () => {
   test.each([
-    { options: { system: 'ngram' }, runs: ['ngram'] },
-    { options: { system: 'tc+u+t', seed: 200 }, runs: ['tc-u-t/seed-200'] },
-    { options: { system: 'tc+u+t', ensemble: true }, runs: ['tc-u-t/seed-100', 'tc-u-t/seed-200'] },
+    { options: { system: 'ngram' }, runs: ['predict-ngram/ngram'] },
+    { options: { system: 'tc+u+t', seed: 200 }, runs: ['predict/tc-u-t/seed-200'] },
+    { options: { system: 'tc+u+t', ensemble: true }, runs: ['predict/tc-u-t/seed-100', 'predict/tc-u-t/seed-200'] },
   ])('$options', async ({ options, runs }) => {
     const scored = await Promise.all(
       runs.map((run) =>
-        readParquet(workspace.path('artifacts/forum/train', run, 'predictions.parquet'), PREDICTIONS),
+        readParquet(blobOf(workspace, outputsOf(workspace, 'forum').get(`${run}:predictions.parquet`)!), PREDICTIONS),
       ),
     );
     const model = await load(options);
@@ -63,10 +64,12 @@ describe('on the test threads, the labels are those that were scored, and the od
       return { raw, calibrated: logOdds(Object.values(byId.get(id)!.probabilities)) };
     });
     expect(new Set(predictions.map(({ label }) => label)).size).toBe(2);
-    const surest = odds.reduce((a, b) => (Math.abs(a.raw) > Math.abs(b.raw) ? a : b));
-    const temperature = surest.raw / surest.calibrated;
+    odds.sort((a, b) => a.raw - b.raw);
+    const [low, high] = [odds[0]!, odds.at(-1)!];
+    const temperature = (high.raw - low.raw) / (high.calibrated - low.calibrated);
     expect(temperature).not.toBeCloseTo(1, 3);
-    for (const { raw, calibrated } of odds) expect(calibrated * temperature).toBeCloseTo(raw, 4);
+    for (const { raw, calibrated } of odds)
+      expect((calibrated - low.calibrated) * temperature).toBeCloseTo(raw - low.raw, 4);
   });
 });
 

@@ -14,7 +14,9 @@ test('plan says what edits to data behind a link will train, and nx trains just 
   expect(trainings(states(first, 'run'))).toEqual(['train/tc-t/seed-100', 'train/tc-u/seed-100']);
   expect(states(first, 'waits')).toEqual([
     'predict/tc-t/seed-100',
+    'calibrate/tc-t/seed-100',
     'predict/tc-u/seed-100',
+    'calibrate/tc-u/seed-100',
     'evaluate',
     'report',
   ]);

@@ -17,6 +17,7 @@ test('a run lays out its artifacts, names no author, and is repeated only as far
   expect(await workspace.run('small')).toEqual([
     'train/tc-u/seed-100',
     'predict/tc-u/seed-100',
+    'calibrate/tc-u/seed-100',
     'evaluate',
     'report',
   ]);
@@ -69,6 +70,7 @@ test('a run lays out its artifacts, names no author, and is repeated only as far
     'featurise/tc-u',
     'train/tc-u/seed-200',
     'predict/tc-u/seed-200',
+    'calibrate/tc-u/seed-200',
   ]);
   expect(existsSync(path('artifacts/small/report'))).toBe(false);
 }, 300_000);

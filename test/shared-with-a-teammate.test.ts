@@ -64,6 +64,7 @@ test('a second workspace trains nothing and makes the same report, and its store
   first.writePipeline('small', { ngram: false });
   await first.run('small');
   expect(await unneeded('--delete')).toEqual([
+    'calibrate',
     'characters',
     'evaluate',
     'predict-ngram',
@@ -72,5 +73,5 @@ test('a second workspace trains nothing and makes the same report, and its store
   ]);
   renameSync(first.path('data'), first.path('away'));
   expect(await unneeded('--delete')).toEqual([]);
-  expect(first.storedKinds().join(' ')).toBe('evaluate featurise ingest predict report tokenise train');
+  expect(first.storedKinds().join(' ')).toBe('calibrate evaluate featurise ingest predict report tokenise train');
 }, 400_000);

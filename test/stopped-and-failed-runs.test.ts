@@ -50,7 +50,7 @@ test('two commands at once do each task once, finish all but the failed runs, an
   const started = both.flatMap(
     ({ stderr }) => stderr.match(/(?<=^Running )(?!train\/(bad|worse))[a-z]+/gm) ?? [],
   );
-  expect(started.sort()).toEqual(['featurise', 'ingest', 'predict', 'tokenise', 'train']);
+  expect(started.sort()).toEqual(['calibrate', 'featurise', 'ingest', 'predict', 'tokenise', 'train']);
   expect(workspace.storedKinds()).toEqual(started);
 
   for (const { code, stderr } of both) {

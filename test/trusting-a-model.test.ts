@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { argmax, mean, MODEL_FOLDER, readJson } from '@threadwise/contracts';
+import { argmax, HELD_OUT, mean, MODEL_FOLDER, PREDICTIONS, readJson, readParquet } from '@threadwise/contracts';
 import { readSafetensors, writeSafetensors } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -8,10 +8,11 @@ import { exportModel, loadModel, type Prediction } from '../packages/cli/src/ind
 import { unpack } from './releases/pinned.ts';
 import { lastingFolders } from './support/scratch-folder.ts';
 import { blobOf, outputsOf } from './support/sharing.ts';
-import { createWorkspace, type Workspace } from './support/workspace.ts';
+import { createWorkspace, filesUnder, type Workspace } from './support/workspace.ts';
 
 const newFolder = lastingFolders();
 const SYSTEMS = ['ngram', 'pair', 'twice', 'lr', 'ft', 'mtl'];
+const RUNS: Record<string, string> = { ngram: 'ngram', lr: 'lr/run' };
 const WORDS = 'towns should fund the night buses parks rents jobs schools'.split(' ');
 const QUICK = { maxEpochs: 2, batchSize: 16, learningRate: 3e-3, pooling: 'mean' };
 let workspace: Workspace;
@@ -100,6 +101,51 @@ describe.each(SYSTEMS)('%s', (system) => {
         columns[argmax(columns.map((name, i) => probabilities[name]! / Math.exp(calibration.biases[i]!)))],
       ).toBe(label);
   });
+
+  test.each([
+    { file: 'predictions.parquet', table: PREDICTIONS, split: 'test' },
+    { file: 'held-out.parquet', table: HELD_OUT, split: 'validation' },
+  ])('stores in $file, by id and by class, what predict gives', async ({ file, table, split }) => {
+    const path = workspace.path('artifacts/forum/train', RUNS[system] ?? `${system}/seed-100`, file);
+    const rows = (await readParquet<object>(path, table)) as Record<string, string | number>[];
+    const messages = forum('old', 500);
+    const truth = new Map(messages.map(({ id, label }) => [id, label]));
+    const isHeldOut = split === 'validation';
+    if (isHeldOut) expect(rows.map(({ truth }) => truth)).toEqual(rows.map(({ id }) => truth.get(id as string)));
+    expect(new Set(rows.map(({ id }) => id)).size).toBe(rows.length);
+    expect(rows.length).toBeGreaterThan(50);
+    expect(Math.abs(mean(rows.map((row) => row.p_rude as number)) - 0.1)).toBeLessThan(0.03);
+    // Each out-of-fold prediction is that of another fit.
+    if (isHeldOut && ['lr', 'ft', 'mtl'].includes(system)) return;
+
+    const predicted = new Map((await classify(folderOf(system), messages)).map((one) => [one.id, one]));
+    for (const row of rows) {
+      const { label, probabilities } = predicted.get(row.id as string)!;
+      const [fine, rude] = [probabilities.fine!, probabilities.rude!].map((p) => expect.closeTo(p, 4) as number);
+      expect(row).toMatchObject({ label, p_fine: fine, p_rude: rude, probabilities: [fine, rude] });
+    }
+  });
+});
+
+test("artifacts hold no probability that is a model's own", () => {
+  const tables = filesUnder(workspace.path('artifacts/forum/train')).filter((file) => file.endsWith('.parquet'));
+  expect(tables.map((file) => readFileSync(file).includes('p_rude'))).toEqual(Array(2 * SYSTEMS.length).fill(true));
+});
+
+test('a renamed validation item trains nothing, and is stored under its new id', async () => {
+  const other = await createWorkspace();
+  const write = (id: string) => {
+    const rows = forum('old', 20).map((row, i) => `${i === 1 ? id : row.id},${row.parent_id},${row.text},${row.label},${i < 15 ? 'validation' : i < 30 ? 'test' : 'train'}\n`);
+    other.write('data/forum.csv', `id,parent_id,text,label,split\n${rows.join('')}`);
+  };
+  other.writePipeline('forum', { data: { path: 'data/forum.csv' }, inputs: [], ngram: true });
+  write('before');
+  await other.run('forum', '--until', 'train');
+  write('after');
+  expect(await other.run('forum', '--until', 'train')).toEqual(['ingest', 'characters/ngram', 'calibrate/ngram']);
+  expect(await readParquet(other.path('artifacts/forum/train/ngram/held-out.parquet'), HELD_OUT)).toContainEqual(
+    expect.objectContaining({ id: 'after', truth: 'rude' }),
+  );
 });
 
 test('a label that is not the likeliest is explained by predict and by the card', async () => {

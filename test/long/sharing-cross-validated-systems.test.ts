@@ -43,7 +43,8 @@ test('results made through Nx are shared without texts or vectors, and what is l
   expect(heldIn(remote, outputs).join()).not.toMatch(/texts|arrow|safetensors/);
   const { tasks } = await jsonOf<Pulled>(second, 'pull', 'tagged', remote);
   expect(tasks.filter(({ state }) => state === 'missing').map(({ id }) => id)).toEqual(['evaluate']);
-  expect(await second.run('tagged')).toEqual(['evaluate', 'report']);
+  const ran = await second.run('tagged');
+  expect(ran.filter((id) => !id.startsWith('calibrate/'))).toEqual(['evaluate', 'report']);
   expect(outputsOf(second, 'tagged')).toEqual(outputs);
   expect((await second.threadwise('verify')).code).toBe(0);
 
@@ -54,7 +55,7 @@ test('results made through Nx are shared without texts or vectors, and what is l
     ({ state }) => state !== 'cached',
   );
   const remade = ['embed/frozen/development', 'embed/frozen/test', 'refit/frozen/seed-100', predict];
-  expect(planned.map(({ id }) => id)).toEqual([...remade, 'evaluate', 'report']);
+  expect(planned.map(({ id }) => id)).toEqual([...remade, 'calibrate/frozen/seed-100', 'evaluate', 'report']);
   expect(await second.run('tagged')).toEqual(remade);
   expect(outputsOf(second, 'tagged')).toEqual(outputs);
 

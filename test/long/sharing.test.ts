@@ -13,6 +13,7 @@ import { blobOf, heldIn, holdsMessageText, jsonOf, outputsOf } from '../support/
 import { createWorkspace, filesUnder } from '../support/workspace.ts';
 
 const TRAIN = 'train/pair/seed-100';
+const CALIBRATIONS = ['calibrate/pair/seed-100', 'calibrate/ngram'];
 const WEIGHTS = `${TRAIN}:model.safetensors`;
 
 test('a second clone at another path trains nothing through nx, and makes the same report', async () => {
@@ -44,7 +45,7 @@ test('an archive and a folder carry a search to another workspace, with text and
     tasks.filter(({ id, state }) => /^(t(rial|rain)|select|predict)/.test(id) !== (state === 'taken')),
   ).toEqual([]);
   expect(heldIn(second.path('.threadwise'), outputs)).not.toContain(WEIGHTS);
-  expect(await second.run('small')).toEqual(['evaluate', 'report']);
+  expect(await second.run('small')).toEqual([...CALIBRATIONS, 'evaluate', 'report']);
   expect(outputsOf(second, 'small')).toEqual(outputs);
   await jsonOf(second, 'pull', 'small', archive, '--weights');
   expect(heldIn(second.path('.threadwise'), outputs)).toContain(WEIGHTS);
@@ -53,13 +54,13 @@ test('an archive and a folder carry a search to another workspace, with text and
   expect(heldIn(folder, outputs)).not.toContain(WEIGHTS);
   expect(holdsMessageText(folder, first)).toBe(false);
   await jsonOf(first, 'push', 'small', folder, '--text');
-  expect(heldIn(folder, outputs)).toEqual([...outputs.keys()].filter((name) => !name.startsWith('report:')));
+  expect(heldIn(folder, outputs)).toEqual([...outputs.keys()].filter((name) => !/^(report|calibrate)/.test(name)));
   expect(heldIn(folder, new Map([['data', await digestFile(first.path('data/debates.csv'))]]))).toEqual([]);
   expect((await jsonOf<Pushed>(first, 'push', 'small', folder, '--text')).bytes).toBe(0);
 
   rmSync(second.path('.threadwise'), { recursive: true });
   second.writePipeline('small', { search, ngram: true, remote: folder });
-  expect(await second.run('small')).toEqual(['report']);
+  expect(await second.run('small')).toEqual([...CALIBRATIONS, 'report']);
 
   for (const [args, words] of [
     [['push', 'small'], 'sets no `remote`'],
@@ -108,7 +109,7 @@ test('damage of the right size is found and mended, and a recomputed task is com
     );
   rmSync(workspace.path('artifacts'), { recursive: true });
   expect((await workspace.threadwise('verify')).code).toBe(1);
-  expect(await workspace.run('small')).toHaveLength(7);
+  expect(await workspace.run('small')).toHaveLength(8);
   expect(artifacts()).toEqual(unbroken);
 
   for (const output of [WEIGHTS, 'predict/pair/seed-100:predictions.parquet'])
@@ -156,7 +157,7 @@ test('gc keeps what an edit may spare, what a broken pipeline used, and what ano
   mine.writePipeline('small', { store });
   const data = mine.read('data/debates.csv');
   mine.write('data/debates.csv', `${data}\n`);
-  expect((await gc('--forget', others[0]!)).kinds).toEqual(['predict', 'train']);
+  expect((await gc('--forget', others[0]!)).kinds).toEqual(['calibrate', 'predict', 'train']);
   mine.write('data/debates.csv', data);
 
   const before = filesUnder(store);
@@ -164,9 +165,9 @@ test('gc keeps what an edit may spare, what a broken pipeline used, and what ano
     /1 predict, 1 train[^]*Nothing was deleted/,
   );
   expect(filesUnder(store)).toEqual(before);
-  expect((await gc('--delete', '--forget', others[0]!)).kinds).toEqual(['predict', 'train']);
+  expect((await gc('--delete', '--forget', others[0]!)).kinds).toEqual(['calibrate', 'predict', 'train']);
   expect(await mine.run('small')).toEqual([]);
   expect((await jsonOf<{ stores: unknown }>(mine, 'verify', 'small')).stores).toMatchObject([
-    { records: 7, absentWeights: 0, faults: [] },
+    { records: 8, absentWeights: 0, faults: [] },
   ]);
 });

@@ -13,3 +13,9 @@ export const HELD_OUT: ParquetTable<HeldOutItem> = {
   version: 1,
   columns: { truth: 'text', probabilities: 'numbers' },
 };
+
+/** The same, with each item's row in the table that it came from, by which its id is found. 0.1.0 wrote none. */
+export const HELD_OUT_ROWS: ParquetTable<HeldOutItem & { row: number }> = {
+  ...HELD_OUT,
+  columns: { ...HELD_OUT.columns, row: 'integer' },
+};

@@ -3,7 +3,7 @@ import type { ParquetTable } from './parquet-table.ts';
 export interface Prediction {
   id: string;
   label: string;
-  /** One for each column of the model's space. Empty in predictions made elsewhere. */
+  /** One for each column of the model's space: its own, until `calibrate`. Empty in predictions made elsewhere. */
   probabilities: number[];
 }
 

@@ -10,6 +10,7 @@ import {
   ITEMS,
   MESSAGES,
   packedSequences,
+  POOL_IDS,
   QUERIES,
   readParquet,
   selectTexts,
@@ -17,6 +18,7 @@ import {
   type Split,
   textAt,
   type Texts,
+  writeParquet,
   writeTokens,
 } from '@threadwise/contracts';
 
@@ -40,7 +42,7 @@ export async function readForest(files: ForestFiles, split: Split): Promise<Fore
 
 /**
  * Writes <split>.arrow. Training and validation get no ids and are sorted by content, so that only a change in
- * what the model reads retrains it. Test gets no labels.
+ * what the model reads retrains it. Validation's ids go to a file of their own. Test gets no labels.
  */
 export async function writeSequences(
   out: string,
@@ -53,13 +55,16 @@ export async function writeSequences(
   const order = Array.from({ length: countRows(sequences) }, (_, row) => row).sort(
     split === 'test'
       ? (a, b) => byText(id, a, b)
-      : (a, b) => compareTokens(sequences, a, b) || byText(label, a, b),
+      : (a, b) => compareTokens(sequences, a, b) || byText(label, a, b) || byText(id, a, b),
   );
   const { tokens, offsets } = sequences;
   const packer = createPacker<Int32Array>(Int32Array, tokens.length);
   const sorted = packedSequences(appendRows(packer, tokens, offsets, order));
   if (split === 'test') await writeTokens(path, QUERIES, { ...sorted, id: selectTexts(id, order) });
   else await writeTokens(path, EXAMPLES, { ...sorted, label: selectTexts(label, order) });
+  if (split !== 'validation') return;
+  const ids = order.map((row) => ({ id: textAt(id, row) }));
+  await writeParquet(join(out, 'ids.validation.parquet'), POOL_IDS, ids);
 }
 
 function compareTokens({ tokens, offsets }: Sequences, a: number, b: number): number {

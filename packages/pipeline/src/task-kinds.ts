@@ -4,6 +4,7 @@ import type { importPredictions, importVectors, ingest } from '@threadwise/inges
 import type { report } from '@threadwise/report';
 import type {
   bootstrapCurve,
+  calibrateRun,
   crossValidate,
   embed,
   predict,
@@ -40,6 +41,7 @@ interface Tasks {
   'cross-validate': typeof crossValidate;
   refit: typeof refit;
   'predict-refit': typeof predictRefit;
+  calibrate: typeof calibrateRun;
   resample: typeof resample;
   'bootstrap-curve': typeof bootstrapCurve;
   evaluate: typeof evaluate;
@@ -70,6 +72,7 @@ export const TASK_KINDS: Record<TaskKind, { stage: Stage; heavy: boolean }> = {
   'cross-validate': { stage: 'train', heavy: false },
   refit: { stage: 'train', heavy: false },
   'predict-refit': { stage: 'train', heavy: false },
+  calibrate: { stage: 'train', heavy: false },
   resample: { stage: 'train', heavy: false },
   'bootstrap-curve': { stage: 'train', heavy: false },
   evaluate: { stage: 'evaluate', heavy: false },

@@ -1,4 +1,5 @@
 export { chooseDevice } from '@threadwise/autograd';
+export { calibrateRun, calibrationOf } from './calibrate.ts';
 export type { RunInputs } from './fine-tune.ts';
 export * from './predict-ngram.ts';
 export * from './predict.ts';

@@ -2,11 +2,9 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   type Calibration,
-  combinedHeldOut,
   combinedSpace,
   type DataSettings,
   ENCODER_MODEL,
-  HISTORY,
   isUserError,
   type LabelSpace,
   MODEL_FOLDER,
@@ -15,7 +13,6 @@ import {
   UserError,
 } from '@threadwise/contracts';
 import type { TokenizerSource } from '@threadwise/featurise';
-import { fitCalibration } from '@threadwise/models';
 import {
   findTrained,
   findWorkspace,
@@ -24,7 +21,7 @@ import {
   type RunChoice,
   suggest,
 } from '@threadwise/pipeline';
-import type { SavedRuns } from '@threadwise/train';
+import { calibrationOf, type SavedRuns } from '@threadwise/train';
 import { checkDigests, damagedFile, DESCRIPTION_FILE } from './folder-digests.ts';
 import { settingsToKeep } from './new-data.ts';
 
@@ -64,12 +61,7 @@ export async function findModel(nameOrFolder: string, choice: ModelChoice): Prom
 export async function findInStore(name: string, choice: ModelChoice): Promise<SavedModel> {
   const pipeline = loadPipeline(findWorkspace(choice.workspace ?? '.'), name);
   const { description, runs, summary, tokenizer, frozen } = await findTrained(pipeline, choice);
-  const space = await combinedSpace(runs.map(({ model }) => model));
-  const calibration = fitCalibration(space, await combinedHeldOut(runs.map(({ heldOut }) => heldOut)), {
-    kind: description.kind,
-    settings: (await readJson(runs[0]!.history, HISTORY)).settings,
-    labels: summary.splits.train.labels,
-  });
+  const { space, calibration } = await calibrationOf(description.kind, runs, summary.splits.train.labels);
   return {
     description: { ...description, data: settingsToKeep(description.data) },
     trainingData: { ...pipeline.data, ...(description.subset !== null && { subset: description.subset }) },

@@ -1,5 +1,6 @@
 import type { PipelineFile, PoolPart } from '@threadwise/contracts';
 import type { CrossValidatedSystem } from '../file/cross-validated-systems.ts';
+import { addCalibration } from './calibration-task.ts';
 import { addEncoderSource, addFileSource, forestFiles } from './data-files.ts';
 import type { GraphBuilder } from './graph-builder.ts';
 import { output } from './graph.ts';
@@ -44,6 +45,7 @@ export function addCrossValidated(
     const task = graph.task('refit', run, { model, seed: seed ?? 0 }, learnt);
     const saved = { model: output(task, 'model.json'), weights: output(task, 'model.safetensors') };
     const predict = graph.task('predict-refit', run, { model }, { ...saved, queries: features.test, ids });
+    addCalibration(graph, model, run, { task, predict, ids: output(pool, 'ids.development.parquet') });
     return {
       seed,
       task,

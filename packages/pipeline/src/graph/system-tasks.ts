@@ -1,5 +1,6 @@
 import { bySplit, INPUT_NEEDS, type PipelineFile } from '@threadwise/contracts';
 import type { SystemInputs } from '@threadwise/evaluate';
+import { addCalibration } from './calibration-task.ts';
 import { addCrossValidated } from './cross-validation-tasks.ts';
 import { addEncoderSource, addFileSource, holdoutFiles } from './data-files.ts';
 import type { GraphBuilder } from './graph-builder.ts';
@@ -77,7 +78,9 @@ function addEncoder(graph: GraphBuilder, system: EncoderSystem, point: Point): A
   const runs = seeds.map((seed) => {
     const run = `${place}/seed-${seed}`;
     const task = graph.task('train', run, { train: system.candidates[0]!, seed }, training, { chosen });
-    return { seed, task, predict: graph.task('predict', run, {}, predictionInputs(task, features)) };
+    const predict = graph.task('predict', run, {}, predictionInputs(task, features));
+    addCalibration(graph, 'encoder', run, { task, predict, ids: output(features, 'ids.validation.parquet') });
+    return { seed, task, predict };
   });
   return added(features, trials, runs);
 }
@@ -86,6 +89,7 @@ function addNgram(graph: GraphBuilder, { place, trainShare, check }: Point): Add
   const features = graph.task('characters', place, { trainShare }, holdoutFiles(graph), { after: [check] });
   const task = graph.task('train-ngram', place, { c: NGRAM_C }, labelled(graph, features));
   const predict = graph.task('predict-ngram', place, {}, predictionInputs(task, features));
+  addCalibration(graph, 'ngram', place, { task, predict, ids: output(features, 'ids.validation.parquet') });
   return added(features, [], [{ seed: null, task, predict }]);
 }
 

@@ -2,11 +2,11 @@ import { constants, existsSync, realpathSync, statSync } from 'node:fs';
 import { copyFile, rm, rmdir, utimes } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { UserError } from '@threadwise/contracts';
-import { digestFile, replaceFile } from '@threadwise/store';
+import { digestFile, isWeights, replaceFile } from '@threadwise/store';
 import type { Pipeline } from '../file/load-pipeline.ts';
-import { CHECK, EVALUATE, type Graph } from '../graph/graph.ts';
+import { CHECK, EVALUATE, type Graph, type TaskNode } from '../graph/graph.ts';
 import { trainedRuns } from '../graph/trained-runs.ts';
-import { type Copy, isCopied, readCopies, readManifest, writeManifest } from './manifest.ts';
+import { type Copy, readCopies, readManifest, writeManifest } from './manifest.ts';
 import type { Outcomes } from './outcome.ts';
 
 export function artifactsFolder({ root, name }: Pick<Pipeline, 'root' | 'name'>): string {
@@ -25,8 +25,8 @@ export async function layOutArtifacts(pipeline: Pipeline, graph: Graph, outcomes
     const { key, files, facts } = outcomes.get(node.id)!;
     if (node.type !== 'task' || key === undefined) return [];
     const outputs = Object.entries(files).map(([name, { path: blob, digest }]) => {
-      const path = isCopied(name) ? join(node.folder, name) : relative(folder, blob);
-      if (isCopied(name)) copies.set(path, { path, digest, blob });
+      const path = isCopied(node, name) ? join(node.folder, name) : relative(folder, blob);
+      if (isCopied(node, name)) copies.set(path, { path, digest, blob });
       return { name, digest, path };
     });
     return [{ id: node.id, key, outputs, facts }];
@@ -60,6 +60,12 @@ export async function layOutArtifacts(pipeline: Pipeline, graph: Graph, outcomes
       }
     : evaluated;
   await writeManifest(folder, { tasks, evaluated: latest });
+}
+
+/** Weights are not, nor a model's own probabilities, which class weights have shifted: `calibrate` gives the true ones. */
+function isCopied({ stage, kind }: TaskNode, output: string): boolean {
+  const holdsProbabilities = stage === 'train' && ['predictions.parquet', 'held-out.parquet'].includes(output);
+  return holdsProbabilities ? kind === 'calibrate' : !isWeights(output);
 }
 
 async function isIntact(folder: string, { path, digest }: Copy): Promise<boolean> {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { isAbsolute, join } from 'node:path';
+import { basename, isAbsolute, join } from 'node:path';
 import { type JsonArtifact, readJson, SPLITS, UserError, writeJson } from '@threadwise/contracts';
-import { isWeights, replaceFile } from '@threadwise/store';
+import { replaceFile } from '@threadwise/store';
 import * as z from 'zod';
 import { trainedRunSchema } from '../graph/trained-runs.ts';
 
@@ -41,11 +41,6 @@ export type Copy = z.infer<typeof copy>;
 type Manifest = z.infer<typeof schema>;
 const MANIFEST: JsonArtifact<Manifest> = { kind: 'manifest', version: 1, schema };
 
-/** Weights are not: they stay in the store. */
-export function isCopied(output: string): boolean {
-  return !isWeights(output);
-}
-
 export function writeManifest(folder: string, manifest: Manifest): Promise<void> {
   return replaceFile(join(folder, 'manifest.json'), (temporary) => writeJson(temporary, MANIFEST, manifest));
 }
@@ -64,6 +59,7 @@ export async function readManifest(folder: string): Promise<Manifest> {
 /** The files that earlier runs put in `folder`. A path that leads out of it is not believed. */
 export async function readCopies(folder: string): Promise<Copy[]> {
   const { tasks, unsettled = [] } = await readManifest(folder);
-  const outputs = tasks.flatMap(({ outputs }) => outputs).filter(({ name }) => isCopied(name));
+  // What stays in the store goes by its digest there.
+  const outputs = tasks.flatMap(({ outputs }) => outputs).filter(({ name, path }) => basename(path) === name);
   return [...outputs, ...unsettled].filter(({ path }) => !isAbsolute(path) && !path.includes('..'));
 }

@@ -12,6 +12,7 @@ const [textBySplit, textByPart] = [textOf(SPLITS), textOf(POOL_PARTS)];
 /**
  * Every output that may cross to or from a remote. One that is not listed never leaves, and is never accepted.
  * The report is not listed: a browser runs its scripts, so each workspace makes its own, which takes seconds.
+ * Nor is `calibrate`, which is as quick, and puts the ids of held-out items beside their true labels.
  */
 const OUTPUTS: Partial<Record<TaskKind, Record<string, Content>>> = {
   ingest: {
@@ -25,8 +26,8 @@ const OUTPUTS: Partial<Record<TaskKind, Record<string, Content>>> = {
   },
   'import-predictions': { 'predictions.parquet': 'open' },
   tokenise: textBySplit('tokens.*.arrow'),
-  featurise: { ...textBySplit('*.arrow'), ...textBySplit('rendered.*.parquet'), 'statistics.json': 'open' },
-  characters: { ...textBySplit('*.arrow'), 'statistics.json': 'open' },
+  featurise: { ...textBySplit('*.arrow'), ...textBySplit('rendered.*.parquet'), 'ids.validation.parquet': 'text', 'statistics.json': 'open' },
+  characters: { ...textBySplit('*.arrow'), 'ids.validation.parquet': 'text', 'statistics.json': 'open' },
   pool: {
     ...textByPart('ids.*.parquet'),
     ...textByPart('texts.*.parquet'),

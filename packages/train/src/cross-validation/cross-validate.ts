@@ -96,9 +96,5 @@ export const crossValidate: Task<CrossValidateSettings, CrossValidateInputs> = a
   await writeJson(join(out, 'grid.json'), GRID_SCORES, { trials });
   await writeJson(join(out, 'choice.json'), CHOICE, choices[best]!);
   const kept = teachable(space, items).filter((at) => scored.has(items[at]!));
-  await writeHeldOut(
-    out,
-    kept.map((at) => truth[at]!),
-    kept.map((at) => outOfFold[best]![at]!),
-  );
+  await writeHeldOut(out, truth, outOfFold[best]!, kept);
 };

@@ -1,0 +1,4 @@
+import { calibrateRun } from '@threadwise/train';
+import { serve } from '../serve.ts';
+
+await serve(calibrateRun);
