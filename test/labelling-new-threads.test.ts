@@ -43,11 +43,17 @@ describe('on the test threads, the labels are those that were scored, and the od
   test.each([
     { options: { system: 'ngram' }, runs: ['predict-ngram/ngram'] },
     { options: { system: 'tc+u+t', seed: 200 }, runs: ['predict/tc-u-t/seed-200'] },
-    { options: { system: 'tc+u+t', ensemble: true }, runs: ['predict/tc-u-t/seed-100', 'predict/tc-u-t/seed-200'] },
+    {
+      options: { system: 'tc+u+t', ensemble: true },
+      runs: ['predict/tc-u-t/seed-100', 'predict/tc-u-t/seed-200'],
+    },
   ])('$options', async ({ options, runs }) => {
     const scored = await Promise.all(
       runs.map((run) =>
-        readParquet(blobOf(workspace, outputsOf(workspace, 'forum').get(`${run}:predictions.parquet`)!), PREDICTIONS),
+        readParquet(
+          blobOf(workspace, outputsOf(workspace, 'forum').get(`${run}:predictions.parquet`)!),
+          PREDICTIONS,
+        ),
       ),
     );
     const model = await load(options);

@@ -73,5 +73,7 @@ test('a second workspace trains nothing and makes the same report, and its store
   ]);
   renameSync(first.path('data'), first.path('away'));
   expect(await unneeded('--delete')).toEqual([]);
-  expect(first.storedKinds().join(' ')).toBe('calibrate evaluate featurise ingest predict report tokenise train');
+  expect(first.storedKinds().join(' ')).toBe(
+    'calibrate evaluate featurise ingest predict report tokenise train',
+  );
 }, 400_000);

@@ -1,10 +1,19 @@
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { argmax, HELD_OUT, mean, MODEL_FOLDER, PREDICTIONS, readJson, readParquet } from '@threadwise/contracts';
+import {
+  argmax,
+  HELD_OUT,
+  mean,
+  MODEL_FOLDER,
+  PREDICTIONS,
+  readJson,
+  readParquet,
+  SPLITS,
+} from '@threadwise/contracts';
 import { readSafetensors, writeSafetensors } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { exportModel, loadModel, type Prediction } from '../packages/cli/src/index.ts';
+import { type Exported, exportModel, loadModel, type Prediction } from '../packages/cli/src/index.ts';
 import { unpack } from './releases/pinned.ts';
 import { lastingFolders } from './support/scratch-folder.ts';
 import { blobOf, outputsOf } from './support/sharing.ts';
@@ -111,7 +120,8 @@ describe.each(SYSTEMS)('%s', (system) => {
     const messages = forum('old', 500);
     const truth = new Map(messages.map(({ id, label }) => [id, label]));
     const isHeldOut = split === 'validation';
-    if (isHeldOut) expect(rows.map(({ truth }) => truth)).toEqual(rows.map(({ id }) => truth.get(id as string)));
+    if (isHeldOut)
+      expect(rows.map(({ truth }) => truth)).toEqual(rows.map(({ id }) => truth.get(id as string)));
     expect(new Set(rows.map(({ id }) => id)).size).toBe(rows.length);
     expect(rows.length).toBeGreaterThan(50);
     expect(Math.abs(mean(rows.map((row) => row.p_rude as number)) - 0.1)).toBeLessThan(0.03);
@@ -121,31 +131,44 @@ describe.each(SYSTEMS)('%s', (system) => {
     const predicted = new Map((await classify(folderOf(system), messages)).map((one) => [one.id, one]));
     for (const row of rows) {
       const { label, probabilities } = predicted.get(row.id as string)!;
-      const [fine, rude] = [probabilities.fine!, probabilities.rude!].map((p) => expect.closeTo(p, 4) as number);
+      const [fine, rude] = [probabilities.fine!, probabilities.rude!].map(
+        (p) => expect.closeTo(p, 4) as number,
+      );
       expect(row).toMatchObject({ label, p_fine: fine, p_rude: rude, probabilities: [fine, rude] });
     }
   });
 });
 
 test("artifacts hold no probability that is a model's own", () => {
-  const tables = filesUnder(workspace.path('artifacts/forum/train')).filter((file) => file.endsWith('.parquet'));
-  expect(tables.map((file) => readFileSync(file).includes('p_rude'))).toEqual(Array(2 * SYSTEMS.length).fill(true));
+  const tables = filesUnder(workspace.path('artifacts/forum/train')).filter((file) =>
+    file.endsWith('.parquet'),
+  );
+  expect(tables.map((file) => readFileSync(file).includes('p_rude'))).toEqual(
+    Array(2 * SYSTEMS.length).fill(true),
+  );
 });
 
 test('a renamed validation item trains nothing, and is stored under its new id', async () => {
   const other = await createWorkspace();
   const write = (id: string) => {
-    const rows = forum('old', 20).map((row, i) => `${i === 1 ? id : row.id},${row.parent_id},${row.text},${row.label},${i < 15 ? 'validation' : i < 30 ? 'test' : 'train'}\n`);
+    const rows = forum('old', 20).map(
+      (row, i) =>
+        `${i === 1 ? id : row.id},${row.parent_id},${row.text},${row.label},${i < 15 ? 'validation' : i < 30 ? 'test' : 'train'}\n`,
+    );
     other.write('data/forum.csv', `id,parent_id,text,label,split\n${rows.join('')}`);
   };
   other.writePipeline('forum', { data: { path: 'data/forum.csv' }, inputs: [], ngram: true });
   write('before');
   await other.run('forum', '--until', 'train');
   write('after');
-  expect(await other.run('forum', '--until', 'train')).toEqual(['ingest', 'characters/ngram', 'calibrate/ngram']);
-  expect(await readParquet(other.path('artifacts/forum/train/ngram/held-out.parquet'), HELD_OUT)).toContainEqual(
-    expect.objectContaining({ id: 'after', truth: 'rude' }),
-  );
+  expect(await other.run('forum', '--until', 'train')).toEqual([
+    'ingest',
+    'characters/ngram',
+    'calibrate/ngram',
+  ]);
+  expect(
+    await readParquet(other.path('artifacts/forum/train/ngram/held-out.parquet'), HELD_OUT),
+  ).toContainEqual(expect.objectContaining({ id: 'after', truth: 'rude' }));
 });
 
 test('a label that is not the likeliest is explained by predict and by the card', async () => {
@@ -283,4 +306,53 @@ test('render with a model folder gives what predict reads', async () => {
   const own = await tested('--input', 'pair', '--json');
   expect(own.length).toBeGreaterThan(50);
   expect(await tested(...folder)).toEqual(own);
+});
+
+describe('export and the card', () => {
+  /** Forty threads a split. `reply` gives the text and the label of each thread's two replies. */
+  async function exported(
+    name: string,
+    reply: (thread: number, place: number) => string,
+    cutsThreads = false,
+  ) {
+    const rows = Array.from({ length: 120 }, (_, t) => [
+      `${t},,claim w${t},,\n`,
+      ...[0, 1].map(
+        (place) =>
+          `${t}-${place},${t},${reply(t, place)},${cutsThreads && place === 0 ? 'train' : SPLITS[t % 3]!}\n`,
+      ),
+    ]);
+    workspace.write(`data/${name}.csv`, `id,parent_id,text,label,split\n${rows.flat().join('')}`);
+    workspace.writePipeline(name, { data: { path: `data/${name}.csv` }, inputs: [], ngram: true });
+    await workspace.run(name, '--until', 'evaluate');
+    const { stdout, stderr } = await workspace.threadwise('export', name, folderOf(name), '--json');
+    return { ...(JSON.parse(stdout) as Exported), stderr, card: workspace.read(`models/${name}/README.md`) };
+  }
+
+  test('say that a model which fails on test has learnt nothing', async () => {
+    const { learntNothing, stderr, card } = await exported('swapped', (t, place) => {
+      const isRude = (place === 0) !== (SPLITS[t % 3] === 'test');
+      return `${place === 0 ? 'wrong' : 'agreed'} w${t},${isRude ? 'rude' : 'fine'}`;
+    });
+    expect(learntNothing).toBe(true);
+    for (const text of [stderr, card])
+      expect(text).toMatch(/learnt nothing: its test macro.*F1 is 0\.0, .* can score 33\.3/);
+    expect(card).toContain('| Test macro-F1 | 0.0 |');
+  });
+
+  test('give the score on unseen items, and beside it that on all', async () => {
+    const { learntNothing, stderr, card } = await exported('copied', (t, place) => {
+      // The copies share one text and not its label, so half of them are got wrong.
+      const isRude = t % 2 === 0;
+      const text = place === 0 ? `${isRude ? 'wrong' : 'agreed'} w${t}` : WORDS.join(' ');
+      return `${text},${isRude ? 'rude' : 'fine'}`;
+    });
+    expect([learntNothing, stderr + card]).toEqual([false, expect.not.stringContaining('learnt nothing')]);
+    expect(card).toContain('100.0 on the 40 items that training has not seen; 73.3 on all 80');
+  });
+
+  test('vouch for no score where training has seen every test item', async () => {
+    const { stderr, card } = await exported('cut', (t) => `w${t},${t % 2 === 0 ? 'rude' : 'fine'}`, true);
+    for (const text of [stderr, card]) expect(text).toContain('Training has seen too many of the test items');
+  });
 });

@@ -54,7 +54,9 @@ test('an archive and a folder carry a search to another workspace, with text and
   expect(heldIn(folder, outputs)).not.toContain(WEIGHTS);
   expect(holdsMessageText(folder, first)).toBe(false);
   await jsonOf(first, 'push', 'small', folder, '--text');
-  expect(heldIn(folder, outputs)).toEqual([...outputs.keys()].filter((name) => !/^(report|calibrate)/.test(name)));
+  expect(heldIn(folder, outputs)).toEqual(
+    [...outputs.keys()].filter((name) => !/^(report|calibrate)/.test(name)),
+  );
   expect(heldIn(folder, new Map([['data', await digestFile(first.path('data/debates.csv'))]]))).toEqual([]);
   expect((await jsonOf<Pushed>(first, 'push', 'small', folder, '--text')).bytes).toBe(0);
 

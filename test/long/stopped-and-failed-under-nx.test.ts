@@ -43,7 +43,14 @@ test('under nx, failed runs leave the others running, and the last message names
   });
   const { code, stderr } = await workspace.nx('run', 'pipeline:small');
   expect(code).not.toBe(0);
-  expect(workspace.storedKinds()).toEqual(['calibrate', 'featurise', 'ingest', 'predict', 'tokenise', 'train']);
+  expect(workspace.storedKinds()).toEqual([
+    'calibrate',
+    'featurise',
+    'ingest',
+    'predict',
+    'tokenise',
+    'train',
+  ]);
   expect(stderr.slice(stderr.lastIndexOf('error: '))).toMatch(
     /^error: train\/bad\/seed-100, train\/worse\/seed-100: .*loss.*\n {2}Log: .*bad.*\.log\n {2}Log: .*worse.*\.log\n/,
   );

@@ -1,6 +1,7 @@
 import { DEVICE_NAMES, deviceSchema } from '@threadwise/contracts';
 import { type Command, InvalidArgumentError } from 'commander';
 import { examples, formatOption, NAME_ARGUMENT } from './command-parts.ts';
+import { display } from './display.ts';
 import { type ExportOptions, exportModel } from './export/export-model.ts';
 import { printable, printResult } from './output.ts';
 import { predict } from './predict/predict.ts';
@@ -42,7 +43,8 @@ export function addModelCommands(threadwise: Command): void {
     )
     .action(async (name: string, path: string, options: ExportOptions & { json?: boolean }) => {
       const exported = await exportModel(name, path, options);
-      const { system, seed, folder, files } = exported;
+      const { system, seed, folder, files, caveat } = exported;
+      if (caveat !== null) display.warn(printable(caveat));
       const summary = `Wrote ${system}${seed === null ? '' : `, seed ${seed},`} to ${folder}: ${files.join(', ')}`;
       await printResult(options.json ? JSON.stringify(exported) : printable(summary));
     });

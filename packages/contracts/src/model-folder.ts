@@ -3,6 +3,7 @@ import { calibrationSchema } from './calibration.ts';
 import { dataSettingsSchema } from './data-settings.ts';
 import { INPUTS } from './inputs.ts';
 import type { JsonArtifact } from './json-artifact.ts';
+import { seenCountsSchema } from './seen.ts';
 
 // threadwise.json is public: keys may be added, but none is removed or changes its meaning.
 
@@ -22,7 +23,17 @@ const description = z.object({
   data: dataSettingsSchema.partial(),
   synthetic: z.boolean(),
   /** From 0 to 100. Of several runs: an encoder's as an ensemble, any other's as a mean. `metric` is as in results.json. */
-  scores: z.object({ metric: z.string(), validation: z.number(), test: z.number() }),
+  scores: z.object({
+    metric: z.string(),
+    validation: z.number(),
+    test: z.number(),
+    /** With the test items that training has seen. Null if none was set aside, and for several runs. */
+    allItemsTest: z.number().nullable().default(null),
+    /** What training has seen of the test items; null where all are scored. */
+    testItems: seenCountsSchema.nullable().default(null),
+    /** As `bestConstantScore` in results.json. */
+    bestConstant: z.number().nullable().default(null),
+  }),
 });
 
 const schema = description.extend({

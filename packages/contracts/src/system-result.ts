@@ -23,6 +23,8 @@ const run = z.object({
   /** Whether it is among the best on validation, over which the system's scores are taken. */
   reported: z.boolean(),
   score: z.number(),
+  /** With the test items that training has seen; null if none was set aside. */
+  allItemsScore: z.number().nullable().default(null),
   validationScore: z.number().nullable(),
   /** The epoch whose weights were kept, counted from 1. */
   bestEpoch: z.int().nullable(),

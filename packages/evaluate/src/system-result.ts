@@ -56,6 +56,7 @@ export function systemResult(system: System, { index, truth }: TestSet): SystemR
       seed: isDeterministic(system) ? null : (run.history?.seed ?? null),
       reported: reported.includes(run),
       score: run.scores.score,
+      allItemsScore: run.allItemsScore ?? null,
       validationScore: run.history?.validationScore ?? null,
       bestEpoch: run.history?.bestEpoch ?? null,
       epochs: run.history?.epochs ?? [],

@@ -175,22 +175,19 @@ describe.each(Object.entries(SKEWED))('after balanced training, with %s', (_, [s
   });
 });
 
-test.each([
+test.each<Omit<Training, 'labels'> & { raw: number }>([
   { kind: 'ngram', settings: {}, raw: 0.5 },
   { kind: 'logistic', settings: {}, raw: 0.5 },
   { kind: 'encoder', settings: { sampling: 'class-weighted' }, raw: 0.5 },
   { kind: 'encoder', settings: { sampling: 'half' }, raw: 0.05 },
   { kind: 'fasttext', settings: {}, raw: 0.05 },
   { kind: 'mtl', settings: {}, raw: 0.05 },
-] as const)(
-  'with nothing held out, a $kind that knows nothing gives the shares of training',
-  ({ raw, ...model }) => {
-    const space = labelSpace(SINGLE_LABEL, 'relevance', ['a', 'b']);
-    const labels = [
-      { label: 'a', items: 50 },
-      { label: 'b', items: 950 },
-    ];
-    const calibration = fitCalibration(space, [], { ...model, labels });
-    expect(calibrate(space, calibration, [raw, 1 - raw])[0]).toBeCloseTo(0.05, 2);
-  },
-);
+])('with nothing held out, a $kind that knows nothing gives the shares of training', ({ raw, ...model }) => {
+  const space = labelSpace(SINGLE_LABEL, 'relevance', ['a', 'b']);
+  const labels = [
+    { label: 'a', items: 50 },
+    { label: 'b', items: 950 },
+  ];
+  const calibration = fitCalibration(space, [], { ...model, labels });
+  expect(calibrate(space, calibration, [raw, 1 - raw])[0]).toBeCloseTo(0.05, 2);
+});

@@ -16,6 +16,7 @@ import {
 import { exportedTokenizer } from '@threadwise/featurise';
 import { calibrate, inferenceModel, readClassifierWeights } from '@threadwise/models';
 import { removeAfter } from '@threadwise/store';
+import { caveatOf, hasLearntNothing } from '../model/caveats.ts';
 import { addDigests, DESCRIPTION_FILE, filesIn } from '../model/folder-digests.ts';
 import { findInStore, FROZEN_FOLDER, type ModelChoice, type SavedModel } from '../model/saved-model.ts';
 import { modelCard } from './model-card.ts';
@@ -32,6 +33,10 @@ export interface Exported {
   seed: number | null;
   /** Relative to the folder. */
   files: string[];
+  /** Whether its test score is no better than one answer for every message. */
+  learntNothing: boolean;
+  /** Why its scores give no reason to use it, as its card says. Null if they do. */
+  caveat: string | null;
 }
 
 /** Writes one run of a pipeline's system, by default the best on validation, to a new or empty folder. */
@@ -54,7 +59,14 @@ export async function exportModel(
     await rename(temporary, folder);
   });
   const { system, seeds } = saved.description;
-  return { folder, system, seed: seeds[0] ?? null, files: filesIn(folder) };
+  return {
+    folder,
+    system,
+    seed: seeds[0] ?? null,
+    files: filesIn(folder),
+    learntNothing: hasLearntNothing(saved.description),
+    caveat: caveatOf(saved),
+  };
 }
 
 async function writeFolder(folder: string, saved: SavedModel): Promise<void> {

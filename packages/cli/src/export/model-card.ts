@@ -5,8 +5,10 @@ import {
   type ModelKind,
   SCORE_NAMES,
   readsVectors,
+  unseenCount,
 } from '@threadwise/contracts';
 import { escapeMarkdown as plain } from '@threadwise/report';
+import { caveatOf } from '../model/caveats.ts';
 import { createPresenter, labelRule } from '../model/prediction.ts';
 
 const KINDS: Record<ModelKind, string> = {
@@ -59,10 +61,11 @@ export function modelCard(model: ModelFolder, space: LabelSpace, hasOnnx: boolea
     ['Subset', model.subset],
     ['Seed', seeds.length > 0 ? seeds.join(', ') : null],
     [`Validation ${metric}`, scores.validation.toFixed(1)],
-    [`Test ${metric}`, scores.test.toFixed(1)],
+    [`Test ${metric}`, testScore(scores)],
     ['Temperature', model.calibration.temperature.toPrecision(3)],
   ];
   const synthetic = model.synthetic ? '\n**It was trained and scored on synthetic data.**\n' : '';
+  const caveat = caveatOf({ description: model, space });
   return `---
 library_name: threadwise
 pipeline_tag: text-classification
@@ -71,7 +74,7 @@ pipeline_tag: text-classification
 # ${plain(`${model.pipeline}: ${model.system}`)}
 
 A classifier of messages in threaded discussions, trained with threadwise.
-${synthetic}
+${synthetic}${caveat === null ? '' : `\n**${plain(caveat)}**\n`}
 | Property | Value |
 | :-- | :-- |
 ${facts.flatMap(([name, value]) => (value === null ? [] : `| ${name} | ${plain(value)} |`)).join('\n')}
@@ -99,4 +102,12 @@ ${hasOnnx ? PYTHON : ''}
 - Weights can give away training text. A model that has no encoder lists words, or parts of words, from it.
 - The licences of the training data and of any encoder may bind this model.
 `;
+}
+
+function testScore({ test, allItemsTest, testItems }: ModelFolder['scores']): string {
+  if (allItemsTest === null) return test.toFixed(1);
+  return (
+    `${test.toFixed(1)} on the ${unseenCount(testItems!)} items that training has not seen; ` +
+    `${allItemsTest.toFixed(1)} on all ${testItems!.items}`
+  );
 }

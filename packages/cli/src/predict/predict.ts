@@ -6,6 +6,7 @@ import { findWorkspace, loadPipeline, pipelineNames, type RunChoice } from '@thr
 import { replaceFile } from '@threadwise/store';
 import type { RuntimeOptions } from '@threadwise/train';
 import { display } from '../display.ts';
+import { caveatOf } from '../model/caveats.ts';
 import { chooseSomeItems } from '../model/choose-items.ts';
 import { openClassifier } from '../model/classifier.ts';
 import type { FileOptions } from '../model/load-model.ts';
@@ -37,6 +38,8 @@ export async function predict(
   const newData = await readNewData(saved, dataToLabel(saved, data), options);
   if (out !== undefined) await protectInputs([out, skippedFile(out)], newData.files, saved.trainingData);
   display.print(printable(`Using ${describeModel(saved)}`));
+  const caveat = caveatOf(saved);
+  if (caveat !== null) display.warn(printable(caveat));
   for (const { count, rule } of newData.threads.repairs)
     display.print(printable(`Repaired (${count}): ${rule}`));
   chooseSomeItems(saved.description, newData);

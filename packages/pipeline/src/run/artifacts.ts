@@ -64,7 +64,8 @@ export async function layOutArtifacts(pipeline: Pipeline, graph: Graph, outcomes
 
 /** Weights are not, nor a model's own probabilities, which class weights have shifted: `calibrate` gives the true ones. */
 function isCopied({ stage, kind }: TaskNode, output: string): boolean {
-  const holdsProbabilities = stage === 'train' && ['predictions.parquet', 'held-out.parquet'].includes(output);
+  const holdsProbabilities =
+    stage === 'train' && ['predictions.parquet', 'held-out.parquet'].includes(output);
   return holdsProbabilities ? kind === 'calibrate' : !isWeights(output);
 }
 

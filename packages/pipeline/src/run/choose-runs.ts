@@ -1,4 +1,4 @@
-import { mean, type Results, type SystemResult, UserError } from '@threadwise/contracts';
+import { mean, type Results, seenCountsSchema, type SystemResult, UserError } from '@threadwise/contracts';
 import { suggest } from '../workspace.ts';
 
 /** Which of a pipeline's models is meant. Whatever is left out is chosen on validation. */
@@ -32,6 +32,9 @@ export function chooseRuns(pipeline: string, all: Results, choice: RunChoice) {
     metric: all.metric,
     validation: together?.validationScore ?? mean(runs.map((run) => run.validationScore!)),
     test: together?.score ?? mean(runs.map((run) => run.score)),
+    allItemsTest: runs.length > 1 ? null : runs[0]!.allItemsScore,
+    testItems: results.data.seen && seenCountsSchema.parse(results.data.seen.test),
+    bestConstant: results.bestConstantScore,
   };
   return { system, subset: results.name, runs, scores };
 }

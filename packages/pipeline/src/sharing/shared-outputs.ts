@@ -26,7 +26,12 @@ const OUTPUTS: Partial<Record<TaskKind, Record<string, Content>>> = {
   },
   'import-predictions': { 'predictions.parquet': 'open' },
   tokenise: textBySplit('tokens.*.arrow'),
-  featurise: { ...textBySplit('*.arrow'), ...textBySplit('rendered.*.parquet'), 'ids.validation.parquet': 'text', 'statistics.json': 'open' },
+  featurise: {
+    ...textBySplit('*.arrow'),
+    ...textBySplit('rendered.*.parquet'),
+    'ids.validation.parquet': 'text',
+    'statistics.json': 'open',
+  },
   characters: { ...textBySplit('*.arrow'), 'ids.validation.parquet': 'text', 'statistics.json': 'open' },
   pool: {
     ...textByPart('ids.*.parquet'),
