@@ -52,7 +52,7 @@ function licenceOf(folder) {
     license = '',
   } = /** @type {Manifest} */ (readJson(join(ROOT, folder, 'package.json')));
   const texts = readdirSync(join(ROOT, folder))
-    .filter((file) => /^(licen[cs]e|notice)/i.test(file))
+    .filter((file) => /^(licen[cs]e|notice|copyright)/i.test(file))
     .map((file) => readFileSync(join(ROOT, folder, file), 'utf8'));
   return [`===== ${name} ${version} ${license}`, ...texts].join('\n\n');
 }

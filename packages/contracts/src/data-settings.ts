@@ -41,7 +41,9 @@ export const dataSettingsSchema = z.strictObject({
   maskNames: z
     .boolean()
     .optional()
-    .describe("Also mask the names of a thread's authors where they stand in its texts without an @."),
+    .describe(
+      "Which names of a conversation's authors are masked where they stand without an @: all (true), none (false), or, when left out, those that are not ordinary words.",
+    ),
   mergeLabels: z
     .array(z.strictObject({ from: z.array(label).min(1), to: label }))
     .optional()

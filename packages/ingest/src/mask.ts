@@ -1,33 +1,61 @@
-// Every pattern starts at a fixed prefix or, by a lookbehind, at the start of a run of the characters that it
-// repeats. So a failed match is not tried again one character later, and masking takes linear time.
+import { EMAILS, ENCLOSED_MENTIONS, MENTIONS, REDDIT_USERS, TAGS } from './mask/handles.ts';
+import { HOSTS, IPV4, IPV6, LINKS, WWW_LINKS } from './mask/links.ts';
+import { plainText, replaceSpans, type Span, withoutMarkup } from './mask/markup.ts';
+import { PHONES } from './mask/phones.ts';
+import type { Rule } from './mask/rule.ts';
+import { SIGNATURE_REMAINS, SIGNATURES } from './mask/signatures.ts';
 
-/** In these scripts the next word follows without a space, so a change to one of them ends a name or a link. */
-export const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar']
-  .map((script) => String.raw`\p{Script=${script}}`)
-  .join('');
-const UNSPACED_WORD = String.raw`[${UNSPACED}][${UNSPACED}ー\w]*`;
-const LETTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}_])`;
-/** Markdown escapes the underscores of a name. */
-export const WORD = String.raw`(?:${LETTER}|\\_)+`;
-const NAME = String.raw`${WORD}(?:[.\-]${WORD})*`;
+/** A detail that can hold another comes before it. */
+const RULES = [
+  ...SIGNATURES,
+  LINKS,
+  ENCLOSED_MENTIONS,
+  EMAILS,
+  WWW_LINKS,
+  HOSTS,
+  IPV6,
+  IPV4,
+  TAGS,
+  MENTIONS,
+  REDDIT_USERS,
+  PHONES,
+  ...SIGNATURE_REMAINS,
+];
+/** No rule finds anything in a text without one of these, and one test is quicker than each rule's own. */
+const ANY_CUE = /[@＠<[{*\\/\d\p{Cf}]|\.[^\s.]|dot\b|did:|posted by/iu;
+/** Masking or decoding one thing can lay bare another. The bound keeps the time linear for a text that is built to go on. */
+const MOST_PASSES = 8;
+const LOOK_BACK = 40;
 
-const EMAIL = String.raw`(?<!${LETTER}[.+%\-\\]?)${LETTER}+(?:(?:[.+%\-]|\\(?=_))${LETTER}+)*@${WORD}(?:-+${WORD})*\.${NAME}`;
-/** As on Twitter, "@" after a Latin letter is no mention ("p@ss"), except in "RT@name". */
-const MENTION = String.raw`(?:(?<![a-z\d])|(?<=\bRT))(?:[@＠](?:${NAME}|${UNSPACED_WORD}))+`;
-const REDDIT_USER = String.raw`(?<![a-z\d/])(?:/?u|/user)/(?:[\w\-]|\\_)+`;
-
-const BARE_HOST = String.raw`(?<![\w\-]\.?)(?:[a-z\d\-]+\.)+(?:com|org|net|edu|gov|info|[a-z]{2})/`;
-const LINK_START = String.raw`(?:(?:https?|ftp)://|\bwww\.|${BARE_HOST})`;
-/** A link keeps the brackets that it opens and a part of its path in any script. It ends before final punctuation. */
-const KEPT = String.raw`\([^\s()]*\)|\[[^\s\[\]]*\]|(?<=[/=#@])[${UNSPACED}]+`;
-const BREAK = String.raw`\s<>"“”«»，。、！？「」—–…()\[\]${UNSPACED}`;
-const LINK = String.raw`${LINK_START}(?:[^${BREAK}]|${KEPT})*(?:[^${BREAK}.,;:!?'’*]|${KEPT})`;
-
-const PRIVATE = new RegExp(`(${LINK})|${EMAIL}|${MENTION}|${REDDIT_USER}`, 'giu');
-
-/** The text that is stored: trimmed, with \n for line ends, links as HTTPURL and mentions as @USER. */
+/** The text that is stored: plain, with links as HTTPURL and whatever names or reaches a person as @USER. */
 export function mask(text: string): string {
-  const plain = text.normalize('NFC').replace(/\r\n?/g, '\n').trim();
-  if (!/[@＠/]|www\./i.test(plain)) return plain;
-  return plain.replace(PRIVATE, (_, link?: string) => (link === undefined ? '@USER' : 'HTTPURL'));
+  for (let pass = 0; pass < MOST_PASSES; pass++) {
+    const masked = maskOnce(plainText(text));
+    if (masked === text) break;
+    text = masked;
+  }
+  return text;
+}
+
+function maskOnce(text: string): string {
+  if (!ANY_CUE.test(text)) return text;
+  const seen = withoutMarkup(text)?.seen;
+  for (const rule of RULES) {
+    if (rule.cue.test(text) || (seen !== undefined && rule.cue.test(seen)))
+      text = replaceSpans(text, (part) => find(rule, part), rule.mask);
+  }
+  return text;
+}
+
+function find({ pattern, measure }: Rule, text: string): Span[] {
+  const spans: Span[] = [];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const { index } = match;
+    const length = measure?.(match, text.slice(Math.max(0, index - LOOK_BACK), index)) ?? match[0].length;
+    if (length > 0) spans.push([index, index + length]);
+    // A match that is no detail may hold the start of one.
+    pattern.lastIndex = index + (length || (text.codePointAt(index)! > 0xffff ? 2 : 1));
+  }
+  return spans;
 }

@@ -47,7 +47,7 @@ test('reads the Twitter part, with an orphan under its nearest ancestor', async 
   expect(Array.from(items.values(), ({ split }) => split)).toEqual(['train', 'train', 'test', 'test']);
   expect(messages.get(id(13))).toMatchObject({
     parent: id(11),
-    text: 'Tweet 13 &lt; @USER',
+    text: 'Tweet 13 < @USER',
     localId: 0,
     minutes: 3,
   });

@@ -39,7 +39,7 @@ export const table: Reader<TableInputs> = {
     const names = {
       ...settings.columns,
       ...unread,
-      ...(!settings.maskNames && { author_name: false as const }),
+      ...(settings.maskNames === false && { author_name: false as const }),
     };
     const columns = messageColumns(names, inputs.posts !== undefined);
     const tables: MessageTable[] = [];
