@@ -4,22 +4,21 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import * as z from 'zod';
 import {
   codePoints,
   decide,
   type Forest,
   joinLabel,
   labelParts,
-  type LabelSpace,
   labelSpace,
+  type LabelSpace,
   REDUCTIONS,
-} from '../packages/contracts/src/index.ts';
-import { locateData, readData } from '../packages/ingest/src/index.ts';
-import { taskScore } from '../packages/metrics/src/index.ts';
-import { type FastTextSettings, fitFastText, predictFastText } from '../packages/models/src/index.ts';
-import { nistTokens } from '../packages/models/src/linear/nist-tokens.ts';
-import { createRandom } from '../packages/random/src/random.ts';
+} from '@threadwise/contracts';
+import { locateData, readData } from '@threadwise/ingest';
+import { taskScore } from '@threadwise/metrics';
+import { type FastTextSettings, fitFastText, nistTokens, predictFastText } from '@threadwise/models';
+import { createRandom } from '@threadwise/random';
+import * as z from 'zod';
 
 /** With its default of 2,000,000, the program would spend its time on writing gigabytes of unused vectors. */
 const THEIR_BUCKETS = 100_000;

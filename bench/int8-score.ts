@@ -11,7 +11,7 @@ import {
 } from '@threadwise/contracts';
 import { taskScore } from '@threadwise/metrics';
 import { probabilities, readClassifierWeights } from '@threadwise/models';
-import { createScorer } from '../packages/train/src/scorer.ts';
+import { createScorer } from '@threadwise/train';
 
 const [folder, examplesFile] = process.argv.slice(2) as [string, string];
 const model = await readJson(join(folder, 'model.json'), ENCODER_MODEL);

@@ -1,14 +1,22 @@
 import { copyFileSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { HISTORY, readJson, writeJson } from '@threadwise/contracts';
-import { buildGraph, type Graph, loadPipeline, readPrograms, type Run } from '@threadwise/pipeline';
+import {
+  bind,
+  buildGraph,
+  execute,
+  fileOf,
+  type Graph,
+  loadPipeline,
+  obtain,
+  output,
+  readPrograms,
+  type Run,
+  type SettingsOf,
+  storedOutcome,
+  upToStage,
+} from '@threadwise/pipeline';
 import { produce } from '@threadwise/store';
-import { bind } from '../packages/pipeline/src/run/bind.ts';
-import { execute } from '../packages/pipeline/src/run/execute.ts';
-import { output, upToStage } from '../packages/pipeline/src/graph/graph.ts';
-import { obtain } from '../packages/pipeline/src/run/obtain.ts';
-import { fileOf, storedOutcome } from '../packages/pipeline/src/run/outcome.ts';
-import type { SettingsOf } from '../packages/pipeline/src/task-kinds.ts';
 import { writeTinyEncoder } from '../test/support/tiny-encoder.ts';
 import { writeChains } from './data-workspaces.ts';
 

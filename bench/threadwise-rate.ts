@@ -3,11 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { labelSpace, readEncoderConfig, RECIPES, SINGLE_LABEL } from '@threadwise/contracts';
 import { initialWeights } from '@threadwise/models';
-import { tokensOf } from '../packages/train/src/dataset.ts';
-import { createLearner } from '../packages/train/src/learner.ts';
-import { chunks, countTokens } from '../packages/train/src/micro-batches.ts';
-import { createPace } from '../packages/train/src/pace.ts';
-import { createScorer } from '../packages/train/src/scorer.ts';
+import { chunks, countTokens, createLearner, createPace, createScorer, tokensOf } from '@threadwise/train';
 import type { Rate, Workload } from './workload.ts';
 
 const work = JSON.parse(readFileSync(process.argv[2]!, 'utf8')) as Workload;

@@ -19,9 +19,8 @@ import {
   readSafetensors,
   targetsOf,
 } from '@threadwise/models';
+import { createLearner, createScorer } from '@threadwise/train';
 import { describe, expect, test } from 'vitest';
-import { createLearner } from '../packages/train/src/learner.ts';
-import { createScorer } from '../packages/train/src/scorer.ts';
 import { withFormulaHead } from './support/formula-head.ts';
 
 const REFERENCE = join(import.meta.dirname, 'reference/training');

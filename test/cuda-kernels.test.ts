@@ -12,12 +12,10 @@ import {
   SINGLE_LABEL,
 } from '@threadwise/contracts';
 import { randomWeights } from '@threadwise/models';
-import { createEmbedder, takeSampleSteps } from '@threadwise/train';
+import { createEmbedder, createLearner, createScorer, takeSampleSteps } from '@threadwise/train';
 import { type ModelProto, ModelProtoSchema } from 'onnx-buf';
 import { InferenceSession } from 'onnxruntime-node';
 import { afterEach, expect, test, vi } from 'vitest';
-import { createLearner } from '../packages/train/src/learner.ts';
-import { createScorer } from '../packages/train/src/scorer.ts';
 import { KERNELS, placeNodes } from './support/cuda-kernels.ts';
 
 const CUDA = { device: 'cuda', threads: 1 } as const;

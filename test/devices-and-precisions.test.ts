@@ -10,11 +10,8 @@ import {
 } from '@threadwise/contracts';
 import { paddedModel, randomWeights } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
-import { takeSampleSteps } from '@threadwise/train';
+import { chooseRuntime, createLearner, createScorer, takeSampleSteps } from '@threadwise/train';
 import { describe, expect, test, vi } from 'vitest';
-import { createLearner } from '../packages/train/src/learner.ts';
-import { chooseRuntime } from '../packages/train/src/runtime.ts';
-import { createScorer } from '../packages/train/src/scorer.ts';
 import { scratchFolder } from './support/scratch-folder.ts';
 import { writeTinyEncoder } from './support/tiny-encoder.ts';
 

@@ -140,3 +140,20 @@ test('stock replies are no copies, and with chains of two the question is whethe
   expect(said).toContain('The parent helped');
   expect(said).not.toContain('beyond the parent');
 });
+
+test('a class whose test items are all copies is named, and has no F1', async () => {
+  const spam = sentence();
+  const csv = table(200, (_, place) => (place === 0 ? [spam, 'spam', ''] : [sentence(), flip(), '']));
+  const { said } = await run('spam', csv);
+  expect(said).toContain('No test item of spam is left');
+});
+
+test('threads that differ only in a masked name are not one thread', async () => {
+  const rows = Array.from({ length: 100 }, (_, t) => [
+    `t${t},,host,Welcome to the forum zorblat${t} and please tell us about yourself,`,
+    `r${t},t${t},zorblat${t},${sentence()},${flip()}`,
+  ]);
+  const csv = ['id,parent_id,author,text,label', ...rows.flat()].join('\n');
+  const { data } = await run('welcome', csv);
+  expect(data.seen!.test).toMatchObject({ inTrainingThread: 0, enoughUnseen: true });
+});

@@ -3,9 +3,10 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { CHECKOUT } from './support/checkout.ts';
 import { scratchFolder } from './support/scratch-folder.ts';
 import { watch } from './support/watch.ts';
-import { CHECKOUT, createWorkspace } from './support/workspace.ts';
+import { createWorkspace } from './support/workspace.ts';
 
 const PARENT = `
   import { runInProcess } from './machine/task-process.ts';

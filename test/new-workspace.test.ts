@@ -2,7 +2,8 @@ import { existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
 import { relative } from 'node:path';
 import { loadPipeline } from '@threadwise/pipeline';
 import { expect, test } from 'vitest';
-import { CHECKOUT, createWorkspace } from './support/workspace.ts';
+import { CHECKOUT } from './support/checkout.ts';
+import { createWorkspace } from './support/workspace.ts';
 
 /** Installing is left to test/package/. */
 async function setUp() {

@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { ITEMS, readParquet } from '@threadwise/contracts';
 import { writeDebatesSdk } from '@threadwise/synthetic';
 import { expect, test } from 'vitest';
-import { CHECKOUT, createWorkspace } from './support/workspace.ts';
+import { CHECKOUT } from './support/checkout.ts';
+import { createWorkspace } from './support/workspace.ts';
 
 test("sdk-full's protocol, in small: a grid, the choice on validation, seeds and the best of them", async () => {
   const workspace = await createWorkspace({ threads: 150 });

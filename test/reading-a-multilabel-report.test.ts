@@ -4,7 +4,8 @@ import { reportSettingsSchema } from '@threadwise/contracts';
 import { terminalSummary } from '@threadwise/report';
 import { expect, test } from 'vitest';
 import { scratchFolder } from './support/scratch-folder.ts';
-import { type SimulatedSystem, type Simulation, simulateReport } from './support/simulated-report.ts';
+import type { SimulatedSystem, Simulation } from './support/simulated-inputs.ts';
+import { simulateReport } from './support/simulated-report.ts';
 import { filesUnder } from './support/workspace.ts';
 
 const system = (name: string, model: SimulatedSystem['model'], accuracy: number): SimulatedSystem => ({

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { terminalSummary } from '@threadwise/report';
 import { describe, expect, test } from 'vitest';
 import { scratchFolder } from './support/scratch-folder.ts';
-import { type SimulatedSystem, type Simulation, simulateReport } from './support/simulated-report.ts';
+import type { SimulatedSystem, Simulation } from './support/simulated-inputs.ts';
+import { simulateReport } from './support/simulated-report.ts';
 
 const pair: SimulatedSystem = { name: 'pair', input: 'pair', accuracy: 0.7 };
 const single = (accuracy: number): SimulatedSystem => ({ name: 'single', input: 'single', accuracy });

@@ -5,7 +5,8 @@ import { EXAMPLE_THREADS, readJson } from '@threadwise/contracts';
 import { type Browser, type BrowserContextOptions, chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from './support/scratch-folder.ts';
-import { type Simulation, simulateReport } from './support/simulated-report.ts';
+import type { Simulation } from './support/simulated-inputs.ts';
+import { simulateReport } from './support/simulated-report.ts';
 
 const executablePath =
   process.env.THREADWISE_CHROMIUM ??

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pipelineJsonSchema } from '@threadwise/contracts';
 import { buildGraph, loadPipeline, pipelineNames, type TaskNode } from '@threadwise/pipeline';
 import { expect, test } from 'vitest';
-import { CHECKOUT } from './support/workspace.ts';
+import { CHECKOUT } from './support/checkout.ts';
 
 /** Trials and runs of an encoder. */
 const EXPECTED = {

@@ -10,8 +10,8 @@ import {
   LABELLING,
   labelSpace,
   packSequences,
-  readJson,
   readEncoderConfig,
+  readJson,
   RECIPES,
   SILENT,
   SINGLE_LABEL,
@@ -20,10 +20,8 @@ import {
 } from '@threadwise/contracts';
 import { initialWeights, readSafetensors, WORD_TABLE, writeSafetensors } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
-import { train } from '@threadwise/train';
+import { chunks, createLearner, train } from '@threadwise/train';
 import { describe, expect, test, vi } from 'vitest';
-import { createLearner } from '../packages/train/src/learner.ts';
-import { chunks } from '../packages/train/src/micro-batches.ts';
 import { scratchFolder } from './support/scratch-folder.ts';
 import { writeTinyEncoder } from './support/tiny-encoder.ts';
 

@@ -79,6 +79,16 @@ describe.each(RELEASES)('the workspace that %s left', (commit) => {
     await expectLabelsFromTheStore();
   });
 
+  test('its archives give back its models when the whole store is lost', async () => {
+    const whole = workspace;
+    workspace = await createWorkspace({ newFolder });
+    unpack(commit, workspace.root);
+    rmSync(workspace.path('.threadwise'), { recursive: true });
+    for (const pipeline of new Set(models.map((model) => model.pipeline)))
+      await jsonOf(workspace, 'pull', pipeline, `${pipeline}.tar`, '--weights');
+    await expectLabelsFromTheStore().finally(() => (workspace = whole));
+  });
+
   test('gc frees nothing that its models need, even once its claims are forgotten', async () => {
     const claimants = filesUnder(workspace.path('.threadwise/claims')).map(
       (file) => (JSON.parse(readFileSync(file, 'utf8')) as { workspace: string }).workspace,

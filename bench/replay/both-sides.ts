@@ -1,8 +1,5 @@
 /** The first epochs of a run, trained in threadwise or in PyTorch from the same weights and on the same batches. */
-import { type Example, tokensOf } from '../../packages/train/src/dataset.ts';
-import { createLearner } from '../../packages/train/src/learner.ts';
-import { epochBatches } from '../../packages/train/src/sampling.ts';
-import { createScorer } from '../../packages/train/src/scorer.ts';
+import { createLearner, createScorer, epochBatches, type Example, tokensOf } from '@threadwise/train';
 import type { FinishedRun } from './finished-run.ts';
 import { startPytorch } from './pytorch-learner.ts';
 

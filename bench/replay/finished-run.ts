@@ -14,10 +14,8 @@ import {
 import { resolveEncoder } from '@threadwise/hub';
 import { scoresOf, tallyLabels } from '@threadwise/metrics';
 import { initialWeights, probabilities } from '@threadwise/models';
-import { readManifest } from '../../packages/pipeline/src/run/manifest.ts';
-import { type Example, labelsOf, readDataset } from '../../packages/train/src/dataset.ts';
-import { classWeights } from '../../packages/train/src/sampling.ts';
-import { settle } from '../../packages/train/src/settle.ts';
+import { readManifest } from '@threadwise/pipeline';
+import { classWeights, type Example, labelsOf, readDataset, settle } from '@threadwise/train';
 
 export type FinishedRun = Awaited<ReturnType<typeof readFinishedRun>>;
 

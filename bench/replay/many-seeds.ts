@@ -1,8 +1,8 @@
 /** Trains a finished run's first epochs from many seeds, with dropout, here and in PyTorch. docs/results.md has the method. */
 import { parseArgs } from 'node:util';
 import { mean } from '@threadwise/contracts';
+import { validationLoss } from '@threadwise/train';
 import * as z from 'zod';
-import { validationLoss } from '../../packages/train/src/validation.ts';
 import { inPytorch, inThreadwise, type Outcome } from './both-sides.ts';
 import { readFinishedRun } from './finished-run.ts';
 

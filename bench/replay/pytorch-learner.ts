@@ -6,8 +6,8 @@ import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Weights } from '@threadwise/autograd';
 import { WORD_TABLE, writeSafetensors } from '@threadwise/models';
-import { taskEnvironment } from '../../packages/pipeline/src/machine/task-environment.ts';
-import type { Example } from '../../packages/train/src/dataset.ts';
+import { taskEnvironment } from '@threadwise/pipeline';
+import type { Example } from '@threadwise/train';
 import type { FinishedRun } from './finished-run.ts';
 
 export interface PytorchLearner {

@@ -1,10 +1,8 @@
 /** Trains a finished run again in PyTorch, with its own dropout, until it stops. docs/results.md has the method. */
 import { parseArgs } from 'node:util';
-import * as z from 'zod';
 import { type History, mean } from '@threadwise/contracts';
-import { bestEpoch, outOfPatience } from '../../packages/train/src/early-stopping.ts';
-import { epochBatches } from '../../packages/train/src/sampling.ts';
-import { validationLoss } from '../../packages/train/src/validation.ts';
+import { bestEpoch, epochBatches, outOfPatience, validationLoss } from '@threadwise/train';
+import * as z from 'zod';
 import { readFinishedRun } from './finished-run.ts';
 import { startPytorch } from './pytorch-learner.ts';
 

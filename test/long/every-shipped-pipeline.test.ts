@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { pipelineNames } from '@threadwise/pipeline';
 import { writeDebatesSdk } from '@threadwise/synthetic';
 import { expect, test } from 'vitest';
+import { CHECKOUT } from '../support/checkout.ts';
 import { brexitLayout, electionLayout, mftcLayout } from '../support/label-sets.ts';
 import { writeContextAbuse, writeRumourEval } from '../support/twitter-layouts.ts';
-import { CHECKOUT, createWorkspace } from '../support/workspace.ts';
+import { createWorkspace } from '../support/workspace.ts';
 
 /** Of each pipeline that needs data which is not included: its encoder rows, their seeds and their trials. */
 const PROTOCOLS = {

@@ -7,9 +7,10 @@ import { readPrograms } from '@threadwise/pipeline';
 import { generateDebates, writeDebatesCsv } from '@threadwise/synthetic';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { ensureBuilt } from '../../scripts/build.js';
+import { CHECKOUT } from '../support/checkout.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 import { writeTinyEncoder } from '../support/tiny-encoder.ts';
-import { CHECKOUT, finished } from '../support/workspace.ts';
+import { finished } from '../support/workspace.ts';
 
 const THREAD = [
   { id: '1', author: 'a', time: '2024-03-04T09:00:00Z', text: 'Towns should fund night buses.' },

@@ -6,8 +6,7 @@ import {
   readEncoderConfig,
   SINGLE_LABEL,
 } from '@threadwise/contracts';
-import { readEncoderWeights } from '../../packages/models/src/encoder-weights.ts';
-import { headShapes } from '../../packages/models/src/head.ts';
+import { headShapes, readEncoderWeights } from '@threadwise/models';
 
 /** An encoder under the three-class head of test/reference/training.py, whose weights come from a formula. */
 export async function withFormulaHead(

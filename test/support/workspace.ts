@@ -12,8 +12,6 @@ import { CHECKOUT } from './checkout.ts';
 import { scratchFolder } from './scratch-folder.ts';
 import { writeTinyEncoder } from './tiny-encoder.ts';
 
-export { CHECKOUT };
-
 /** A pipeline over what `createWorkspace` writes, as cheap as one can be. */
 export const SMALL_PIPELINE = {
   data: { path: 'data/debates.csv', synthetic: true, split: { method: 'stratified' } },

@@ -2,18 +2,39 @@ export { adamwStep, stepSizeAt } from './adamw.ts';
 export { cast, div, equal, mod, range, reduce, slice, sub } from './arithmetic.ts';
 export { attention, attentionGrid } from './attention.ts';
 export { findCudaSetup } from './cuda.ts';
-export * from './device.ts';
-export * from './dropout.ts';
-export * from './gradients.ts';
-export * from './loop.ts';
+export { chooseDevice, usableDevices, whyNot } from './device.ts';
+export { type Dropout, KEY_LIMIT, NO_DROPOUT, seededDropout } from './dropout.ts';
+export { gradients } from './gradients.ts';
+export { loop } from './loop.ts';
 export { toOnnxModel } from './onnx-model.ts';
-export * from './ops.ts';
-export * from './predictor.ts';
+export {
+  add,
+  exp,
+  gelu,
+  layerNorm,
+  linear,
+  logSoftmax,
+  lookUpRows,
+  matmul,
+  mul,
+  placeRows,
+  relu,
+  reshape,
+  rowSums,
+  sigmoid,
+  softmax,
+  softplus,
+  sum,
+  swapAxes,
+  takeRows,
+  tanh,
+} from './ops.ts';
+export { createPredictor } from './predictor.ts';
 export { type Lists, listTensor, offsetsOf, ragged } from './ragged.ts';
 export { standardOperators } from './rewrites.ts';
-export * from './session.ts';
+export { isOutOfMemory, openSession, type Session, type SessionOptions } from './session.ts';
 export { product, showShape } from './shapes.ts';
-export * from './trainer.ts';
+export { createTrainer, type StepRecord, type TrainerState, untrained } from './trainer.ts';
 export {
   type AnyTensor,
   apply,
@@ -24,4 +45,4 @@ export {
   type Tensor,
   type Value,
 } from './value.ts';
-export * from './weights.ts';
+export { lookUpWeights, weightInputs, type WeightLookup, type Weights } from './weights.ts';

@@ -1,6 +1,7 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
+import { findCudaSetup, usableDevices, whyNot } from '@threadwise/autograd';
 import type { Device, TrainSettings } from '@threadwise/contracts';
-import { findCudaSetup, takeSampleSteps, usableDevices, whyNot } from '@threadwise/train';
+import { takeSampleSteps } from '@threadwise/train';
 import { printResult } from './output.ts';
 
 type Precision = TrainSettings['precision'];

@@ -1,2 +1,9 @@
-export * from './evaluate.ts';
-export type * from './task-types.ts';
+export { evaluate } from './evaluate.ts';
+export type {
+  EvaluateInputs,
+  EvaluateSettings,
+  Subset,
+  SubsetInputs,
+  SystemInputs,
+  SystemSettings,
+} from './task-types.ts';

@@ -1,10 +1,10 @@
 export { characters } from './characters.ts';
+export { exportedTokenizer } from './exported-tokenizer.ts';
 export { featurise } from './featurise.ts';
 export type { RenderSettings } from './fit.ts';
 export { checkInput } from './layouts.ts';
-export { createRenderer, type RenderedItem } from './renderer.ts';
-export { tokenise } from './tokenise.ts';
 export { pool } from './pool/pool.ts';
 export { sentences } from './pool/sentences.ts';
-export { exportedTokenizer } from './exported-tokenizer.ts';
+export { createRenderer, type RenderedItem } from './renderer.ts';
+export { tokenise } from './tokenise.ts';
 export type { TokenizerSource } from './tokenizer.ts';

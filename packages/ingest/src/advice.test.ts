@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { advise } from './index.ts';
+import { advise } from './advice.ts';
 import { readLines } from './test-data.ts';
 
 const THREADS = [

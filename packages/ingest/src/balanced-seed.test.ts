@@ -1,6 +1,8 @@
 import { SPLITS } from '@threadwise/contracts';
 import { expect, test } from 'vitest';
-import { balancedSeed, locateData, readData } from './index.ts';
+import { balancedSeed } from './balanced-seed.ts';
+import { readData } from './ingest.ts';
+import { locateData } from './locate.ts';
 import { fileWith, readLines } from './test-data.ts';
 
 const HEADER = 'id,parent_id,text,label';

@@ -6,8 +6,8 @@ import {
   type Message,
   UserError,
 } from '@threadwise/contracts';
+import { mask } from '@threadwise/texts';
 import type { Corpus, Post } from './corpus.ts';
-import { mask } from './mask.ts';
 import { resolveParents } from './parents.ts';
 import { quote } from './quote.ts';
 import { count, type Repairs } from './repairs.ts';

@@ -8,12 +8,12 @@ import {
   PREDICTIONS,
   readParquet,
   SILENT,
+  SINGLE_LABEL,
   writeJson,
   writeParquet,
-  SINGLE_LABEL,
 } from '@threadwise/contracts';
 import { expect, test } from 'vitest';
-import { importPredictions } from './index.ts';
+import { importPredictions } from './import-predictions.ts';
 import { fileWith, folderWith, refusal } from './test-data.ts';
 
 const BIG = '9007199254740993';

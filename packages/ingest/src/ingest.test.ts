@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { type DataSettings, ITEMS, MESSAGES, readParquet, SILENT } from '@threadwise/contracts';
 import { createRandom } from '@threadwise/random';
 import { expect, test } from 'vitest';
-import { ingest, locateData, splitProblems } from './index.ts';
+import { ingest } from './ingest.ts';
+import { locateData } from './locate.ts';
 import { RULES } from './repairs.ts';
+import { splitProblems } from './split-problems.ts';
 import { fileWith, folderWith, HEADER, read, refusal } from './test-data.ts';
 
 const DEMO = 'pipelines/data/demo.csv';

@@ -22,6 +22,7 @@ import {
   writeJson,
   writeParquet,
 } from '@threadwise/contracts';
+import { isStockReply, textKey } from '@threadwise/texts';
 import type { IngestSettings } from './corpus.ts';
 import { forestOf, growTrees, type Trees } from './forest.ts';
 import { tally } from './grouping.ts';
@@ -36,6 +37,7 @@ import { findSightings, type Sightings } from './sightings.ts';
 import { splitItems } from './split.ts';
 import { chooseTargets } from './targets.ts';
 import { numberThreadGroups } from './thread-groups.ts';
+import { threadKeys } from './thread-keys.ts';
 
 export interface Data {
   splits: Record<Split, Forest>;
@@ -74,10 +76,12 @@ export async function readData(source: DataSource, { allowUnlabelled = false } =
   const distinct = mergeRepeatedTexts(targets, labelling, trees, repairs);
   const { method, items: keyed, keys } = splitItems(corpus, trees, distinct, settings.split ?? {}, repairs);
   const named = classes.name(keyed);
-  // After the split, since equal initial claims must share one whoever answers them.
+  // A thread that is posted again under other ids is the same thread. One that also opens with "hi" is not.
+  const sameThreads = threadKeys(corpus, trees, (text) => (isStockReply(text) ? null : textKey(text)));
+  // After the keys, since initial claims are equal or differ whoever answers them.
   maskNames(corpus, trees, settings);
   const look = settings.scoreOn !== 'all';
-  const sightings = findSightings(corpus, trees, named, look, repairs);
+  const sightings = findSightings({ corpus, trees, threads: sameThreads, look }, named, repairs);
   const items = { ...named, train: sightings.train };
   const splits = bySplit((split) => forestOf(items[split], trees));
   return {

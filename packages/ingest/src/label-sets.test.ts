@@ -1,6 +1,6 @@
 import type { DataSettings } from '@threadwise/contracts';
 import { expect, test } from 'vitest';
-import { splitProblems } from './index.ts';
+import { splitProblems } from './split-problems.ts';
 import { fileWith, jsonLines, read } from './test-data.ts';
 
 const readSets = (rows: object[], settings: Partial<DataSettings> = {}) =>

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { textKey } from '@threadwise/contracts';
+import { textKey } from '@threadwise/texts';
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { readBytes } from './files.ts';

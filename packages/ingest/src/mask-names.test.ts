@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { threadsOf } from './index.ts';
 import { readLines } from './test-data.ts';
+import { threadsOf } from './threads.ts';
 
 function masked(text: string, authors: string[], maskNames?: boolean): string {
   const replies = authors.map((author, i) => ({ id: `r${i}`, parent_id: 'q', author, text: 'Reply' }));

@@ -1,10 +1,18 @@
+import {
+  findNames,
+  indexNames,
+  isOrdinary,
+  LINK,
+  mask,
+  type Names,
+  plainText,
+  replaceSpans,
+  type Span,
+  USER,
+} from '@threadwise/texts';
 import type { Corpus } from './corpus.ts';
 import type { Trees } from './forest.ts';
 import { groupBy } from './grouping.ts';
-import { mask } from './mask.ts';
-import { plainText, replaceSpans, type Span } from './mask/markup.ts';
-import { findNames, indexNames, isOrdinary, type Names } from './mask/names.ts';
-import { LINK, USER } from './mask/rule.ts';
 import { threadKeys } from './thread-keys.ts';
 
 /** Rewrites the trees' texts, with @USER for each name of an author of the same conversation. */

@@ -6,10 +6,10 @@ import {
   SINGLE_LABEL,
   UserError,
 } from '@threadwise/contracts';
+import { mask } from '@threadwise/texts';
 import type { Corpus, Post } from './corpus.ts';
 import { groupBy } from './grouping.ts';
 import { labelKey } from './labels.ts';
-import { mask } from './mask.ts';
 import { quote } from './quote.ts';
 import { count, type Repairs } from './repairs.ts';
 

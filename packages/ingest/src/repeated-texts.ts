@@ -1,4 +1,5 @@
-import { compareText, joinLabel, type Labelling, labelParts, SPLITS, textKey } from '@threadwise/contracts';
+import { compareText, joinLabel, type Labelling, labelParts, SPLITS } from '@threadwise/contracts';
+import { textKey } from '@threadwise/texts';
 import type { GivenItem } from './corpus.ts';
 import type { Trees } from './forest.ts';
 import { groupBy, tally } from './grouping.ts';

@@ -1,13 +1,5 @@
-import {
-  countSeen,
-  findCopies,
-  isStockReply,
-  type Item,
-  type Sighting,
-  type Split,
-  type TestSighting,
-  textKey,
-} from '@threadwise/contracts';
+import { countSeen, type Item, type Sighting, type Split, type TestSighting } from '@threadwise/contracts';
+import { findCopies } from '@threadwise/texts';
 import type { Corpus } from './corpus.ts';
 import type { Trees } from './forest.ts';
 import { count, type Repairs } from './repairs.ts';
@@ -20,46 +12,41 @@ export interface Sightings {
   test: (Item & TestSighting)[];
 }
 
+interface Setting {
+  corpus: Corpus;
+  trees: Trees;
+  /** Each thread's key. Two with one key are the same thread. */
+  threads: ReadonlyMap<string, string>;
+  /** Without it, training counts as having seen nothing. */
+  look: boolean;
+}
+
 /**
- * What training has seen of each held-out item. Without `look`, it counts as having seen none. Where that leaves too
+ * What training has seen of each held-out item. Where that leaves too
  * few to score, the copies go from training instead, provided that enough is then left in every split.
  */
-export function findSightings(
-  corpus: Corpus,
-  trees: Trees,
-  items: Record<Split, Item[]>,
-  look: boolean,
-  repairs: Repairs,
-): Sightings {
+export function findSightings(setting: Setting, items: Record<Split, Item[]>, repairs: Repairs): Sightings {
   const areEnough = (...splits: (Item & Sighting)[][]) => splits.every((one) => countSeen(one).enoughUnseen);
-  const whole = compare(corpus, trees, items, look);
+  const whole = compare(setting, items);
   if (areEnough(whole.validation, whole.test)) return whole;
 
-  const textOf = ({ message }: Item) => trees.messages.get(message)!.text;
+  const textOf = ({ message }: Item) => setting.trees.messages.get(message)!.text;
   const [isCopy] = findCopies([items.train.map(textOf)], items.validation.concat(items.test).map(textOf));
   const marked = items.train.map((item, i) => ({ ...item, seen: isCopy![i] ? 'copy' : null }));
-  const reduced = compare(
-    corpus,
-    trees,
-    { ...items, train: items.train.filter((_, i) => !isCopy![i]) },
-    look,
-  );
+  const reduced = compare(setting, { ...items, train: items.train.filter((_, i) => !isCopy![i]) });
   if (!areEnough(marked, reduced.validation, reduced.test)) return whole;
   count(repairs, 'copy-of-held-out', items.train.length - reduced.train.length);
   return reduced;
 }
 
 function compare(
-  corpus: Corpus,
-  trees: Trees,
+  { corpus, trees, threads, look }: Setting,
   { train, validation, test }: Record<Split, Item[]>,
-  look: boolean,
 ): Sightings {
   const messageOf = ({ message }: Item) => trees.messages.get(message)!;
   const textsOf = (items: Item[]) => items.map((item) => messageOf(item).text);
   const conversations = threadKeys(corpus, trees, () => null);
-  // A thread that is posted again under other ids is the same thread. One that also opens with "hi" is not.
-  const threads = threadKeys(corpus, trees, (text) => (isStockReply(text) ? null : textKey(text)));
+
   const threadOf = (item: Item) => threads.get(messageOf(item).thread)!;
 
   const seenIn = (known: Item[], ...splits: Item[][]): Sighting['seen'][][] => {

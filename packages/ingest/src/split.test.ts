@@ -1,6 +1,6 @@
 import { SPLITS } from '@threadwise/contracts';
 import { describe, expect, test } from 'vitest';
-import { splitProblems } from './index.ts';
+import { splitProblems } from './split-problems.ts';
 import { readLines, refusal } from './test-data.ts';
 
 const HEADER = 'id,parent_id,text,label,split';

@@ -2,7 +2,9 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type DataSettings, isUserError, SPLITS } from '@threadwise/contracts';
 import { scratchFolder } from '../../../test/support/scratch-folder.ts';
-import { locateData, readData, readThreads } from './index.ts';
+import { readData } from './ingest.ts';
+import { locateData } from './locate.ts';
+import { readThreads } from './threads.ts';
 
 export const HEADER = 'id,parent_id,author,time,text,label';
 export const REAL_DATA = process.env.THREADWISE_TEST_DATA;

@@ -1,7 +1,8 @@
 import type { DataSettings } from '@threadwise/contracts';
 import { describe, expect, test } from 'vitest';
-import { locateData, readThreads, threadsOf } from './index.ts';
+import { locateData } from './locate.ts';
 import { fileWith, jsonLines, read, readLines, refusal } from './test-data.ts';
+import { readThreads, threadsOf } from './threads.ts';
 
 interface Post {
   id: string;

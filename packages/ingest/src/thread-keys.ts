@@ -1,4 +1,5 @@
-import { compareText, textKey } from '@threadwise/contracts';
+import { compareText } from '@threadwise/contracts';
+import { textKey } from '@threadwise/texts';
 import type { Corpus, Post } from './corpus.ts';
 import type { Trees } from './forest.ts';
 import { groupBy } from './grouping.ts';

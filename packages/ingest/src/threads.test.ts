@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { locateData, readThreads, type ThreadMessage, threadsOf } from './index.ts';
+import { locateData } from './locate.ts';
 import { fileWith, HEADER, jsonLines, refusal } from './test-data.ts';
+import { readThreads, type ThreadMessage, threadsOf } from './threads.ts';
 
 const TABLE = [
   HEADER,

@@ -1,4 +1,4 @@
-export * from './label-index.ts';
-export * from './scores.ts';
-export { countItem, type Tally, tallyOf, tallyWidth } from './tally.ts';
-export * from './task-score.ts';
+export { type Class, indexLabels, type LabelIndex } from './label-index.ts';
+export { type Scores, scoresOf, taskScorer } from './scores.ts';
+export { countItem, tallyOf, tallyWidth } from './tally.ts';
+export { scoreOf, tallyLabels, taskScore } from './task-score.ts';

@@ -1,5 +1,5 @@
 import type { LabelSpace } from '@threadwise/contracts';
-import type { NgramModel } from './ngram/index.ts';
+import type { NgramModel } from './ngram/ngram.ts';
 import { readSafetensors, writeArrays } from './safetensors.ts';
 
 export function writeNgram(path: string, { ngrams, idf, weights }: NgramModel): Promise<void> {

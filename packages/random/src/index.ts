@@ -1,1 +1,1 @@
-export * from './random.ts';
+export { createRandom, type Random } from './random.ts';

@@ -34,7 +34,7 @@ function words(pair: number, chain: number, outcome: Finding['outcome']): string
       controls: [],
     },
     significance: { minimumRuns: 3, minimumThreads: 5 },
-    data: { hasReplies: true, unseenClasses: [] },
+    data: { hasReplies: true, unseenClasses: [], repairs: [] },
   };
   return answer(results as unknown as Results).paragraphs.join('\n');
 }

@@ -26,14 +26,24 @@ function howMany({ noun, items, inTrainingThread, copies }: Part): string {
   return `${grouped(inTrainingThread + copies)} of the ${counted(items, noun)} (${reasons.filter(Boolean).join(', ')})`;
 }
 
+/** Whether a class of a single-label task has test items, and none that is scored. */
+export function isSetAside({ task, data, systems }: Results, c: number): boolean {
+  const isScored = systems[0]!.confusion.items[c]!.some((items) => items > 0);
+  return task === 'single-label' && !isScored && data.splits.test.labels[c]!.items > 0;
+}
+
 export function setAside(results: Results): string | null {
   const parts = heldOutParts(results);
   if (parts.length === 0) return null;
   const best = bestOf(results);
+  const unscored = results.classes.filter((_, c) => isSetAside(results, c));
   return (
     `Set aside, since a model can answer them from memory: ${listed(parts.map(howMany))}.` +
     (best?.allItemsScore
       ? ` On all test items, the ${SCORE_NAMES[results.task]} of ${best.name} is ${spread(best.allItemsScore)}.`
+      : '') +
+    (unscored.length > 0
+      ? ` No test item of ${listed(unscored)} is left, so the scores say nothing of ${unscored.length > 1 ? 'them' : 'it'}.`
       : '')
   );
 }

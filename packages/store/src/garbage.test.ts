@@ -3,20 +3,15 @@ import { existsSync, mkdirSync, rmSync, symlinkSync, utimesSync, writeFileSync }
 import { dirname, join, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch-folder.ts';
-import {
-  blobPath,
-  checkStore,
-  type Claim,
-  findGarbage,
-  produce,
-  recordPath,
-  removeFaults,
-  takeInventory,
-  taskKey,
-  withLock,
-  withScratch,
-  writeClaim,
-} from './index.ts';
+import { blobPath } from './blobs.ts';
+import { checkStore, removeFaults } from './check-store.ts';
+import { type Claim, writeClaim } from './claims.ts';
+import { findGarbage } from './garbage.ts';
+import { takeInventory } from './inventory.ts';
+import { withLock } from './lock.ts';
+import { withScratch } from './ownership.ts';
+import { produce, recordPath } from './store.ts';
+import { taskKey } from './task-record.ts';
 
 const NOTHING = { keys: new Set<string>(), honours: () => false };
 

@@ -1,7 +1,7 @@
 export { openArchive, writeArchive } from './archive.ts';
 export { RemoteFailure } from './attempts.ts';
-export { checkStore, removeFaults } from './check-store.ts';
 export { blobPath, distrustBlob, hasBlob } from './blobs.ts';
+export { checkStore, removeFaults } from './check-store.ts';
 export { type Claim, writeClaim } from './claims.ts';
 export { digestFile, digestJson } from './digest.ts';
 export { findGarbage, type Garbage } from './garbage.ts';

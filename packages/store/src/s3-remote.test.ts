@@ -7,8 +7,10 @@ import { buffer } from 'node:stream/consumers';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { S3_ENVIRONMENT } from '../../../test/support/s3-server.ts';
 import { scratchFolder } from '../../../test/support/scratch-folder.ts';
-import { fetchBlob, fetchRecord, produce, send, taskKey } from './index.ts';
 import { s3Remote } from './s3-remote.ts';
+import { produce } from './store.ts';
+import { taskKey } from './task-record.ts';
+import { fetchBlob, fetchRecord, send } from './transfer.ts';
 
 const TASK = { kind: 'train', code: 'c'.repeat(64), settings: {}, inputs: {} };
 const KEY = taskKey(TASK);

@@ -4,21 +4,17 @@ import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch-folder.ts';
+import { blobPath, hasBlob } from './blobs.ts';
+import { checkStore } from './check-store.ts';
 import * as digests from './digest.ts';
-import {
-  blobPath,
-  checkStore,
-  digestFile,
-  findRecord,
-  hasBlob,
-  markWritten,
-  produce,
-  rememberedDigest,
-  replaceFile,
-  taskKey,
-  withLock,
-} from './index.ts';
+import { digestFile } from './digest.ts';
+import { withLock } from './lock.ts';
+import { markWritten } from './ownership.ts';
+import { rememberedDigest } from './remembered-digest.ts';
+import { replaceFile } from './replace-file.ts';
 import * as records from './store.ts';
+import { findRecord, produce } from './store.ts';
+import { taskKey } from './task-record.ts';
 
 const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
 const TASK = {

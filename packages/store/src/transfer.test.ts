@@ -17,23 +17,14 @@ import { setImmediate } from 'node:timers/promises';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { RCLONE, S3_ENVIRONMENT, startS3Server } from '../../../test/support/s3-server.ts';
 import { scratchFolder } from '../../../test/support/scratch-folder.ts';
+import { openArchive, writeArchive } from './archive.ts';
 import { attempt } from './attempts.ts';
-import {
-  blobPath,
-  fetchBlob,
-  fetchRecord,
-  hasBlob,
-  openArchive,
-  openRemote,
-  type Origin,
-  produce,
-  send,
-  StoreUnwritable,
-  taskKey,
-  writeArchive,
-} from './index.ts';
-import { fileName, resultName } from './remote.ts';
+import { blobPath, hasBlob } from './blobs.ts';
+import { fileName, openRemote, type Origin, resultName } from './remote.ts';
 import * as writing from './replace-file.ts';
+import { produce } from './store.ts';
+import { taskKey } from './task-record.ts';
+import { fetchBlob, fetchRecord, send, StoreUnwritable } from './transfer.ts';
 
 const TASK = { kind: 'train', code: 'c'.repeat(64), settings: {}, inputs: {} };
 const KEY = taskKey(TASK);

@@ -2,14 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch-folder.ts';
-import {
-  type Claim,
-  DEMO_DEBATES,
-  generateDebates,
-  VOCABULARY,
-  writeDebatesCsv,
-  writeDebatesSdk,
-} from './index.ts';
+import { type Claim, DEMO_DEBATES, generateDebates } from './debates.ts';
+import { VOCABULARY } from './sentences.ts';
+import { writeDebatesCsv, writeDebatesSdk } from './write.ts';
 
 const replies = (planted: boolean) =>
   generateDebates({ threads: 2000, seed: 3, planted })

@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { chooseDevice } from '@threadwise/autograd';
 import { type DataSettings, type DataSummary, isUserError, SPLITS, UserError } from '@threadwise/contracts';
 import { balancedSeed, type Data, locateData, readData, smallSplitWarnings } from '@threadwise/ingest';
 import { loadPipeline, mayBeGlob, pipelinePath } from '@threadwise/pipeline';
-import { chooseDevice } from '@threadwise/train';
 import { display } from '../display.ts';
 import { printable, printResult } from '../output.ts';
 import { describeCost, makePlan } from '../plan.ts';

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import {
   compareText,
-  findCopies,
   FOLDS,
   type Forest,
   type Grouped,
@@ -16,6 +15,7 @@ import {
   writeJson,
   writeParquet,
 } from '@threadwise/contracts';
+import { findCopies } from '@threadwise/texts';
 import { packForest } from '../packed-forest.ts';
 import { sampleItems } from '../sample.ts';
 import { emptyStatistics, type ForestFiles, readForest } from '../split-files.ts';

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { classCounts, splitProblems } from '../index.ts';
+import { classCounts } from '../classes.ts';
+import { splitProblems } from '../split-problems.ts';
 import { fileWith, read, REAL_DATA, refusal } from '../test-data.ts';
 
 const HEADER =

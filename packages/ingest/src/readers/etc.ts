@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { joinLabel, type Labelling, UserError } from '@threadwise/contracts';
+import { mask } from '@threadwise/texts';
 import type { Post, Reader } from '../corpus.ts';
 import { requireFile } from '../files.ts';
 import { groupBy } from '../grouping.ts';
 import { labelKey, tidyLabel } from '../labels.ts';
-import { mask } from '../mask.ts';
 import { quote } from '../quote.ts';
 import { readRecords } from '../table/records.ts';
 import { readSplit } from '../values.ts';

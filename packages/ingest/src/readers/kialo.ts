@@ -1,6 +1,6 @@
+import { mask } from '@threadwise/texts';
 import type { Corpus, Reader } from '../corpus.ts';
 import { readText } from '../files.ts';
-import { mask } from '../mask.ts';
 import { count, type Repairs } from '../repairs.ts';
 import { mergeRows, type Row } from '../repeated-ids.ts';
 import { type ExportInputs, filesAt, headOf, locateExport, sourceOf } from './export-files.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { locateData } from '../index.ts';
+import { locateData } from '../locate.ts';
 import { fileWith, folderWith, jsonLines, read, readUnlabelled, REAL_DATA, refusal } from '../test-data.ts';
 
 const START = 1_200_000_000;

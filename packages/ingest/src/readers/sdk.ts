@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { bySplit, type Split, SPLITS, UserError } from '@threadwise/contracts';
+import { mask } from '@threadwise/texts';
 import * as z from 'zod';
 import type { GivenItem, Post, Reader } from '../corpus.ts';
 import { checkShape, kindOf } from '../files.ts';
-import { mask } from '../mask.ts';
 import { count, type Repairs } from '../repairs.ts';
 import { knownAuthor, MAX_TEXT_LENGTH } from '../values.ts';
 import { readJsonColumns } from './json-columns.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { locateData } from '../index.ts';
+import { locateData } from '../locate.ts';
 import { fileWith, folderWith, jsonLines, read, readUnlabelled, refusal } from '../test-data.ts';
 
 const IDS = ['1230000000000000001', '1230000000000000003', '1230000000000000005'];

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { locateData, readThreads } from '../index.ts';
+import { locateData } from '../locate.ts';
 import { fileWith, jsonLines, read, readLines, refusal } from '../test-data.ts';
+import { readThreads } from '../threads.ts';
 
 const pairs = ({ summary }: Awaited<ReturnType<typeof read>>) =>
   summary.columns!.map(({ table, field, column }) => `${table} ${field} ${column}`);

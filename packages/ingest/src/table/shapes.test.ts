@@ -2,8 +2,10 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { type DataSettings, SILENT } from '@threadwise/contracts';
 import { expect, test } from 'vitest';
-import { ingest, locateData, readThreads } from '../index.ts';
+import { ingest } from '../ingest.ts';
+import { locateData } from '../locate.ts';
 import { fileWith, folderWith, read, readLines, refusal } from '../test-data.ts';
+import { readThreads } from '../threads.ts';
 
 type Data = Awaited<ReturnType<typeof read>>;
 

@@ -5,16 +5,18 @@ import {
   codePoints,
   decide,
   type Labelling,
-  type LabelSpace,
   labelSpace,
+  type LabelSpace,
   MULTILABEL,
   REDUCTIONS,
   SINGLE_LABEL,
 } from '@threadwise/contracts';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { fitFastText, predictFastText, readFastText, writeFastText } from '../fasttext/index.ts';
-import { fitNgram, predictNgram } from '../ngram/index.ts';
-import { fitLogistic, predictLogistic, readLogistic, writeLogistic } from './index.ts';
+import { readFastText, writeFastText } from '../fasttext/fasttext-file.ts';
+import { fitFastText, predictFastText } from '../fasttext/fasttext.ts';
+import { fitNgram, predictNgram } from '../ngram/ngram.ts';
+import { readLogistic, writeLogistic } from './logistic-file.ts';
+import { fitLogistic, predictLogistic } from './logistic.ts';
 
 const TWO_TARGETS: Labelling = { task: 'multi-target', targets: ['left', 'right'] };
 const FASTTEXT = { dimension: 300, wordNgrams: 2, epochs: 500, learningRate: 0.5 };

@@ -7,7 +7,7 @@ import { readManifest } from '../run/manifest.ts';
 import { claim, lostInputs, obtain, restore } from '../run/obtain.ts';
 import { trace } from '../upkeep/trace.ts';
 import { hasPrivateWeights, isShared } from './shared-outputs.ts';
-import { take, takeOutputs } from './take.ts';
+import { take, takeOutputs, takeRecord } from './take.ts';
 
 export interface Pulled {
   /** "made": a task that was run here. "missing": left for the next run. */
@@ -62,10 +62,17 @@ export async function pull(given: Run, source: RemoteSettings, { weights = false
     }
     return findRecord(store, made.key!);
   });
-  if (weights) {
-    // `predict` and `export` use the last evaluated run, which may be from before an edit.
-    const { evaluated } = await readManifest(artifactsFolder(run.pipeline));
-    for (const { key } of evaluated?.tasks ?? []) await takeWeights(key);
+  // `predict` and `export` use the last evaluated run, which may be from before an edit or an upgrade.
+  const { evaluated } = await readManifest(artifactsFolder(run.pipeline));
+  for (const { key } of evaluated?.tasks ?? []) {
+    const lost = !(await findRecord(store, key)) && (await fetchRecord(origin, key));
+    if (lost && isShared(lost.ingredients.kind)) await takeRecord(run, origin, lost);
+    if (weights) await takeWeights(key);
+  }
+  if (![...states.values()].includes('taken') && [...states.values()].includes('missing')) {
+    warnings.add(
+      `${source.url} has no result for the tasks that are left to run. It may have been pushed with other data or settings, or by another version.`,
+    );
   }
   for (const warning of warnings) run.observer.warn(warning);
   const listed = run.graph.nodes.filter(

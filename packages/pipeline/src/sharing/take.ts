@@ -20,7 +20,15 @@ export async function take(
   { weights = false } = {},
 ): Promise<TaskRecord | undefined> {
   const offered = await offeredRecord(origin, job);
-  if (!offered) return undefined;
+  return offered && takeRecord(run, origin, offered, weights);
+}
+
+export async function takeRecord(
+  run: Run,
+  origin: Origin,
+  offered: TaskRecord,
+  weights = false,
+): Promise<TaskRecord | undefined> {
   const record = { ...offered, facts: { ...offered.facts, from: 'remote' } };
   const outputs = record.outputs.filter(({ name }) => weights || !isWeights(name));
   return (await takeOutputs(run, origin, record, outputs)) ? record : undefined;

@@ -1,7 +1,7 @@
 import { type Results, SCORE_NAMES, type SystemResult } from '@threadwise/contracts';
 import { dotChart } from '../charts/dots.ts';
 import type { Section } from '../section.ts';
-import { scoredItemsNote } from '../set-aside.ts';
+import { isSetAside, scoredItemsNote } from '../set-aside.ts';
 import { type Column, defineTable, settingColumn, spreadColumn, type Table, textColumn } from '../table.ts';
 import { capitalised, listed, setting, testUnit } from '../wording.ts';
 import { ensemblesTable } from './ensembles-table.ts';
@@ -85,7 +85,9 @@ export function resultsTable(
       ]),
       task === 'single-label' && spreadColumn('Weighted F1', ({ weightedF1 }) => weightedF1),
       ...(hasClassColumns(results) ? classes : []).map((label, i) =>
-        spreadColumn(`F1 ${label}`, ({ classF1 }: SystemResult) => classF1[i]),
+        spreadColumn(`F1 ${label}`, ({ classF1 }: SystemResult) =>
+          isSetAside(results, i) ? null : classF1[i],
+        ),
       ),
       someLeftOut && spreadColumn('All runs', ({ allRunsScore }) => allRunsScore),
       validationColumn(results),

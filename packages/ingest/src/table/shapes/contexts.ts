@@ -1,6 +1,6 @@
 import { compareText } from '@threadwise/contracts';
+import { mask } from '@threadwise/texts';
 import { groupBy } from '../../grouping.ts';
-import { mask } from '../../mask.ts';
 import { contentId } from '../../readers/made-ids.ts';
 import type { Row } from '../../repeated-ids.ts';
 import { surelyMissing } from '../../values.ts';

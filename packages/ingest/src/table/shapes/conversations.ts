@@ -1,6 +1,6 @@
 import { UserError } from '@threadwise/contracts';
+import { mask } from '@threadwise/texts';
 import { groupBy } from '../../grouping.ts';
-import { mask } from '../../mask.ts';
 import { quote } from '../../quote.ts';
 import { count, type Repairs } from '../../repairs.ts';
 import { readId, spellsMissing, withoutPointZero } from '../../values.ts';

@@ -1,9 +1,13 @@
+import { COMMONEST, isWord } from './mask/words.ts';
+
 /**
- * A text copies another if 85% of the words of the two are the same and in the same order. Case, punctuation,
- * numbers, mentions and links play no part. A text of under five words is a stock reply, and copies nothing.
+ * A text copies another if 85% of the words of the two are the same and in the same order, or if a passage of eight
+ * words or more makes up two thirds of each. Case, punctuation, numbers, mentions and links play no part. A text of
+ * under three words, or of under five very common ones, is a stock reply, and copies nothing.
  */
 const SHARED_WORDS = 0.85;
-const FEWEST_WORDS = 5;
+const PASSAGE = { words: 8, share: 2 / 3 };
+const FEWEST_WORDS = { common: 5, any: 3 };
 /** Longer texts are compared by their start, which bounds the work for a pair. */
 const MOST_WORDS = 200;
 
@@ -40,7 +44,8 @@ export function findCopies(lists: readonly (readonly string[])[], originals: Ite
     for (const { distinct, similarTo } of searches) {
       const equal = distinct.get(key);
       if (equal) equal.isCopy = true;
-      for (const entry of similarTo(signature)) entry.isCopy = areAlike(entry.words, words);
+      for (const entry of similarTo(signature))
+        entry.isCopy = areAlike(entry.words, words) || sharePassage(entry.words, words);
     }
   }
   return searches.map(({ entries }) => entries.map((entry) => entry?.isCopy ?? false));
@@ -68,18 +73,20 @@ interface Entry {
 /** A hash of each word. Null for a stock reply. */
 function wordsOf(masked: string): Int32Array | null {
   const words: number[] = [];
-  let count = 0;
+  let [count, isCommon] = [0, true];
   const text = masked.replace(IGNORED, '').normalize('NFKC').toLowerCase();
   TOKEN.lastIndex = 0;
   for (let match; words.length < MOST_WORDS && (match = TOKEN.exec(text));) {
     const [token] = match;
     if (NUMBER.test(token)) continue;
     count += match[1] ? 0.5 : match[2] ? 0.25 : 1;
+    isCommon &&=
+      count < FEWEST_WORDS.common && ((match[1] ?? match[2]) !== undefined || isWord(token, COMMONEST));
     let hash = 0;
     for (let i = 0; i < token.length; i++) hash = mix(hash, token.charCodeAt(i));
     words.push(hash);
   }
-  return count < FEWEST_WORDS ? null : Int32Array.from(words);
+  return count < FEWEST_WORDS[isCommon ? 'common' : 'any'] ? null : Int32Array.from(words);
 }
 
 function keyOf({ buffer }: Int32Array): string {
@@ -136,6 +143,15 @@ function indexEntries(entries: readonly Entry[]) {
     }
     return found;
   };
+}
+
+function sharePassage(a: Int32Array, b: Int32Array): boolean {
+  const length = Math.max(PASSAGE.words, Math.ceil(PASSAGE.share * Math.max(a.length, b.length)));
+  const [whole, bytes] = [keyOf(b), Int32Array.BYTES_PER_ELEMENT];
+  const key = keyOf(a);
+  for (let at = 0; at + length <= a.length; at++)
+    if (whole.includes(key.slice(at * bytes, (at + length) * bytes))) return true;
+  return false;
 }
 
 /** By their longest common subsequence. */

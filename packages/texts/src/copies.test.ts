@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findCopies } from './index.ts';
+import { findCopies } from './copies.ts';
 
 const ORIGINAL = "The council won't fund the night buses that our town needs.";
 
@@ -37,6 +37,12 @@ test.each([
   '我同意你',
 ])('the stock reply "%s" does not copy itself', (text) => {
   expect(copies(text, text)).toBe(false);
+});
+
+test('a passage with other words around it is a copy, and so is a short text of rarer words', () => {
+  const passage = 'night buses would run empty on most weekdays';
+  expect(copies(`${passage} says everyone`, `${passage} by far`)).toBe(true);
+  expect(copies('cheap pills shipped overnight', 'Cheap pills shipped overnight!')).toBe(true);
 });
 
 test('a text without spaces is compared by its characters', () => {

@@ -61,7 +61,14 @@ const QUOTE_TAGS: Rule = {
   mask: USER,
 };
 
-export const SIGNATURES = [WIKI_SIGNATURES, REPLY_LINES, QUOTE_TAGS];
+/** The first words of a name such as "Kit Marsh (talk)", whose last word the signature takes. */
+const GIVEN_NAMES: Rule = {
+  cue: /\( ?talk/,
+  pattern: new RegExp(String.raw`(?<!\p{L})(?:\p{Lu}\p{L}{1,20} ){1,2}\p{Lu}\p{L}{1,20}(?= ${TALK})`, 'gu'),
+  mask: USER,
+};
+
+export const SIGNATURES = [GIVEN_NAMES, WIKI_SIGNATURES, REPLY_LINES, QUOTE_TAGS];
 
 /** "-- @USER, 4 March 2024 09:00", and "@USER wrote on" such a time. */
 const SIGNED_TIMES: Rule = {

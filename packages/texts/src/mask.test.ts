@@ -1,6 +1,6 @@
-import { isPlaceholder } from '@threadwise/contracts';
 import { expect, test } from 'vitest';
 import { mask } from './mask.ts';
+import { isPlaceholder } from './text-key.ts';
 
 test.each([
   ['@bob, hello', '@USER, hello'],
@@ -204,4 +204,18 @@ test.each([
 test('a placeholder has no word of its own', () => {
   expect(['', '[deleted]', '@USER HTTPURL', '?'].map(isPlaceholder)).toEqual([true, true, true, true]);
   expect(['deleted', '@USER no'].map(isPlaceholder)).toEqual([false, false]);
+});
+
+test.each([
+  ['To order: +44 20 7946 0321', 'To order: @USER'],
+  ['caller ID: (212) 555-0147', 'caller ID: @USER'],
+  ['+34 612 345 000 or call me 612 345 000', '@USER or call me @USER'],
+  [
+    'bitcoin will reach 1000000, and cases will reach 12 345 678',
+    'bitcoin will reach 1000000, and cases will reach 12 345 678',
+  ],
+  ['Agreed. Kit Marsh (talk) 08:15, 2 May 2021 (UTC)', 'Agreed. @USER'],
+  ['KitMarsh.Net and Kitmarsh.Io', 'HTTPURL and HTTPURL'],
+])('what stands around a detail settles it: %s', (text, masked) => {
+  expect(mask(text)).toBe(masked);
 });

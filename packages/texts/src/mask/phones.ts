@@ -6,17 +6,25 @@ const NORTH_AMERICAN =
 /** How every number starts that needs no introduction. It spares a list of figures the slower tests. */
 const START = /^(?:[(+]|0\d|1?\D?\(|(?:1\D)?\d{3}\D\d{3}\D\d{4})/;
 const INTRODUCED =
-  /\b(?:tel|(?:tele)?phone|mobile|cell|fax|whatsapp|sms|call|text|ring|dial|reach|contact|(?:my|his|her|our|their) number)(?:[ .:#]+(?:me|us|him|her|them|at|on|is|no|number))*[ .:#]*$/i;
+  /\b(?:tel|(?:tele)?phone|mobile|cell|fax|whatsapp|sms|call|dial|(?:text|ring|reach|contact) (?:me|us|him|her|them)|(?:my|his|her|our|their) number)(?:[ .:#]+(?:me|us|him|her|them|at|on|is|no|number))*[ .:#]*$/i;
 const OTHER_CODE = /(?:\b(?:isbn|issn|doi|order|invoice|id|ref)(?:-1[03])?[ .:#]*|[$€£¥] ?)$/i;
-/** A date, a range of years, a decimal or a round figure. */
-const FIGURE =
-  /^(?:\d\d?([./-])\d\d?\1(?:\d\d){1,2}(?: |$)|\d{4}([./-])\d\d?\2\d\d?(?: |$)|(?:19|20)\d\d[ /-]+(?:19|20)\d\d$|\+?\d+\.\d+$|\+?\d{1,3}(?:[ .]\d{3})*[ .]000$)/;
+/** A date, or a range of years. */
+const DATE =
+  /^(?:\d\d?([./-])\d\d?\1(?:\d\d){1,2}(?: |$)|\d{4}([./-])\d\d?\2\d\d?(?: |$)|(?:19|20)\d\d[ /-]+(?:19|20)\d\d$)/;
+/** A decimal, or a round figure. */
+const FIGURE = /^(?:\+?\d+\.\d+$|\+?\d{1,3}(?:[ .]\d{3})*[ .]000$)/;
 
 /** Almost any digits are a number in some country, so the way that they are written or introduced must say so too. */
-function isPhone(written: string, introduced: boolean): boolean {
+function isPhone(written: string, before: string): boolean {
   const digits = written.replace(/\D/g, '');
-  if (digits.length < 7 || digits.length > 15 || FIGURE.test(written)) return false;
-  if (introduced || NORTH_AMERICAN.test(written)) return true;
+  if (digits.length < 7 || digits.length > 15) return false;
+  if (INTRODUCED.test(before)) return !DATE.test(written);
+  // A calling code or a bracketed area code speaks for itself.
+  if (/^\(?\+\d{1,3}[ (-]/.test(written) && isInternational(digits) && !/[ .]000[ .]000$/.test(written))
+    return true;
+  if (written.includes('(') && NORTH_AMERICAN.test(written)) return true;
+  if (OTHER_CODE.test(before) || DATE.test(written) || FIGURE.test(written)) return false;
+  if (NORTH_AMERICAN.test(written)) return true;
   if (digits.length < 9) return false;
   if (/^\(?(?:\+|00[1-9])/.test(written)) return isInternational(digits.replace(/^00/, ''));
   return /^\(?0[1-9]/.test(written) && digits.length >= 10 && digits.length <= 12;
@@ -52,11 +60,10 @@ export const PHONES: Rule = {
     /(?<![a-z\d]|\d[./:-])(?:\(?\+ ?|\()?\d(?:(?:[\u00A0\u2009\u202F ./‐-–−-]| - | ?\(|\)[ -]?)?\d){6,16}(?![a-wyz\d%]|:\d)/gi,
   mask: USER,
   measure([match], before) {
-    const introduced = INTRODUCED.test(before);
-    if (!(introduced || START.test(match)) || OTHER_CODE.test(before)) return 0;
+    if (!INTRODUCED.test(before) && !START.test(match)) return 0;
     // Another figure may follow the number.
     for (let written = withPlainMarks(match); written; written = written.replace(/(?:^|[ /]+)[^ /]*$/, '')) {
-      if (isPhone(written, introduced)) return written.length;
+      if (isPhone(written, before)) return written.length;
     }
     return 0;
   },

@@ -46,9 +46,12 @@ function isHost(host: string, hasPath: boolean): boolean {
   const last = labels.pop()!;
   if (/^(?:com|org|edu|gov)$/i.test(last) || publicSuffix!.includes('.')) return true;
   if (hasPath) return true;
-  if (/^\p{Lu}/u.test(last) && /\p{Ll}/u.test(host)) return false;
   if (FILE_TYPES.test(last.toLowerCase()) || labels.every((label) => /^(?:\d+|.)$/.test(label))) return false;
-  if (/^(?:net|info)$/i.test(last) || !(isWord(last, COMMONEST) || WORDLIKE.test(last))) return true;
+  const isWordlike = !/^(?:net|info)$/i.test(last) && (isWord(last, COMMONEST) || WORDLIKE.test(last));
+  // A capital starts a sentence, unless neither side of the dot is a word.
+  if (/^\p{Lu}/u.test(last) && /\p{Ll}/u.test(host))
+    return !isWordlike && !labels.every((label) => isWord(label, KNOWN));
+  if (!isWordlike) return true;
   return !labels.every((label) => isWord(label, KNOWN) || /^\p{Lu}\p{Ll}+$/u.test(label));
 }
 
