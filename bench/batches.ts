@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import type { EncoderFiles } from '@threadwise/contracts';
 import { createRenderer } from '@threadwise/featurise';
-import { locateData, readData } from '@threadwise/ingest';
+import { readData } from '@threadwise/ingest';
 import { createRandom } from '@threadwise/random';
+import { locateData } from '@threadwise/readers';
 import { generateDebates, writeDebatesCsv } from '@threadwise/synthetic';
 import type { Workload } from './workload.ts';
 

@@ -4,20 +4,13 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import {
-  codePoints,
-  decide,
-  type Forest,
-  joinLabel,
-  labelParts,
-  labelSpace,
-  type LabelSpace,
-  REDUCTIONS,
-} from '@threadwise/contracts';
-import { locateData, readData } from '@threadwise/ingest';
-import { taskScore } from '@threadwise/metrics';
+import { type Forest, type LabelSpace, REDUCTIONS } from '@threadwise/contracts';
+import { readData } from '@threadwise/ingest';
+import { decide, joinLabel, labelParts, labelSpace, taskScore } from '@threadwise/labels';
 import { type FastTextSettings, fitFastText, nistTokens, predictFastText } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
+import { locateData } from '@threadwise/readers';
+import { codePoints } from '@threadwise/tables';
 import * as z from 'zod';
 
 /** With its default of 2,000,000, the program would spend its time on writing gigabytes of unused vectors. */

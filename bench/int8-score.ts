@@ -1,17 +1,9 @@
 /** What int8 costs a fine-tuned model:  tsx bench/int8-score.ts <exported folder> <its input's validation.arrow> */
 import { join } from 'node:path';
-import {
-  decide,
-  ENCODER_MODEL,
-  EXAMPLES,
-  readJson,
-  readTokens,
-  SCORE_NAMES,
-  unpackSequences,
-} from '@threadwise/contracts';
-import { taskScore } from '@threadwise/metrics';
-import { probabilities, readClassifierWeights } from '@threadwise/models';
-import { createScorer } from '@threadwise/train';
+import { ENCODER_MODEL, EXAMPLES, SCORE_NAMES } from '@threadwise/contracts';
+import { decide, probabilities, taskScore } from '@threadwise/labels';
+import { createScorer, readClassifierWeights } from '@threadwise/models';
+import { readJson, readTokens, unpackSequences } from '@threadwise/tables';
 
 const [folder, examplesFile] = process.argv.slice(2) as [string, string];
 const model = await readJson(join(folder, 'model.json'), ENCODER_MODEL);

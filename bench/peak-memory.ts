@@ -7,16 +7,13 @@ import { join } from 'node:path';
 import {
   EXAMPLES,
   LABELLING,
-  packSequences,
-  readEncoderConfig,
   RECIPES,
   SILENT,
   SINGLE_LABEL,
   trainSettingsSchema,
-  writeJson,
-  writeTokens,
 } from '@threadwise/contracts';
-import { train } from '@threadwise/train';
+import { packSequences, readEncoderConfig, writeJson, writeTokens } from '@threadwise/tables';
+import { train } from '../packages/cli/src/stages.ts';
 
 const [BATCH_SIZE, LENGTH] = [32, 512];
 

@@ -1,22 +1,17 @@
 import { copyFileSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { HISTORY, readJson, writeJson } from '@threadwise/contracts';
+import { HISTORY } from '@threadwise/contracts';
 import {
-  bind,
   buildGraph,
-  execute,
-  fileOf,
   type Graph,
   loadPipeline,
-  obtain,
   output,
-  readPrograms,
-  type Run,
   type SettingsOf,
-  storedOutcome,
   upToStage,
 } from '@threadwise/pipeline';
+import { bind, execute, fileOf, obtain, readPrograms, type Run, storedOutcome } from '@threadwise/runner';
 import { produce } from '@threadwise/store';
+import { readJson, writeJson } from '@threadwise/tables';
 import { writeTinyEncoder } from '../test/support/tiny-encoder.ts';
 import { writeChains } from './data-workspaces.ts';
 

@@ -1,9 +1,12 @@
 /** threadwise's side of the benchmark. It is given a Workload's path, and prints a Rate. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { labelSpace, readEncoderConfig, RECIPES, SINGLE_LABEL } from '@threadwise/contracts';
-import { initialWeights } from '@threadwise/models';
-import { chunks, countTokens, createLearner, createPace, createScorer, tokensOf } from '@threadwise/train';
+import { RECIPES, SINGLE_LABEL } from '@threadwise/contracts';
+import { labelSpace } from '@threadwise/labels';
+import { chunks } from '@threadwise/lists';
+import { countTokens, createLearner, createPace, createScorer, initialWeights } from '@threadwise/models';
+import { readEncoderConfig } from '@threadwise/tables';
+import { tokensOf } from '@threadwise/train';
 import type { Rate, Workload } from './workload.ts';
 
 const work = JSON.parse(readFileSync(process.argv[2]!, 'utf8')) as Workload;

@@ -17,7 +17,6 @@ export const ROOT = join(import.meta.dirname, '..');
 export const DIST = join(ROOT, 'dist');
 /** An installed package has dist/, and no sources to build it from. */
 export const IS_CHECKOUT = existsSync(join(ROOT, 'tsconfig.json'));
-const TASKS = 'packages/pipeline/src/tasks';
 const ENTRIES = {
   cli: 'main',
   index: 'index',
@@ -74,20 +73,18 @@ function digestSources() {
 /** @param {string} sources */
 async function build(sources) {
   const { codeDigest, readVersion } = await import('./code-digest.js');
-  const tasks = readdirSync(join(ROOT, TASKS)).map((file) => ({
-    kind: basename(file, '.ts'),
-    entry: `${TASKS}/${file}`,
-  }));
+  const tasks = await (await import('./task-programs.js')).taskPrograms(ROOT);
   const commands = Object.entries(ENTRIES).map(([out, file]) => ({ out, in: `packages/cli/src/${file}.ts` }));
   // A task's file is named by its content, so that a digest can never be paired with a later build's code.
   const forTasks = await bundle(
-    tasks.map(({ kind, entry }) => ({ out: kind, in: entry })),
+    tasks.map(({ name }) => ({ out: name, in: `task:${name}` })),
     'task-[name]-[hash]',
+    new Map(tasks.map(({ name, program }) => [`task:${name}`, program])),
   );
   const programs = await Promise.all(
-    tasks.map(async ({ kind, entry }) => {
-      const program = { file: forTasks.entries.get(entry), ...(await codeDigest(join(ROOT, entry))) };
-      return /** @type {const} */ ([kind, program]);
+    tasks.map(async ({ name, module, isDear }) => {
+      const file = forTasks.entries.get(`made:task:${name}`);
+      return /** @type {const} */ ([name, { file, ...(await codeDigest(ROOT, module, isDear)) }]);
     }),
   );
   const forCommands = await bundle(commands, '[name]');
@@ -110,8 +107,9 @@ async function build(sources) {
  * Libraries are bundled too, where they can be: a process then starts from a few files, not hundreds.
  * @param {{ in: string, out: string }[]} entryPoints
  * @param {string} entryNames
+ * @param {Map<string, string>} made the sources of the entries that are no files
  */
-async function bundle(entryPoints, entryNames) {
+async function bundle(entryPoints, entryNames, made = new Map()) {
   const esbuild = await import('esbuild');
   const { outputFiles, metafile } = await esbuild.build({
     absWorkingDir: ROOT,
@@ -128,6 +126,18 @@ async function bundle(entryPoints, entryNames) {
     banner: {
       js: "import { createRequire as newRequire } from 'node:module';\nconst require = newRequire(import.meta.url);",
     },
+    plugins: [
+      {
+        name: 'made',
+        setup(bundler) {
+          bundler.onResolve({ filter: /^task:/ }, ({ path }) => ({ path, namespace: 'made' }));
+          bundler.onLoad({ filter: /^/, namespace: 'made' }, ({ path }) => ({
+            contents: made.get(path),
+            resolveDir: ROOT,
+          }));
+        },
+      },
+    ],
     metafile: true,
     write: false,
     logLevel: 'silent',

@@ -13,13 +13,14 @@ import type { EncoderModel } from '@threadwise/contracts';
 import { resolveEncoder } from '@threadwise/hub';
 import {
   batchLoss,
+  createLearner,
+  createScorer,
   itemLoss,
   LABELLED_FIELDS,
   packBatch,
   readSafetensors,
   targetsOf,
 } from '@threadwise/models';
-import { createLearner, createScorer } from '@threadwise/train';
 import { describe, expect, test } from 'vitest';
 import { withFormulaHead } from './support/formula-head.ts';
 

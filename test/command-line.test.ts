@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
-import { readParquet, RENDERED } from '@threadwise/contracts';
+import { RENDERED } from '@threadwise/contracts';
+import { readParquet } from '@threadwise/tables';
 import { expect, test, vi } from 'vitest';
 import { createWorkspace } from './support/workspace.ts';
 

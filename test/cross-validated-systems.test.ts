@@ -1,4 +1,4 @@
-import type { Plan } from '@threadwise/pipeline';
+import type { Plan } from '@threadwise/runner';
 import { expect, test } from 'vitest';
 import { taggedTable, taggedTexts } from './support/label-sets.ts';
 import { jsonOf } from './support/sharing.ts';

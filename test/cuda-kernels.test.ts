@@ -4,15 +4,10 @@
  */
 import { fromBinary } from '@bufbuild/protobuf';
 import { apply, input, loop, openSession } from '@threadwise/autograd';
-import {
-  encoderConfigSchema,
-  type EncoderModel,
-  labelSpace,
-  RECIPES,
-  SINGLE_LABEL,
-} from '@threadwise/contracts';
-import { randomWeights } from '@threadwise/models';
-import { createEmbedder, createLearner, createScorer, takeSampleSteps } from '@threadwise/train';
+import { encoderConfigSchema, type EncoderModel, RECIPES, SINGLE_LABEL } from '@threadwise/contracts';
+import { labelSpace } from '@threadwise/labels';
+import { createLearner, createScorer, randomWeights, takeSampleSteps } from '@threadwise/models';
+import { createEmbedder } from '@threadwise/train';
 import { type ModelProto, ModelProtoSchema } from 'onnx-buf';
 import { InferenceSession } from 'onnxruntime-node';
 import { afterEach, expect, test, vi } from 'vitest';

@@ -1,16 +1,11 @@
 import * as autograd from '@threadwise/autograd';
 import { isOutOfMemory, usableDevices } from '@threadwise/autograd';
-import {
-  type EncoderModel,
-  labelSpace,
-  readEncoderConfig,
-  RECIPES,
-  SILENT,
-  SINGLE_LABEL,
-} from '@threadwise/contracts';
-import { paddedModel, randomWeights } from '@threadwise/models';
+import { type EncoderModel, RECIPES, SILENT, SINGLE_LABEL } from '@threadwise/contracts';
+import { labelSpace } from '@threadwise/labels';
+import { createLearner, createScorer, paddedModel, randomWeights, takeSampleSteps } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
-import { chooseRuntime, createLearner, createScorer, takeSampleSteps } from '@threadwise/train';
+import { readEncoderConfig } from '@threadwise/tables';
+import { chooseRuntime } from '@threadwise/train';
 import { describe, expect, test, vi } from 'vitest';
 import { scratchFolder } from './support/scratch-folder.ts';
 import { writeTinyEncoder } from './support/tiny-encoder.ts';

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { maxPositions, readEncoderConfig } from '@threadwise/contracts';
+import { maxPositions } from '@threadwise/contracts';
+import { readEncoderConfig } from '@threadwise/tables';
 import { expect, test } from 'vitest';
 import { writeTinyEncoder } from './support/tiny-encoder.ts';
 import { createWorkspace, filesUnder } from './support/workspace.ts';

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
-import { readParquet, ITEMS, SPLITS } from '@threadwise/contracts';
-import type { Plan } from '@threadwise/pipeline';
+import { ITEMS, SPLITS } from '@threadwise/contracts';
+import type { Plan } from '@threadwise/runner';
+import { readParquet } from '@threadwise/tables';
 import { expect, test } from 'vitest';
 import { electionLayout } from './support/label-sets.ts';
 import { resultBytes } from './support/results.ts';

@@ -1,8 +1,9 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { MODEL_FOLDER, PREDICTIONS, readJson, readParquet, SINGLE_LABEL } from '@threadwise/contracts';
-import { taskScore } from '@threadwise/metrics';
+import { MODEL_FOLDER, PREDICTIONS, SINGLE_LABEL } from '@threadwise/contracts';
+import { taskScore } from '@threadwise/labels';
 import { type Debate, generateDebates, writeDebatesCsv } from '@threadwise/synthetic';
+import { readJson, readParquet } from '@threadwise/tables';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { exportModel, loadModel, type LoadOptions, type Prediction } from '../packages/cli/src/index.ts';
 import { CHECKOUT } from './support/checkout.ts';

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { ITEMS, readParquet } from '@threadwise/contracts';
+import { ITEMS } from '@threadwise/contracts';
 import { writeDebatesSdk } from '@threadwise/synthetic';
+import { readParquet } from '@threadwise/tables';
 import { expect, test } from 'vitest';
 import { CHECKOUT } from './support/checkout.ts';
 import { createWorkspace } from './support/workspace.ts';

@@ -1,4 +1,4 @@
-import type { Plan } from '@threadwise/pipeline';
+import type { Plan } from '@threadwise/runner';
 import { expect, test } from 'vitest';
 import { createExperiment } from './support/edits.ts';
 import { runThroughNx, trainings } from './support/results.ts';

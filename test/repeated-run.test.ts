@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
-import { ITEMS, readParquet } from '@threadwise/contracts';
+import { ITEMS } from '@threadwise/contracts';
 import { writeDebatesCsv } from '@threadwise/synthetic';
+import { readParquet } from '@threadwise/tables';
 import { expect, test } from 'vitest';
 import { createWorkspace, filesUnder, SMALL_PIPELINE } from './support/workspace.ts';
 

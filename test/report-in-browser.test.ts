@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { EXAMPLE_THREADS, readJson } from '@threadwise/contracts';
+import { EXAMPLE_THREADS } from '@threadwise/contracts';
+import { readJson } from '@threadwise/tables';
 import { type Browser, type BrowserContextOptions, chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from './support/scratch-folder.ts';

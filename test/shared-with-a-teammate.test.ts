@@ -1,5 +1,5 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
-import type { StoreGarbage } from '@threadwise/pipeline';
+import type { StoreGarbage } from '@threadwise/runner';
 import { expect, test } from 'vitest';
 import { RCLONE, S3_ENVIRONMENT, startS3Server } from './support/s3-server.ts';
 import { scratchFolder } from './support/scratch-folder.ts';

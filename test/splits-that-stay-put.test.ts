@@ -1,6 +1,7 @@
 import { SPLITS } from '@threadwise/contracts';
-import { locateData, readData } from '@threadwise/ingest';
+import { readData } from '@threadwise/ingest';
 import { loadPipeline } from '@threadwise/pipeline';
+import { locateData } from '@threadwise/readers';
 import { expect, test } from 'vitest';
 import { createWorkspace } from './support/workspace.ts';
 

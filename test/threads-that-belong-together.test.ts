@@ -1,17 +1,11 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  bySplit,
-  type DataSettings,
-  FOLDS,
-  GROUPS,
-  POOL_IDS,
-  readParquet,
-  rowsByGroup,
-  SILENT,
-} from '@threadwise/contracts';
+import { bySplit, type DataSettings, FOLDS, GROUPS, POOL_IDS, SILENT } from '@threadwise/contracts';
 import { pool } from '@threadwise/featurise';
-import { ingest, locateData } from '@threadwise/ingest';
+import { ingest } from '@threadwise/ingest';
+import { rowsByGroup } from '@threadwise/labels';
+import { locateData } from '@threadwise/readers';
+import { readParquet } from '@threadwise/tables';
 import { expect, test } from 'vitest';
 import { scratchFolder } from './support/scratch-folder.ts';
 

@@ -8,20 +8,23 @@ import {
   EXAMPLES,
   HISTORY,
   LABELLING,
-  labelSpace,
-  packSequences,
-  readEncoderConfig,
-  readJson,
   RECIPES,
   SILENT,
   SINGLE_LABEL,
-  writeJson,
-  writeTokens,
 } from '@threadwise/contracts';
-import { initialWeights, readSafetensors, WORD_TABLE, writeSafetensors } from '@threadwise/models';
+import { labelSpace } from '@threadwise/labels';
+import { chunks } from '@threadwise/lists';
+import {
+  createLearner,
+  EMBEDDING_MATRIX,
+  initialWeights,
+  readSafetensors,
+  writeSafetensors,
+} from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
-import { chunks, createLearner, train } from '@threadwise/train';
+import { packSequences, readEncoderConfig, readJson, writeJson, writeTokens } from '@threadwise/tables';
 import { describe, expect, test, vi } from 'vitest';
+import { train } from '../packages/cli/src/stages.ts';
 import { scratchFolder } from './support/scratch-folder.ts';
 import { writeTinyEncoder } from './support/tiny-encoder.ts';
 
@@ -235,7 +238,7 @@ test.each([
 ])('weights of %d stop training at once', async (weight, message) => {
   const inputs = await runInputs();
   const weights = await readSafetensors(inputs.weights);
-  weights.get(WORD_TABLE)!.data.fill(weight);
+  weights.get(EMBEDDING_MATRIX)!.data.fill(weight);
   await writeSafetensors(inputs.weights, weights);
   await expect(train({ train: RECIPES.tuned, seed: 1 }, inputs, scratchFolder(), SILENT)).rejects.toThrow(
     message,

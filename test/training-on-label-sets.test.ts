@@ -1,29 +1,24 @@
 import { join } from 'node:path';
 import {
-  decide,
   ENCODER_MODEL,
   EXAMPLES,
   HELD_OUT,
   HISTORY,
-  joinLabel,
   LABELLING,
   type Labelling,
   NGRAM_MODEL,
-  packSequences,
   PREDICTIONS,
   QUERIES,
-  readJson,
-  readParquet,
   RECIPES,
   SILENT,
   type TrainSettings,
-  writeJson,
-  writeTokens,
 } from '@threadwise/contracts';
-import { taskScore } from '@threadwise/metrics';
+import { decide, joinLabel, taskScore } from '@threadwise/labels';
 import { createRandom } from '@threadwise/random';
-import { predict, predictNgram, train, trainNgram } from '@threadwise/train';
+import { packSequences, readJson, readParquet, writeJson, writeTokens } from '@threadwise/tables';
+import { predict, predictNgram, trainNgram } from '@threadwise/train';
 import { describe, expect, test } from 'vitest';
+import { train } from '../packages/cli/src/stages.ts';
 import { scratchFolder } from './support/scratch-folder.ts';
 import { writeTinyEncoder } from './support/tiny-encoder.ts';
 

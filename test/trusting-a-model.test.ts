@@ -1,17 +1,10 @@
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  argmax,
-  HELD_OUT,
-  mean,
-  MODEL_FOLDER,
-  PREDICTIONS,
-  readJson,
-  readParquet,
-  SPLITS,
-} from '@threadwise/contracts';
+import { HELD_OUT, MODEL_FOLDER, PREDICTIONS, SPLITS } from '@threadwise/contracts';
+import { argmax, mean } from '@threadwise/lists';
 import { readSafetensors, writeSafetensors } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
+import { readJson, readParquet } from '@threadwise/tables';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { type Exported, exportModel, loadModel, type Prediction } from '../packages/cli/src/index.ts';
 import { unpack } from './releases/pinned.ts';

@@ -1,5 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
-import { MODEL_FOLDER, PREDICTIONS, readJson, readParquet, writeParquet } from '@threadwise/contracts';
+import { MODEL_FOLDER, PREDICTIONS } from '@threadwise/contracts';
+import { readJson, readParquet, writeParquet } from '@threadwise/tables';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { exportModel, type FileOptions, loadModel, type Prediction } from '../../packages/cli/src/index.ts';
 import { electionLayout, taggedTable, taggedTexts } from '../support/label-sets.ts';

@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import type { Plan } from '@threadwise/pipeline';
+import type { Plan } from '@threadwise/runner';
 import { expect, test } from 'vitest';
 import { readManifest } from '../support/results.ts';
 import { createWorkspace, filesUnder } from '../support/workspace.ts';

@@ -1,5 +1,5 @@
 import { rmSync, writeFileSync } from 'node:fs';
-import type { Plan, Pulled, StoreGarbage } from '@threadwise/pipeline';
+import type { Plan, Pulled, StoreGarbage } from '@threadwise/runner';
 import { dump } from 'npyjs';
 import { expect, test } from 'vitest';
 import { taggedTable, taggedTexts } from '../support/label-sets.ts';

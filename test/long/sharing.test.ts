@@ -3,7 +3,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import type { Pulled, Pushed, Recomputed, StoreGarbage } from '@threadwise/pipeline';
+import type { Pulled, Pushed, Recomputed, StoreGarbage } from '@threadwise/runner';
 import { digestFile } from '@threadwise/store';
 import { expect, onTestFinished, test } from 'vitest';
 import { copyCheckout } from '../support/checkout.ts';

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { readPrograms } from '@threadwise/pipeline';
+import { readPrograms } from '@threadwise/runner';
 import { generateDebates, writeDebatesCsv } from '@threadwise/synthetic';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { ensureBuilt } from '../../scripts/build.js';

@@ -1,8 +1,9 @@
 import { renameSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { locateData, readData } from '@threadwise/ingest';
-import type { Plan } from '@threadwise/pipeline';
+import { readData } from '@threadwise/ingest';
 import { createRandom } from '@threadwise/random';
+import { locateData } from '@threadwise/readers';
+import type { Plan } from '@threadwise/runner';
 import { writeDebatesCsv } from '@threadwise/synthetic';
 import type { copyCheckout } from './checkout.ts';
 import { resultBytes } from './results.ts';

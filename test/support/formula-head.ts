@@ -1,12 +1,8 @@
 import type { Weights } from '@threadwise/autograd';
-import {
-  type EncoderFiles,
-  type EncoderModel,
-  labelSpace,
-  readEncoderConfig,
-  SINGLE_LABEL,
-} from '@threadwise/contracts';
+import { type EncoderFiles, type EncoderModel, SINGLE_LABEL } from '@threadwise/contracts';
+import { labelSpace } from '@threadwise/labels';
 import { headShapes, readEncoderWeights } from '@threadwise/models';
+import { readEncoderConfig } from '@threadwise/tables';
 
 /** An encoder under the three-class head of test/reference/training.py, whose weights come from a formula. */
 export async function withFormulaHead(

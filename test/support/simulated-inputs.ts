@@ -2,19 +2,16 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
   bySplit,
-  compareText,
   type Control,
   CURVE_DRAWS,
   DATA_SUMMARY,
   HELD_OUT,
   HISTORY,
-  indicators,
   type Input,
   INPUT_STATISTICS,
   ITEMS,
   type JsonArtifact,
   type Labelling,
-  labelSpace,
   type Message,
   MESSAGES,
   PREDICTIONS,
@@ -22,11 +19,12 @@ import {
   RESAMPLES,
   SINGLE_LABEL,
   TEST_SIGHTINGS,
-  writeJson,
-  writeParquet,
 } from '@threadwise/contracts';
 import type { Subset, SystemInputs, SystemSettings } from '@threadwise/evaluate';
+import { indicators, labelSpace } from '@threadwise/labels';
+import { compareText } from '@threadwise/lists';
 import { createRandom } from '@threadwise/random';
+import { writeJson, writeParquet } from '@threadwise/tables';
 
 /** A system, by default an encoder, that is never trained: each of its predictions is right with the chance `accuracy`. */
 export interface SimulatedSystem {

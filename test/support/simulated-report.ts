@@ -1,8 +1,9 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { evaluationSchema, readJson, reportSettingsSchema, RESULTS, SILENT } from '@threadwise/contracts';
+import { evaluationSchema, reportSettingsSchema, RESULTS, SILENT } from '@threadwise/contracts';
 import { evaluate } from '@threadwise/evaluate';
 import { report } from '@threadwise/report';
+import { readJson } from '@threadwise/tables';
 import { type Simulation, writeInputs } from './simulated-inputs.ts';
 
 export type { SimulatedSystem, Simulation } from './simulated-inputs.ts';

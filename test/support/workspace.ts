@@ -4,9 +4,10 @@ import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileS
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { stripVTControlCharacters } from 'node:util';
-import { GRIDS, type PipelineFile, readJson, RESULTS } from '@threadwise/contracts';
-import type { RunSummary } from '@threadwise/pipeline';
+import { GRIDS, type PipelineFile, RESULTS } from '@threadwise/contracts';
+import type { RunSummary } from '@threadwise/runner';
 import { generateDebates, writeDebatesCsv } from '@threadwise/synthetic';
+import { readJson } from '@threadwise/tables';
 import { stringify } from 'yaml';
 import { CHECKOUT } from './checkout.ts';
 import { scratchFolder } from './scratch-folder.ts';

@@ -44,3 +44,10 @@ export async function usableDevices(): Promise<Device[]> {
   for (let i = 0; (await whyNot(`cuda:${i}`)).length === 0; i++) devices.push(`cuda:${i}`);
   return devices;
 }
+
+/** `chooseDevice`, which says why "auto" chose as it did. */
+export async function settleDevice(wanted: Device | 'auto', log: (line: string) => void): Promise<Device> {
+  const { device, reason } = await chooseDevice(wanted);
+  if (reason !== null) log(`using ${device}, since ${reason}`);
+  return device;
+}

@@ -2,7 +2,7 @@ export { adamwStep, stepSizeAt } from './adamw.ts';
 export { cast, div, equal, mod, range, reduce, slice, sub } from './arithmetic.ts';
 export { attention, attentionGrid } from './attention.ts';
 export { findCudaSetup } from './cuda.ts';
-export { chooseDevice, usableDevices, whyNot } from './device.ts';
+export { chooseDevice, settleDevice, usableDevices, whyNot } from './device.ts';
 export { type Dropout, KEY_LIMIT, NO_DROPOUT, seededDropout } from './dropout.ts';
 export { gradients } from './gradients.ts';
 export { loop } from './loop.ts';
@@ -30,9 +30,10 @@ export {
   tanh,
 } from './ops.ts';
 export { createPredictor } from './predictor.ts';
+export { providerOf } from './providers.ts';
 export { type Lists, listTensor, offsetsOf, ragged } from './ragged.ts';
 export { standardOperators } from './rewrites.ts';
-export { isOutOfMemory, openSession, type Session, type SessionOptions } from './session.ts';
+export { isOutOfMemory, openSession, type SessionOptions } from './session.ts';
 export { product, showShape } from './shapes.ts';
 export { createTrainer, type StepRecord, type TrainerState, untrained } from './trainer.ts';
 export {

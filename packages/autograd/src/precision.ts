@@ -2,6 +2,7 @@
 import type { Device, Precision } from '@threadwise/contracts';
 import { cast, div, max, reduce } from './arithmetic.ts';
 import { add, mul, reshape } from './ops.ts';
+import { providerOf } from './providers.ts';
 import type { Rewrite } from './rewrites.ts';
 import { apply, integers, scalar, type Value } from './value.ts';
 
@@ -15,7 +16,7 @@ const ACTIVATION_ZERO = 128;
 
 export function rewriteFor(precision: Precision, device: Device): Rewrite {
   if (precision === 'int8') return integerProducts();
-  if (precision === 'fp16') return halfProducts(device);
+  if (precision === 'fp16') return halfProducts(providerOf(device).hasHalf);
   return () => undefined;
 }
 
@@ -23,7 +24,7 @@ export function rewriteFor(precision: Precision, device: Device): Rewrite {
  * The CPU provider would silently compute such a product in 32 bits and skip the rounding, so there the operands
  * and the result are rounded through 16 bits instead. That is slower, and gives a GPU's arithmetic.
  */
-function halfProducts(device: Device): Rewrite {
+function halfProducts(hasHalf: boolean): Rewrite {
   const made = new WeakSet<Value>();
   // One copy for all readers. A weight's is made once a step, outside the loop over micro-batches.
   const half = once((x) => cast(x, 'float16'));
@@ -31,10 +32,10 @@ function halfProducts(device: Device): Rewrite {
   return (value) => {
     const node = value.source.kind === 'result' && value.source.node;
     if (!node || !PRODUCTS.includes(node.op) || made.has(value)) return undefined;
-    const inputs = node.inputs.map(device === 'cpu' ? rounded : half);
+    const inputs = node.inputs.map(hasHalf ? half : rounded);
     const y = apply(node.op, inputs, { dtype: inputs[0]!.dtype, shape: value.shape }, node.attributes);
     made.add(y);
-    return device === 'cpu' ? rounded(y) : cast(y, 'float32');
+    return hasHalf ? cast(y, 'float32') : rounded(y);
   };
 }
 

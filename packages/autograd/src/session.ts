@@ -1,6 +1,7 @@
 import { type Device, type Precision, UserError } from '@threadwise/contracts';
 import { toOnnxModel } from './onnx-model.ts';
 import { rewriteFor } from './precision.ts';
+import { providerOf } from './providers.ts';
 import type { Rewrite } from './rewrites.ts';
 import type { AnyTensor, Tensor, Value } from './value.ts';
 
@@ -33,8 +34,8 @@ export async function openSession(
 ): Promise<Session> {
   // The library reads this once, as it loads; hence the late import.
   process.env.ORT_DISABLE_TELEMETRY = '1';
-  // From Ampere on, cuBLAS would otherwise round the operands of 32-bit products to 11 significant bits.
-  if (device !== 'cpu') process.env.NVIDIA_TF32_OVERRIDE ??= '0';
+  const { config, environment = {} } = providerOf(device);
+  for (const [name, value] of Object.entries(environment)) process.env[name] ??= value;
   const ort = await import('onnxruntime-node').catch(refuseMachine);
   // Whatever it would log as an error, it also throws.
   ort.env.logLevel = 'fatal';
@@ -43,9 +44,7 @@ export async function openSession(
     rewrites: [...rewrites, rewriteFor(precision, device)],
   });
   const session = await ort.InferenceSession.create(bytes, {
-    executionProviders: [
-      device === 'cpu' ? 'cpu' : { name: 'cuda', deviceId: Number(device.split(':')[1] ?? 0) },
-    ],
+    executionProviders: [config],
     intraOpNumThreads: threads ?? 0,
     // The graph is written as it should run. Folding would turn each buffer of zeros into a stored constant.
     graphOptimizationLevel: 'disabled',

@@ -1,6 +1,6 @@
 import type { Progress } from '@threadwise/contracts';
-import type { Observer } from '@threadwise/pipeline';
-import { visible } from '@threadwise/report';
+import type { Observer } from '@threadwise/runner';
+import { visible } from '@threadwise/texts';
 import { describeBytes, describeSeconds } from './quantities.ts';
 
 const SPARSE_MS = 10_000;

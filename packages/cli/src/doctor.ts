@@ -1,7 +1,7 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { findCudaSetup, usableDevices, whyNot } from '@threadwise/autograd';
 import type { Device, TrainSettings } from '@threadwise/contracts';
-import { takeSampleSteps } from '@threadwise/train';
+import { takeSampleSteps } from '@threadwise/models';
 import { printResult } from './output.ts';
 
 type Precision = TrainSettings['precision'];

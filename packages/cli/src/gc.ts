@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
-import { sum } from '@threadwise/contracts';
-import { findWorkspace, type StoreGarbage, surveyGarbage } from '@threadwise/pipeline';
+import { sum } from '@threadwise/lists';
+import { findWorkspace } from '@threadwise/pipeline';
+import { type StoreGarbage, surveyGarbage } from '@threadwise/runner';
 import { display } from './display.ts';
 import { printable, printResult } from './output.ts';
 import { builtPrograms } from './programs.ts';

@@ -7,8 +7,6 @@ export {
   UserError,
 } from '@threadwise/contracts';
 export type { ThreadMessage } from '@threadwise/ingest';
-export { type Exported, exportModel, type ExportOptions } from './export/export-model.ts';
-export type { Classified } from './model/classifier.ts';
-export { type FileOptions, loadModel, type LoadOptions, type Model } from './model/load-model.ts';
-export type { Prediction, Skipped } from './model/prediction.ts';
+export type { Classified, Exported, FileOptions, Model, Prediction, Skipped } from '@threadwise/inference';
+export { exportModel, type ExportOptions, loadModel, type LoadOptions } from './find-model.ts';
 export { evaluate, featurise, ingest, report, type StageOptions, type StageResult, train } from './stages.ts';

@@ -1,15 +1,17 @@
-import { bySplit, type DataSummary, SPLITS, sum, supportedInputs } from '@threadwise/contracts';
+import { bySplit, type DataSummary, SPLITS, supportedInputs } from '@threadwise/contracts';
 import {
   type Advice,
   advise,
   adviseOnChains,
   classCounts,
-  locateData,
   readData,
   readThreads,
   smallSplitWarnings,
 } from '@threadwise/ingest';
-import { buildGraph, inputWarnings, splitWarnings, usesValidation } from '@threadwise/pipeline';
+import { sum } from '@threadwise/lists';
+import { buildGraph } from '@threadwise/pipeline';
+import { locateData } from '@threadwise/readers';
+import { inputWarnings, splitWarnings, usesValidation } from '@threadwise/runner';
 import stringWidth from 'fast-string-width';
 import { columnLines } from './column-lines.ts';
 import { display } from './display.ts';

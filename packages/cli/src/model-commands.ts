@@ -2,7 +2,7 @@ import { DEVICE_NAMES, deviceSchema } from '@threadwise/contracts';
 import { type Command, InvalidArgumentError } from 'commander';
 import { examples, formatOption, NAME_ARGUMENT } from './command-parts.ts';
 import { display } from './display.ts';
-import { type ExportOptions, exportModel } from './export/export-model.ts';
+import { exportModel, type ExportOptions } from './find-model.ts';
 import { printable, printResult } from './output.ts';
 import { predict } from './predict/predict.ts';
 

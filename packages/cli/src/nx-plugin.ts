@@ -1,8 +1,11 @@
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { compareText, UserError } from '@threadwise/contracts';
-import { mergeMessages, nxProjects, pipelineNames, STAGES, suggest } from '@threadwise/pipeline';
+import { UserError } from '@threadwise/contracts';
+import { compareText } from '@threadwise/lists';
+import { pipelineNames, STAGES } from '@threadwise/pipeline';
+import { mergeMessages, nxProjects } from '@threadwise/runner';
+import { suggest } from '@threadwise/texts';
 import type {
   CreateNodes,
   PostTasksExecution,

@@ -1,5 +1,6 @@
 // What Nx's targets run: `nx-task.js <pipeline> node <id>` or `nx-task.js <pipeline> stage <stage>`, then Nx's process id.
-import { requestStop, runNode, runPipeline, type Stage, whenGone } from '@threadwise/pipeline';
+import type { Stage } from '@threadwise/pipeline';
+import { requestStop, runNode, runPipeline, whenGone } from '@threadwise/runner';
 import { openRun } from './open-run.ts';
 import { asProgram } from './program.ts';
 

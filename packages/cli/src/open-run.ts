@@ -1,4 +1,5 @@
-import { buildGraph, findWorkspace, loadPipeline, type Observer, type Run } from '@threadwise/pipeline';
+import { buildGraph, findWorkspace, loadPipeline } from '@threadwise/pipeline';
+import type { Observer, Run } from '@threadwise/runner';
 import { columnLines } from './column-lines.ts';
 import { display } from './display.ts';
 import { builtPrograms } from './programs.ts';

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { visible } from '@threadwise/report';
+import { visible } from '@threadwise/texts';
 import { display, inert } from './display.ts';
 
 /** Writes a result to standard output, no faster than it is read. */

@@ -1,4 +1,4 @@
-import type { PlannedTask } from '@threadwise/pipeline';
+import type { PlannedTask } from '@threadwise/runner';
 import { expect, test } from 'vitest';
 import { describeCost, describePlan } from './plan.ts';
 

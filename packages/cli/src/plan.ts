@@ -1,11 +1,11 @@
-import { sum } from '@threadwise/contracts';
+import { sum } from '@threadwise/lists';
 import {
   ASSUMED_EPOCHS,
   type Plan,
   type PlannedTask,
-  planPipeline,
   type PlanOptions,
-} from '@threadwise/pipeline';
+  planPipeline,
+} from '@threadwise/runner';
 import { display } from './display.ts';
 import { openRun } from './open-run.ts';
 import { printable, printResult } from './output.ts';

@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import { inspect } from 'node:util';
 import { isUserError } from '@threadwise/contracts';
-import { isExplained, requestStop, Stopped, stopping, woundUp } from '@threadwise/pipeline';
+import { isExplained, requestStop, Stopped, stopping, woundUp } from '@threadwise/runner';
 import { display } from './display.ts';
 
 export const ERROR_PREFIX = 'error: ';

@@ -13,12 +13,11 @@ import {
 } from '@threadwise/contracts';
 import { checkInput, createRenderer, type RenderedItem } from '@threadwise/featurise';
 import { resolveEncoder } from '@threadwise/hub';
-import { locateData, readData, readThreads } from '@threadwise/ingest';
+import { chooseSomeItems, forestParts, isModelFolder, readNewData } from '@threadwise/inference';
+import { readData, readThreads } from '@threadwise/ingest';
+import { locateData } from '@threadwise/readers';
 import { display } from './display.ts';
-import { chooseSomeItems } from './model/choose-items.ts';
-import { forestParts } from './model/forest-parts.ts';
-import { readNewData } from './model/new-data.ts';
-import { findModel, isModelFolder } from './model/saved-model.ts';
+import { findModel } from './find-model.ts';
 import { printable, printResult } from './output.ts';
 import { type DataOptions, findSubject } from './subject.ts';
 

@@ -1,5 +1,6 @@
-import { runPipeline, type RunSummary, type Stage } from '@threadwise/pipeline';
+import type { Stage } from '@threadwise/pipeline';
 import { terminalSummary } from '@threadwise/report';
+import { runPipeline, type RunSummary } from '@threadwise/runner';
 import { display } from './display.ts';
 import { openRun } from './open-run.ts';
 import { printResult } from './output.ts';

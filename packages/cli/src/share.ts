@@ -1,11 +1,14 @@
 import { UserError } from '@threadwise/contracts';
+import { groupBy } from '@threadwise/lists';
 import {
   chooseRemote,
   pull as pullResults,
   push as pushResults,
+  type Pushed,
   type PushOptions,
-} from '@threadwise/pipeline';
+} from '@threadwise/runner';
 import { RemoteFailure } from '@threadwise/store';
+import { someOf } from '@threadwise/texts';
 import { display } from './display.ts';
 import { openRun } from './open-run.ts';
 import { printResult } from './output.ts';
@@ -14,6 +17,15 @@ import { counted, describeBytes } from './quantities.ts';
 interface Printing {
   json?: boolean;
 }
+
+const WHY_LEFT: Record<Pushed['leftBehind'][number]['reason'], string> = {
+  asked: 'Without --no-weights they are sent.',
+  private:
+    'Their weights may hold words of the data. `pull --weights` fits them again, and --text sends them.',
+  lost: 'The store lacks their weights. `pull --weights` fetches them.',
+  outdated:
+    'The data, the settings or the code have changed since. Run the pipeline and push again, or `export` them.',
+};
 
 export async function push(
   name: string,
@@ -24,7 +36,11 @@ export async function push(
   const remote = chooseRemote(run.pipeline, place);
   const pushed = await pushResults(run, remote, options).catch(naming(remote.url));
   if (options.text) display.warn(`Message text was included. Treat ${remote.url} as you treat the data.`);
-  const counts = tally(pushed.tasks, {
+  for (const [reason, runs] of groupBy(pushed.leftBehind, ({ reason }) => reason))
+    display.warn(
+      `Left behind: ${counted(runs.length, 'trained model')} (${someOf(runs.map(({ id }) => id))}). ${WHY_LEFT[reason]}`,
+    );
+  const counts = countStates(pushed.tasks, {
     sent: 'Sent',
     there: 'Already there',
     differs: 'Already there with other bytes, and left so',
@@ -46,7 +62,7 @@ export async function pull(
   const run = openRun(name);
   const remote = chooseRemote(run.pipeline, place);
   const pulled = await pullResults(run, remote, options).catch(naming(remote.url));
-  const counts = tally(pulled.tasks, {
+  const counts = countStates(pulled.tasks, {
     taken: 'Taken',
     there: 'Already here',
     made: 'Made here',
@@ -65,7 +81,7 @@ function naming(url: string) {
   };
 }
 
-function tally<State extends string>(tasks: { state: State }[], words: Record<State, string>): string {
+function countStates<State extends string>(tasks: { state: State }[], words: Record<State, string>): string {
   return Object.entries<string>(words)
     .map(([wanted, word]) => ({ word, count: tasks.filter(({ state }) => state === wanted).length }))
     .flatMap(({ word, count }) => (count > 0 ? [`  ${word}: ${counted(count, 'task')}`] : []))

@@ -1,6 +1,7 @@
 /** The five stages of pipelines/<name>.yaml. Each makes what the store lacks up to itself, as `run --until` does. */
 import type { Progress, Results } from '@threadwise/contracts';
-import { runPipeline, type Stage } from '@threadwise/pipeline';
+import type { Stage } from '@threadwise/pipeline';
+import { runPipeline } from '@threadwise/runner';
 import { openRun } from './open-run.ts';
 
 export interface StageOptions {

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { type DataSettings, pipelineFileSchema, UserError } from '@threadwise/contracts';
-import { findWorkspace, loadPipeline, type Pipeline, pipelineNames, suggest } from '@threadwise/pipeline';
+import { findWorkspace, loadPipeline, type Pipeline, pipelineNames } from '@threadwise/pipeline';
+import { suggest } from '@threadwise/texts';
 
 /** Options of the command line that overrule the keys of `data:`. */
 export type DataOptions = Pick<DataSettings, 'format' | 'subset'>;

@@ -1,5 +1,6 @@
 import { UserError } from '@threadwise/contracts';
-import { findWorkspace, recompute, type Recomputed, storesOf } from '@threadwise/pipeline';
+import { findWorkspace } from '@threadwise/pipeline';
+import { recompute, type Recomputed, storesOf } from '@threadwise/runner';
 import { checkStore, removeFaults } from '@threadwise/store';
 import { display } from './display.ts';
 import { openRun } from './open-run.ts';

@@ -1,4 +1,4 @@
-import { UserError } from './user-error.ts';
+import type * as z from 'zod';
 
 /** Every artifact carries its kind and version, so that a later layout can tell it apart and migrate it. */
 export interface Format {
@@ -6,14 +6,29 @@ export interface Format {
   version: number;
 }
 
-export function formatTag({ kind, version }: Format): string {
-  return `threadwise/${kind}/${version}`;
+type Column<T> = [T] extends [string]
+  ? 'text'
+  : [T] extends [string | null]
+    ? 'text?'
+    : [T] extends [number]
+      ? 'integer' | 'number'
+      : [T] extends [number | null]
+        ? 'integer?'
+        : [T] extends [boolean]
+          ? 'boolean'
+          : 'numbers';
+
+export interface ParquetTable<Row> extends Format {
+  columns: { [Name in keyof Row]: Column<Row[Name]> };
 }
 
-export function checkFormat(path: string, found: unknown, expected: Format): void {
-  if (found === formatTag(expected)) return;
-  throw new UserError(
-    `${path} has ${typeof found === 'string' ? `the format ${found}` : 'no format tag'}, but ` +
-      `${formatTag(expected)} is needed. If a newer threadwise wrote it, upgrade.`,
-  );
+/** An Arrow IPC file of sequences, with one text column beside them. */
+export interface TokenTable<Column extends string> extends Format {
+  column: Column;
+}
+
+export interface JsonArtifact<T> extends Format {
+  schema: z.ZodType<T>;
+  /** For each earlier version that users may have stored: its value in the layout of the next. */
+  migrations?: Record<number, (old: Record<string, unknown>) => Record<string, unknown>>;
 }

@@ -1,4 +1,4 @@
-import type { Labelling } from './labelling.ts';
+import type { Labelling } from './artifacts/labelling.ts';
 
 /** The score by which each kind of task chooses and compares, as results.json calls it. */
 export const TASK_METRICS = {
@@ -13,3 +13,12 @@ export const SCORE_NAMES: Record<Labelling['task'], string> = {
   multilabel: 'JSS',
   'multi-target': 'target F1',
 };
+
+/** The scores that every system gets, by their keys in results.json. Each is a function of that name in labels/src/scores. */
+export const SCORE_KEYS = ['exactMatch', 'macroF1', 'macroPrecision', 'macroRecall', 'weightedF1'] as const;
+
+export type ScoreKey = (typeof SCORE_KEYS)[number];
+
+export function byScore<T>(make: (key: ScoreKey) => T): Record<ScoreKey, T> {
+  return Object.fromEntries(SCORE_KEYS.map((key) => [key, make(key)])) as Record<ScoreKey, T>;
+}

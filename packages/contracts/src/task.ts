@@ -16,7 +16,7 @@ export type Precision = 'fp32' | 'fp16' | 'int8';
 
 /** What a task may use besides its settings and input files. None of it enters the task's key. */
 export interface TaskContext {
-  device: Device | 'auto';
+  device: Device;
   /** Threads for ONNX Runtime; all cores when absent. */
   threads?: number;
   progress: (progress: Progress) => void;

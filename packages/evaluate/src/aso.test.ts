@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { mean } from '@threadwise/contracts';
+import { mean } from '@threadwise/lists';
 import { createRandom } from '@threadwise/random';
 import { expect, test } from 'vitest';
 import { aso, violationRatio } from './aso.ts';

@@ -1,5 +1,5 @@
-import { joinLabel, labelParts, sum } from '@threadwise/contracts';
-import { taskScore } from '@threadwise/metrics';
+import { joinLabel, labelParts, taskScore } from '@threadwise/labels';
+import { sum } from '@threadwise/lists';
 import type { TestSet } from './experiment.ts';
 
 /** Every set of this many labels is tried. A label that is rarer than all of them is not worth always giving. */

@@ -1,5 +1,5 @@
 import type { ClassMatrix } from '@threadwise/contracts';
-import type { LabelIndex } from '@threadwise/metrics';
+import type { LabelIndex } from '@threadwise/labels';
 import { percent } from './spread.ts';
 
 /** Off the diagonal are only errors: a class that an item is given and truly has too is not confused with another. */

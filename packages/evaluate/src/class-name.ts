@@ -1,4 +1,4 @@
-import type { Class, LabelIndex } from '@threadwise/metrics';
+import type { Class, LabelIndex } from '@threadwise/labels';
 
 export function className({ name, target }: Class, { labelling }: LabelIndex): string {
   return labelling.task === 'multi-target' ? `${labelling.targets[target]!}: ${name}` : name;

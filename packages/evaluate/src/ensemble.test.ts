@@ -1,17 +1,12 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import {
-  decide,
-  HELD_OUT,
-  type LabelSpace,
-  PREDICTIONS,
-  SINGLE_LABEL,
-  writeParquet,
-} from '@threadwise/contracts';
+import { HELD_OUT, type LabelSpace, PREDICTIONS, SINGLE_LABEL } from '@threadwise/contracts';
+import { decide } from '@threadwise/labels';
+import { writeParquet } from '@threadwise/tables';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch-folder.ts';
 import { evaluated, writeInputs } from './evaluate.fixture.ts';
-import { dialogues, historyOf, type RecordOptions, recordOf, testSetOf } from './experiment.fixture.ts';
+import { dialogues, historyOf, recordOf, type RecordOptions, testSetOf } from './experiment.fixture.ts';
 import type { TestSet } from './experiment.ts';
 
 interface SavedRun {

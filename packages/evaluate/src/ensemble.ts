@@ -1,14 +1,15 @@
+import { type Ensemble, PREDICTIONS } from '@threadwise/contracts';
 import {
   combinedHeldOut,
   combinedItems,
   combinedSpace,
   decide,
-  type Ensemble,
-  inTurn,
-  PREDICTIONS,
-  readParquet,
-} from '@threadwise/contracts';
-import { scoreOf, scoresOf, tallyOf } from '@threadwise/metrics';
+  scoreOf,
+  scoresOf,
+  tallyOf,
+} from '@threadwise/labels';
+import { inTurn } from '@threadwise/lists';
+import { readParquet } from '@threadwise/tables';
 import { roleOf, type System, type TestSet } from './experiment.ts';
 import { joinById } from './join-by-id.ts';
 import type { SystemInputs } from './task-types.ts';

@@ -16,14 +16,12 @@ import {
   type ParquetTable,
   type Prediction,
   PREDICTIONS,
-  readJson,
   RESAMPLES,
   RESULTS,
   SILENT,
   TEST_SIGHTINGS,
-  writeJson,
-  writeParquet,
 } from '@threadwise/contracts';
+import { readJson, writeJson, writeParquet } from '@threadwise/tables';
 import { scratchFolder } from '../../../test/support/scratch-folder.ts';
 import { evaluate } from './evaluate.ts';
 import type { SystemRecord, TestSet } from './experiment.ts';

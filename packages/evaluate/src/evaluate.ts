@@ -3,13 +3,13 @@ import {
   DUMMY_NAMES,
   EXAMPLE_THREADS,
   type ExperimentResults,
-  hasEnoughUnseen,
   RESULTS,
   type Task,
   TASK_METRICS,
   UserError,
-  writeJson,
 } from '@threadwise/contracts';
+import { hasEnoughUnseen } from '@threadwise/labels';
+import { writeJson } from '@threadwise/tables';
 import { className } from './class-name.ts';
 import { dataFacts } from './data-facts.ts';
 import { exampleThreads } from './example-threads.ts';

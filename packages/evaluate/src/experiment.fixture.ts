@@ -1,5 +1,5 @@
 import { type History, type Message, SINGLE_LABEL } from '@threadwise/contracts';
-import { indexLabels } from '@threadwise/metrics';
+import { indexLabels } from '@threadwise/labels';
 import { createRandom } from '@threadwise/random';
 import type { SystemRecord, TestSet } from './experiment.ts';
 

@@ -4,12 +4,14 @@ import {
   type Ensemble,
   type History,
   type InputStatistics,
-  mean,
   type Message,
+  MODEL_NAMES,
+  MODELS,
   type Results,
   type SystemResult,
 } from '@threadwise/contracts';
-import { type LabelIndex, type Scores, scoresOf, tallyOf } from '@threadwise/metrics';
+import { type LabelIndex, type Scores, scoresOf, tallyOf } from '@threadwise/labels';
+import { mean } from '@threadwise/lists';
 import type { SystemSettings } from './task-types.ts';
 
 /** One data set, with every system scored on it. The dummies come first. */
@@ -58,6 +60,7 @@ export interface Draw {
 export interface SystemRecord extends Omit<SystemSettings, 'model'> {
   model: SystemResult['model'];
   statistics: InputStatistics | null;
+  truncation?: InputStatistics;
   trials: History[];
   runs: RunRecord[];
   /** Its score in each round of resampling, in order. */
@@ -97,7 +100,7 @@ export function roleOf({ model, control }: System): SystemResult['role'] {
 
 /** One file of predictions made elsewhere is not: another run of that tool might differ. */
 export function isDeterministic({ model }: System): boolean {
-  return model === 'majority' || model === 'ngram' || model === 'logistic';
+  return model === 'majority' || MODEL_NAMES.some((name) => name === model && MODELS[name].deterministic);
 }
 
 export function testScores(system: System): number[] {

@@ -1,4 +1,5 @@
-import { type LearningCurve, mean } from '@threadwise/contracts';
+import type { LearningCurve } from '@threadwise/contracts';
+import { mean } from '@threadwise/lists';
 import { type System, testScores, trainingSettings, validationScores } from './experiment.ts';
 import { spread } from './spread.ts';
 

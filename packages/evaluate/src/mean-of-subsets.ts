@@ -1,14 +1,14 @@
 import {
+  byScore,
   bySplit,
   type DataSummary,
   type Ensemble,
   type History,
   type InputStatistics,
-  mean,
   type SeenCounts,
-  sum,
 } from '@threadwise/contracts';
-import { indexLabels, type Scores } from '@threadwise/metrics';
+import { indexLabels, type Scores } from '@threadwise/labels';
+import { mean, sum } from '@threadwise/lists';
 import type { Experiment, Run, System } from './experiment.ts';
 
 /**
@@ -83,6 +83,7 @@ function meanSystem(versions: readonly System[]): System {
   return {
     ...first,
     statistics: first.statistics && pooledStatistics(versions.map(({ statistics }) => statistics!)),
+    truncation: first.truncation && pooledStatistics(versions.map(({ truncation }) => truncation!)),
     trials: [],
     runs: [...reported, ...meanRuns(false)],
     reported,
@@ -105,15 +106,7 @@ function meanRun(runs: readonly Run[]): Run {
     allItemsScore: runs.some((run) => run.allItemsScore !== undefined)
       ? mean(runs.map((run) => run.allItemsScore ?? run.scores.score))
       : undefined,
-    scores: {
-      score: of('score'),
-      exactMatch: of('exactMatch'),
-      macroF1: of('macroF1'),
-      macroPrecision: of('macroPrecision'),
-      macroRecall: of('macroRecall'),
-      weightedF1: of('weightedF1'),
-      classF1: [],
-    },
+    scores: { score: of('score'), ...byScore(of), classF1: [] },
   };
 }
 

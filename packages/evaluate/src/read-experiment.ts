@@ -4,14 +4,13 @@ import {
   GRID_SCORES,
   HISTORY,
   INPUT_STATISTICS,
-  inTurn,
   type JsonArtifact,
   PREDICTIONS,
-  readJson,
-  readParquet,
   RESAMPLES,
 } from '@threadwise/contracts';
-import { scoresOf, tallyOf } from '@threadwise/metrics';
+import { scoresOf, tallyOf } from '@threadwise/labels';
+import { inTurn } from '@threadwise/lists';
+import { readJson, readParquet } from '@threadwise/tables';
 import { bestConstantScore } from './best-constant.ts';
 import { dummies } from './dummies.ts';
 import { scoreEnsemble } from './ensemble.ts';
@@ -86,6 +85,8 @@ async function readSystem(
   return {
     ...system,
     statistics: files.statistics === undefined ? null : await readJson(files.statistics, INPUT_STATISTICS),
+    truncation:
+      files.truncation === undefined ? undefined : await readJson(files.truncation, INPUT_STATISTICS),
     trials:
       files.grid === undefined
         ? await readEach(files.trials, HISTORY)

@@ -1,17 +1,16 @@
 import {
-  compareText,
-  countSeen,
   type DataSummary,
   FOLDS,
   ITEMS,
   MESSAGES,
-  readParquet,
   type Results,
   SPLITS,
   TEST_SIGHTINGS,
   UserError,
 } from '@threadwise/contracts';
-import { indexLabels } from '@threadwise/metrics';
+import { countSeen, indexLabels } from '@threadwise/labels';
+import { compareText } from '@threadwise/lists';
+import { readParquet } from '@threadwise/tables';
 import type { TestSet } from './experiment.ts';
 import type { EvaluateInputs, SystemSettings } from './task-types.ts';
 

@@ -1,4 +1,5 @@
-import { mean, type Results } from '@threadwise/contracts';
+import type { Results } from '@threadwise/contracts';
+import { mean } from '@threadwise/lists';
 import type { System } from './experiment.ts';
 import { spread } from './spread.ts';
 import { welchTest } from './t-test.ts';

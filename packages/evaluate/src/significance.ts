@@ -1,11 +1,5 @@
-import {
-  compareText,
-  type Comparison,
-  type Evaluation,
-  mean,
-  MINIMUM_THREADS,
-  type Results,
-} from '@threadwise/contracts';
+import { type Comparison, type Evaluation, MINIMUM_THREADS, type Results } from '@threadwise/contracts';
+import { compareText, mean } from '@threadwise/lists';
 import { createRandom } from '@threadwise/random';
 import { aso } from './aso.ts';
 import { isDeterministic, predictAlike, type System, testScores } from './experiment.ts';

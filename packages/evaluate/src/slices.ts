@@ -1,5 +1,5 @@
 import type { Slice } from '@threadwise/contracts';
-import { scoresOf, tallyOf } from '@threadwise/metrics';
+import { scoresOf, tallyOf } from '@threadwise/labels';
 import type { System, TestSet } from './experiment.ts';
 import { spread } from './spread.ts';
 

@@ -1,4 +1,5 @@
-import { mean, type Spread, sum } from '@threadwise/contracts';
+import type { Spread } from '@threadwise/contracts';
+import { mean, sum } from '@threadwise/lists';
 
 /** Σ (x - mean)² */
 export function squaredDeviations(values: readonly number[]): number {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Scores } from '@threadwise/metrics';
-import { bySplit, type InputStatistics, type SystemResult } from '@threadwise/contracts';
+import { byScore, bySplit, type InputStatistics, type SystemResult } from '@threadwise/contracts';
+import type { Scores } from '@threadwise/labels';
 import { confusion, cooccurrence } from './class-matrix.ts';
 import {
   isDeterministic,
@@ -31,11 +31,7 @@ export function systemResult(system: System, { index, truth }: TestSet): SystemR
     score,
     jss: index.labelling.task === 'multilabel' ? score : null,
     targetF1: index.labelling.task === 'multi-target' ? score : null,
-    exactMatch: over(({ exactMatch }) => exactMatch),
-    macroF1: over(({ macroF1 }) => macroF1),
-    macroPrecision: over(({ macroPrecision }) => macroPrecision),
-    macroRecall: over(({ macroRecall }) => macroRecall),
-    weightedF1: over(({ weightedF1 }) => weightedF1),
+    ...byScore((key) => over((scores) => scores[key])),
     classF1: index.classes.map((_, c) => over(({ classF1 }) => classF1[c]!)),
     allRunsScore: spread(runs.map(({ scores }) => scores.score)),
     allItemsScore:
@@ -61,7 +57,7 @@ export function systemResult(system: System, { index, truth }: TestSet): SystemR
       bestEpoch: run.history?.bestEpoch ?? null,
       epochs: run.history?.epochs ?? [],
     })),
-    truncation: model === 'encoder' && statistics ? truncation(statistics) : null,
+    truncation: model === 'encoder' && statistics ? truncation(system.truncation ?? statistics) : null,
   };
 }
 

@@ -1,5 +1,5 @@
+import { mean } from '@threadwise/lists';
 import jStat from 'jstat';
-import { mean } from '@threadwise/contracts';
 import { squaredDeviations } from './spread.ts';
 
 /**

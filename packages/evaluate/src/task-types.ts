@@ -1,9 +1,9 @@
-import type { Control, Evaluation, Input, Search } from '@threadwise/contracts';
+import type { Control, Evaluation, Input, ModelName, Search } from '@threadwise/contracts';
 
 /** A row of the results, or a point of a learning curve. The dummies are added by the task. */
 export interface SystemSettings {
   name: string;
-  model: 'encoder' | 'ngram' | 'logistic' | 'fasttext' | 'mtl' | 'external';
+  model: ModelName | 'external';
   /** Null unless the model is an encoder. */
   input: Input | null;
   control: Control | null;
@@ -46,8 +46,10 @@ interface RunInputs {
 }
 
 export interface SystemInputs {
-  /** statistics.json; needed for an encoder, and for a point of a learning curve. */
+  /** statistics.json of what it was trained on; needed for an encoder, and for a point of a learning curve. */
   statistics?: string;
+  /** That of its input, if this is another. */
+  truncation?: string;
   /** Each trial's history.json; empty without a search. */
   trials: string[];
   /** A file of GRID_SCORES, in place of `trials`. */

@@ -1,5 +1,6 @@
-import { mean, MINIMUM_THREADS } from '@threadwise/contracts';
-import { countItem, tallyOf, tallyWidth, taskScorer } from '@threadwise/metrics';
+import { MINIMUM_THREADS } from '@threadwise/contracts';
+import { countItem, tallyOf, tallyWidth, taskScorer } from '@threadwise/labels';
+import { mean } from '@threadwise/lists';
 import { createRandom, type Random } from '@threadwise/random';
 import jStat from 'jstat';
 import type { Experiment, Run, System, TestSet } from './experiment.ts';

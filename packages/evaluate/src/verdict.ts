@@ -1,12 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import {
-  compareText,
-  type Finding,
-  type Input,
-  type TrainSettings,
-  UserError,
-  type Verdict,
-} from '@threadwise/contracts';
+import { type Finding, type Input, type TrainSettings, UserError, type Verdict } from '@threadwise/contracts';
+import { compareText } from '@threadwise/lists';
 import { rankCandidates, type System, trainingSettings } from './experiment.ts';
 import type { Compare } from './significance.ts';
 

@@ -1,15 +1,6 @@
 import { join } from 'node:path';
-import {
-  bySplit,
-  codePoints,
-  createPacker,
-  INPUT_STATISTICS,
-  packedSequences,
-  SPLITS,
-  type Task,
-  textAt,
-  writeJson,
-} from '@threadwise/contracts';
+import { bySplit, INPUT_STATISTICS, SPLITS, type Task } from '@threadwise/contracts';
+import { codePoints, createPacker, packedSequences, textAt, writeJson } from '@threadwise/tables';
 import { readPackedForest } from './packed-forest.ts';
 import { sampleThreads } from './sample.ts';
 import { emptyStatistics, type ForestFiles, writeSequences } from './split-files.ts';

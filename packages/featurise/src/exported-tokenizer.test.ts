@@ -11,7 +11,7 @@ const FILE = {
 };
 const SIZES = { hidden_size: 2, intermediate_size: 2, num_hidden_layers: 1, num_attention_heads: 1 };
 
-test.each([2, 5])('the markers follow a word table of %i rows, and nothing is cut', async (rows) => {
+test.each([2, 5])('the markers follow a embedding matrix of %i rows, and nothing is cut', async (rows) => {
   const config = { ...SIZES, model_type: 'bert', vocab_size: rows, max_position_embeddings: 8 };
   const exported = exportedTokenizer(JSON.stringify(FILE), encoderConfigSchema.parse(config));
   const encoding = await Tokenizer.fromString(JSON.stringify(exported.tokenizer)).encode(

@@ -23,7 +23,7 @@ export function exportedTokenizer(
   const file = JSON.parse(json) as TokenizerFile;
   const { added_tokens: added = [], model } = file;
   const size = added.reduce((most, { id }) => Math.max(most, id + 1), Object.keys(model.vocab).length);
-  // The library numbers added tokens in a row, so rows of the word table that no token has need stand-ins.
+  // The library numbers added tokens in a row, so rows of the embedding matrix that no token has need stand-ins.
   const unused = Array.from({ length: config.vocab_size - size }, (_, i) => `<unused-${size + i}>`);
   const tokens = [...unused, ...MARKERS].map((content, i) => ({ id: size + i, content, ...SPECIAL }));
   const padding = config.pad_token_id ?? (config.model_type === 'bert' ? 0 : 1);

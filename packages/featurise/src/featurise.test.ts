@@ -7,16 +7,12 @@ import {
   ITEMS,
   MESSAGES,
   QUERIES,
-  readJson,
-  readParquet,
-  readTokens,
   RENDERED,
   SILENT,
   type Split,
   SPLITS,
-  unpackSequences,
-  writeParquet,
 } from '@threadwise/contracts';
+import { readJson, readParquet, readTokens, unpackSequences, writeParquet } from '@threadwise/tables';
 import { expect, it } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch-folder.ts';
 import { characters } from './characters.ts';

@@ -3,17 +3,14 @@ import {
   bySplit,
   INPUT_STATISTICS,
   MESSAGE_TOKENS,
-  readPackedTokens,
   RENDERED,
   type Rendered,
   type Split,
   SPLITS,
   type Task,
-  type Undecoded,
-  writeJson,
-  writeParquet,
   type TokenizerFiles,
 } from '@threadwise/contracts';
+import { readPackedTokens, type Undecoded, writeJson, writeParquet } from '@threadwise/tables';
 import type { RenderSettings } from './fit.ts';
 import { checkInput, featuresOf } from './layouts.ts';
 import { readPackedForest } from './packed-forest.ts';

@@ -1,12 +1,5 @@
-import {
-  type Control,
-  type Input,
-  lengthAt,
-  type Sequences,
-  type Split,
-  textAt,
-  UserError,
-} from '@threadwise/contracts';
+import { type Control, type Input, type Split, UserError } from '@threadwise/contracts';
+import { lengthAt, type Sequences, textAt } from '@threadwise/tables';
 import { LAYOUTS, SHUFFLED } from './layouts.ts';
 import { type PackedForest, rootsOf } from './packed-forest.ts';
 import { encodePrefixes } from './prefixes.ts';

@@ -3,6 +3,7 @@ export { exportedTokenizer } from './exported-tokenizer.ts';
 export { featurise } from './featurise.ts';
 export type { RenderSettings } from './fit.ts';
 export { checkInput } from './layouts.ts';
+export { gather } from './pool/gather.ts';
 export { pool } from './pool/pool.ts';
 export { sentences } from './pool/sentences.ts';
 export { createRenderer, type RenderedItem } from './renderer.ts';

@@ -1,4 +1,4 @@
-import { packTexts } from '@threadwise/contracts';
+import { packTexts } from '@threadwise/tables';
 import { expect, it } from 'vitest';
 import { joinOn } from './join.ts';
 

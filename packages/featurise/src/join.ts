@@ -1,4 +1,4 @@
-import { countRows, type Texts } from '@threadwise/contracts';
+import { countRows, type Texts } from '@threadwise/tables';
 
 /** A hash join on packed texts: returns the function that gives the row in `keys` of each of some others, or -1. */
 export function joinOn(keys: Texts): (others: Texts) => Int32Array {

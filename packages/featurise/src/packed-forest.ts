@@ -1,14 +1,5 @@
-import {
-  type Columns,
-  type Forest,
-  type Item,
-  ITEMS,
-  type Message,
-  MESSAGES,
-  packTexts,
-  readColumns,
-  type Split,
-} from '@threadwise/contracts';
+import { type Forest, type Item, ITEMS, type Message, MESSAGES, type Split } from '@threadwise/contracts';
+import { type Columns, packTexts, readColumns } from '@threadwise/tables';
 import { joinOn } from './join.ts';
 import type { ForestFiles } from './split-files.ts';
 

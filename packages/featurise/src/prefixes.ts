@@ -1,4 +1,4 @@
-import { createPacker, packedSequences, packTexts } from '@threadwise/contracts';
+import { createPacker, packedSequences, packTexts } from '@threadwise/tables';
 import type { PrefixKind } from './layouts.ts';
 import type { PackedForest } from './packed-forest.ts';
 import type { Marker, Pieces, Tokenizer } from './tokenizer.ts';

@@ -1,17 +1,16 @@
+import type { Forest, Split } from '@threadwise/contracts';
 import {
   bytesAt,
   countRows,
   createPacker,
   decodeText,
-  type Forest,
   lengthAt,
   packedSequences,
   packedTexts,
   type Sequences,
-  type Split,
   type Texts,
   type Undecoded,
-} from '@threadwise/contracts';
+} from '@threadwise/tables';
 import { createFitter, type Fitted, type RenderSettings } from './fit.ts';
 import { checkInput, featuresOf } from './layouts.ts';
 import { type PackedForest, packForest } from './packed-forest.ts';

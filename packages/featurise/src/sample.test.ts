@@ -1,4 +1,5 @@
-import { type Forest, textAt } from '@threadwise/contracts';
+import type { Forest } from '@threadwise/contracts';
+import { textAt } from '@threadwise/tables';
 import { expect, it } from 'vitest';
 import { packForest } from './packed-forest.ts';
 import { sampleThreads } from './sample.ts';

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { compareText, selectTexts, textAt } from '@threadwise/contracts';
+import { compareText } from '@threadwise/lists';
+import { selectTexts, textAt } from '@threadwise/tables';
 import { type PackedForest, rootsOf } from './packed-forest.ts';
 
 /** The forest with only the items of `sampleItems`. Its messages stay, and so keep their rows. */

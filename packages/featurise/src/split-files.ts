@@ -1,26 +1,28 @@
 import { join } from 'node:path';
 import {
-  appendRows,
-  compareText,
-  countRows,
-  createPacker,
   EXAMPLES,
   type Forest,
   type InputStatistics,
   ITEMS,
   MESSAGES,
-  packedSequences,
   POOL_IDS,
   QUERIES,
+  type Split,
+} from '@threadwise/contracts';
+import { compareText } from '@threadwise/lists';
+import {
+  appendRows,
+  countRows,
+  createPacker,
+  packedSequences,
   readParquet,
   selectTexts,
   type Sequences,
-  type Split,
   textAt,
   type Texts,
   writeParquet,
   writeTokens,
-} from '@threadwise/contracts';
+} from '@threadwise/tables';
 
 export interface ForestFiles {
   messages: Record<Split, string>;
@@ -42,7 +44,7 @@ export async function readForest(files: ForestFiles, split: Split): Promise<Fore
 
 /**
  * Writes <split>.arrow. Training and validation get no ids and are sorted by content, so that only a change in
- * what the model reads retrains it. Validation's ids go to a file of their own. Test gets no labels.
+ * what the model reads retrains it. The ids go to a file of their own. Test gets no labels.
  */
 export async function writeSequences(
   out: string,
@@ -62,9 +64,9 @@ export async function writeSequences(
   const sorted = packedSequences(appendRows(packer, tokens, offsets, order));
   if (split === 'test') await writeTokens(path, QUERIES, { ...sorted, id: selectTexts(id, order) });
   else await writeTokens(path, EXAMPLES, { ...sorted, label: selectTexts(label, order) });
-  if (split !== 'validation') return;
+
   const ids = order.map((row) => ({ id: textAt(id, row) }));
-  await writeParquet(join(out, 'ids.validation.parquet'), POOL_IDS, ids);
+  await writeParquet(join(out, `ids.${split}.parquet`), POOL_IDS, ids);
 }
 
 function compareTokens({ tokens, offsets }: Sequences, a: number, b: number): number {

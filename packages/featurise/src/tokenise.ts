@@ -2,13 +2,12 @@ import { join } from 'node:path';
 import {
   MESSAGE_TOKENS,
   MESSAGES,
-  readColumns,
   type Split,
   SPLITS,
   type Task,
   type TokenizerFiles,
-  writeTokens,
 } from '@threadwise/contracts';
+import { readColumns, writeTokens } from '@threadwise/tables';
 import { loadTokenizer } from './tokenizer.ts';
 
 export type TokeniseSettings = Record<string, never>;

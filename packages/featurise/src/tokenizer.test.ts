@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { packTexts } from '@threadwise/contracts';
+import { packTexts } from '@threadwise/tables';
 import { expect, it } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch-folder.ts';
 import { addedToken, VOCABULARY, writeLetterTokenizer } from './testing/letter-tokenizer.ts';

@@ -1,11 +1,9 @@
 import { readFile } from 'node:fs/promises';
+import { type EncoderConfig, MARKERS, maxPositions, UserError } from '@threadwise/contracts';
 import {
   bytesAt,
   countRows,
   createPacker,
-  type EncoderConfig,
-  MARKERS,
-  maxPositions,
   packedSequences,
   packSequences,
   packTexts,
@@ -13,8 +11,7 @@ import {
   type Sequences,
   textAt,
   type Texts,
-  UserError,
-} from '@threadwise/contracts';
+} from '@threadwise/tables';
 import { type Encoding, Tokenizer as NativeTokenizer } from 'tokenizers';
 import { plainTextTokenizer } from './tokenizer-file.ts';
 import { encodeByWord } from './words.ts';

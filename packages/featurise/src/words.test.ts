@@ -1,4 +1,4 @@
-import { codePoints, countRows, packSequences, packTexts, textAt } from '@threadwise/contracts';
+import { codePoints, countRows, packSequences, packTexts, textAt } from '@threadwise/tables';
 import { expect, it } from 'vitest';
 import { encodeByWord } from './words.ts';
 

@@ -6,7 +6,7 @@ import {
   type Sequences,
   textAt,
   type Texts,
-} from '@threadwise/contracts';
+} from '@threadwise/tables';
 
 /** Distinct words that are held at once. */
 const MAX_WORDS = 200_000;

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
-import { isUserError, type Progress, readEncoderConfig, UserError } from '@threadwise/contracts';
+import { isUserError, type Progress, UserError } from '@threadwise/contracts';
+import { readEncoderConfig } from '@threadwise/tables';
 import { FILE_NAMES, type FileName, missingFile } from './encoder-files.ts';
-import { type HubEnvironment, hubEnvironment } from './environment.ts';
+import { hubEnvironment, type HubEnvironment } from './environment.ts';
 import { type Body, describeFile, openFile, type RemoteFile } from './hub-client.ts';
 import { addFile, cachedSnapshot, repositoryFolder, setMain, snapshotFolder } from './repository-cache.ts';
 

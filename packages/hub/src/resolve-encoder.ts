@@ -1,12 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import {
-  type EncoderFiles,
-  type Progress,
-  readEncoderConfig,
-  type TokenizerFiles,
-  UserError,
-} from '@threadwise/contracts';
+import { type EncoderFiles, type Progress, type TokenizerFiles, UserError } from '@threadwise/contracts';
+import { readEncoderConfig } from '@threadwise/tables';
 import { snapshotOf } from './download.ts';
 import { FILE_NAMES, type FileName, filesIn, missingFile } from './encoder-files.ts';
 import { expandHome } from './environment.ts';

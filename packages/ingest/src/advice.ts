@@ -1,6 +1,7 @@
-import { type DataSummary, type Forest, type Message, type Split, SPLITS, sum } from '@threadwise/contracts';
+import { type DataSummary, type Forest, type Message, type Split, SPLITS } from '@threadwise/contracts';
+import { sum } from '@threadwise/lists';
+import { quote, quoteAll } from '@threadwise/readers';
 import { classCounts, classesOf } from './classes.ts';
-import { quote, quoteAll } from './quote.ts';
 
 /** What the data suggests about an experiment on it, with the figures that it rests on. */
 export interface Advice {

@@ -1,6 +1,6 @@
-import { compareText, SPLITS } from '@threadwise/contracts';
+import { SPLITS } from '@threadwise/contracts';
+import { compareText, groupBy, tally } from '@threadwise/lists';
 import { classesOf } from './classes.ts';
-import { groupBy, tally } from './grouping.ts';
 import type { Data } from './ingest.ts';
 import { asFractions, DEFAULT_SHARES, draw } from './split.ts';
 import { imbalance } from './stratify.ts';

@@ -1,4 +1,6 @@
-import { compareText, type DataSummary, type Labelling, labelParts } from '@threadwise/contracts';
+import type { DataSummary, Labelling } from '@threadwise/contracts';
+import { labelParts } from '@threadwise/labels';
+import { compareText } from '@threadwise/lists';
 
 /** The classes that a label counts towards: itself, each member of a set, or "target: class" for each target. */
 export function classesOf(labelling: Labelling, label: string): string[] {

@@ -1,16 +1,8 @@
-import {
-  compareText,
-  type DataSummary,
-  type Forest,
-  type Item,
-  type Message,
-  UserError,
-} from '@threadwise/contracts';
+import { type DataSummary, type Forest, type Item, type Message, UserError } from '@threadwise/contracts';
+import { compareText } from '@threadwise/lists';
+import { type Corpus, count, type Post, quote, type Repairs } from '@threadwise/readers';
 import { mask } from '@threadwise/texts';
-import type { Corpus, Post } from './corpus.ts';
 import { resolveParents } from './parents.ts';
-import { quote } from './quote.ts';
-import { count, type Repairs } from './repairs.ts';
 
 const MAX_MINUTES = 2 ** 31 - 1;
 

@@ -1,25 +1,25 @@
 import { join } from 'node:path';
 import {
-  compareText,
   DATA_SUMMARY,
   ITEMS,
-  joinLabel,
   type Labelling,
-  labelParts,
   PREDICTIONS,
-  readJson,
-  readParquet,
   type Task,
   UserError,
-  writeParquet,
 } from '@threadwise/contracts';
-import { labelKey } from './labels.ts';
-import { quote, quoteAll } from './quote.ts';
-import type { Columns } from './table/columns.ts';
-import { parseList } from './table/lists.ts';
-import { ruleOf } from './table/message-columns.ts';
-import { readRecords } from './table/records.ts';
-import { readId } from './values.ts';
+import { joinLabel, labelParts } from '@threadwise/labels';
+import { compareText } from '@threadwise/lists';
+import {
+  type Columns,
+  labelKey,
+  parseList,
+  quote,
+  quoteAll,
+  readId,
+  readRecords,
+  ruleOf,
+} from '@threadwise/readers';
+import { readJson, readParquet, writeParquet } from '@threadwise/tables';
 
 export interface ImportPredictionsInputs {
   /** A table of id and label. */

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { POOL_IDS, readVectors, SILENT, UserError, writeParquet } from '@threadwise/contracts';
+import { POOL_IDS, SILENT, UserError } from '@threadwise/contracts';
+import { readVectors, writeParquet } from '@threadwise/tables';
 import { dump } from 'npyjs';
 import { expect, test } from 'vitest';
 import { CHECKOUT } from '../../../test/support/checkout.ts';

@@ -1,15 +1,7 @@
 import { join } from 'node:path';
-import {
-  POOL_IDS,
-  POOL_PARTS,
-  type PoolPart,
-  readParquet,
-  type Task,
-  UserError,
-  writeVectors,
-} from '@threadwise/contracts';
-import { quote, quoteAll } from './quote.ts';
-import { readVectorFiles, type VectorFiles } from './vector-files.ts';
+import { POOL_PARTS, type PoolPart, type Task, UserError } from '@threadwise/contracts';
+import { quoteAll, readVectorsById, type VectorFiles } from '@threadwise/readers';
+import { readIds, writeVectors } from '@threadwise/tables';
 
 export interface ImportVectorsInputs extends VectorFiles {
   /** The pool's ids.<part>.parquet */
@@ -18,9 +10,10 @@ export interface ImportVectorsInputs extends VectorFiles {
 
 /** Writes <part>.arrow: sentence vectors made elsewhere, in the order of the pool's items. Other rows are not read. */
 export const importVectors: Task<object, ImportVectorsInputs> = async (_, inputs, out) => {
-  const idsOf = async (part: PoolPart) =>
-    (await readParquet(inputs.items[part], POOL_IDS)).map(({ id }) => id);
-  const ids = { development: await idsOf('development'), test: await idsOf('test') };
+  const ids = {
+    development: await readIds(inputs.items.development),
+    test: await readIds(inputs.items.test),
+  };
   const wanted = new Set(ids.development.concat(ids.test));
   const vectors = await readVectorsById(inputs, wanted);
   const missing = [...wanted].filter((id) => !vectors.has(id));
@@ -36,23 +29,3 @@ export const importVectors: Task<object, ImportVectorsInputs> = async (_, inputs
       ids[part].map((id) => vectors.get(id)!),
     );
 };
-
-/** The vectors that the files have for `wanted`, all of one length. */
-export async function readVectorsById(files: VectorFiles, wanted: ReadonlySet<string>) {
-  const vectors = new Map<string, Float32Array>();
-  let width: number | undefined;
-  for await (const { place, id, vector } of readVectorFiles(files)) {
-    if (!wanted.has(id)) continue;
-    const refuse = (problem: string) => new UserError(`${place}: the vector of ${quote(id)} ${problem}.`);
-    if (vector.length === 0 || !vector.every(Number.isFinite))
-      throw refuse('is empty, or holds something other than a finite float. Make it again');
-    if (vector.length !== (width ??= vector.length))
-      throw refuse(
-        `has ${vector.length} numbers, and those before it have ${width}. Make all with one model`,
-      );
-    if (vectors.get(id)?.some((entry, i) => entry !== vector[i]))
-      throw refuse('differs from an earlier one with that id. Keep one row');
-    vectors.set(id, vector);
-  }
-  return vectors;
-}

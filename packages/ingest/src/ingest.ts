@@ -1,14 +1,11 @@
 import { join } from 'node:path';
 import {
   bySplit,
-  compareText,
-  countSeen,
   DATA_SUMMARY,
   type DataSummary,
   type Forest,
   type Item,
   ITEMS,
-  itemsToChooseOn,
   LABELLING,
   MESSAGES,
   SINGLE_LABEL,
@@ -19,19 +16,22 @@ import {
   THREAD_GROUPS,
   type ThreadGroup,
   UserError,
-  writeJson,
-  writeParquet,
 } from '@threadwise/contracts';
+import { countSeen, itemsToChooseOn } from '@threadwise/labels';
+import { compareText, tally } from '@threadwise/lists';
+import {
+  type DataSource,
+  type IngestInputs,
+  type IngestSettings,
+  listRepairs,
+  readCorpus,
+  type Repairs,
+} from '@threadwise/readers';
+import { writeJson, writeParquet } from '@threadwise/tables';
 import { isStockReply, textKey } from '@threadwise/texts';
-import type { IngestSettings } from './corpus.ts';
 import { forestOf, growTrees, type Trees } from './forest.ts';
-import { tally } from './grouping.ts';
 import { settleClasses } from './labels.ts';
-import type { DataSource } from './locate.ts';
 import { maskNames } from './mask-names.ts';
-import { readCorpus } from './read-corpus.ts';
-import type { IngestInputs } from './readers/index.ts';
-import { listRepairs, type Repairs } from './repairs.ts';
 import { mergeRepeatedTexts } from './repeated-texts.ts';
 import { findSightings, type Sightings } from './sightings.ts';
 import { splitItems } from './split.ts';

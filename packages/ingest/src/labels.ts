@@ -1,29 +1,17 @@
+import { bySplit, type Item, SINGLE_LABEL, type Split, UserError } from '@threadwise/contracts';
+import { joinLabel, labelParts } from '@threadwise/labels';
+import { compareText, groupBy, tally } from '@threadwise/lists';
 import {
-  bySplit,
-  compareText,
-  type Item,
-  joinLabel,
-  labelParts,
-  SINGLE_LABEL,
-  type Split,
-  UserError,
-} from '@threadwise/contracts';
-import type { Corpus, GivenItem, IngestSettings } from './corpus.ts';
-import { groupBy, tally } from './grouping.ts';
-import { quote, quoteAll } from './quote.ts';
-import { count, type Repairs } from './repairs.ts';
-import { withoutPointZero } from './values.ts';
-
-export function tidyLabel(label: string): string {
-  return withoutPointZero(label.normalize('NFC').trim().replace(/\s+/g, ' '));
-}
-
-/** Equal for two spellings of one label. */
-export function labelKey(label: string): string {
-  return tidyLabel(label.normalize('NFKC'))
-    .toLowerCase()
-    .replace(/(?<=\p{L})\.$/u, '');
-}
+  type Corpus,
+  count,
+  type GivenItem,
+  type IngestSettings,
+  labelKey,
+  quote,
+  quoteAll,
+  type Repairs,
+  tidyLabel,
+} from '@threadwise/readers';
 
 export interface Classes {
   /** The corpus's items, each labelled with the key of its class. */

@@ -1,3 +1,5 @@
+import { groupBy } from '@threadwise/lists';
+import type { Corpus } from '@threadwise/readers';
 import {
   findNames,
   indexNames,
@@ -10,9 +12,7 @@ import {
   type Span,
   USER,
 } from '@threadwise/texts';
-import type { Corpus } from './corpus.ts';
 import type { Trees } from './forest.ts';
-import { groupBy } from './grouping.ts';
 import { threadKeys } from './thread-keys.ts';
 
 /** Rewrites the trees' texts, with @USER for each name of an author of the same conversation. */

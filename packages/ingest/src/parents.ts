@@ -1,7 +1,6 @@
-import { compareText, UserError } from '@threadwise/contracts';
-import type { Corpus, Post } from './corpus.ts';
-import { quote } from './quote.ts';
-import { count, type Repairs } from './repairs.ts';
+import { UserError } from '@threadwise/contracts';
+import { compareText } from '@threadwise/lists';
+import { type Corpus, count, type Post, quote, type Repairs } from '@threadwise/readers';
 
 /** For each post, the index of its parent or -1, such that every walk up ends. */
 export function resolveParents(corpus: Corpus, repairs: Repairs): Int32Array {

@@ -1,9 +1,9 @@
-import { compareText, joinLabel, type Labelling, labelParts, SPLITS } from '@threadwise/contracts';
+import { type Labelling, SPLITS } from '@threadwise/contracts';
+import { joinLabel, labelParts } from '@threadwise/labels';
+import { compareText, groupBy, tally } from '@threadwise/lists';
+import { count, type GivenItem, type Repairs } from '@threadwise/readers';
 import { textKey } from '@threadwise/texts';
-import type { GivenItem } from './corpus.ts';
 import type { Trees } from './forest.ts';
-import { groupBy, tally } from './grouping.ts';
-import { count, type Repairs } from './repairs.ts';
 
 /**
  * In multilabel and multi-target data without replies, makes one item of those with the same text. It is the

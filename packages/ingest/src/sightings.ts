@@ -1,8 +1,8 @@
-import { countSeen, type Item, type Sighting, type Split, type TestSighting } from '@threadwise/contracts';
+import type { Item, Sighting, Split, TestSighting } from '@threadwise/contracts';
+import { countSeen } from '@threadwise/labels';
+import { type Corpus, count, type Repairs } from '@threadwise/readers';
 import { findCopies } from '@threadwise/texts';
-import type { Corpus } from './corpus.ts';
 import type { Trees } from './forest.ts';
-import { count, type Repairs } from './repairs.ts';
 import { threadKeys } from './thread-keys.ts';
 
 export interface Sightings {

@@ -1,7 +1,8 @@
-import { type DataSummary, MINIMUM_THREADS, type Split, SPLITS, unseenCount } from '@threadwise/contracts';
+import { type DataSummary, MINIMUM_THREADS, type Split, SPLITS } from '@threadwise/contracts';
+import { unseenCount } from '@threadwise/labels';
+import { quote, quoteAll } from '@threadwise/readers';
 import { distance } from 'fastest-levenshtein';
 import { classCounts } from './classes.ts';
-import { quote, quoteAll } from './quote.ts';
 
 export interface SplitProblem {
   /** Training or scoring would be impossible. */
@@ -68,7 +69,7 @@ export function splitProblems(
   for (const split of ['validation', 'test'] as const) {
     if (!seen || seen[split].enoughUnseen || !needed.includes(split)) continue;
     const message =
-      `Training has seen all but ${unseenCount(seen[split])} of the ${seen[split].items} ${split} items, so there will be no verdict. ` +
+      `Training has seen ${seen[split].items - unseenCount(seen[split])} of the ${seen[split].items} ${split} items. The rest are too few, or of one class, so there will be no verdict. ` +
       (seen[split].inTrainingThread > 0
         ? 'Keep each thread in one split, as data.split.method: hashed does.'
         : 'Keep the label of only one copy of each text, or label messages that differ more.');

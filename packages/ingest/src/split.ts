@@ -1,6 +1,5 @@
 import {
   bySplit,
-  compareText,
   type DataSummary,
   type Item,
   type Labelling,
@@ -9,12 +8,11 @@ import {
   SPLITS,
   UserError,
 } from '@threadwise/contracts';
+import { compareText, groupBy, tally } from '@threadwise/lists';
 import { createRandom } from '@threadwise/random';
+import { type Corpus, count, type GivenItem, type IngestSettings, type Repairs } from '@threadwise/readers';
 import { classesOf } from './classes.ts';
-import type { Corpus, GivenItem, IngestSettings } from './corpus.ts';
 import type { Trees } from './forest.ts';
-import { groupBy, tally } from './grouping.ts';
-import { count, type Repairs } from './repairs.ts';
 import { stratify } from './stratify.ts';
 import { threadKeys } from './thread-keys.ts';
 

@@ -1,7 +1,6 @@
 import type { DataSettings } from '@threadwise/contracts';
-import type { GivenItem } from './corpus.ts';
+import { count, type GivenItem, type Repairs } from '@threadwise/readers';
 import type { Trees } from './forest.ts';
-import { count, type Repairs } from './repairs.ts';
 
 type TargetSettings = Pick<DataSettings, 'targets'>;
 

@@ -1,5 +1,7 @@
-import { compareText, type Forest, textKey, type ThreadGroup } from '@threadwise/contracts';
-import type { Corpus } from './corpus.ts';
+import type { Forest, ThreadGroup } from '@threadwise/contracts';
+import { compareText } from '@threadwise/lists';
+import type { Corpus } from '@threadwise/readers';
+import { textKey } from '@threadwise/texts';
 import type { Trees } from './forest.ts';
 import { threadKeys } from './thread-keys.ts';
 

@@ -1,8 +1,7 @@
-import { compareText } from '@threadwise/contracts';
+import { compareText, groupBy } from '@threadwise/lists';
+import type { Corpus, Post } from '@threadwise/readers';
 import { textKey } from '@threadwise/texts';
-import type { Corpus, Post } from './corpus.ts';
 import type { Trees } from './forest.ts';
-import { groupBy } from './grouping.ts';
 
 /**
  * A key for each thread. Threads with one key share a split, and the key alone decides the hashed split. A

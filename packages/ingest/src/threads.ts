@@ -1,24 +1,24 @@
+import type { DataSettings, DataSummary, Forest, Item } from '@threadwise/contracts';
+import { compareText, groupBy } from '@threadwise/lists';
 import {
-  compareText,
-  type DataSettings,
-  type DataSummary,
-  type Forest,
-  type Item,
-} from '@threadwise/contracts';
+  checkShape,
+  type Corpus,
+  type DataSource,
+  htmlToText,
+  knownAuthor,
+  listRepairs,
+  MAX_TEXT_LENGTH,
+  MAX_VALUE_LENGTH,
+  mergeRows,
+  type Origin,
+  readCorpus,
+  readTimes,
+  type Repairs,
+} from '@threadwise/readers';
 import * as z from 'zod';
-import type { Corpus, Origin } from './corpus.ts';
-import { checkShape } from './files.ts';
 import { forestOf, growTrees } from './forest.ts';
-import { groupBy } from './grouping.ts';
-import type { DataSource } from './locate.ts';
 import { maskNames } from './mask-names.ts';
-import { readCorpus } from './read-corpus.ts';
-import { listRepairs, type Repairs } from './repairs.ts';
-import { mergeRows } from './repeated-ids.ts';
-import { htmlToText } from './table/html.ts';
-import { readTimes } from './table/times.ts';
 import { contextRule } from './targets.ts';
-import { knownAuthor, MAX_TEXT_LENGTH, MAX_VALUE_LENGTH } from './values.ts';
 
 /** Messages to classify, with or without labels, and in no split. */
 export interface Threads {

@@ -1,30 +1,27 @@
-export { calibrate, fitCalibration } from './calibration.ts';
 export {
   batchLoss,
   initialWeights,
   LABELLED_FIELDS,
-  type LabelledField,
-  logits,
   randomWeights,
   readClassifierWeights,
-} from './classifier.ts';
-export { randomEncoder, readEncoderWeights, WORD_TABLE } from './encoder-weights.ts';
-export { encode } from './encoder.ts';
-export { readFastText, writeFastText } from './fasttext/fasttext-file.ts';
-export { type FastTextSettings, fitFastText, predictFastText } from './fasttext/fasttext.ts';
-export { headShapes, withBaseRates } from './head.ts';
-export { inferenceModel } from './inference-model.ts';
-export { readLogistic, writeLogistic } from './linear/logistic-file.ts';
-export type { LogisticSettings } from './linear/logistic-regression.ts';
-export { fitLogistic, predictLogistic } from './linear/logistic.ts';
+} from './encoders/classifier.ts';
+export { embedSequences } from './encoders/embed.ts';
+export { EMBEDDING_MATRIX } from './encoders/encoder-family.ts';
+export { randomEncoder, readEncoderWeights } from './encoders/encoder-weights.ts';
+export { headShapes } from './encoders/head.ts';
+export { inferenceModel } from './encoders/inference-model.ts';
+export { packBatch } from './encoders/packed-batch.ts';
+export { paddedModel } from './encoders/padded-model.ts';
+export { createLearner } from './fine-tuning/learner.ts';
+export { countTokens } from './fine-tuning/micro-batches.ts';
+export { createPace } from './fine-tuning/pace.ts';
+export { takeSampleSteps } from './fine-tuning/sample-steps.ts';
+export { createScorer } from './fine-tuning/scorer.ts';
+export { budgetFor } from './fine-tuning/token-budget.ts';
+export { kindNamed } from './kind-of.ts';
+export type { FastTextSettings } from './kinds/fasttext.ts';
 export { nistTokens } from './linear/nist-tokens.ts';
-export { type Alphas, type Head, itemLoss, targetsOf } from './losses.ts';
-export { createMtl } from './mtl/mtl.ts';
-export { readMtlWeights } from './mtl/net.ts';
-export { readNgram, writeNgram } from './ngram-file.ts';
-export { fitNgram, predictNgram } from './ngram/ngram.ts';
-export { BATCH_FIELDS, type BatchField, packBatch } from './packed-batch.ts';
-export { paddedModel } from './padded-model.ts';
-export { probabilities } from './probabilities.ts';
-export { readSafetensors, type StoredTensor, writeSafetensors } from './safetensors.ts';
-export type { Training } from './training-shares.ts';
+export { itemLoss, targetsOf } from './losses.ts';
+export type { Examples, FittedModel, Lesson, ModelFiles, ModelKind, Pretrained, Row } from './model-kind.ts';
+export { openRuntime, type Runtime, withRuntime } from './runtime.ts';
+export { readSafetensors, writeSafetensors } from './safetensors.ts';

@@ -1,9 +1,10 @@
 import { constant, gradients, input, openSession } from '@threadwise/autograd';
-import { type Labelling, labelSpace, type LabelSpace } from '@threadwise/contracts';
+import type { Labelling, LabelSpace } from '@threadwise/contracts';
+import { labelSpace, probabilities } from '@threadwise/labels';
 import { createRandom } from '@threadwise/random';
 import { describe, expect, test } from 'vitest';
 import { type Alphas, headLoss, itemLoss, targetsOf } from './losses.ts';
-import { activate, probabilities } from './probabilities.ts';
+import { activate } from './probabilities.ts';
 
 const MULTILABEL: Labelling = { task: 'multilabel', targets: [] };
 const LABELS = labelSpace(MULTILABEL, 'relevance', ['["a","b","c","d"]']);

@@ -19,8 +19,9 @@ import {
   sum,
   type Value,
 } from '@threadwise/autograd';
-import { columnCount, indicators, type LabelSpace, type TrainSettings } from '@threadwise/contracts';
-import { activate, eachSoftmax, logProbabilities, probabilities, softmaxColumns } from './probabilities.ts';
+import type { LabelSpace, TrainSettings } from '@threadwise/contracts';
+import { columnCount, indicators, logProbabilities, probabilities, softmaxColumns } from '@threadwise/labels';
+import { activate, eachSoftmax } from './probabilities.ts';
 
 export type Alphas = Pick<TrainSettings, 'alpha' | 'secondAlpha'>;
 

@@ -130,11 +130,3 @@ function fromHalf(bits: number): number {
   if (exponent === 31) return fraction === 0 ? sign * Infinity : NaN;
   return sign * (exponent === 0 ? fraction * 2 ** -14 : (1 + fraction) * 2 ** (exponent - 15));
 }
-
-/** Each as a tensor of one dimension. */
-export function writeArrays(path: string, arrays: Record<string, Float32Array | Int32Array>): Promise<void> {
-  const tensors = Object.entries(arrays).map(
-    ([name, data]) => [name, { data, shape: [data.length] }] as const,
-  );
-  return writeSafetensors(path, new Map(tensors));
-}

@@ -1,32 +1,35 @@
-export { filesOf } from './file-tree.ts';
 export { loadPipeline, type Pipeline } from './file/load-pipeline.ts';
 export { buildGraph } from './graph/build-graph.ts';
-export { type Graph, output, type TaskNode, upToStage } from './graph/graph.ts';
-export { whenGone } from './machine/parent-watch.ts';
-export { requestStop, Stopped, stopping, woundUp } from './machine/stopping.ts';
-export { taskEnvironment } from './machine/task-environment.ts';
-export { runNode } from './nx/nx-node.ts';
-export { nxProjects } from './nx/nx-projects.ts';
-export type { Observer } from './observer.ts';
-export { type Plan, type PlannedTask, type PlanOptions, planPipeline } from './plan/plan.ts';
-export { ASSUMED_EPOCHS } from './plan/tokens.ts';
-export { type Programs, readPrograms } from './programs.ts';
-export { bind } from './run/bind.ts';
-export { inputWarnings, splitWarnings, usesValidation } from './run/check-data.ts';
-export type { RunChoice } from './run/choose-runs.ts';
-export { execute, type Run } from './run/execute.ts';
-export { isExplained, mergeMessages } from './run/failures.ts';
-export { findTrained } from './run/find-trained.ts';
-export { readManifest } from './run/manifest.ts';
-export { obtain } from './run/obtain.ts';
-export { fileOf, storedOutcome } from './run/outcome.ts';
-export { runPipeline, type RunSummary } from './run/run-pipeline.ts';
-export { pull, type Pulled } from './sharing/pull.ts';
-export { push, type Pushed, type PushOptions } from './sharing/push.ts';
-export { chooseRemote } from './sharing/run-remote.ts';
-export { serveJob } from './slurm/job.ts';
-export { type SettingsOf, type Stage, STAGES } from './task-kinds.ts';
-export { recompute, type Recomputed } from './upkeep/recompute.ts';
-export { storesOf } from './upkeep/stores.ts';
-export { type StoreGarbage, surveyGarbage } from './upkeep/survey-garbage.ts';
-export { findWorkspace, mayBeGlob, pipelineNames, pipelinePath, suggest } from './workspace.ts';
+export {
+  CHECK,
+  type Check,
+  type CurveCheck,
+  dataOf,
+  EVALUATE,
+  type Graph,
+  type GraphNode,
+  ingestOf,
+  ingests,
+  output,
+  parseOutput,
+  REPORT,
+  type Source,
+  type TaskNode,
+  upToStage,
+  withAncestors,
+} from './graph/graph.ts';
+export {
+  type Content,
+  fineTunes,
+  type InputsOf,
+  isCheap,
+  isFineTuned,
+  isHeavy,
+  modelOf,
+  type SettingsOf,
+  type Stage,
+  STAGES,
+  TASK_KINDS,
+  type TaskKind,
+} from './tasks.ts';
+export { absolutePath, findWorkspace, mayBeGlob, pipelineNames, pipelinePath } from './workspace.ts';

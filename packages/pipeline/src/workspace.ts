@@ -1,8 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { compareText } from '@threadwise/contracts';
 import { expandHome } from '@threadwise/hub';
-import { closest, distance } from 'fastest-levenshtein';
+import { compareText } from '@threadwise/lists';
 
 /** The nearest folder, from `start` up, that holds nx.json; else `start` itself. */
 export function findWorkspace(start: string): string {
@@ -33,14 +32,4 @@ export function pipelineNames(root: string): string[] {
     .filter((file) => file.endsWith('.yaml'))
     .map((file) => basename(file, '.yaml'))
     .sort(compareText);
-}
-
-/** Suggests the known word that `word` is a slip of, or else lists them all. */
-export function suggest(word: string, known: readonly string[]): string {
-  if (known.length === 0) return '';
-  const plain = (text: string) => text.toLowerCase().replace(/[-_+]/g, '');
-  const nearest = closest(plain(word), known.map(plain));
-  if (distance(plain(word), nearest) > Math.max(2, word.length / 2))
-    return `Use one of: ${known.join(', ')}.`;
-  return `Did you mean "${known.find((other) => plain(other) === nearest)!}"?`;
 }

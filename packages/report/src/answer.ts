@@ -1,11 +1,5 @@
-import {
-  type Control,
-  type Finding,
-  learntNothing,
-  type Results,
-  SCORE_NAMES,
-  type Verdict,
-} from '@threadwise/contracts';
+import { type Control, type Finding, type Results, SCORE_NAMES, type Verdict } from '@threadwise/contracts';
+import { learntNothing } from '@threadwise/labels';
 import { bestEnsemble, bestOf, bestSystem, lead, meanOverSubsets, unlikeScores } from './best-system.ts';
 import { evidence, gap, shortage } from './evidence.ts';
 import { leftOutOfTraining, setAside, tooFewUnseen } from './set-aside.ts';

@@ -1,4 +1,5 @@
-import { type Results, SCORE_NAMES, type SystemResult, unseenCount } from '@threadwise/contracts';
+import { type Results, SCORE_NAMES, type SystemResult } from '@threadwise/contracts';
+import { unseenCount } from '@threadwise/labels';
 import { evidence, gap, margin, pIs, shortage } from './evidence.ts';
 import { counted, fixed, listed, spread, wholeLabel } from './wording.ts';
 

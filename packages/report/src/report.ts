@@ -5,13 +5,13 @@ import {
   EXAMPLE_THREADS,
   type ExampleThreads,
   type Provenance,
-  readJson,
   type ReportSettings,
   RESULTS,
   type Results,
   type SplitMove,
   type Task,
 } from '@threadwise/contracts';
+import { readJson } from '@threadwise/tables';
 import { answer } from './answer.ts';
 import type { Chart } from './charts/chart.ts';
 import { toSvg } from './charts/svg.ts';

@@ -1,4 +1,5 @@
-import { type Results, SCORE_NAMES, type SeenCounts, unseenCount } from '@threadwise/contracts';
+import { type Results, SCORE_NAMES, type SeenCounts } from '@threadwise/contracts';
+import { unseenCount } from '@threadwise/labels';
 import { bestOf } from './best-system.ts';
 import { counted, grouped, listed, spread } from './wording.ts';
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { compareText } from '@threadwise/contracts';
+import { compareText } from '@threadwise/lists';
 
 export async function digestFile(path: string): Promise<string> {
   const hash = createHash('sha256');

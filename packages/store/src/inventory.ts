@@ -2,7 +2,7 @@ import { createReadStream, type Dirent } from 'node:fs';
 import { lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { compareText } from '@threadwise/contracts';
+import { compareText } from '@threadwise/lists';
 import { claimPath, readClaim } from './claims.ts';
 import { isScratchName } from './ownership.ts';
 import { readRecord } from './store.ts';

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { mkdir, open, readdir, readFile, rename } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
-import { compareText } from '@threadwise/contracts';
+import { compareText } from '@threadwise/lists';
 import { blobPath, hasBlob } from './blobs.ts';
 import { digestFile } from './digest.ts';
 import { markWritten, withScratch } from './ownership.ts';

@@ -1,4 +1,4 @@
-import { checkFormat, formatTag } from '@threadwise/contracts';
+import { checkFormat, formatTag } from '@threadwise/tables';
 import * as z from 'zod';
 import { digestJson } from './digest.ts';
 

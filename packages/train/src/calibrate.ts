@@ -1,29 +1,17 @@
 import { join } from 'node:path';
 import {
-  type Calibration,
-  combinedHeldOut,
-  combinedSpace,
-  decide,
   HELD_OUT,
   HELD_OUT_ROWS,
-  HISTORY,
   ITEMS,
-  type LabelSpace,
-  type ModelKind,
-  POOL_IDS,
+  type ModelName,
   PREDICTIONS,
-  readJson,
-  readParquet,
-  shownColumns,
   type Task,
-  writeParquet,
 } from '@threadwise/contracts';
-import { calibrate, fitCalibration, type Training } from '@threadwise/models';
+import { calibrate, calibrationOf, decide, type HeldOutFiles, shownColumns } from '@threadwise/labels';
+import { tally } from '@threadwise/lists';
+import { readIds, readParquet, writeParquet } from '@threadwise/tables';
 
-/** model.json, history.json and held-out.parquet. */
-export type RunFiles = Record<'model' | 'history' | 'heldOut', string>;
-
-export interface CalibrateInputs extends RunFiles {
+export interface CalibrateInputs extends HeldOutFiles {
   /** items.train.parquet */
   items: string;
   /** Of the table whose rows the held-out items are. */
@@ -32,26 +20,12 @@ export interface CalibrateInputs extends RunFiles {
   predictions: string;
 }
 
-/** Of one run, or of the mean of several. `labels` are those of the training split. */
-export async function calibrationOf(
-  kind: ModelKind,
-  runs: readonly RunFiles[],
-  labels: Training['labels'],
-): Promise<{ space: LabelSpace; calibration: Calibration }> {
-  const space = await combinedSpace(runs.map(({ model }) => model));
-  const heldOut = await combinedHeldOut(runs.map(({ heldOut }) => heldOut));
-  const { settings } = await readJson(runs[0]!.history, HISTORY);
-  return { space, calibration: fitCalibration(space, heldOut, { kind, settings, labels }) };
-}
-
 /**
  * Writes a run's predictions for people: with ids, named columns and the probabilities that `predict` gives. It is a
  * task of its own, so that no id enters the key of a fit.
  */
-export const calibrateRun: Task<{ kind: ModelKind }, CalibrateInputs> = async ({ kind }, inputs, out) => {
-  const counts = new Map<string, number>();
-  for (const { label } of await readParquet(inputs.items, ITEMS))
-    counts.set(label, (counts.get(label) ?? 0) + 1);
+export const calibrateRun: Task<{ kind: ModelName }, CalibrateInputs> = async ({ kind }, inputs, out) => {
+  const counts = tally((await readParquet(inputs.items, ITEMS)).map(({ label }) => label));
   const labels = Array.from(counts, ([label, items]) => ({ label, items }));
   const { space, calibration } = await calibrationOf(kind, [inputs], labels);
 
@@ -69,11 +43,11 @@ export const calibrateRun: Task<{ kind: ModelKind }, CalibrateInputs> = async ({
     { ...PREDICTIONS, columns },
     test.map(({ id, probabilities }) => present(id, probabilities)),
   );
-  const ids = await readParquet(inputs.ids, POOL_IDS);
+  const ids = await readIds(inputs.ids);
   const heldOut = await readParquet(inputs.heldOut, HELD_OUT_ROWS);
   await writeParquet<object>(
     join(out, 'held-out.parquet'),
     { ...HELD_OUT, columns: { ...columns, truth: 'text' } },
-    heldOut.map(({ row, truth, probabilities }) => ({ ...present(ids[row]!.id, probabilities), truth })),
+    heldOut.map(({ row, truth, probabilities }) => ({ ...present(ids[row]!, probabilities), truth })),
   );
 };

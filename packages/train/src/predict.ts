@@ -1,26 +1,30 @@
-import {
-  ENCODER_MODEL,
-  QUERIES,
-  readJson,
-  readTokens,
-  type Task,
-  unpackSequences,
-} from '@threadwise/contracts';
-import { probabilities, readClassifierWeights } from '@threadwise/models';
-import { chooseRuntime } from './runtime.ts';
-import { createScorer } from './scorer.ts';
-import { type PredictInputs, writePredictions } from './write-predictions.ts';
+import { join } from 'node:path';
+import { PREDICTIONS, type Task } from '@threadwise/contracts';
+import { decide } from '@threadwise/labels';
+import { type ModelFiles, type ModelKind, withRuntime } from '@threadwise/models';
+import { readIds, writeParquet } from '@threadwise/tables';
+import { type OfModel, readRows, type RowFile } from './task-files.ts';
 
-export const predict: Task<object, PredictInputs> = async (_, inputs, out, context) => {
-  const model = await readJson(inputs.model, ENCODER_MODEL);
-  const weights = await readClassifierWeights(model, inputs.weights);
-  const queries = await readTokens(inputs.queries, QUERIES);
-  const scorer = await createScorer(model, weights, await chooseRuntime(context));
-  const logits = await scorer
-    .logits(weights, unpackSequences(queries), (progress) =>
-      context.progress({ ...progress, activity: 'predicting' }),
-    )
-    .finally(scorer.release);
-  const rows = logits.map((row) => probabilities(model.space, row));
-  await writePredictions(out, queries.id, model.space, rows);
-};
+export interface PredictInputs extends ModelFiles {
+  /** Of the test items. */
+  rows: RowFile;
+  ids: string;
+}
+
+/** Writes predictions.parquet, by the `load` and `predict` that also label new messages. */
+export const predict =
+  (kind: ModelKind): Task<OfModel, PredictInputs> =>
+  async (_, inputs, out, context) => {
+    const [model, rows, ids] = [
+      await kind.load(inputs),
+      await readRows(inputs.rows),
+      await readIds(inputs.ids),
+    ];
+    const all = await withRuntime(context, async (runtime) => kind.predict(model, rows, runtime));
+    const predictions = all.map((probabilities, i) => ({
+      id: ids[i]!,
+      label: decide(model.space, probabilities),
+      probabilities,
+    }));
+    await writeParquet(join(out, 'predictions.parquet'), PREDICTIONS, predictions);
+  };

@@ -1,12 +1,6 @@
 import { join } from 'node:path';
-import {
-  HISTORY,
-  readJson,
-  SELECTION,
-  type Task,
-  trainSettingsSchema,
-  writeJson,
-} from '@threadwise/contracts';
+import { HISTORY, SELECTION, type Task, trainSettingsSchema } from '@threadwise/contracts';
+import { readJson, writeJson } from '@threadwise/tables';
 
 export interface SelectSettings {
   keep: number;

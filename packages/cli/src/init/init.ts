@@ -3,8 +3,9 @@ import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { chooseDevice } from '@threadwise/autograd';
 import { type DataSettings, type DataSummary, isUserError, SPLITS, UserError } from '@threadwise/contracts';
-import { balancedSeed, type Data, locateData, readData, smallSplitWarnings } from '@threadwise/ingest';
+import { balancedSeed, type Data, readData, smallSplitWarnings } from '@threadwise/ingest';
 import { loadPipeline, mayBeGlob, pipelinePath } from '@threadwise/pipeline';
+import { locateData } from '@threadwise/readers';
 import { display } from '../display.ts';
 import { printable, printResult } from '../output.ts';
 import { describeCost, makePlan } from '../plan.ts';
@@ -134,7 +135,7 @@ function install(root: string): void {
 async function describeRun(name: string): Promise<string> {
   try {
     const { tasks } = await makePlan(name, { until: 'report', measure: true });
-    const runs = tasks.filter(({ kind }) => kind === 'train').length;
+    const runs = tasks.filter(({ kind, tokens }) => kind === 'train' && tokens > 0).length;
     const onEncoder = tasks.filter(({ tokens }) => tokens > 0);
     return `The pipeline ${name} fine-tunes ${runs} models: ${describeCost(onEncoder)}`;
   } catch (error) {

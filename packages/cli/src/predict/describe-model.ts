@@ -1,5 +1,5 @@
 import { SCORE_NAMES } from '@threadwise/contracts';
-import type { SavedModel } from '../model/saved-model.ts';
+import type { SavedModel } from '@threadwise/inference';
 
 export function describeModel({ description, space }: SavedModel): string {
   const { pipeline, system, subset, kind, seeds, scores, synthetic } = description;

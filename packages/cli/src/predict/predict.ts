@@ -2,17 +2,22 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { extname, format, parse } from 'node:path';
 import { type DataSettings, UserError } from '@threadwise/contracts';
-import { findWorkspace, loadPipeline, pipelineNames, type RunChoice } from '@threadwise/pipeline';
+import {
+  caveatOf,
+  chooseSomeItems,
+  type FileOptions,
+  labelRule,
+  openClassifier,
+  readNewData,
+  type RunChoice,
+  type RuntimeOptions,
+  type SavedModel,
+  type Skipped,
+} from '@threadwise/inference';
+import { findWorkspace, loadPipeline, pipelineNames } from '@threadwise/pipeline';
 import { replaceFile } from '@threadwise/store';
-import type { RuntimeOptions } from '@threadwise/train';
 import { display } from '../display.ts';
-import { caveatOf } from '../model/caveats.ts';
-import { chooseSomeItems } from '../model/choose-items.ts';
-import { openClassifier } from '../model/classifier.ts';
-import type { FileOptions } from '../model/load-model.ts';
-import { readNewData } from '../model/new-data.ts';
-import { labelRule, type Skipped } from '../model/prediction.ts';
-import { findModel, type SavedModel } from '../model/saved-model.ts';
+import { findModel } from '../find-model.ts';
 import { printable, printResult } from '../output.ts';
 import { describeModel } from './describe-model.ts';
 import { csvLines, jsonLines, writerFor, writeSkipped } from './prediction-files.ts';

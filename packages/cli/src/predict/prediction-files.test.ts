@@ -1,11 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import { readParquet } from '@threadwise/contracts';
+import type { KeyName, Prediction } from '@threadwise/inference';
+import { readParquet } from '@threadwise/tables';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../../test/support/scratch-folder.ts';
-import type { KeyName } from '../model/message-keys.ts';
-import type { Prediction } from '../model/prediction.ts';
 import { writerFor } from './prediction-files.ts';
 
 const LABELS = ['-1', '=a, "b".c'];

@@ -1,9 +1,9 @@
 import { extname } from 'node:path';
-import { UserError, writeParquet } from '@threadwise/contracts';
+import { UserError } from '@threadwise/contracts';
+import type { KeyName, Prediction, Skipped } from '@threadwise/inference';
 import { writeChunks } from '@threadwise/store';
+import { writeParquet } from '@threadwise/tables';
 import { stringify } from 'csv-stringify/sync';
-import type { KeyName } from '../model/message-keys.ts';
-import type { Prediction, Skipped } from '../model/prediction.ts';
 
 /** A table has the `keys`, label, a probability for each of `labels`, and then perhaps the text. */
 interface Columns {

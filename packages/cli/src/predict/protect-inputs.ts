@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { DATA_PATH_KEYS, type DataSettings, isUserError, UserError } from '@threadwise/contracts';
-import { locateData } from '@threadwise/ingest';
-import { filesOf } from '@threadwise/pipeline';
+import { filesOf } from '@threadwise/lists';
+import { locateData } from '@threadwise/readers';
 
 /** Refuses to write over a file of the data to label, or of the training data. */
 export async function protectInputs(

@@ -1,4 +1,5 @@
-import { type Grouped, rowsByGroup, UserError } from '@threadwise/contracts';
+import { type Grouped, UserError } from '@threadwise/contracts';
+import { rowsByGroup } from '@threadwise/labels';
 import { createRandom } from '@threadwise/random';
 
 /**

@@ -7,13 +7,12 @@ import {
   ITEMS,
   MESSAGES,
   POOL_TEXTS,
-  readParquet,
   SILENT,
   type Split,
   SPLITS,
   THREAD_GROUPS,
-  writeParquet,
 } from '@threadwise/contracts';
+import { readParquet, writeParquet } from '@threadwise/tables';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../../test/support/scratch-folder.ts';
 import { pool } from './pool.ts';

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import {
-  compareText,
   FOLDS,
   type Forest,
   type Grouped,
@@ -9,12 +8,11 @@ import {
   POOL_IDS,
   POOL_PARTS,
   POOL_TEXTS,
-  readParquet,
   type Task,
   THREAD_GROUPS,
-  writeJson,
-  writeParquet,
 } from '@threadwise/contracts';
+import { compareText } from '@threadwise/lists';
+import { readParquet, writeJson, writeParquet } from '@threadwise/tables';
 import { findCopies } from '@threadwise/texts';
 import { packForest } from '../packed-forest.ts';
 import { sampleItems } from '../sample.ts';

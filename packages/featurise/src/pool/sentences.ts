@@ -1,13 +1,6 @@
 import { join } from 'node:path';
-import {
-  packSequences,
-  POOL_TEXTS,
-  readParquet,
-  SENTENCES,
-  type Task,
-  type TokenizerFiles,
-  writeTokens,
-} from '@threadwise/contracts';
+import { POOL_TEXTS, SENTENCES, type Task, type TokenizerFiles } from '@threadwise/contracts';
+import { packSequences, readParquet, writeTokens } from '@threadwise/tables';
 import { createRenderer } from '../renderer.ts';
 
 const ALONE = { parent: null, depth: 0, localId: null, minutes: null, turns: null, users: null };

@@ -1,10 +1,10 @@
 // N texts, V words and buckets, K classes, R coordinates.
 import { UserError } from '@threadwise/contracts';
 import type { Random } from '@threadwise/random';
+import { addScaled, dot } from '@threadwise/solver';
 import { type Problem, rowsFor } from '../linear/linear-model.ts';
 import { softmax } from '../linear/softmax.ts';
 import type { SparseMatrix } from '../linear/sparse-matrix.ts';
-import { addScaled, dot } from '../linear/vectors.ts';
 
 /** Coordinates beyond one a class. They keep the random start from being nearly flat in some direction. */
 const SPARE_COORDINATES = 6;

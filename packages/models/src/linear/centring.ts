@@ -1,4 +1,4 @@
-import type { Objective } from './lbfgs.ts';
+import type { Objective } from '@threadwise/solver';
 import type { SparseMatrix } from './sparse-matrix.ts';
 
 /** Other coordinates for a linear model's weights, laid out as rows of D weights and an intercept. */

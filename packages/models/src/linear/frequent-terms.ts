@@ -1,4 +1,4 @@
-import { compareText } from '@threadwise/contracts';
+import { compareText } from '@threadwise/lists';
 import { nistTokens } from './nist-tokens.ts';
 import { STOP_WORDS } from './stop-words.ts';
 

@@ -1,16 +1,9 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import {
-  codePoints,
-  decide,
-  type Labelling,
-  labelSpace,
-  type LabelSpace,
-  MULTILABEL,
-  REDUCTIONS,
-  SINGLE_LABEL,
-} from '@threadwise/contracts';
+import { type Labelling, type LabelSpace, MULTILABEL, REDUCTIONS, SINGLE_LABEL } from '@threadwise/contracts';
+import { decide, labelSpace } from '@threadwise/labels';
+import { codePoints } from '@threadwise/tables';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { readFastText, writeFastText } from '../fasttext/fasttext-file.ts';
 import { fitFastText, predictFastText } from '../fasttext/fasttext.ts';

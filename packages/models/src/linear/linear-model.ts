@@ -1,6 +1,6 @@
 // N items, D features, K classes of one classifier.
-import { columnCount, indicators, type LabelSpace } from '@threadwise/contracts';
-import { probabilities, softmaxColumns } from '../probabilities.ts';
+import type { LabelSpace } from '@threadwise/contracts';
+import { columnCount, indicators, probabilities, softmaxColumns } from '@threadwise/labels';
 import { rowTimes, type SparseMatrix } from './sparse-matrix.ts';
 
 /** The logit of what training always saw. It is finite, so that every probability has a logarithm. */

@@ -1,6 +1,6 @@
 // N rows, D features, K classes.
+import { minimise, type Objective } from '@threadwise/solver';
 import { centre } from './centring.ts';
-import { minimise, type Objective } from './lbfgs.ts';
 import { type Problem, rowsFor } from './linear-model.ts';
 import { softmax } from './softmax.ts';
 import { rowTimes, type SparseMatrix } from './sparse-matrix.ts';

@@ -1,4 +1,4 @@
-import { codePoints } from '@threadwise/contracts';
+import { codePoints } from '@threadwise/tables';
 import { expect, it } from 'vitest';
 import reference from '../../../../test/reference/linear.json' with { type: 'json' };
 import { nistTokens } from './nist-tokens.ts';

@@ -1,5 +1,6 @@
 import { NO_DROPOUT, type Tensor } from '@threadwise/autograd';
-import { labelSpace, MULTILABEL } from '@threadwise/contracts';
+import { MULTILABEL } from '@threadwise/contracts';
+import { labelSpace } from '@threadwise/labels';
 import { expect, test } from 'vitest';
 import reference from '../../../../test/reference/mtl.json' with { type: 'json' };
 import { targetsOf } from '../losses.ts';

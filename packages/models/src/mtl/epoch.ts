@@ -25,7 +25,8 @@ import {
   type Tensor,
   type Value,
 } from '@threadwise/autograd';
-import { columnCount, type LabelSpace } from '@threadwise/contracts';
+import type { LabelSpace } from '@threadwise/contracts';
+import { columnCount } from '@threadwise/labels';
 import { headLoss, type Targets } from '../losses.ts';
 import { mtlLogits, mtlShapes } from './net.ts';
 

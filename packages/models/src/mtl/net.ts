@@ -1,8 +1,8 @@
 /** Ferreira and Vlachos's network on a frozen sentence vector: one hidden ReLU layer, shared by all labels. */
 import { linear, relu, type Value, type WeightLookup, type Weights } from '@threadwise/autograd';
-import { columnCount, type LabelSpace } from '@threadwise/contracts';
+import type { LabelSpace } from '@threadwise/contracts';
+import { columnCount } from '@threadwise/labels';
 import { createRandom } from '@threadwise/random';
-import { readWeights } from '../encoder-weights.ts';
 
 export const HIDDEN_SIZE = 128;
 
@@ -29,10 +29,6 @@ export function newMtlWeights(space: LabelSpace, width: number, seed: number): W
       return [name, { shape, data }];
     }),
   );
-}
-
-export function readMtlWeights(path: string, space: LabelSpace, width: number): Promise<Weights> {
-  return readWeights(path, mtlShapes(space, width));
 }
 
 /** [B, width] -> [B, C] */

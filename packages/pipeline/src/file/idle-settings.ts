@@ -1,9 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Labelling, type PipelineFile, RECIPES, type TrainSettings } from '@threadwise/contracts';
-import { isCrossValidated } from './cross-validated-systems.ts';
+import { isFineTuned } from '../tasks.ts';
 import type { KeyPath } from './pipeline-layers.ts';
 import { nameOf, type Problem } from './schema-problems.ts';
-import { resolveSystems, type System } from './systems.ts';
+import {
+  fixedOnCurve,
+  isCrossValidated,
+  isRefitted,
+  isTrained,
+  resolveSystems,
+  type System,
+  type TrainedSystem,
+} from './systems.ts';
 
 type Task = Labelling['task'];
 type Head = TrainSettings['head'];
@@ -11,7 +19,7 @@ type Head = TrainSettings['head'];
 /** A key that a file sets, with the systems that it reaches, and why there may be none. */
 interface Setting {
   path: KeyPath;
-  readers: System[];
+  readers: TrainedSystem[];
   unread: string;
 }
 
@@ -24,7 +32,7 @@ interface Use {
 
 const hasOneSoftmax = (task: Task, head: Head) => task === 'single-label' || head === 'powerset';
 
-/** The keys that only some tasks and heads have a use for, as in `settle` of the train package. */
+/** The keys that only some tasks and heads have a use for, as in `settle` of the models package. */
 const USES: Partial<Record<PropertyKey, Use>> = {
   head: { neutral: 'relevance', applies: (task) => task !== 'single-label', to: 'several labels or targets' },
   output: { neutral: 'logits', applies: hasOneSoftmax, to: 'a single label, or the powerset head' },
@@ -60,33 +68,33 @@ export function idleSettings(file: PipelineFile, givens: PipelineFile[], task: T
     if (inForce.some((given) => isDeepStrictEqual(valueAt(given, path), value))) return [];
     const use = USES[path.at(-1)!];
     if (use && [value].flat().every((one) => one === use.neutral)) return [];
-    if (readers.flatMap(headsOf).some((head) => use?.applies(task, head) ?? true)) return [];
+    if (readers.flatMap(({ points }) => points).some(({ head }) => use?.applies(task, head) ?? true))
+      return [];
     const why = use && readers.length > 0 ? `it applies only to ${use.to}` : unread;
     return { path, message: `${nameOf(path)} has no effect: ${why}. Remove it.` };
   });
 }
 
 function settingsOf(file: PipelineFile): Setting[] {
-  const systems = resolveSystems(file);
-  const encoders = systems.filter(({ model }) => model === 'encoder');
+  const systems = resolveSystems(file).filter(isTrained);
+  const encoders = systems.filter(({ model }) => isFineTuned(model));
   const crossValidated = systems.filter(isCrossValidated);
   const entryOf = ({ name }: System) => file.systems.find((entry) => entry.name === name);
-  const searches = (key: string) => (system: System) =>
-    system.model === 'encoder' && key in (system.search?.grid ?? {});
+  const searches = (key: string) => (system: TrainedSystem) => key in (system.search?.grid ?? {});
   const overridden = 'every system sets its own, or searches it';
   const noEncoder = encoders.length > 0 ? overridden : 'it is for fine-tuned encoders, and there is none';
-  const isCutDown = encoders.length + crossValidated.length === 0;
+  const isCutDown = systems.every(({ model }) => model === 'ngram');
 
-  const setting = (path: KeyPath, readers: System[], unread = noEncoder): Setting => ({
+  const setting = (path: KeyPath, readers: TrainedSystem[], unread = noEncoder): Setting => ({
     path,
     readers,
     unread,
   });
-  const each = (path: KeyPath, readersOf: (key: string) => System[], unread?: string) =>
+  const each = (path: KeyPath, readersOf: (key: string) => TrainedSystem[], unread?: string) =>
     Object.keys(valueAt(file, path) ?? {}).map((key) => setting([...path, key], readersOf(key), unread));
   const inheriting = (key: 'encoder' | 'recipe' | 'maxTokens' | 'search', among = encoders) =>
     among.filter((system) => entryOf(system)?.[key] === undefined);
-  const frozen = crossValidated.filter(({ features }) => features.from === 'encoder');
+  const frozen = systems.filter((system) => system.rendering && !encoders.includes(system));
 
   const ofEncoders = [
     setting(['recipe'], inheriting('recipe')),
@@ -100,20 +108,26 @@ function settingsOf(file: PipelineFile): Setting[] {
   return [
     ...ofEncoders.filter(({ path }) => !isCutDown || OF_ANY_MODEL.includes(path.at(-1) as string)),
     ...each(['search', 'grid'], (key) => inheriting('search').filter(searches(key))),
-    setting(
-      ['curve'],
-      systems.filter(({ model }) => model !== 'external'),
-      'no system is trained here',
-    ),
-    setting(
-      ['crossValidation'],
-      crossValidated,
-      'it is for logistic, fasttext and mtl systems, and there is none',
-    ),
+    setting(['curve'], systems, 'no system is trained here'),
+    setting(['crossValidation'], crossValidated, 'no system is cross-validated'),
     setting(
       ['bootstrapCurve', 'alpha'],
-      crossValidated.filter(({ bootstrapCurve }) => bootstrapCurve && 'alpha' in bootstrapCurve.fixed),
+      systems.filter(
+        (system) => isRefitted(system, file.bootstrapCurve) && 'alpha' in fixedOnCurve(file, system),
+      ),
       'no system of the curve lists alpha in its `grid`',
+    ),
+    setting(
+      ['protocol'],
+      systems.filter((system) => !system.vectors && !entryOf(system)?.protocol),
+      'every system has its own',
+    ),
+    ...['patience', 'selectBy'].map((key) =>
+      setting(
+        ['train', key],
+        systems.filter((system) => (!isFineTuned(system.model) ? isCutDown : !isCrossValidated(system))),
+        'a cross-validated encoder trains to its last epoch',
+      ),
     ),
     ...file.systems.flatMap(({ name }, index) => {
       const own = systems.filter((system) => system.name === name);
@@ -131,11 +145,6 @@ function settingsOf(file: PipelineFile): Setting[] {
       ];
     }),
   ];
-}
-
-function headsOf(system: System): Head[] {
-  if (system.model === 'encoder') return system.candidates.map(({ head }) => head);
-  return [isCrossValidated(system) ? system.head : 'relevance'];
 }
 
 function valueAt(file: object, path: KeyPath): unknown {

@@ -8,7 +8,8 @@ import {
   TASKS,
   UserError,
 } from '@threadwise/contracts';
-import { absolutePath, pipelineNames, pipelinePath, suggest } from '../workspace.ts';
+import { suggest } from '@threadwise/texts';
+import { absolutePath, pipelineNames, pipelinePath } from '../workspace.ts';
 import { idleSettings } from './idle-settings.ts';
 import { mergeLayers, placeOf, readLayers } from './pipeline-layers.ts';
 import { type Problem, schemaProblems } from './schema-problems.ts';

@@ -1,13 +1,15 @@
-import { type CrossValidatedModel, GRIDS, type PipelineFile, type SystemEntry } from '@threadwise/contracts';
+import { defaultGrid, type ModelName, type PipelineFile, type SystemEntry } from '@threadwise/contracts';
+import { suggest } from '@threadwise/texts';
 import { slug } from '../graph/slug.ts';
-import { suggest } from '../workspace.ts';
-import { isCrossValidated } from './cross-validated-systems.ts';
 import type { Problem } from './schema-problems.ts';
+import { isRefitted, resolveSystems } from './systems.ts';
 
-/** What is wrong in a cross-validated system. Paths start at its entry. */
-export function crossValidatedProblems(entry: SystemEntry & { model: CrossValidatedModel }): Problem[] {
-  const { name, model, head, thresholds = 'fixed', grid = {} } = entry;
-  const known = Object.keys(GRIDS[model]);
+/** What is wrong in the `grid` of a system that is not fine-tuned. Paths start at its entry. */
+export function gridKeyProblems(
+  model: ModelName,
+  { name, head, thresholds = 'fixed', grid = {} }: SystemEntry,
+): Problem[] {
+  const known = Object.keys(defaultGrid(model));
   const problems = Object.keys(grid)
     .filter((key) => !known.includes(key))
     .map((key) => ({
@@ -17,7 +19,9 @@ export function crossValidatedProblems(entry: SystemEntry & { model: CrossValida
   if (head !== 'powerset') return problems;
   const idle = [
     ...(thresholds === 'fixed' ? [] : [['thresholds']]),
-    ...['alpha', 'secondAlpha'].filter((key) => model === 'mtl' && key in grid).map((key) => ['grid', key]),
+    ...['alpha', 'secondAlpha']
+      .filter((key) => known.includes(key) && key in grid)
+      .map((key) => ['grid', key]),
   ];
   return problems.concat(
     idle.map((path) => ({
@@ -29,16 +33,20 @@ export function crossValidatedProblems(entry: SystemEntry & { model: CrossValida
 
 /** What is wrong in the keys that name cross-validated systems, or subsets. */
 export function protocolProblems(file: PipelineFile): Problem[] {
-  const names = file.systems.filter(isCrossValidated).map(({ name }) => name);
+  const names = resolveSystems(file)
+    .filter((system) => isRefitted(system))
+    .map(({ name }) => name);
   const problems = (['resamples', 'bootstrapCurve'] as const).flatMap((key): Problem[] => {
     if (file[key] && names.length === 0) {
-      const models = Object.keys(GRIDS).join(', ');
       return [
-        { path: [key], message: `\`${key}\` needs a system whose model is one of: ${models}. Add one.` },
+        {
+          path: [key],
+          message: `\`${key}\` needs a cross-validated system that is not fine-tuned, such as model: logistic. Add one.`,
+        },
       ];
     }
     return (file[key]?.systems ?? []).flatMap((name, i) => {
-      const message = `"${name}" is not a cross-validated system. ${suggest(name, names)}`;
+      const message = `"${name}" is not a cross-validated system that is quick to fit. ${suggest(name, names)}`;
       return names.includes(name) ? [] : [{ path: [key, 'systems', i], message }];
     });
   });

@@ -1,5 +1,5 @@
+import { suggest } from '@threadwise/texts';
 import * as z from 'zod';
-import { suggest } from '../workspace.ts';
 import type { KeyPath } from './pipeline-layers.ts';
 
 type Issue = z.core.$ZodIssue;

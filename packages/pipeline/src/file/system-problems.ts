@@ -1,50 +1,57 @@
 import {
   type Control,
+  defaultGrid,
   DUMMY_NAMES,
-  GRIDS,
   INPUT_NEEDS,
   INPUTS,
+  MODELS,
+  type ModelTraits,
   type PipelineFile,
   type SystemEntry,
+  type TrainSettings,
 } from '@threadwise/contracts';
-import { suggest } from '../workspace.ts';
-import { isCrossValidated } from './cross-validated-systems.ts';
-import { crossValidatedProblems, protocolProblems } from './protocol-problems.ts';
+import { suggest } from '@threadwise/texts';
+import { isFineTuned } from '../tasks.ts';
+import { gridKeyProblems, protocolProblems } from './protocol-problems.ts';
 import type { Problem } from './schema-problems.ts';
-import { resolveSystems, seedList, type System } from './systems.ts';
+import { isCrossValidated, isTrained, resolveSystems, seedList, type System } from './systems.ts';
 
 const MAX_GRID_POINTS = 1000;
 
 /** A control needs an input with one of these in it: something to shuffle, or to read in place of the text. */
-const SPOILS: Record<Control, readonly string[]> = {
+const ABLATES: Record<Control, readonly string[]> = {
   'shuffled-authors': ['authors'],
   'shuffled-times': ['times'],
   'no-text': ['authors', 'times'],
 };
 
-const CROSS_VALIDATED = ['model', 'head', 'thresholds', 'grid'];
+const OF_A_GRID = ['model', 'head', 'thresholds', 'grid'];
 
-/** What a message calls each kind of system, and the keys that it reads besides its name. */
-const KINDS = {
-  predictions: { what: 'a file of predictions', keys: ['predictions'] },
-  encoder: {
-    what: 'a fine-tuned encoder',
-    keys: ['model', 'input', 'control', 'encoder', 'recipe', 'train', 'maxTokens', 'search'],
-  },
-  ngram: { what: 'an n-gram model', keys: ['model'] },
-  logistic: { what: 'a logistic regression', keys: CROSS_VALIDATED },
-  fasttext: { what: 'a fastText model', keys: CROSS_VALIDATED },
-  mtl: { what: 'an MTL net', keys: [...CROSS_VALIDATED, 'encoder', 'maxTokens'] },
-  vectors: { what: 'an MTL net on your vectors', keys: [...CROSS_VALIDATED, 'vectors'] },
+/** The keys that a system reads besides its name, by what its model reads. */
+const KEYS: Record<ModelTraits['reads'], string[]> = {
+  tokens: ['model', 'protocol', 'input', 'control', 'encoder', 'recipe', 'train', 'maxTokens', 'search'],
+  characters: [...OF_A_GRID, 'protocol'],
+  vectors: [...OF_A_GRID, 'protocol', 'encoder', 'maxTokens'],
 };
+
+function describeEntry({ model = 'encoder', predictions, vectors }: SystemEntry): {
+  what: string;
+  keys: string[];
+} {
+  if (predictions) return { what: 'a file of predictions', keys: ['predictions'] };
+  const { what, reads } = MODELS[model];
+  return vectors && reads === 'vectors'
+    ? { what: `${what} on your vectors`, keys: [...OF_A_GRID, 'vectors'] }
+    : { what, keys: KEYS[reads] };
+}
 
 /** What is wrong between the keys of a file in which each key is valid. */
 export function systemProblems(file: PipelineFile): Problem[] {
   const problems = [
     ...gridProblems(file.search?.grid, ['search', 'grid']),
     ...file.systems.flatMap(entryProblems),
-    ...protocolProblems(file),
   ];
+  if (problems.length === 0) problems.push(...protocolProblems(file));
   if (problems.length > 0) return problems;
 
   const systems = resolveSystems(file);
@@ -83,12 +90,17 @@ export function systemProblems(file: PipelineFile): Problem[] {
   return [...problems, ...systems.flatMap((system) => scheduleProblems(file, system))];
 }
 
-/** A rate that rises or falls needs a last step. No recipe has such a rate without one, so a key of the file is always the cause. */
+/** A rate that rises or falls needs a last step, and so does a fold, which has no validation items to stop by. */
 function scheduleProblems(file: PipelineFile, system: System): Problem[] {
-  if (system.model !== 'encoder') return [];
-  const point = system.candidates.find(
-    ({ maxEpochs, schedule, warmup }) => maxEpochs === null && (schedule !== 'constant' || warmup > 0),
-  );
+  if (!isTrained(system) || !isFineTuned(system.model)) return [];
+  const endless = (system.points as TrainSettings[]).filter(({ maxEpochs }) => maxEpochs === null);
+  if (isCrossValidated(system) && (endless.length > 0 || system.search?.halving)) {
+    const message = `"${system.name}" is cross-validated, and so stops at its last epoch alone. Set train.maxEpochs, and leave out search.halving.`;
+    const index = file.systems.findIndex(({ name, protocol }) => name === system.name && protocol);
+    return [{ path: index < 0 ? ['protocol'] : ['systems', index, 'protocol'], message }];
+  }
+  // No recipe has such a rate without a last step, so a key of the file is the cause.
+  const point = endless.find(({ schedule, warmup }) => schedule !== 'constant' || warmup > 0);
   if (!point) return [];
   const { schedule, warmup } = point;
   const keys = [
@@ -115,26 +127,25 @@ function entryProblems(entry: SystemEntry, index: number): Problem[] {
   const { name, input, control } = entry;
   const at = (key: string, message: string) => ({ path: ['systems', index, key], message });
   const { model = 'encoder' } = entry;
-  const kind = entry.predictions ? 'predictions' : model === 'mtl' && entry.vectors ? 'vectors' : model;
-  const { what, keys } = KINDS[kind];
+  const { what, keys } = describeEntry(entry);
   const idle = Object.keys(entry)
     .filter((key) => key !== 'name' && !keys.includes(key))
     .map((key) =>
-      kind === 'encoder' && (key === 'head' || key === 'thresholds')
+      keys.includes('train') && (key === 'head' || key === 'thresholds')
         ? at(key, `"${name}" is ${what}, so \`${key}\` belongs under its \`train\`. Move it there.`)
         : at(key, `"${name}" is ${what}, on which \`${key}\` has no effect. Remove it.`),
     );
-  if (idle.length > 0 || kind === 'predictions' || kind === 'ngram') return idle;
-  if (isCrossValidated(entry)) {
+  if (idle.length > 0 || entry.predictions) return idle;
+  if (!isFineTuned(model)) {
     const problems = [
-      ...crossValidatedProblems(entry),
-      ...gridProblems({ ...GRIDS[entry.model], ...entry.grid }, ['grid']),
+      ...gridKeyProblems(model, entry),
+      ...gridProblems({ ...defaultGrid(model), ...entry.grid }, ['grid']),
     ];
     return problems.map(({ path, message }) => ({ path: ['systems', index, ...path], message }));
   }
   if (!input) return [at('input', `"${name}" needs an \`input\`, one of: ${INPUTS.join(', ')}.`)];
   const fitting = INPUTS.filter(
-    (one) => !control || INPUT_NEEDS[one].some((f) => SPOILS[control].includes(f)),
+    (one) => !control || INPUT_NEEDS[one].some((f) => ABLATES[control].includes(f)),
   );
   if (!fitting.includes(input)) {
     return [
@@ -145,10 +156,10 @@ function entryProblems(entry: SystemEntry, index: number): Problem[] {
 }
 
 function gridProblems(
-  grid: Record<string, readonly unknown[]> | undefined,
+  grid: Record<string, readonly unknown[] | undefined> | undefined,
   path: Problem['path'],
 ): Problem[] {
-  const points = Object.values(grid ?? {}).reduce((product, { length }) => product * length, 1);
+  const points = Object.values(grid ?? {}).reduce((product, values) => product * (values?.length ?? 1), 1);
   if (points <= MAX_GRID_POINTS) return [];
   const message = `the grid has ${points} points, and the limit is ${MAX_GRID_POINTS}. List fewer values.`;
   return [{ path, message }];

@@ -1,89 +1,135 @@
 import {
   type Control,
+  defaultGrid,
+  type History,
   type Input,
   INPUTS,
+  type ModelName,
+  MODELS,
   type PipelineFile,
+  type Protocol,
   RECIPES,
   type Search,
   type SystemEntry,
-  type TrainSettings,
 } from '@threadwise/contracts';
-import {
-  type CrossValidatedSystem,
-  isCrossValidated,
-  resolveCrossValidated,
-} from './cross-validated-systems.ts';
+import type { Point } from '@threadwise/train';
+import { isFineTuned } from '../tasks.ts';
 import { gridPoints } from './grid-points.ts';
 
-/** The input that `controls:` spoils in each way. */
+/** The input that `controls:` ablates in each way. */
 const CONTROLLED_INPUTS: Record<Control, Input> = {
   'shuffled-authors': 'tc+u',
   'shuffled-times': 'tc+t',
   'no-text': 'tc+u+t',
 };
 
-export interface EncoderSystem {
-  model: 'encoder';
-  name: string;
-  /** Nobody asked for it by name, so it is left out if the data cannot give its input. */
-  optional: boolean;
+/** How a chain becomes an encoder's tokens. */
+export interface Rendering {
+  encoder: string;
   input: Input;
   control: Control | null;
-  encoder: string;
   maxTokens: number;
-  /** The points of its grid; a single one without a search. */
-  candidates: TrainSettings[];
-  /** The search in force, without the keys that the system fixes. */
+}
+
+export interface TrainedSystem {
+  model: ModelName;
+  name: string;
+  protocol: Protocol;
+  /** Nobody asked for it by name, so it is left out if the data cannot give its input. */
+  optional: boolean;
+  /** The points of its grid. */
+  points: Point[];
+  /** For a fine-tuned encoder, or for a frozen one under a model that reads vectors. */
+  rendering: Rendering | null;
+  /** The user's own, in place of a frozen encoder's. */
+  vectors: SystemEntry['vectors'];
+  /** A fine-tuned encoder's search, without the keys that the system fixes. */
   search: Search | null;
 }
 
 /** One row of the results, with every setting resolved. */
-export type System =
-  | EncoderSystem
-  | CrossValidatedSystem
-  | { model: 'ngram'; name: string }
-  | { model: 'external'; name: string; files: string[] };
+export type System = TrainedSystem | { model: 'external'; name: string; files: string[] };
+
+export function isTrained(system: System): system is TrainedSystem {
+  return system.model !== 'external';
+}
+
+export function isCrossValidated(system: System): boolean {
+  return isTrained(system) && system.protocol === 'cross-validation';
+}
 
 /** In the order of the results: the n-gram row, `inputs`, `controls`, `systems`. */
 export function resolveSystems(file: PipelineFile): System[] {
   const byDefault = file.inputs === undefined && file.systems.length === 0;
   const inputs = byDefault ? INPUTS : (file.inputs ?? []);
-  // Scored on the validation split, it would be ranked against means over folds, and could win by luck.
-  const wantsNgram = file.ngram ?? !file.systems.some(isCrossValidated);
-  const standardRow = wantsNgram && !file.systems.some(({ model }) => model === 'ngram');
   const controls = file.controls.map((control) => {
     const input = CONTROLLED_INPUTS[control];
     return { name: `${input} ${control}`, input, control };
   });
-  return [
-    ...(standardRow ? [{ model: 'ngram', name: 'ngram' } as const] : []),
+  const systems = [
     ...inputs.map((input) => resolveSystem(file, { name: input, input }, byDefault)),
-    ...[...controls, ...file.systems].map((entry) => resolveSystem(file, entry, false)),
+    ...[...controls, ...file.systems].map((entry) => resolveSystem(file, entry)),
   ];
+  const ngram = resolveSystem(file, { name: 'ngram', model: 'ngram' });
+  // Scored on the validation split, it would be ranked against means over folds, and could win by luck.
+  const wanted = file.ngram ?? (isCrossValidated(ngram) || !systems.some(isCrossValidated));
+  return wanted && !systems.some(({ model }) => model === 'ngram') ? [ngram, ...systems] : systems;
 }
 
-function resolveSystem(file: PipelineFile, entry: SystemEntry, optional: boolean): System {
-  const { name } = entry;
+export function resolveSystem(file: PipelineFile, entry: SystemEntry, optional = false): System {
+  const { name, model = 'encoder', input = 'single', control = null, vectors } = entry;
   if (entry.predictions) return { model: 'external', name, files: [entry.predictions].flat() };
-  if (entry.model === 'ngram') return { model: 'ngram', name };
-  if (isCrossValidated(entry)) return resolveCrossValidated(file, entry);
+  const { encoder = file.encoder, maxTokens = file.maxTokens } = entry;
+  const traits = MODELS[model];
+  return {
+    model,
+    name,
+    // The user's vectors are put in the order of the folds.
+    protocol: vectors ? 'cross-validation' : (entry.protocol ?? file.protocol ?? traits.protocol),
+    optional,
+    rendering: traits.reads === 'characters' || vectors ? null : { encoder, input, control, maxTokens },
+    vectors,
+    ...(isFineTuned(model) ? searchOf(file, entry) : { points: gridOf(model, entry), search: null }),
+  };
+}
 
+function searchOf(file: PipelineFile, entry: SystemEntry): Pick<TrainedSystem, 'points' | 'search'> {
   const search = entry.search === false ? undefined : (entry.search ?? file.search);
   // What a system fixes in its own `train` is not searched by the pipeline's grid.
   const fixed = entry.search ? {} : (entry.train ?? {});
   const base = { ...RECIPES[entry.recipe ?? file.recipe], ...file.train, ...entry.train };
   const axes = Object.entries(search?.grid ?? {}).filter(([key]) => !(key in fixed));
   return {
-    model: 'encoder',
-    name,
-    optional,
-    input: entry.input!,
-    control: entry.control ?? null,
-    encoder: entry.encoder ?? file.encoder,
-    maxTokens: entry.maxTokens ?? file.maxTokens,
-    candidates: gridPoints<TrainSettings>(base, axes),
+    points: gridPoints<Point>(base, axes),
     search: search ? { ...search, grid: Object.fromEntries(axes) } : null,
   };
+}
+
+function gridOf(model: ModelName, { head = 'relevance', grid, ...entry }: SystemEntry): Point[] {
+  const { thresholds = MODELS[model].thresholds ?? 'fixed' } = entry;
+  const axes = Object.entries(defaultGrid(model)).map(([key, values]): [string, unknown[]] => [
+    key,
+    grid?.[key] ?? values,
+  ]);
+  return gridPoints({ head }, axes).map((point) => ({ ...point, thresholds }));
+}
+
+/** Whether `resamples` or `bootstrapCurve` fits it again. Each takes dozens of fits, so never a fine-tuned encoder. */
+export function isRefitted(system: System, by?: { systems?: string[] }): boolean {
+  return (
+    isCrossValidated(system) && !isFineTuned(system.model) && (by?.systems?.includes(system.name) ?? true)
+  );
+}
+
+/** The settings that `bootstrapCurve` puts in place of a system's chosen ones. */
+export function fixedOnCurve(
+  { bootstrapCurve, systems }: PipelineFile,
+  { name }: System,
+): History['settings'] {
+  const isSearched = systems.some((entry) => entry.name === name && entry.grid?.alpha);
+  return bootstrapCurve?.alpha !== undefined && isSearched
+    ? { alpha: bootstrapCurve.alpha, secondAlpha: null }
+    : {};
 }
 
 export function seedList(seeds: PipelineFile['seeds']): number[] {

@@ -1,6 +1,6 @@
 import { pipelineFileSchema } from '@threadwise/contracts';
+import { filesOf } from '@threadwise/lists';
 import { expect, test } from 'vitest';
-import { filesOf } from '../file-tree.ts';
 import { buildGraph } from './build-graph.ts';
 import { type TaskNode, upToStage, withAncestors } from './graph.ts';
 

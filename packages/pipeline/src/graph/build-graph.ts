@@ -1,10 +1,19 @@
+import { MODELS, type Protocol } from '@threadwise/contracts';
 import type { SystemInputs } from '@threadwise/evaluate';
 import type { Pipeline } from '../file/load-pipeline.ts';
-import { resolveSystems, type System } from '../file/systems.ts';
+import { isTrained, resolveSystems, type System } from '../file/systems.ts';
+import { addCrossValidation } from './cross-validation-tasks.ts';
+import { addCurveCheck, addEncoderSource, addImports } from './data-files.ts';
 import { createGraphBuilder, type GraphBuilder } from './graph-builder.ts';
-import { CHECK, dataOf, type Graph, type GraphNode, output } from './graph.ts';
+import { CHECK, dataOf, type Graph, type GraphNode, output, type Trained } from './graph.ts';
+import { addHoldout } from './holdout-tasks.ts';
+import type { AddProtocol } from './model-tasks.ts';
 import { rowsOf } from './rows.ts';
-import { addCurveCheck, addImports, addSystem } from './system-tasks.ts';
+
+const PROTOCOL_TASKS = { holdout: addHoldout, 'cross-validation': addCrossValidation } satisfies Record<
+  Protocol,
+  AddProtocol
+>;
 
 /** Reads no data and downloads nothing, so Nx can call it for every pipeline on every command. */
 export function buildGraph(pipeline: Pipeline): Graph {
@@ -25,16 +34,32 @@ export function buildGraph(pipeline: Pipeline): Graph {
   const smallest = rows.reduce((least, { settings }) => Math.min(least, settings.trainShare), 1);
   const checks = parts.map((part) => (smallest < 1 ? addCurveCheck(part, smallest) : CHECK));
 
-  const runs: Graph['runs'] = [];
+  const trained: Trained[] = [];
   const scored = parts.map((part, i) => ({
     summary: output(part.ingest, 'summary.json'),
     messages: output(part.ingest, 'messages.test.parquet'),
     items: output(part.ingest, 'items.test.parquet'),
     sightings: output(part.ingest, 'seen.test.parquet'),
     systems: rows.map(({ system, settings: { name, trainShare }, place, seeds }): SystemInputs => {
-      const added = addSystem(part, pipeline, system, { place, seeds, trainShare, check: checks[i]! });
-      for (const run of added.runs) runs.push({ system: name, subset: part.subset ?? null, ...run });
-      return added.inputs;
+      if (!isTrained(system)) {
+        const predictions = addImports(part, system.files, place).map((id) =>
+          output(id, 'predictions.parquet'),
+        );
+        return { trials: [], runs: predictions.map((predictions) => ({ predictions })) };
+      }
+      const { model: kind, rendering } = system;
+      const check = checks[i]!;
+      const sample = { place, trainShare, check, seeds: MODELS[kind].deterministic ? [null] : seeds };
+      const { inputs, runs } = PROTOCOL_TASKS[system.protocol](part, system, sample, pipeline);
+      trained.push({
+        system: name,
+        subset: part.subset ?? null,
+        kind,
+        rendering: rendering && { input: rendering.input, maxTokens: rendering.maxTokens },
+        encoder: rendering && addEncoderSource(part, rendering.encoder, check).id,
+        runs,
+      });
+      return inputs;
     }),
   }));
 
@@ -57,7 +82,7 @@ export function buildGraph(pipeline: Pipeline): Graph {
     { report: pipeline.report, provenance: { versions: [], digests: [], runs: [] } },
     { results: output(evaluate, 'results.json'), examples: output(evaluate, 'examples.json') },
   );
-  return { nodes: afterLateChecks(graph.ordered()), runs };
+  return { nodes: afterLateChecks(graph.ordered()), trained };
 }
 
 /** Folds and files of vectors can be refused too, so every system's first fit waits for them. */
@@ -95,13 +120,12 @@ function addIngest({ add, subset, ingest: id }: GraphBuilder, { data }: Pipeline
 }
 
 function addCheck(graph: GraphBuilder, { significance }: Pipeline, systems: System[], after: string[]): void {
-  const required = systems.flatMap((system) =>
-    system.model === 'encoder' && (!system.optional || system.name === significance.baseline)
-      ? [{ system: system.name, input: system.input, isBaseline: system.optional }]
+  const trained = systems.filter(isTrained);
+  const required = trained.flatMap(({ name, rendering, optional }) =>
+    rendering && (!optional || name === significance.baseline)
+      ? [{ system: name, input: rendering.input, isBaseline: optional }]
       : [],
   );
-  const validated = systems.flatMap(({ model, name }) =>
-    model === 'encoder' || model === 'ngram' ? name : [],
-  );
+  const validated = trained.flatMap(({ name, protocol }) => (protocol === 'holdout' ? name : []));
   graph.add({ type: 'check', kind: 'data', id: CHECK, stage: 'featurise', after, required, validated });
 }

@@ -1,124 +1,188 @@
-import type { PipelineFile, PoolPart } from '@threadwise/contracts';
-import type { CrossValidatedSystem } from '../file/cross-validated-systems.ts';
-import { addCalibration } from './calibration-task.ts';
+import type { PoolPart } from '@threadwise/contracts';
+import type { SystemInputs } from '@threadwise/evaluate';
+import type { Point, RowFile } from '@threadwise/train';
+import { fixedOnCurve, isRefitted, type TrainedSystem } from '../file/systems.ts';
+import { isFineTuned } from '../tasks.ts';
 import { addEncoderSource, addFileSource, forestFiles } from './data-files.ts';
 import type { GraphBuilder } from './graph-builder.ts';
 import { output } from './graph.ts';
-import { TRIAL_SEED } from './search-tasks.ts';
-import type { Added, Point } from './system-tasks.ts';
+import {
+  addEmbedding,
+  addPrediction,
+  type AddProtocol,
+  addRendering,
+  type Sample,
+  TRIAL_SEED,
+} from './model-tasks.ts';
 
-/** A fit takes seconds, so a system's whole grid is one task, and so are its resamples and its curve. */
-export function addCrossValidated(
-  graph: GraphBuilder,
-  system: CrossValidatedSystem,
-  { crossValidation: { folds: count, seed }, data: { scoreOn = 'unseen' } }: PipelineFile,
-  point: Point,
-): Added {
-  const { model, head, thresholds, points } = system;
-  const { place, trainShare, check } = point;
+export const addCrossValidation: AddProtocol = (graph, system, sample, file) => {
+  const { model, rendering, points } = system;
+  const { place, trainShare, check } = sample;
+  const { folds: count, seed } = file.crossValidation;
   const shared = trainShare === 1 ? '' : place;
-  const data = { ...forestFiles(graph), threads: output(graph.ingest, 'threads.parquet') };
-  const pool = graph.task('pool', shared, { folds: count, seed, trainShare, scoreOn }, data, {
-    after: [check],
-    folder: graph.placed('featurise', shared ? `_pool-${shared}` : '_pool'),
-  });
-  const [folds, ids] = [output(pool, 'folds.parquet'), output(pool, 'ids.test.parquet')];
-  const features = addFeatures(graph, system, pool, point);
-
-  const search = graph.task(
-    'cross-validate',
-    place,
-    { model, head, thresholds, points, seed: TRIAL_SEED },
-    { labelling: output(graph.ingest, 'labelling.json'), features: features.development, folds },
+  const pool = graph.task(
+    'pool',
+    shared,
+    { folds: count, seed, trainShare, scoreOn: file.data.scoreOn ?? 'unseen' },
+    { ...forestFiles(graph), threads: output(graph.ingest, 'threads.parquet') },
+    { after: [check], folder: graph.placed('featurise', shared ? `_pool-${shared}` : '_pool') },
   );
-  const choice = output(search, 'choice.json');
+  const folded = { labelling: output(graph.ingest, 'labelling.json'), folds: output(pool, 'folds.parquet') };
+  const heldOutIds = output(pool, 'ids.development.parquet');
+
+  const rendered = isFineTuned(model)
+    ? addRendering(graph, rendering!, { ...sample, trainShare: 1 }, forestFiles(graph))
+    : undefined;
+  const rows = rendered
+    ? addTokens(graph, place, rendered, heldOutIds)
+    : addTextsOrVectors(graph, system, pool, sample);
+  const ids = output(rendered ?? pool, 'ids.test.parquet');
   const learnt = {
-    features: features.development,
-    folds,
-    choice,
-    heldOut: output(search, 'held-out.parquet'),
+    folds: folded.folds,
+    rows: rows.development,
+    ...(rendered && { pretrained: addEncoderSource(graph, rendering!.encoder, check).pretrained }),
   };
 
-  // Logistic regression draws no random number.
-  const runs = (model === 'logistic' ? [null] : point.seeds).map((seed) => {
-    const run = seed === null ? `${place}/run` : `${place}/seed-${seed}`;
-    const task = graph.task('refit', run, { model, seed: seed ?? 0 }, learnt);
-    const saved = { model: output(task, 'model.json'), weights: output(task, 'model.safetensors') };
-    const predict = graph.task('predict-refit', run, { model }, { ...saved, queries: features.test, ids });
-    addCalibration(graph, model, run, { task, predict, ids: output(pool, 'ids.development.parquet') });
+  const addFold = (train: Point, point: number, fold: number) => {
+    const at = `${place}/${points.length > 1 ? `point-${point + 1}/` : ''}fold-${fold + 1}`;
+    const task = graph.task(
+      'fold',
+      at,
+      { model, train, fold, seed: TRIAL_SEED },
+      { ...folded, ...learnt },
+      { rendered },
+    );
+    return { history: output(task, 'history.json'), heldOut: output(task, 'held-out.parquet') };
+  };
+  // Any other fit takes seconds, so its whole grid is one task.
+  const search = rendered
+    ? graph.task(
+        'join-folds',
+        place,
+        { seed: TRIAL_SEED },
+        {
+          ...folded,
+          points: points.map((train, i) =>
+            Array.from({ length: count }, (_, fold) => addFold(train, i, fold)),
+          ),
+        },
+      )
+    : graph.task(
+        'cross-validate',
+        place,
+        { model, train: points, seed: TRIAL_SEED },
+        { ...folded, ...learnt },
+      );
+  const [choice, heldOut] = [output(search, 'choice.json'), output(search, 'held-out.parquet')];
+
+  const runs = sample.seeds.map((seed) => {
+    const at = `${place}/${seed === null ? 'run' : `seed-${seed}`}`;
+    const task = graph.task(
+      'refit',
+      at,
+      { model, seed: seed ?? 0 },
+      { ...learnt, choice, heldOut },
+      { rendered },
+    );
     return {
       seed,
       task,
-      history: output(task, 'history.json'),
-      predictions: output(predict, 'predictions.parquet'),
+      ...addPrediction(
+        graph,
+        'predict-refit',
+        { model, place: at, task, rendered },
+        { rows: rows.test, ids, heldOutIds },
+      ),
     };
   });
-
-  const inputs: Added['inputs'] = {
+  const inputs: SystemInputs = {
     statistics: output(pool, 'statistics.json'),
+    ...(rendered && { truncation: output(rendered, 'statistics.json') }),
     trials: [],
     grid: output(search, 'grid.json'),
-    folds,
+    folds: folded.folds,
     runs: runs.map(({ history, predictions }) => ({ history, predictions })),
   };
-  if (system.resamples && trainShare === 1) {
-    const groups = output(pool, 'groups.parquet');
-    const task = graph.task(
-      'resample',
-      place,
-      { model, ...system.resamples, seed },
-      { features, groups, choice },
-    );
+
+  const { resamples, bootstrapCurve: curve } = file;
+  if (resamples && trainShare === 1 && isRefitted(system, resamples)) {
+    const settings = { model, rounds: resamples.rounds, trainShare: resamples.trainShare, seed };
+    const task = graph.task('resample', place, settings, {
+      rows,
+      groups: output(pool, 'groups.parquet'),
+      choice,
+    });
     inputs.resamples = [output(task, 'resamples.json')];
   }
-  if (system.bootstrapCurve && trainShare === 1) {
-    const settings = { model, ...system.bootstrapCurve, seed };
-    const task = graph.task('bootstrap-curve', place, settings, { features, folds, ids, choice });
+  if (curve && trainShare === 1 && isRefitted(system, curve)) {
+    const settings = {
+      model,
+      rounds: curve.rounds,
+      shares: curve.shares,
+      fixed: fixedOnCurve(file, system),
+      seed,
+    };
+    const task = graph.task('bootstrap-curve', place, settings, { rows, folds: folded.folds, ids, choice });
     inputs.curveDraws = [output(task, 'draws.json')];
   }
   return { inputs, runs: runs.map(({ seed, task }) => ({ seed, task })) };
+};
+
+type Rows = Record<PoolPart, RowFile>;
+
+function addTokens(graph: GraphBuilder, place: string, rendered: string, order: string): Rows {
+  const splits = ['train', 'validation'].map((split) => ({
+    tokens: output(rendered, `${split}.arrow`),
+    ids: output(rendered, `ids.${split}.parquet`),
+  }));
+  const gather = graph.task(
+    'gather',
+    place,
+    {},
+    { splits, order },
+    { folder: graph.placed('featurise', `${place}/pooled`) },
+  );
+  return {
+    development: { tokens: output(gather, 'development.arrow') },
+    test: { tokens: output(rendered, 'test.arrow') },
+  };
 }
 
-/** What the model reads of each item: its text, or a vector from a frozen encoder or from the user's file. */
-function addFeatures(
+/** Each item's text, or a vector from the user's file or from a frozen encoder. */
+function addTextsOrVectors(
   graph: GraphBuilder,
-  { features }: CrossValidatedSystem,
+  { rendering, vectors }: TrainedSystem,
   pool: string,
-  { place, check }: Point,
-): Record<PoolPart, string> {
-  const byPart = (file: (part: PoolPart) => string) => ({
-    development: file('development'),
-    test: file('test'),
+  { place, check }: Sample,
+): Rows {
+  const byPart = <T>(make: (part: PoolPart) => T) => ({
+    development: make('development'),
+    test: make('test'),
   });
-  const texts = byPart((part) => output(pool, `texts.${part}.parquet`));
-  if (features.from === 'texts') return texts;
-
-  if (features.from === 'file') {
-    const { path, ids } = features;
+  const texts = byPart((part) => ({ texts: output(pool, `texts.${part}.parquet`) }));
+  if (vectors) {
     const task = graph.task(
       'import-vectors',
       place,
       {},
       {
-        vectors: addFileSource(graph, `vectors/${place}`, path, 'vectors.path'),
-        ...(ids && { ids: addFileSource(graph, `vector-ids/${place}`, ids, 'vectors.ids') }),
+        vectors: addFileSource(graph, `vectors/${place}`, vectors.path, 'vectors.path'),
+        ...(vectors.ids && { ids: addFileSource(graph, `vector-ids/${place}`, vectors.ids, 'vectors.ids') }),
         items: byPart((part) => output(pool, `ids.${part}.parquet`)),
       },
     );
-    return byPart((part) => output(task, `${part}.arrow`));
+    return byPart((part) => ({ vectors: output(task, `${part}.arrow`) }));
   }
-
-  // Part by part, since a vector's rounding depends on its batch: no test text may bear on what is trained.
-  const { config, tokenizer, weights } = addEncoderSource(graph, features.encoder, check);
+  if (!rendering) return texts;
+  const { tokenizer, pretrained } = addEncoderSource(graph, rendering.encoder, check);
   return byPart((part) => {
     const at = `${place}/${part}`;
-    const tokens = graph.task(
+    const task = graph.task(
       'sentences',
       at,
-      { maxTokens: features.maxTokens },
-      { config, tokenizer, texts: texts[part] },
+      { maxTokens: rendering.maxTokens },
+      { ...tokenizer, ...texts[part] },
     );
-    const sentences = output(tokens, 'sentences.arrow');
-    return output(graph.task('embed', at, {}, { config, weights, sentences }), 'vectors.arrow');
+    return { vectors: addEmbedding(graph, at, pretrained, output(task, 'sentences.arrow')) };
   });
 }

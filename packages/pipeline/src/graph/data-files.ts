@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { bySplit } from '@threadwise/contracts';
 import type { GraphBuilder } from './graph-builder.ts';
-import { output } from './graph.ts';
+import { CHECK, output } from './graph.ts';
 import { slug } from './slug.ts';
 
 /** The messages and items of every split of the builder's subset. */
@@ -27,12 +27,8 @@ export function addEncoderSource(graph: GraphBuilder, encoder: string, check: st
     after: [check],
     encoder,
   });
-  return {
-    name,
-    config: output(id, 'config'),
-    tokenizer: output(id, 'tokenizer'),
-    weights: output(id, 'weights'),
-  };
+  const [config, tokenizer, weights] = [output(id, 'config'), output(id, 'tokenizer'), output(id, 'weights')];
+  return { id, name, tokenizer: { config, tokenizer }, pretrained: { config, weights } };
 }
 
 /** A file of the user's, which the pipeline file names in `key`. */
@@ -41,4 +37,34 @@ export function addFileSource(graph: GraphBuilder, id: string, path: string, key
     graph.add({ type: 'source', kind: 'file', id, stage: 'ingest', after: [], path, key }),
     'file',
   );
+}
+
+/** Every model is given the same sample, and the n-gram model's form of it needs no encoder. */
+export function addCurveCheck(graph: GraphBuilder, share: number): string {
+  const sample = graph.task('characters', '_curve', { trainShare: share }, holdoutFiles(graph), {
+    after: [CHECK],
+  });
+  const examples = output(sample, 'train.arrow');
+  return graph.add({
+    type: 'check',
+    kind: 'curve',
+    id: graph.placed('check-curve', ''),
+    stage: 'featurise',
+    after: [sample],
+    share,
+    examples,
+  });
+}
+
+/** Gives the ids of the tasks that read predictions made elsewhere. */
+export function addImports(graph: GraphBuilder, files: string[], place: string): string[] {
+  return files.map((path, i) => {
+    const run = `${place}/run-${i + 1}`;
+    const inputs = {
+      file: addFileSource(graph, `file/${run}`, path, 'predictions'),
+      items: holdoutFiles(graph).items.test,
+      summary: output(graph.ingest, 'summary.json'),
+    };
+    return graph.task('import-predictions', run, {}, inputs);
+  });
 }

@@ -1,8 +1,8 @@
-import { filesOf } from '../file-tree.ts';
-import { type InputsOf, type SettingsOf, STAGES, TASK_KINDS, type TaskKind } from '../task-kinds.ts';
+import { filesOf } from '@threadwise/lists';
+import { type InputsOf, type SettingsOf, STAGES, TASK_KINDS, type TaskKind } from '../tasks.ts';
 import { type GraphNode, ingestOf, parseOutput, placeIn, type TaskNode } from './graph.ts';
 
-type Extras = Partial<Pick<TaskNode, 'after' | 'needs' | 'chosen' | 'folder'>>;
+type Extras = Partial<Pick<TaskNode, 'after' | 'needs' | 'chosen' | 'folder' | 'rendered'>>;
 
 /** Collects nodes. Work that is asked for twice, such as one input for two systems, is one node. */
 export interface GraphBuilder {

@@ -1,5 +1,5 @@
-import type { DataSettings, Feature, Input } from '@threadwise/contracts';
-import { type Stage, STAGES, type TaskKind } from '../task-kinds.ts';
+import type { DataSettings, Feature, Input, ModelDescription } from '@threadwise/contracts';
+import { type Stage, STAGES, type TaskKind } from '../tasks.ts';
 import { slug } from './slug.ts';
 
 interface Common {
@@ -48,18 +48,27 @@ export interface TaskNode extends Common {
   inputs: unknown;
   /** The task, and all that follows from it, is skipped if the data lacks one of these. */
   needs?: readonly Feature[];
+  /** Of a fine-tuned model's task: the id of the task that renders its input, from which its time is estimated. */
+  rendered?: string;
   /** `settings.train` is replaced with this choice of a select task. */
   chosen?: { selection: string; rank: number };
 }
 
 export type GraphNode = Source | Check | CurveCheck | TaskNode;
 
+export interface Trained extends Pick<ModelDescription, 'system' | 'subset' | 'kind' | 'rendering'> {
+  /** The id of its encoder's source. */
+  encoder: string | null;
+  /** With the id of the task that fits each. */
+  runs: { seed: number | null; task: string }[];
+}
+
 /** Plain data, made from the pipeline file alone. */
 export interface Graph {
   /** Each after all that it depends on. */
   nodes: GraphNode[];
-  /** The task that trains each run of each system. */
-  runs: { system: string; subset: string | null; seed: number | null; task: string }[];
+  /** Each row that is trained here, once a subset. */
+  trained: Trained[];
 }
 
 /** The ids of the nodes that every graph has, and that others are bound to by name. */
@@ -84,11 +93,6 @@ export function ingestOf(subset?: string): string {
 
 export function ingests({ nodes }: Graph): TaskNode[] {
   return nodes.filter((node): node is TaskNode => node.kind === 'ingest');
-}
-
-/** Whether `plan` and `pull` may run the task, to learn the keys of those that follow it. */
-export function isCheap({ stage, kind }: TaskNode): boolean {
-  return stage === 'ingest' || stage === 'featurise' || kind === 'select';
 }
 
 /** A reference to a file that a node gives. */

@@ -1,7 +1,7 @@
 import type { SystemSettings } from '@threadwise/evaluate';
-import { isCrossValidated } from '../file/cross-validated-systems.ts';
 import type { Pipeline } from '../file/load-pipeline.ts';
-import { seedList, type System } from '../file/systems.ts';
+import { isCrossValidated, isTrained, seedList, type System } from '../file/systems.ts';
+import { isFineTuned } from '../tasks.ts';
 import { unusedName } from './graph-builder.ts';
 import { slug } from './slug.ts';
 
@@ -42,16 +42,12 @@ function describe(
   system: System,
 ): Omit<SystemSettings, 'trainShare' | 'curve'> {
   const { name, model } = system;
-  if (model === 'encoder') {
-    const { input, control, encoder, maxTokens, search } = system;
-    return { name, model, input, control, encoder, maxTokens, search };
-  }
   const plain = { name, model, input: null, control: null, encoder: null, maxTokens: null, search: null };
-  if (!isCrossValidated(system)) return plain;
-  const { features } = system;
+  if (!isTrained(system)) return plain;
+  const { rendering, search } = system;
   return {
     ...plain,
-    encoder: features.from === 'encoder' ? features.encoder : null,
-    folds: crossValidation.folds,
+    ...(isFineTuned(model) ? { ...rendering, search } : { encoder: rendering?.encoder ?? null }),
+    ...(isCrossValidated(system) && { folds: crossValidation.folds }),
   };
 }

@@ -1,6 +1,6 @@
+import { visible } from '@threadwise/texts';
 import stringWidth from 'fast-string-width';
 import type { Config } from 'vega-lite';
-import { visible } from '../visible-text.ts';
 import { type Chart, INK } from './chart.ts';
 
 const SOFT = '#586273';

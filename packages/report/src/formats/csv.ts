@@ -1,6 +1,6 @@
+import { visible } from '@threadwise/texts';
 import { stringify } from 'csv-stringify/sync';
 import type { Table } from '../table.ts';
-import { visible } from '../visible-text.ts';
 
 export function toCsv({ records }: Table, synthetic: boolean): string {
   // CSV has no caption to say it in.

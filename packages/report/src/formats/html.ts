@@ -1,6 +1,6 @@
+import { visible } from '@threadwise/texts';
 import { element, h, type Markup } from '../page/markup.ts';
 import { captionOf, type Cell, type Table } from '../table.ts';
-import { visible } from '../visible-text.ts';
 
 export function toHtml(table: Table, synthetic: boolean): Markup {
   const classes = table.columns.map(

@@ -1,5 +1,5 @@
+import { visible } from '@threadwise/texts';
 import { captionOf, type Cell, type Table } from '../table.ts';
-import { visible } from '../visible-text.ts';
 
 /** In characters. A column of longer sentences is wrapped, or the table would be shrunk until it cannot be read. */
 const LONGEST_UNWRAPPED = 40;

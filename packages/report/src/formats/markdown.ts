@@ -1,12 +1,5 @@
+import { escapeMarkdown } from '@threadwise/texts';
 import { captionOf, type Cell, type Table } from '../table.ts';
-import { visible } from '../visible-text.ts';
-
-// Inline syntax, GitHub's maths and mentions, and the parts of a bare address that make it a link.
-const SYNTAX = /[\\`*_[\]<>|&~$#@]|:(?=\/\/)|(?<=www)\./gi;
-
-export function escapeMarkdown(text: string): string {
-  return visible(text).replace(SYNTAX, '\\$&');
-}
 
 /** At the start of a line, "- " and "1. " would open a list, and spaces a block of code. */
 function paragraph(text: string): string {

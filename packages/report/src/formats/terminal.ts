@@ -1,6 +1,6 @@
+import { visible } from '@threadwise/texts';
 import stringWidth from 'fast-string-width';
 import { captionOf, type Cell, type Table } from '../table.ts';
-import { visible } from '../visible-text.ts';
 
 const LINE_WIDTH = 100;
 

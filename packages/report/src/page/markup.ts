@@ -1,4 +1,4 @@
-import { visibleLines } from '../visible-text.ts';
+import { visibleLines } from '@threadwise/texts';
 
 /** Finished HTML or SVG. A plain string is always text, so it is not possible to forget to escape one. */
 export interface Markup {

@@ -1,4 +1,5 @@
-import { compareText, type ExampleThread, type ExampleThreads } from '@threadwise/contracts';
+import type { ExampleThread, ExampleThreads } from '@threadwise/contracts';
+import { compareText } from '@threadwise/lists';
 import { type Content, element, h, type Markup } from '../page/markup.ts';
 import { drawNetwork, userClass } from '../page/network.ts';
 import type { Section } from '../section.ts';

@@ -1,4 +1,5 @@
-import { compareText, type Provenance } from '@threadwise/contracts';
+import type { Provenance } from '@threadwise/contracts';
+import { compareText } from '@threadwise/lists';
 import type { Section } from '../section.ts';
 import { defineTable, textColumn } from '../table.ts';
 import { listed } from '../wording.ts';

@@ -1,4 +1,4 @@
-import type { Control, Input, Results, SystemResult } from '@threadwise/contracts';
+import { type Control, type Input, MODELS, type Results, type SystemResult } from '@threadwise/contracts';
 import { defineTable, type Table, textColumn } from '../table.ts';
 import { wholeLabel } from '../wording.ts';
 
@@ -11,7 +11,7 @@ const READS: Record<Input, string> = {
   'tc+u+t': 'the chain with local ids and times',
 };
 
-const SPOILT: Record<Control, string> = {
+const ABLATED: Record<Control, string> = {
   'shuffled-authors': 'authors shuffled',
   'shuffled-times': 'times shuffled',
   'no-text': 'no text',
@@ -23,19 +23,14 @@ function describe({ model, input, control, encoder }: SystemResult, results: Res
       return `nothing: the commonest ${wholeLabel(results)} in training`;
     case 'random':
       return `nothing: a random ${wholeLabel(results)}`;
-    case 'ngram':
-      return "the message's character n-grams";
-    case 'logistic':
-      return "the message's linguistic features and frequent word n-grams";
-    case 'fasttext':
-      return "the message's words and word n-grams";
-    case 'mtl':
-      return `a frozen vector of the message, from ${encoder === null ? 'a file' : 'the encoder'}`;
     case 'external':
       return 'unknown: predictions made elsewhere';
-    case 'encoder':
-      return READS[input!] + (control ? `; a control, with ${SPOILT[control]}` : '');
   }
+  if (input) return READS[input] + (control ? `; a control, with ${ABLATED[control]}` : '');
+  const { reads, sees = "the message's text" } = MODELS[model];
+  return reads === 'vectors'
+    ? `a frozen vector of the message, from ${encoder === null ? 'a file' : 'the encoder'}`
+    : sees;
 }
 
 export function systemsTable(results: Results): Table {

@@ -1,25 +1,21 @@
 import { join } from 'node:path';
 import {
   CHOICE,
-  type CrossValidatedModel,
   CURVE_DRAWS,
   FOLDS,
   type History,
-  POOL_IDS,
   type PoolPart,
-  readJson,
-  readParquet,
   type Task,
   UserError,
-  writeJson,
 } from '@threadwise/contracts';
+import { type ModelKind, withRuntime } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
+import { readIds, readJson, readParquet, writeJson } from '@threadwise/tables';
+import { type OfModel, readRows, type RowFile } from '../task-files.ts';
 import { drawShare } from './draws.ts';
-import { createEstimator } from './estimators.ts';
 import { examplesAt, fitChoice, predictLabels } from './fitting.ts';
 
-export interface BootstrapCurveSettings {
-  model: CrossValidatedModel;
+export interface BootstrapCurveSettings extends OfModel {
   rounds: number;
   shares: number[];
   seed: number;
@@ -28,7 +24,7 @@ export interface BootstrapCurveSettings {
 }
 
 export interface BootstrapCurveInputs {
-  features: Record<PoolPart, string>;
+  rows: Record<PoolPart, RowFile>;
   folds: string;
   /** Of the test items. */
   ids: string;
@@ -36,40 +32,45 @@ export interface BootstrapCurveInputs {
 }
 
 /** Fits fresh draws of each share of the development items, and predicts the test items. Writes draws.json. */
-export const bootstrapCurve: Task<BootstrapCurveSettings, BootstrapCurveInputs> = async (
-  { model, rounds, shares, seed, fixed },
-  inputs,
-  out,
-  context,
-) => {
-  const estimator = createEstimator(model, context);
-  const { trial, space } = await readJson(inputs.choice, CHOICE);
-  const choice = { trial: { ...trial, settings: { ...trial.settings, ...fixed } }, space };
-  const rows = await estimator.read(inputs.features.development);
-  const queries = await estimator.read(inputs.features.test);
-  const items = await readParquet(inputs.folds, FOLDS);
+export const bootstrapCurve =
+  (kind: ModelKind): Task<BootstrapCurveSettings, BootstrapCurveInputs> =>
+  ({ rounds, shares, seed, fixed }, inputs, out, context) =>
+    withRuntime(context, async (runtime) => {
+      const { trial, space } = await readJson(inputs.choice, CHOICE);
+      const choice = { trial: { ...trial, settings: { ...trial.settings, ...fixed } }, space };
+      const rows = await readRows(inputs.rows.development);
+      const queries = await readRows(inputs.rows.test);
+      const items = await readParquet(inputs.folds, FOLDS);
 
-  const draws = [];
-  for (const trainShare of shares.toSorted((a, b) => a - b)) {
-    for (let round = 0; round < rounds; round++) {
-      // No system names the stream, so all get the same draw.
-      const { drawn } = drawShare(items, trainShare, createRandom(seed, 'curve', trainShare, round));
-      if (drawn.length === 0) {
-        throw new UserError(
-          `Drawing the share ${trainShare} of each label set leaves none of the ${items.length} items to train on. ` +
-            'Raise the smallest of bootstrapCurve.shares, or label more threads.',
-        );
+      const draws = [];
+      for (const trainShare of shares.toSorted((a, b) => a - b)) {
+        for (let round = 0; round < rounds; round++) {
+          // No system names the stream, so all get the same draw.
+          const { drawn } = drawShare(items, trainShare, createRandom(seed, 'curve', trainShare, round));
+          if (drawn.length === 0) {
+            throw new UserError(
+              `Drawing the share ${trainShare} of each label set leaves none of the ${items.length} items to train on. ` +
+                'Raise the smallest of bootstrapCurve.shares, or label more threads.',
+            );
+          }
+          const model = await fitChoice(
+            kind,
+            choice,
+            { train: examplesAt(rows, items, drawn), seed: round },
+            runtime,
+          );
+          draws.push({
+            trainShare,
+            trainItems: drawn.length,
+            labels: await predictLabels(kind, model, queries, runtime),
+          });
+          context.progress({
+            activity: 'drawing a curve',
+            unit: 'fit',
+            done: draws.length,
+            total: shares.length * rounds,
+          });
+        }
       }
-      const fitted = await fitChoice(estimator, choice, examplesAt(rows, items, drawn), round);
-      draws.push({ trainShare, trainItems: drawn.length, labels: await predictLabels(fitted, queries) });
-      context.progress({
-        activity: 'drawing a curve',
-        unit: 'fit',
-        done: draws.length,
-        total: shares.length * rounds,
-      });
-    }
-  }
-  const ids = (await readParquet(inputs.ids, POOL_IDS)).map(({ id }) => id);
-  await writeJson(join(out, 'draws.json'), CURVE_DRAWS, { ids, draws });
-};
+      await writeJson(join(out, 'draws.json'), CURVE_DRAWS, { ids: await readIds(inputs.ids), draws });
+    });

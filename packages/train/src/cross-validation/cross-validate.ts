@@ -1,100 +1,193 @@
 import { join } from 'node:path';
 import {
-  argmax,
   CHOICE,
-  type CrossValidatedModel,
+  type Choice,
   FOLDS,
   GRID_SCORES,
-  type History,
-  itemsToChooseOn,
+  HELD_OUT_ROWS,
+  HISTORY,
   LABELLING,
-  labelSpace,
-  readJson,
-  readParquet,
   SCORE_NAMES,
-  sum,
   type Task,
-  type TrainSettings,
-  writeJson,
+  type TaskContext,
 } from '@threadwise/contracts';
-import { scoreOf } from '@threadwise/metrics';
-import { writeHeldOut } from '../held-out.ts';
-import { tuneThresholds } from '../thresholds.ts';
-import { createEstimator } from './estimators.ts';
+import { itemsToChooseOn, labelSpace, scoreOf, tuneThresholds } from '@threadwise/labels';
+import { argmax, groupBy, inTurn, sum } from '@threadwise/lists';
+import {
+  type Lesson,
+  type ModelKind,
+  type Pretrained,
+  type Row,
+  type Runtime,
+  withRuntime,
+} from '@threadwise/models';
+import { readJson, readParquet, writeJson } from '@threadwise/tables';
+import { type OfModel, type Point, readRows, type RowFile, writeHeldOut } from '../task-files.ts';
 import { examplesAt } from './fitting.ts';
 import { teachable } from './teachable.ts';
 
-export interface CrossValidateSettings extends Pick<TrainSettings, 'head' | 'thresholds'> {
-  model: CrossValidatedModel;
-  points: History['settings'][];
-  seed: number;
-}
+/** The cross-validation protocol: fit every point of a grid once a fold, and choose by the out-of-fold scores. */
 
-export interface CrossValidateInputs {
+export interface FoldedInputs {
   labelling: string;
-  /** The texts or vectors of the development items. */
-  features: string;
   folds: string;
 }
 
-/**
- * Fits every point of a grid once a fold. Writes each point's score to grid.json, the best point to choice.json, and
- * its out-of-fold probabilities to held-out.parquet. A tie goes to the earlier point.
- */
-export const crossValidate: Task<CrossValidateSettings, CrossValidateInputs> = async (
-  { model, head, thresholds, points, seed },
-  inputs,
-  out,
-  context,
-) => {
-  const labelling = await readJson(inputs.labelling, LABELLING);
-  const estimator = createEstimator(model, context);
-  const [rows, items] = [await estimator.read(inputs.features), await readParquet(inputs.folds, FOLDS)];
-  const truth = items.map(({ label }) => label);
-  // One space for all folds, so that their probabilities line up. A fold learns nothing for a column that it lacks.
-  const space = labelSpace(labelling, head, truth);
-  const scored = new Set(itemsToChooseOn(items));
-  const placesOf = (wanted: (item: (typeof items)[number]) => boolean) =>
-    items.flatMap((item, at) => (wanted(item) ? at : []));
-  const folds = Array.from(new Set(items.map(({ fold }) => fold)), (own) => ({
-    learnt: placesOf(({ fold }) => fold !== own),
-    held: placesOf((item) => item.fold === own && scored.has(item)),
-  })).filter(({ held }) => held.length > 0);
+export interface DevelopmentInputs extends FoldedInputs {
+  /** Of the development items. */
+  rows: RowFile;
+  pretrained?: Pretrained;
+}
 
-  const outOfFold = points.map(() => new Array<number[]>(items.length));
-  let done = 0;
-  for (const { learnt, held } of folds) {
-    const queries = held.map((at) => rows[at]);
-    for await (const fitted of estimator.fit(space, examplesAt(rows, items, learnt), points, seed)) {
-      const predicted = outOfFold[done++ % points.length]!;
-      (await fitted.predict(queries)).forEach((row, i) => (predicted[held[i]!] = row));
-      context.progress({
-        activity: 'cross-validating',
-        unit: 'fit',
-        done,
-        total: folds.length * points.length,
-      });
-    }
-  }
+type Development = Awaited<ReturnType<typeof readDevelopment>>;
 
-  const choices = outOfFold.map((probabilities, i) => {
-    const ofScored = <T>(all: T[]) => all.filter((_, at) => scored.has(items[at]!));
-    const tuned = tuneThresholds(space, thresholds, ofScored(truth), ofScored(probabilities));
-    // As in scikit-learn 0.20, which Ferreira and Vlachos used, a fold counts by its size.
-    const total = sum(folds, ({ held }) => {
-      const pick = <T>(all: T[]) => held.map((at) => all[at]!);
-      return held.length * scoreOf(tuned, pick(truth), pick(probabilities));
+/** A point's settings in force, and each item's probabilities from the fold that did not learn it. */
+interface OutOfFold {
+  settings: Point;
+  probabilities: number[][];
+}
+
+/** All folds and points in one task, for a kind whose fit takes seconds. The points have one head. */
+export const crossValidate =
+  (kind: ModelKind): Task<OfModel & { train: Point[]; seed: number }, DevelopmentInputs> =>
+  ({ train: points, seed }, inputs, out, context) =>
+    withRuntime(context, async (runtime) => {
+      const [development, rows] = [await readDevelopment(inputs), await readRows(inputs.rows)];
+      const tried = points.map((settings): OutOfFold => ({ settings, probabilities: [] }));
+      const folds = [...development.held.keys()];
+      for (const [done, fold] of folds.entries()) {
+        await fitFold(kind, { development, rows, fold, seed }, tried, runtime);
+        runtime.progress({
+          activity: 'cross-validating',
+          unit: 'fit',
+          done: (done + 1) * points.length,
+          total: folds.length * points.length,
+        });
+      }
+      await choose(development, tried, seed, out, context);
     });
-    const settings = { head, ...points[i], thresholds };
-    const trial = { seed, settings, epochs: [], bestEpoch: null, validationScore: total / scored.size };
-    return { trial, space: tuned };
+
+/** One fold of one point, for a kind whose fit is worth a cached task. Writes history.json and held-out.parquet. */
+export const fold =
+  (kind: ModelKind): Task<OfModel & { train: Point; fold: number; seed: number }, DevelopmentInputs> =>
+  ({ train, fold, seed }, inputs, out, context) =>
+    withRuntime(context, async (runtime) => {
+      const [development, rows] = [await readDevelopment(inputs), await readRows(inputs.rows)];
+      const tried: OutOfFold = { settings: train, probabilities: [] };
+      await fitFold(kind, { development, rows, fold, seed, pretrained: inputs.pretrained }, [tried], runtime);
+      const held = development.held.get(fold) ?? [];
+      const { trial } = scorePoint({ ...development, held: new Map([[fold, held]]) }, tried, seed);
+      await writeJson(join(out, 'history.json'), HISTORY, trial);
+      await writeHeldOut(out, development.truth, tried.probabilities, held);
+    });
+
+/** Chooses among points whose folds were tasks of their own. */
+export const joinFolds: Task<
+  { seed: number },
+  FoldedInputs & { points: Record<'history' | 'heldOut', string>[][] }
+> = async ({ seed }, inputs, out, context) => {
+  const tried = await inTurn(inputs.points, async (folds): Promise<OutOfFold> => {
+    const probabilities: number[][] = [];
+    for (const { heldOut } of folds)
+      for (const item of await readParquet(heldOut, HELD_OUT_ROWS))
+        probabilities[item.row] = item.probabilities;
+    return { settings: (await readJson(folds[0]!.history, HISTORY)).settings as Point, probabilities };
   });
+  await choose(await readDevelopment(inputs), tried, seed, out, context);
+};
+
+async function readDevelopment(inputs: FoldedInputs) {
+  const items = await readParquet(inputs.folds, FOLDS);
+  const scored = new Set(itemsToChooseOn(items));
+  return {
+    labelling: await readJson(inputs.labelling, LABELLING),
+    items,
+    truth: items.map(({ label }) => label),
+    /** The places of each fold's items that count. */
+    held: groupBy(
+      [...items.keys()].filter((at) => scored.has(items[at]!)),
+      (at) => items[at]!.fold,
+    ),
+  };
+}
+
+/** Adds the probabilities of the fold's items to each of `tried`. No fit sees those items, not even to stop early. */
+async function fitFold(
+  kind: ModelKind,
+  {
+    development,
+    rows,
+    fold,
+    ...rest
+  }: { development: Development; rows: Row[]; fold: number } & Pick<Lesson, 'seed' | 'pretrained'>,
+  tried: OutOfFold[],
+  runtime: Runtime,
+): Promise<void> {
+  const { labelling, items, truth } = development;
+  const held = development.held.get(fold) ?? [];
+  // One space for all folds, so that their probabilities line up. A fold learns nothing for a column that it lacks.
+  const space = labelSpace(labelling, tried[0]!.settings.head, truth);
+  const train = examplesAt(
+    rows,
+    items,
+    [...items.keys()].filter((at) => items[at]!.fold !== fold),
+  );
+  let done = 0;
+  for await (const { model, history } of kind.fit(
+    { space, train, ...rest },
+    tried.map(({ settings }) => settings),
+    runtime,
+  )) {
+    const point = tried[done++]!;
+    point.settings = { ...point.settings, ...history?.settings };
+    (
+      await kind.predict(
+        model,
+        held.map((at) => rows[at]!),
+        runtime,
+      )
+    ).forEach((row, i) => (point.probabilities[held[i]!] = row));
+  }
+}
+
+function scorePoint(
+  { labelling, truth, held }: Development,
+  { settings, probabilities }: OutOfFold,
+  seed: number,
+): Choice {
+  const at = (places: number[]) =>
+    [places.map((i) => truth[i]!), places.map((i) => probabilities[i]!)] as const;
+  const all = [...held.values()].flat().sort((a, b) => a - b);
+  const space = tuneThresholds(labelSpace(labelling, settings.head, truth), settings.thresholds, ...at(all));
+  // As in scikit-learn 0.20, which Ferreira and Vlachos used, a fold counts by its size.
+  const total = sum([...held.values()], (places) => places.length * scoreOf(space, ...at(places)));
+  return {
+    trial: { seed, settings, epochs: [], bestEpoch: null, validationScore: total / (all.length || 1) },
+    space,
+  };
+}
+
+/** Writes each point's score to grid.json, the best to choice.json, and its probabilities to held-out.parquet. */
+async function choose(
+  development: Development,
+  tried: OutOfFold[],
+  seed: number,
+  out: string,
+  context: TaskContext,
+): Promise<void> {
+  const { labelling, items, truth } = development;
+  const choices = tried.map((point) => scorePoint(development, point, seed));
   const trials = choices.map(({ trial }) => trial);
+  // A tie goes to the earlier point.
   const best = argmax(trials.map(({ validationScore }) => validationScore));
   context.log(`cross-validated ${SCORE_NAMES[labelling.task]} ${trials[best]!.validationScore.toFixed(1)}`);
-
   await writeJson(join(out, 'grid.json'), GRID_SCORES, { trials });
   await writeJson(join(out, 'choice.json'), CHOICE, choices[best]!);
-  const kept = teachable(space, items).filter((at) => scored.has(items[at]!));
-  await writeHeldOut(out, truth, outOfFold[best]!, kept);
-};
+  const { probabilities } = tried[best]!;
+  await writeHeldOut(
+    out,
+    truth,
+    probabilities,
+    teachable(choices[best]!.space, items).filter((at) => at in probabilities),
+  );
+}

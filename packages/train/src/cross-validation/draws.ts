@@ -1,4 +1,6 @@
-import { compareText, type Grouped, rowsByGroup } from '@threadwise/contracts';
+import type { Grouped } from '@threadwise/contracts';
+import { rowsByGroup } from '@threadwise/labels';
+import { compareText, groupBy, tally } from '@threadwise/lists';
 import type { Random } from '@threadwise/random';
 
 /** The places of the items that were drawn and of the rest, each in ascending order. */
@@ -12,12 +14,7 @@ export interface Draw {
  * sets counts under its commonest. Halves round to even, as in the Python of Ferreira and Vlachos.
  */
 export function drawShare(items: readonly Grouped[], share: number, random: Random): Draw {
-  const strata = new Map<string, number[][]>();
-  for (const rows of rowsByGroup(items)) {
-    const label = commonest(rows.map((row) => items[row]!.label));
-    if (!strata.has(label)) strata.set(label, []);
-    strata.get(label)!.push(rows);
-  }
+  const strata = groupBy(rowsByGroup(items), (rows) => commonest(rows.map((row) => items[row]!.label)));
   const drawn = new Set(
     [...strata.values()].flatMap((groups) =>
       random
@@ -31,9 +28,7 @@ export function drawShare(items: readonly Grouped[], share: number, random: Rand
 }
 
 function commonest(labels: readonly string[]): string {
-  const counts = new Map<string, number>();
-  for (const label of labels) counts.set(label, (counts.get(label) ?? 0) + 1);
-  return [...counts].sort(([a, m], [b, n]) => n - m || compareText(a, b))[0]![0];
+  return [...tally(labels)].sort(([a, m], [b, n]) => n - m || compareText(a, b))[0]![0];
 }
 
 function roundToEven(value: number): number {

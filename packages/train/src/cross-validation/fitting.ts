@@ -1,30 +1,42 @@
-import { type Choice, decide, type Grouped, labelSpace, type LabelSpace } from '@threadwise/contracts';
-import type { Estimator, Examples, Fitted } from './estimators.ts';
+import type { Choice, Grouped, LabelSpace } from '@threadwise/contracts';
+import { decide, labelSpace } from '@threadwise/labels';
+import type { Examples, FittedModel, Lesson, ModelKind, Row, Runtime } from '@threadwise/models';
 
 /** The items at these places. */
-export function examplesAt(rows: unknown[], items: readonly Grouped[], places: readonly number[]): Examples {
-  return { rows: places.map((at) => rows[at]), labels: places.map((at) => items[at]!.label) };
+export function examplesAt(rows: Row[], items: readonly Grouped[], places: readonly number[]): Examples {
+  return { rows: places.map((at) => rows[at]!), labels: places.map((at) => items[at]!.label) };
 }
 
-/** Fits the chosen settings to `examples`. They give the model's labels, each of which keeps its tuned threshold. */
+/** Fits the chosen settings. The examples give the model's labels, each of which keeps its tuned threshold. */
 export async function fitChoice(
-  estimator: Estimator,
+  kind: ModelKind,
   { trial, space: tuned }: Choice,
-  examples: Examples,
-  seed: number,
-): Promise<Fitted> {
+  lesson: Omit<Lesson, 'space'>,
+  runtime: Runtime,
+): Promise<FittedModel> {
   const space = labelSpace(
     tuned.labelling,
     tuned.kind === 'classes' ? 'powerset' : 'relevance',
-    examples.labels,
+    lesson.train.labels,
   );
-  const fits = estimator.fit(withThresholdsOf(tuned, space), examples, [trial.settings], seed);
-  for await (const fitted of fits) return fitted;
+  for await (const { model } of kind.fit(
+    { ...lesson, space: withThresholdsOf(tuned, space) },
+    [trial.settings],
+    runtime,
+  ))
+    return model;
   throw new Error('A point of a grid gave no model.');
 }
 
-export async function predictLabels(fitted: Fitted, rows: unknown[]): Promise<string[]> {
-  return (await fitted.predict(rows)).map((probabilities) => decide(fitted.space, probabilities));
+export async function predictLabels(
+  kind: ModelKind,
+  model: FittedModel,
+  rows: Row[],
+  runtime: Runtime,
+): Promise<string[]> {
+  return (await kind.predict(model, rows, runtime)).map((probabilities) =>
+    decide(model.space, probabilities),
+  );
 }
 
 function withThresholdsOf(tuned: LabelSpace, space: LabelSpace): LabelSpace {

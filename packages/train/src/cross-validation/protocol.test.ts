@@ -14,15 +14,11 @@ import {
   POOL_IDS,
   POOL_TEXTS,
   PREDICTIONS,
-  readJson,
-  readParquet,
   RESAMPLES,
   SILENT,
   type Task,
-  writeJson,
-  writeParquet,
-  writeVectors,
 } from '@threadwise/contracts';
+import { readJson, readParquet, writeJson, writeParquet, writeVectors } from '@threadwise/tables';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../../test/support/scratch-folder.ts';
 import { bootstrapCurve } from './bootstrap-curve.ts';

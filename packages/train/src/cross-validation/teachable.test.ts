@@ -1,4 +1,5 @@
-import { labelSpace, MULTILABEL } from '@threadwise/contracts';
+import { MULTILABEL } from '@threadwise/contracts';
+import { labelSpace } from '@threadwise/labels';
 import { expect, test } from 'vitest';
 import { teachable } from './teachable.ts';
 

@@ -1,4 +1,5 @@
-import { columnCount, indicators, type LabelSpace } from '@threadwise/contracts';
+import type { LabelSpace } from '@threadwise/contracts';
+import { columnCount, indicators } from '@threadwise/labels';
 
 /**
  * The places of the items whose columns all occur in another fold. The rest were ruled out by a model that had

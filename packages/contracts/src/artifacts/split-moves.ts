@@ -1,0 +1,23 @@
+import type { Split } from '../splits.ts';
+
+/** How many items went from one split to another between two runs. */
+export interface SplitMove {
+  subset: string | null;
+  from: Split;
+  to: Split;
+  items: number;
+}
+
+/** What both the run and its report say. There must be a move. */
+export function describeMoves(moves: SplitMove[]): string {
+  const total = moves.reduce((sum, { items }) => sum + items, 0);
+  const counts = moves.map(
+    ({ subset, from, to, items }) =>
+      `${items} from ${from} to ${to}${subset === null ? '' : ` in ${subset}`}`,
+  );
+  return (
+    `${total} item${total === 1 ? '' : 's'} changed split (${counts.join(', ')}), so the scores are not comparable ` +
+    'with those of the last run before that change. To keep splits put, give them in the data, or use ' +
+    'data.split.method: hashed and leave its seed, its shares and the initial claims as they are.'
+  );
+}

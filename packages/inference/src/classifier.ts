@@ -1,0 +1,104 @@
+import { setImmediate } from 'node:timers/promises';
+import { type DataSummary, type Forest, type Progress, UserError } from '@threadwise/contracts';
+import { createRenderer } from '@threadwise/featurise';
+import { calibrate, decide } from '@threadwise/labels';
+import { codePoints } from '@threadwise/tables';
+import { chooseItems } from './choose-items.ts';
+import { forestParts } from './forest-parts.ts';
+import { type KeyName, messageKeys } from './message-keys.ts';
+import type { NewData } from './new-data.ts';
+import { openRuns, type RuntimeOptions } from './open-runs.ts';
+import { createPresenter, type Prediction, type Skipped } from './prediction.ts';
+import type { SavedModel } from './saved-model.ts';
+
+export interface Classified {
+  /** Thread by thread, each message before its replies. They are computed as they are read. */
+  predictions: AsyncIterable<Prediction>;
+  skipped: Skipped[];
+  /** What was mended in reading, such as a reply whose parent is absent. */
+  repairs: DataSummary['repairs'];
+}
+
+export interface Classifier {
+  labels: string[];
+  classify: (data: NewData, options?: { text?: boolean }) => Classified & { keys: KeyName[] };
+  release: () => Promise<void>;
+}
+
+/** Composes the stages that trained the model: its renderer, its runs and their calibration. */
+export async function openClassifier(
+  saved: SavedModel,
+  options: RuntimeOptions,
+  progress?: (progress: Progress) => void,
+): Promise<Classifier> {
+  const { description, space, calibration } = saved;
+  const sequencesOf = await createSequencer(saved);
+  const runs = await openRuns(saved, options);
+  const { names, present } = createPresenter(space);
+
+  async function* predict(
+    forest: Forest,
+    { vectors }: NewData,
+    withText: boolean,
+    forEachRow: (prediction: Prediction) => Prediction[],
+  ): AsyncIterable<Prediction> {
+    const start = performance.now();
+    const total = forest.items.length;
+    let before = 0;
+    for (const part of forestParts(forest)) {
+      const queries = vectors ? part.items.map(({ id }) => vectors.get(id)!) : await sequencesOf(part);
+      const rows = await runs.probabilities(queries, (share) => {
+        const done = before + share * part.items.length;
+        const secondsLeft = (((performance.now() - start) / 1000) * (total - done)) / done;
+        progress?.({
+          activity: 'predicting',
+          unit: 'item',
+          done: Math.round(done),
+          total,
+          secondsLeft,
+        });
+      });
+      const texts = textsOf(part);
+      for (const [i, { id }] of part.items.entries()) {
+        const calibrated = calibrate(space, calibration, rows[i]!);
+        if (!calibrated.every(Number.isFinite)) throw noProbabilities(saved, id, vectors !== undefined);
+        // The label is the one that the pipeline would score. Calibration has no say in it.
+        const prediction = present(id, decide(space, rows[i]!), calibrated);
+        yield* forEachRow(withText ? { ...prediction, text: texts[i]! } : prediction);
+      }
+      before += part.items.length;
+      await setImmediate(); // Lets signals and the caller's other work in.
+    }
+  }
+
+  return {
+    labels: names,
+    classify(data, { text = false } = {}) {
+      const { forest, skipped } = chooseItems(description, data);
+      const { names: keys, forEachRow } = messageKeys(data);
+      const predictions = predict(forest, data, text, forEachRow);
+      return { predictions, skipped: skipped.flatMap(forEachRow), repairs: data.threads.repairs, keys };
+    },
+    release: runs.release,
+  };
+}
+
+function noProbabilities({ runs }: SavedModel, id: string, hasVector: boolean): UserError {
+  return new UserError(
+    `The model gives the message ${id} a probability that is not a number, so ${hasVector ? 'its vector is out of range, or ' : ''}` +
+      `${runs[0]!.weights} or a file beside it is damaged. Copy the whole folder, or export it again.`,
+  );
+}
+
+async function createSequencer({ description: { rendering }, tokenizer }: SavedModel) {
+  const render = rendering && (await createRenderer(tokenizer!, { ...rendering, control: null }));
+  return async (forest: Forest): Promise<Int32Array[]> =>
+    render
+      ? Array.from(await render(forest, 'test'), ({ tokens }) => tokens)
+      : textsOf(forest).map(codePoints);
+}
+
+function textsOf({ messages, items }: Forest): string[] {
+  const texts = new Map(messages.map(({ id, text }) => [id, text]));
+  return items.map(({ message }) => texts.get(message)!);
+}

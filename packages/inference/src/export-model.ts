@@ -1,0 +1,112 @@
+import { randomUUID } from 'node:crypto';
+import { createReadStream, createWriteStream, existsSync, readdirSync, statSync } from 'node:fs';
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import {
+  ENCODER_MODEL,
+  MARKERS,
+  MODEL_FOLDER,
+  type ModelFolder,
+  MODELS,
+  UserError,
+} from '@threadwise/contracts';
+import { exportedTokenizer } from '@threadwise/featurise';
+import { calibrate, columnNames } from '@threadwise/labels';
+import { inferenceModel, readClassifierWeights } from '@threadwise/models';
+import { removeAfter } from '@threadwise/store';
+import { readJson, writeJson } from '@threadwise/tables';
+import { caveatOf, hasLearntNothing } from './caveats.ts';
+import { addDigests, DESCRIPTION_FILE, filesIn } from './folder-digests.ts';
+import { modelCard } from './model-card.ts';
+import { FROZEN_FOLDER, type SavedModel } from './saved-model.ts';
+
+/** A protobuf holds 2 GiB at most, and the graph needs a little of that. */
+const MAX_ONNX_WEIGHT_BYTES = 2.1e9;
+
+export interface Exported {
+  folder: string;
+  system: string;
+  /** Null for a model that takes none. */
+  seed: number | null;
+  /** Relative to the folder. */
+  files: string[];
+  /** Whether its test score is no better than one answer for every message. */
+  learntNothing: boolean;
+  /** Why its scores give no reason to use it, as its card says. Null if they do. */
+  caveat: string | null;
+}
+
+/** Writes a model's first run to a new or empty folder. */
+export async function writeModelFolder(saved: SavedModel, path: string): Promise<Exported> {
+  const folder = resolve(path);
+  if (existsSync(folder) && (!statSync(folder).isDirectory() || readdirSync(folder).length > 0)) {
+    throw new UserError(`${folder} exists, and is not an empty folder. Remove it, or name another.`);
+  }
+
+  // The folder appears whole or not at all.
+  const temporary = `${folder}.${randomUUID()}.tmp`;
+  await mkdir(temporary, { recursive: true });
+  await removeAfter(temporary, async () => {
+    await writeFolder(temporary, saved);
+    await rename(temporary, folder);
+  });
+  const { system, seeds } = saved.description;
+  return {
+    folder,
+    system,
+    seed: seeds[0] ?? null,
+    files: filesIn(folder),
+    learntNothing: hasLearntNothing(saved.description),
+    caveat: caveatOf(saved),
+  };
+}
+
+async function writeFolder(folder: string, saved: SavedModel): Promise<void> {
+  const { space, calibration, tokenizer, frozen } = saved;
+  const description: ModelFolder = {
+    ...saved.description,
+    columns: columnNames(space),
+    calibration,
+    thresholds: space.kind === 'labels' ? calibrate(space, calibration, space.thresholds) : null,
+    digests: null,
+  };
+  await writeJson(join(folder, DESCRIPTION_FILE), MODEL_FOLDER, description);
+  await copy(saved.runs[0]!.model, join(folder, 'model.json'));
+  await copy(saved.runs[0]!.weights, join(folder, 'model.safetensors'));
+  if (MODELS[description.kind].reads === 'tokens') await writeFineTuned(folder, saved);
+  if (frozen) {
+    await mkdir(join(folder, FROZEN_FOLDER));
+    await copy(frozen.config, join(folder, FROZEN_FOLDER, 'config.json'));
+    await copy(frozen.weights, join(folder, FROZEN_FOLDER, 'model.safetensors'));
+    await copy(tokenizer!.tokenizer, join(folder, FROZEN_FOLDER, 'tokenizer.json'));
+  }
+  await addDigests(folder);
+  const hasOnnx = existsSync(join(folder, 'model.onnx'));
+  await writeFile(join(folder, 'README.md'), modelCard(description, space, hasOnnx));
+}
+
+/** What transformers and onnxruntime read. */
+async function writeFineTuned(folder: string, { runs, tokenizer, calibration }: SavedModel): Promise<void> {
+  const write = (name: string, value: object, indent = 2) =>
+    writeFile(join(folder, name), `${JSON.stringify(value, null, indent)}\n`);
+  const run = runs[0]!;
+  const model = await readJson(run.model, ENCODER_MODEL);
+  const { encoder } = model;
+  const exported = exportedTokenizer(await readFile(tokenizer!.tokenizer, 'utf8'), encoder);
+  await write('tokenizer.json', exported.tokenizer, 0);
+  await write('tokenizer_config.json', exported.config);
+  await write('config.json', {
+    ...encoder,
+    pad_token_id: encoder.pad_token_id ?? undefined,
+    vocab_size: encoder.vocab_size + MARKERS.length,
+  });
+  if (statSync(run.weights).size > MAX_ONNX_WEIGHT_BYTES) return;
+  const weights = await readClassifierWeights(model, run.weights);
+  await writeFile(join(folder, 'model.onnx'), inferenceModel(model, weights, calibration));
+}
+
+/** Unlike `copyFile`, it does not pass on the mode of the store's files. */
+function copy(from: string, to: string): Promise<void> {
+  return pipeline(createReadStream(from), createWriteStream(to));
+}

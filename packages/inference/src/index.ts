@@ -1,0 +1,14 @@
+export { caveatOf } from './caveats.ts';
+export { chooseSomeItems } from './choose-items.ts';
+export type { RunChoice } from './choose-runs.ts';
+export { type Classified, openClassifier } from './classifier.ts';
+export { type Exported, writeModelFolder } from './export-model.ts';
+export { DESCRIPTION_FILE } from './folder-digests.ts';
+export { forestParts } from './forest-parts.ts';
+export type { KeyName } from './message-keys.ts';
+export { readNewData } from './new-data.ts';
+export { type FileOptions, type Model, openModel } from './open-model.ts';
+export type { RuntimeOptions } from './open-runs.ts';
+export { labelRule, type Prediction, type Skipped } from './prediction.ts';
+export { isModelFolder, readModelFolder, type SavedModel } from './saved-model.ts';
+export { readStoredModel } from './stored-model.ts';

@@ -1,0 +1,105 @@
+import {
+  type Input,
+  type LabelSpace,
+  type ModelFolder,
+  MODELS,
+  readsVectors,
+  SCORE_NAMES,
+} from '@threadwise/contracts';
+import { unseenCount } from '@threadwise/labels';
+import { escapeMarkdown as plain } from '@threadwise/texts';
+import { caveatOf } from './caveats.ts';
+import { createPresenter, labelRule } from './prediction.ts';
+
+const READS: Record<Input, string> = {
+  single: 'the message alone',
+  pair: 'the message and its parent',
+  tc: 'the chain from the initial claim to the message',
+  'tc+t': 'the chain from the initial claim to the message, with its times',
+  'tc+u': 'the chain from the initial claim to the message, with its authors',
+  'tc+u+t': 'the chain from the initial claim to the message, with its authors and times',
+};
+
+const PYTHON = `
+From Python, given the texts that \`threadwise render threads.csv --encoder . --json\` shows, their closing tokens included:
+
+\`\`\`python
+import onnxruntime
+from transformers import AutoTokenizer
+
+tokenizer = AutoTokenizer.from_pretrained(".")
+batch = tokenizer(rendered, add_special_tokens=False, padding=True, return_tensors="np")
+[probabilities] = onnxruntime.InferenceSession("model.onnx").run(None, dict(batch))
+\`\`\`
+
+\`columns\` in \`threadwise.json\` names the columns of \`probabilities\`. To get the label that \`predict\` gives, compare each with its entry in
+\`thresholds\`. If that is null, divide each by the exponential of its entry in \`calibration.biases\`, and take the largest (for each target).
+`;
+
+/** README.md, with the front matter that the Hugging Face hub reads. */
+export function modelCard(model: ModelFolder, space: LabelSpace, hasOnnx: boolean): string {
+  const { rendering, scores, seeds } = model;
+  const metric = SCORE_NAMES[space.labelling.task];
+  const facts: [string, string | null][] = [
+    ['Model', MODELS[model.kind].what],
+    ['Encoder', model.encoder],
+    [
+      'Reads',
+      READS[rendering?.input ?? 'single'] + (rendering ? `, in up to ${rendering.maxTokens} tokens` : ''),
+    ],
+    ['Classifies', model.data.targets === 'all' ? 'every message' : 'replies, and no initial claims'],
+    ['Task', space.labelling.task],
+    ['Labels', createPresenter(space).names.join(', ')],
+    ['Subset', model.subset],
+    ['Seed', seeds.length > 0 ? seeds.join(', ') : null],
+    [`Validation ${metric}`, scores.validation.toFixed(1)],
+    [`Test ${metric}`, testScore(scores)],
+    ['Temperature', model.calibration.temperature.toPrecision(3)],
+  ];
+  const synthetic = model.synthetic ? '\n**It was trained and scored on synthetic data.**\n' : '';
+  const caveat = caveatOf({ description: model, space });
+  return `---
+library_name: threadwise
+pipeline_tag: text-classification
+---
+
+# ${plain(`${model.pipeline}: ${model.system}`)}
+
+A classifier of messages in threaded discussions, trained with threadwise.
+${synthetic}${caveat === null ? '' : `\n**${plain(caveat)}**\n`}
+| Property | Value |
+| :-- | :-- |
+${facts.flatMap(([name, value]) => (value === null ? [] : `| ${name} | ${plain(value)} |`)).join('\n')}
+
+## Use
+
+In this folder:
+
+\`\`\`sh
+threadwise predict . threads.csv${readsVectors(model) ? ' --vectors vectors.parquet' : ''} --out labels.csv
+\`\`\`
+
+\`\`\`ts
+import { loadModel } from 'threadwise';
+
+const model = await loadModel('.');
+const { predictions } = await model.classify(messages);
+\`\`\`
+${hasOnnx ? PYTHON : ''}
+## Limits
+
+- The scores are those of this one run, from 0 to 100. The validation score took part in choosing it, and so is optimistic.
+- ${labelRule(space)}
+- The probabilities are calibrated on held-out items of the training data, with any class weights undone. They and the scores hold only for messages like those.
+- Weights can give away training text. A model that has no encoder lists words, or parts of words, from it.
+- The licences of the training data and of any encoder may bind this model.
+`;
+}
+
+function testScore({ test, allItemsTest, testItems }: ModelFolder['scores']): string {
+  if (allItemsTest === null) return test.toFixed(1);
+  return (
+    `${test.toFixed(1)} on the ${unseenCount(testItems!)} items that training has not seen; ` +
+    `${allItemsTest.toFixed(1)} on all ${testItems!.items}`
+  );
+}

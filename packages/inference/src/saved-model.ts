@@ -1,0 +1,88 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  type Calibration,
+  type DataSettings,
+  ENCODER_MODEL,
+  isUserError,
+  type LabelSpace,
+  MODEL_FOLDER,
+  type ModelDescription,
+  MODELS,
+  UserError,
+} from '@threadwise/contracts';
+import type { TokenizerSource } from '@threadwise/featurise';
+import { combinedSpace } from '@threadwise/labels';
+import type { ModelFiles, Pretrained } from '@threadwise/models';
+import { readJson } from '@threadwise/tables';
+import type { RunChoice } from './choose-runs.ts';
+import { checkDigests, damagedFile, DESCRIPTION_FILE } from './folder-digests.ts';
+
+/** Where a model folder keeps an encoder that was not fine-tuned. */
+export const FROZEN_FOLDER = 'encoder';
+
+/** All that a model is, whether in a store or in a folder. Its weights are not yet read. */
+export interface SavedModel {
+  runs: ModelFiles[];
+  /** The encoder under a model that reads vectors. */
+  frozen: Pretrained | null;
+  description: ModelDescription;
+  space: LabelSpace;
+  calibration: Calibration;
+  tokenizer: TokenizerSource | null;
+  /** Null for a folder, which does not know where that is. */
+  trainingData: DataSettings | null;
+}
+
+export function isModelFolder(path: string): boolean {
+  return isFile(join(path, DESCRIPTION_FILE));
+}
+
+export async function readModelFolder(folder: string, choice: RunChoice = {}): Promise<SavedModel> {
+  const idle = (['system', 'seed', 'ensemble', 'subset'] as const).find(
+    (key) => (choice[key] ?? false) !== false,
+  );
+  if (idle) {
+    throw new UserError(
+      `${folder} holds one model, so there is no ${idle} to choose. Name the pipeline instead.`,
+    );
+  }
+  const read: string[] = [];
+  const file = (name: string) => {
+    if (!isFile(join(folder, name)))
+      throw new UserError(`${folder} lacks ${name}. Copy the whole folder, or export it again.`);
+    read.push(name);
+    return join(folder, name);
+  };
+  const damaged = (name: string) => (error: unknown) => {
+    throw isUserError(error) ? error : damagedFile(folder, name);
+  };
+
+  const description = await readJson(file(DESCRIPTION_FILE), MODEL_FOLDER).catch(damaged(DESCRIPTION_FILE));
+  // It says which other files there are, so it is checked first.
+  await checkDigests(folder, description, read.splice(0));
+  const run = { model: file('model.json'), weights: file('model.safetensors') };
+  const isFrozen = MODELS[description.kind].reads === 'vectors' && description.rendering !== null;
+  const frozen = isFrozen
+    ? { config: file(`${FROZEN_FOLDER}/config.json`), weights: file(`${FROZEN_FOLDER}/model.safetensors`) }
+    : null;
+  const tokenizer = description.rendering && file(`${isFrozen ? `${FROZEN_FOLDER}/` : ''}tokenizer.json`);
+  await checkDigests(folder, description, read);
+
+  const space = await combinedSpace([run.model]).catch(damaged('model.json'));
+  const fineTuned = () => readJson(run.model, ENCODER_MODEL).catch(damaged('model.json'));
+  return {
+    description,
+    runs: [run],
+    space,
+    calibration: description.calibration,
+    trainingData: null,
+    tokenizer:
+      tokenizer === null ? null : { config: frozen?.config ?? (await fineTuned()).encoder, tokenizer },
+    frozen,
+  };
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
+}

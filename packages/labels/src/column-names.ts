@@ -1,0 +1,30 @@
+import type { LabelSpace } from '@threadwise/contracts';
+import { indicators, labelSpace } from './label-space.ts';
+
+export function columnNames(space: LabelSpace): string[] {
+  if (space.kind === 'classes') return space.classes;
+  if (space.kind === 'labels') return space.labels;
+  return space.classes.flatMap((classes, i) =>
+    classes.map((name) => `${space.labelling.targets[i]!}:${name}`),
+  );
+}
+
+/**
+ * The probabilities that users see depend on the task, and not on the model: a label powerset gives each label the
+ * sum over the combinations that hold it.
+ */
+export function shownColumns(space: LabelSpace) {
+  const { labelling } = space;
+  const isPowerset = space.kind === 'classes' && labelling.task !== 'single-label';
+  const shown = isPowerset ? labelSpace(labelling, 'relevance', space.classes) : space;
+  const members = isPowerset ? space.classes.map((combination) => indicators(shown, combination)) : null;
+  const names = columnNames(shown);
+  return {
+    names,
+    probabilitiesOf: (row: readonly number[]) =>
+      names.map(
+        (_, column) =>
+          members?.reduce((sum, on, i) => Math.min(1, sum + on[column]! * row[i]!), 0) ?? row[column]!,
+      ),
+  };
+}

@@ -1,0 +1,20 @@
+export { calibrate } from './calibration.ts';
+export { columnNames, shownColumns } from './column-names.ts';
+export {
+  calibrationOf,
+  combinedHeldOut,
+  combinedItems,
+  combinedSpace,
+  type HeldOutFiles,
+} from './ensemble.ts';
+export { taskScorer } from './f1.ts';
+export { rowsByGroup } from './groups.ts';
+export { type Class, indexLabels, type LabelIndex } from './label-index.ts';
+export { joinLabel, labelParts } from './label-parts.ts';
+export { columnCount, decide, indicators, labelSpace } from './label-space.ts';
+export { logProbabilities, probabilities, softmaxColumns, type SoftmaxSpace } from './probabilities.ts';
+export { type Scores, scoresOf } from './scores.ts';
+export { countSeen, hasEnoughUnseen, itemsToChooseOn, unseenCount } from './seen.ts';
+export { countItem, tallyOf, tallyWidth } from './tally.ts';
+export { learntNothing, scoreOf, taskScore } from './task-score.ts';
+export { tuneAndScore, tuneThresholds } from './thresholds.ts';

@@ -1,0 +1,5 @@
+export { filesOf, mapFiles } from './file-tree.ts';
+export { chunks, groupBy, tally } from './grouping.ts';
+export { inTurn } from './in-turn.ts';
+export { compareText } from './order.ts';
+export { argmax, mean, meanRow, sum } from './sum.ts';

@@ -1,0 +1,24 @@
+import { NO_DROPOUT, type Value, type WeightLookup } from '@threadwise/autograd';
+import { readEncoderConfig } from '@threadwise/tables';
+import { createForwardPass } from '../fine-tuning/forward-pass.ts';
+import type { Pretrained } from '../model-kind.ts';
+import type { Runtime } from '../runtime.ts';
+import { readEncoderWeights } from './encoder-weights.ts';
+import { familyOf } from './families.ts';
+import type { BatchField } from './packed-batch.ts';
+
+/** A frozen encoder's vector for each sequence: the mean of its last layer over the tokens. */
+export async function embedSequences(
+  files: Pretrained,
+  sequences: readonly Int32Array[],
+  runtime: Runtime,
+): Promise<Float32Array[]> {
+  const { weights, rows } = await runtime.keep(files.weights, async () => {
+    const config = await readEncoderConfig(files.config);
+    const weights = await readEncoderWeights(files.weights, config);
+    const forward = (weight: WeightLookup, batch: Record<BatchField, Value>) =>
+      familyOf(config).encode(config, weight, batch, NO_DROPOUT, 'mean');
+    return { weights, ...(await createForwardPass(weights, config.hidden_size, forward, runtime)) };
+  });
+  return rows(weights, sequences, (progress) => runtime.progress({ ...progress, activity: 'embedding' }));
+}

@@ -1,2 +1,0 @@
-export { readFastText, writeFastText } from './fasttext-file.ts';
-export { type FastTextModel, type FastTextSettings, fitFastText, predictFastText } from './fasttext.ts';

@@ -1,0 +1,26 @@
+import type { Weights } from '@threadwise/autograd';
+import type { EncoderModel } from '@threadwise/contracts';
+import { columnCount } from '@threadwise/labels';
+import { logits } from '../encoders/classifier.ts';
+import { createForwardPass, type OnProgress, type PassOptions } from './forward-pass.ts';
+
+export interface Scorer {
+  /** Each sequence's logits, in the order given. */
+  logits: (weights: Weights, sequences: readonly Int32Array[], progress?: OnProgress) => Promise<number[][]>;
+  release: () => Promise<void>;
+}
+
+/** Runs a classifier without dropout. `like` gives the shapes of its weights. */
+export async function createScorer(
+  model: EncoderModel,
+  like: Weights,
+  options: PassOptions,
+): Promise<Scorer> {
+  const { rows, release } = await createForwardPass(
+    like,
+    columnCount(model.space),
+    (weight, batch) => logits(model, weight, batch),
+    options,
+  );
+  return { logits: async (...given) => (await rows(...given)).map((row) => [...row]), release };
+}

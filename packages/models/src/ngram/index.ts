@@ -1,1 +1,0 @@
-export { fitNgram, type NgramModel, predictNgram } from './ngram.ts';

@@ -1,4 +1,0 @@
-import { bootstrapCurve } from '@threadwise/train';
-import { serve } from '../serve.ts';
-
-await serve(bootstrapCurve);

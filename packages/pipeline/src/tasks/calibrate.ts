@@ -1,4 +1,0 @@
-import { calibrateRun } from '@threadwise/train';
-import { serve } from '../serve.ts';
-
-await serve(calibrateRun);

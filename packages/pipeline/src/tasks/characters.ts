@@ -1,4 +1,0 @@
-import { characters } from '@threadwise/featurise';
-import { serve } from '../serve.ts';
-
-await serve(characters);

@@ -1,4 +1,0 @@
-import { crossValidate } from '@threadwise/train';
-import { serve } from '../serve.ts';
-
-await serve(crossValidate);

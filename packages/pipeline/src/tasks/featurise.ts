@@ -1,4 +1,0 @@
-import { featurise } from '@threadwise/featurise';
-import { serve } from '../serve.ts';
-
-await serve(featurise);

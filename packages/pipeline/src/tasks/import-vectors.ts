@@ -1,4 +1,0 @@
-import { importVectors } from '@threadwise/ingest';
-import { serve } from '../serve.ts';
-
-await serve(importVectors);

@@ -1,4 +1,0 @@
-import { predict } from '@threadwise/train';
-import { serve } from '../serve.ts';
-
-await serve(predict);

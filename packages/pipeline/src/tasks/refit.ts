@@ -1,4 +1,0 @@
-import { refit } from '@threadwise/train';
-import { serve } from '../serve.ts';
-
-await serve(refit);

@@ -1,4 +1,0 @@
-import { report } from '@threadwise/report';
-import { serve } from '../serve.ts';
-
-await serve(report);

@@ -1,4 +1,0 @@
-import { resample } from '@threadwise/train';
-import { serve } from '../serve.ts';
-
-await serve(resample);

@@ -1,4 +1,0 @@
-import { select } from '@threadwise/train';
-import { serve } from '../serve.ts';
-
-await serve(select);

@@ -1,4 +1,0 @@
-import { tokenise } from '@threadwise/featurise';
-import { serve } from '../serve.ts';
-
-await serve(tokenise);

@@ -1,4 +1,0 @@
-import { trainNgram } from '@threadwise/train';
-import { serve } from '../serve.ts';
-
-await serve(trainNgram);

@@ -1,4 +1,0 @@
-import { train } from '@threadwise/train';
-import { serve } from '../serve.ts';
-
-await serve(train);

@@ -1,4 +1,0 @@
-import { trial } from '@threadwise/train';
-import { serve } from '../serve.ts';
-
-await serve(trial);

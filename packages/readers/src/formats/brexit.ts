@@ -1,0 +1,72 @@
+import { basename } from 'node:path';
+import { MULTILABEL, UserError } from '@threadwise/contracts';
+import { joinLabel } from '@threadwise/labels';
+import type { Reader } from '../corpus.ts';
+import { requireFile } from '../files.ts';
+import { labelKey } from '../label-spellings.ts';
+import { count, type Repairs } from '../repairs.ts';
+import { mergeRows } from '../repeated-ids.ts';
+import { readRecords } from '../table/records.ts';
+import { readId, spellsMissing } from '../values.ts';
+
+export interface BrexitInputs {
+  table: string;
+}
+
+const MISSPELT = new Map([
+  ['hypotheticallity', 'hypotheticality'],
+  ['concession/contrarines', 'contrariety'],
+]);
+
+/** The Brexit Blog Corpus (Simaki, Paradis, Kerren and colleagues): a row an utterance, with up to five stances. */
+export const brexit: Reader<BrexitInputs> = {
+  settings: [],
+  recognises: ({ path, columns }, isFolder) =>
+    !isFolder && !columns && /^brexit.blog.corpus/i.test(basename(path)),
+  locate: async ({ path }) => ({
+    table: await requireFile(path, 'data.path to brexit_blog_corpus.xlsx, or to its first sheet as CSV'),
+  }),
+
+  async read({ table: path }, { skipLabels = false }, repairs) {
+    const column = (named: string, dispensable = skipLabels) => ({ named, dispensable, synonyms: [] });
+    const rules = {
+      id: { ...column('Utterance ID No'), required: true },
+      text: { ...column('Utterance'), required: true },
+      first: column('Stance category'),
+      second: column('second stance category'),
+      third: column('third'),
+      fourth: column('fourth'),
+      fifth: column('fifth'),
+    };
+    const remedy = () => 'Keep the columns of the Brexit Blog Corpus, or set data.format: table.';
+    const records = await readRecords(path, { rules, remedy }, repairs);
+    if (records.length === 0) throw new UserError(`${path} has a header but no rows. Use the whole corpus.`);
+
+    const rows = records.map(({ place, cells: { id, text, ...stances } }) => {
+      if (id === '')
+        throw new UserError(`${place}: the Utterance ID No is blank. Give it one, or remove the row.`);
+      const names = Object.values(stances).flatMap((cell) =>
+        spellsMissing(cell) ? [] : nameOf(cell, repairs),
+      );
+      const label = names.length === 0 ? null : joinLabel(MULTILABEL, names);
+      return {
+        place,
+        id: readId(id, 'id', place),
+        parent: null,
+        author: null,
+        time: null,
+        text,
+        label,
+        split: null,
+      };
+    });
+    return { ...mergeRows(path, rows, repairs), labelling: MULTILABEL };
+  },
+};
+
+/** As Ferreira and Vlachos name the stances: with hyphens for spaces and slashes. */
+function nameOf(cell: string, repairs: Repairs): string {
+  const written = labelKey(cell);
+  if (MISSPELT.has(written)) count(repairs, 'misspelt-label');
+  return (MISSPELT.get(written) ?? written).replace(/[ /]+/g, '-');
+}

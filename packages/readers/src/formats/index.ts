@@ -1,0 +1,11 @@
+export { brexit } from './brexit.ts';
+export { contextAbuse as 'context-abuse' } from './context-abuse.ts';
+export { convoKit as convokit } from './convokit.ts';
+export { etc } from './etc.ts';
+export { kialo } from './kialo.ts';
+export { mftc } from './mftc.ts';
+export { reddit } from './reddit.ts';
+export { rumourEval as rumoureval } from './rumoureval.ts';
+export { sdk } from './sdk.ts';
+export { table } from './table.ts';
+export { twitter } from './twitter.ts';

@@ -1,0 +1,16 @@
+export type { Corpus, GivenItem, IngestSettings, Origin, Post } from './corpus.ts';
+export { checkShape, readBytes } from './files.ts';
+export { labelKey, tidyLabel } from './label-spellings.ts';
+export { type DataSource, type IngestInputs, locateData } from './locate.ts';
+export { quote, quoteAll } from './quote.ts';
+export { readCorpus } from './read-corpus.ts';
+export { count, listRepairs, type Repairs, RULES } from './repairs.ts';
+export { mergeRows } from './repeated-ids.ts';
+export type { Columns } from './table/columns.ts';
+export { htmlToText } from './table/html.ts';
+export { parseList } from './table/lists.ts';
+export { ruleOf } from './table/message-columns.ts';
+export { readRecords } from './table/records.ts';
+export { readTimes } from './table/times.ts';
+export { knownAuthor, MAX_TEXT_LENGTH, MAX_VALUE_LENGTH, readId } from './values.ts';
+export { readVectorsById, type VectorFiles } from './vector-files.ts';

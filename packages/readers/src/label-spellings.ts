@@ -1,0 +1,12 @@
+import { withoutPointZero } from './values.ts';
+
+export function tidyLabel(label: string): string {
+  return withoutPointZero(label.normalize('NFC').trim().replace(/\s+/g, ' '));
+}
+
+/** Equal for two spellings of one label. */
+export function labelKey(label: string): string {
+  return tidyLabel(label.normalize('NFKC'))
+    .toLowerCase()
+    .replace(/(?<=\p{L})\.$/u, '');
+}

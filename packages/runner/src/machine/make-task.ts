@@ -1,0 +1,55 @@
+import { isHeavy, type TaskNode } from '@threadwise/pipeline';
+import { ifUnlocked, taskKey, type TaskRecord, withLock } from '@threadwise/store';
+import type { Job } from '../run/bind.ts';
+import type { Run } from '../run/run.ts';
+import { runOnSlurm } from '../slurm/run-on-slurm.ts';
+import { assign, carryOut, type Made } from './assignment.ts';
+import { describeMachine, memoryOf } from './machine.ts';
+import type { Need, Share } from './placement.ts';
+import { withShare } from './shares.ts';
+import { beforeExit } from './stopping.ts';
+
+type Stored = () => Promise<TaskRecord | undefined>;
+
+/** Runs a task into the store. After any wait it asks `stored` again, since another run may have made it. */
+export async function makeTask(
+  run: Run,
+  node: TaskNode,
+  job: Job,
+  stored: Stored = () => Promise.resolve(undefined),
+): Promise<Made> {
+  const { pipeline } = run;
+  const need: Need = isHeavy(node)
+    ? { heavy: true, bytes: await memoryOf(pipeline, job), device: pipeline.device }
+    : { heavy: false };
+  if (need.heavy && pipeline.executor === 'slurm')
+    return runOnSlurm(run, assign(run, node, job), need.bytes, stored);
+  return runHere(run, node, job, need, stored);
+}
+
+async function runHere(run: Run, node: TaskNode, job: Job, need: Need, stored: Stored): Promise<Made> {
+  const { pipeline, observer } = run;
+  const { store } = pipeline;
+  const key = taskKey(job.ingredients);
+  const machine = await describeMachine(pipeline.machine, need);
+  const say = (message: string) => () => observer.log(node.id, message);
+
+  const make = async ({ threads, gpu }: Share): Promise<Made> => {
+    const record = await stored();
+    if (record) return { record, ran: false };
+    observer.started(node.id);
+    const assignment = { ...assign(run, node, job), threads, gpu };
+    // A task that is given a GPU sees only that, so whichever was asked for is its first.
+    if (gpu !== undefined && pipeline.device.startsWith('cuda')) assignment.device = 'cuda';
+    return { record: await carryOut(assignment, observer), ran: true };
+  };
+
+  for (;;) {
+    // Neither the lock nor a share is held while waiting for the other, so two runs divide the tasks between them.
+    const attempt = (share: Share) => beforeExit(() => ifUnlocked(store, key, () => make(share)));
+    const made = await withShare(store, machine, need, attempt, say('waiting for room on this machine'));
+    if (made) return made.value;
+    const record = await withLock(store, key, stored, say('waiting for another run that is making it'));
+    if (record) return { record, ran: false };
+  }
+}

@@ -1,0 +1,140 @@
+import { statSync } from 'node:fs';
+import { type Device, INPUT_STATISTICS, type TrainSettings } from '@threadwise/contracts';
+import { sum } from '@threadwise/lists';
+import {
+  fineTunes,
+  type InputsOf,
+  isHeavy,
+  modelOf,
+  output,
+  parseOutput,
+  TASK_KINDS,
+  type TaskNode,
+} from '@threadwise/pipeline';
+import type { TaskRecord } from '@threadwise/store';
+import { readJson, readSequences } from '@threadwise/tables';
+import { fileOf, type Outcomes, readSummary } from '../run/outcome.ts';
+import type { Run } from '../run/run.ts';
+import type { LastRun } from './history.ts';
+import { measureRate } from './rate.ts';
+import type { Finding, Survey } from './survey.ts';
+import { predictionWork, trainingWork, type Work } from './tokens.ts';
+
+/** Null where nothing measured tells. */
+export interface Estimate {
+  /** That an encoder reads. */
+  tokens: number;
+  seconds: number | null;
+  /** Added to the store. */
+  bytes: number | null;
+}
+
+export interface Rate {
+  encoder: string;
+  tokensPerSecond: number;
+  /** The number of earlier runs whose median it is; 0 for a measurement made for this plan. */
+  runs: number;
+}
+
+interface Setting {
+  run: Run;
+  /** Where a rate may be measured, if it may be. */
+  ahead: Run | undefined;
+  last: LastRun;
+}
+
+/** For each task that is neither cached nor a repeat, by its id. */
+export async function estimate(
+  { run, ahead, last }: Setting,
+  { findings, outcomes }: Survey,
+): Promise<{ estimates: Map<string, Estimate>; rates: Rate[] }> {
+  const records = [...findings, ...last.values()].flatMap(({ record }) => record ?? []);
+  const rates = new Map<string, Rate | undefined>();
+
+  /** `training` fits a model. The rate is taken to follow from its encoder's shape alone. */
+  async function rateOf(training: TaskNode): Promise<number | undefined> {
+    const { config } = pretrainedOf(training);
+    const { id } = parseOutput(config);
+    if (!rates.has(id)) {
+      const earlier = recordedRates(records, run.pipeline.device, fileOf(outcomes, config).digest);
+      const tokensPerSecond =
+        median(earlier) ?? (ahead && (await measureRate(run, ahead, training, outcomes)));
+      const encoder = outcomes.get(id)!.encoder!.name;
+      rates.set(id, tokensPerSecond ? { encoder, tokensPerSecond, runs: earlier.length } : undefined);
+    }
+    return rates.get(id)?.tokensPerSecond;
+  }
+
+  async function estimateOne({ node, record }: Finding): Promise<Estimate> {
+    const like =
+      record ??
+      last.get(node.id)?.record ??
+      records.find(
+        ({ ingredients }) => ingredients.kind === node.kind && modelOf(ingredients) === modelOf(node),
+      );
+    const bytes = like ? like.outputs.reduce((total, output) => total + output.bytes, 0) : null;
+    if (node.rendered === undefined) {
+      const seconds = like?.facts.wallSeconds;
+      const tokens = isHeavy(node) ? await embeddedTokens(node, outcomes) : 0;
+      return { tokens, seconds: typeof seconds === 'number' ? seconds : null, bytes };
+    }
+    // A refit's settings are still to be chosen, and a prediction has none. Another task of the input stands in.
+    const training = [node, ...findings.map((other) => other.node)].find(
+      ({ rendered, settings }) => rendered === node.rendered && 'train' in settings,
+    )!;
+    const { tokens, cost } = await workOf(node, training, outcomes, run.pipeline.crossValidation.folds);
+    const rate = await rateOf(training);
+    const weights = fileOf(outcomes, pretrainedOf(training).weights);
+    return {
+      tokens,
+      seconds: rate ? cost / rate : null,
+      bytes: TASK_KINDS[node.kind].outputs?.['model.safetensors'] ? statSync(weights.path).size : bytes,
+    };
+  }
+
+  const estimates = new Map<string, Estimate>();
+  for (const finding of findings)
+    if (finding.state !== 'cached' && !finding.isRepeat)
+      estimates.set(finding.node.id, await estimateOne(finding));
+  return { estimates, rates: [...rates.values()].flatMap((rate) => rate ?? []) };
+}
+
+/** A task whose settings a search will choose is counted with those of a grid point. */
+async function workOf(node: TaskNode, training: TaskNode, outcomes: Outcomes, folds: number): Promise<Work> {
+  const { path } = fileOf(outcomes, output(node.rendered!, 'statistics.json'));
+  const statistics = await readJson(path, INPUT_STATISTICS);
+  if (!fineTunes(node)) return predictionWork(statistics);
+  const settings = training.settings as { train: TrainSettings };
+  const pooled = node.kind === 'refit' ? 1 : node.kind === 'fold' ? 1 - 1 / folds : undefined;
+  return trainingWork(settings, statistics, await readSummary(outcomes, node.subset), pooled);
+}
+
+function pretrainedOf({ inputs }: TaskNode) {
+  return (inputs as InputsOf<'train'>).pretrained!;
+}
+
+async function embeddedTokens({ inputs }: TaskNode, outcomes: Outcomes): Promise<number> {
+  const { path } = fileOf(outcomes, (inputs as InputsOf<'embed'>).tokens);
+  return sum(await readSequences(path), ({ length }) => length);
+}
+
+/**
+ * Of runs on the kind of device that is set: a task sees only its own GPU, and so records no number. Those that
+ * came from a remote ran on somebody else's machine.
+ */
+export function recordedRates(records: TaskRecord[], wanted: Device | 'auto', config: string): number[] {
+  const kind = wanted.split(':')[0]!;
+  const once = new Map(records.map((record) => [JSON.stringify(record.ingredients), record]));
+  return [...once.values()].flatMap(({ ingredients, facts: { tokensPerSecond, from, device } }) =>
+    typeof tokensPerSecond === 'number' &&
+    (ingredients.inputs as Partial<InputsOf<'train'>>).pretrained?.config === config &&
+    from === undefined &&
+    (kind === 'auto' || String(device).startsWith(kind))
+      ? [tokensPerSecond]
+      : [],
+  );
+}
+
+function median(values: number[]): number | undefined {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}

@@ -1,0 +1,41 @@
+import type { DataSettings, DataSummary, StoredModel } from '@threadwise/contracts';
+import { inTurn } from '@threadwise/lists';
+import { dataOf, type Graph, isFineTuned, output, type Source } from '@threadwise/pipeline';
+import { fileOf, type Outcomes, readSummary } from './outcome.ts';
+
+/** What each model of a run is. It is saved with the results, since the pipeline file and the data may be edited later. */
+export function describeModels(graph: Graph, outcomes: Outcomes): Promise<StoredModel[]> {
+  const trained = graph.trained.filter(({ runs }) => outcomes.get(runs[0]!.task)!.state !== 'skipped');
+  return inTurn(trained, async ({ encoder: id, runs, ...model }) => {
+    const subset = model.subset ?? undefined;
+    const source = graph.nodes.find((node): node is Source & { kind: 'encoder' } => node.id === id);
+    const digest = (file: string) => fileOf(outcomes, output(id!, file)).digest;
+    return {
+      ...model,
+      ...describeData(outcomes.get(dataOf(subset))!.data!.settings, await readSummary(outcomes, subset)),
+      encoder: source
+        ? {
+            name: source.encoder,
+            digests: {
+              config: digest('config'),
+              tokenizer: digest('tokenizer'),
+              weights: isFineTuned(model.kind) ? undefined : digest('weights'),
+            },
+          }
+        : null,
+      runs: runs.map(({ seed, task }) => ({ seed, id: task, key: outcomes.get(task)!.key! })),
+    };
+  });
+}
+
+export function describeData(
+  settings: Partial<DataSettings>,
+  { features, synthetic, splits }: DataSummary,
+): Pick<StoredModel, 'data' | 'synthetic' | 'labels'> {
+  const sawClaims = settings.targets === 'all' || !features.includes('replies');
+  return {
+    data: { ...settings, targets: sawClaims ? 'all' : 'replies' },
+    synthetic,
+    labels: splits.train.labels,
+  };
+}

@@ -1,0 +1,30 @@
+import { expect, test } from 'vitest';
+import { fileWith, jsonLines, readUnlabelled } from '../support/data-files.ts';
+
+const REPLY = { id: 2, text: 'B' };
+const readRows = (rows: object[]) => readUnlabelled({ path: fileWith(jsonLines(rows), 'rows.jsonl') });
+
+test.each([
+  { replies: [REPLY] },
+  { Comments: [{ reply: 'B' }] },
+  { replies: { count: 1, data: [REPLY] } },
+  { replies: { 2: REPLY } },
+  { title: 'A post on Reddit', selftext: '', comments: [REPLY] },
+  { id_str: '1', replies: [REPLY] },
+])('the replies in %j are reported', async (more) => {
+  const { repairs } = await readRows([
+    { id: '1', text: 'A', ...more },
+    { id: '3', text: 'C', title: 'C' },
+  ]);
+  expect(repairs['nested-replies']).toBe(1);
+});
+
+test.each([
+  { replies: [] },
+  { replies: [2, 3] },
+  { comments: { data: [], summary: { total: 0 } } },
+  { tokens: [{ id: 0, text: 'A', start: 0, end: 1 }] },
+])('%j holds no replies', async (more) => {
+  const { messages, repairs } = await readRows([{ id: 1, text: 'A', ...more }]);
+  expect([[...messages.keys()], repairs]).toEqual([['1'], {}]);
+});
