@@ -4,10 +4,10 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { type Forest, type LabelSpace, REDUCTIONS } from '@threadwise/contracts';
+import { type Forest, type LabelSpace, REDUCTIONS, SILENT } from '@threadwise/contracts';
 import { readData } from '@threadwise/ingest';
 import { decide, joinLabel, labelParts, labelSpace, taskScore } from '@threadwise/labels';
-import { type FastTextSettings, fitFastText, nistTokens, predictFastText } from '@threadwise/models';
+import { type FastTextSettings, kindNamed, nistTokens, openRuntime } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
 import { locateData } from '@threadwise/readers';
 import { codePoints } from '@threadwise/tables';
@@ -31,18 +31,29 @@ interface Examples {
   labels: string[];
 }
 
+interface Timed {
+  predicted: string[];
+  seconds: number;
+}
+
 /** Trains and predicts, and counts the CPU time of both. */
 type Contender = (
   space: LabelSpace,
   train: Examples,
   queries: Int32Array[],
   settings: FastTextSettings,
-) => { predicted: string[]; seconds: number };
+) => Timed | Promise<Timed>;
 
-const ours: Contender = (space, { texts, labels }, queries, settings) => {
+const ours: Contender = async (space, { texts, labels }, queries, settings) => {
   const start = process.cpuUsage();
-  const model = fitFastText(space, texts, labels, settings, 0);
-  const predicted = predictFastText(model, queries).map((row) => decide(space, row));
+  const [kind, runtime] = [kindNamed('fasttext'), openRuntime(SILENT)];
+  let predicted: string[] = [];
+  for await (const { model } of kind.fit(
+    { space, train: { rows: texts, labels }, seed: 0 },
+    [settings],
+    runtime,
+  ))
+    predicted = (await kind.predict(model, queries, runtime)).map((row) => decide(space, row));
   const { user, system } = process.cpuUsage(start);
   return { predicted, seconds: (user + system) / 1e6 };
 };
@@ -111,7 +122,7 @@ for (const reduction of REDUCTIONS) {
       let [jss, cpu] = [0, 0];
       for (const { labelling, train, test } of draws) {
         const space = labelSpace(labelling, reduction, train.labels);
-        const { predicted, seconds } = contender(space, train, test.texts, settings);
+        const { predicted, seconds } = await contender(space, train, test.texts, settings);
         jss += taskScore(labelling, test.labels, predicted) / draws.length;
         cpu += seconds / draws.length;
       }

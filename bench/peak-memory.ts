@@ -12,20 +12,20 @@ import {
   SINGLE_LABEL,
   trainSettingsSchema,
 } from '@threadwise/contracts';
+import { kindNamed } from '@threadwise/models';
 import { packSequences, readEncoderConfig, writeJson, writeTokens } from '@threadwise/tables';
-import { train } from '../packages/cli/src/stages.ts';
+import { holdOut } from '@threadwise/train';
 
 const [BATCH_SIZE, LENGTH] = [32, 512];
 
 const [folder, scratch, pooling] = process.argv.slice(2) as [string, string, string];
 const inputs = {
-  config: join(folder, 'config.json'),
-  weights: join(folder, 'model.safetensors'),
+  pretrained: { config: join(folder, 'config.json'), weights: join(folder, 'model.safetensors') },
   labelling: join(scratch, 'labelling.json'),
   train: join(scratch, 'train.arrow'),
   validation: join(scratch, 'validation.arrow'),
 };
-const { vocab_size: words } = await readEncoderConfig(inputs.config);
+const { vocab_size: words } = await readEncoderConfig(inputs.pretrained.config);
 for (const [path, count] of [
   [inputs.train, Math.max(BATCH_SIZE, Math.ceil(words / LENGTH))],
   [inputs.validation, 4],
@@ -41,8 +41,9 @@ for (const [path, count] of [
 await writeJson(inputs.labelling, LABELLING, SINGLE_LABEL);
 
 // So low a rate leaves the first epoch the best.
-await train(
+await holdOut(kindNamed('encoder'))(
   {
+    model: 'encoder',
     train: {
       ...RECIPES.tuned,
       pooling: trainSettingsSchema.shape.pooling.parse(pooling),

@@ -57,7 +57,7 @@ export async function filledWorkspace(root: string, wanted: number, changes: obj
 
   const small = open(root, 'tiny');
   const trained = await execute(small, upToStage(small.graph, 'train'), { warn: false });
-  const sample = (name: string) => fileOf(trained, output(small.graph.runs[0]!.task, name)).path;
+  const sample = (name: string) => fileOf(trained, output(small.graph.trained[0]!.runs[0]!.task, name)).path;
   const history = await readJson(sample('history.json'), HISTORY);
 
   const run = open(root, 'full');
@@ -70,7 +70,8 @@ export async function filledWorkspace(root: string, wanted: number, changes: obj
       outcomes.set(node.id, await obtain(run, node, job, outcomes));
       continue;
     }
-    const { train: settings, seed } = job.ingredients.settings as SettingsOf<'train'>;
+    const { train, seed } = job.ingredients.settings as SettingsOf<'train'>;
+    const settings = [train].flat()[0]!;
     const record = await produce(store, job.ingredients, async (out) => {
       await writeJson(join(out, 'history.json'), HISTORY, { ...history, settings, seed });
       if (node.kind === 'train')

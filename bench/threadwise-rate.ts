@@ -6,12 +6,12 @@ import { labelSpace } from '@threadwise/labels';
 import { chunks } from '@threadwise/lists';
 import { countTokens, createLearner, createPace, createScorer, initialWeights } from '@threadwise/models';
 import { readEncoderConfig } from '@threadwise/tables';
-import { tokensOf } from '@threadwise/train';
 import type { Rate, Workload } from './workload.ts';
 
 const work = JSON.parse(readFileSync(process.argv[2]!, 'utf8')) as Workload;
 const examples = work.examples.map(({ tokens, label }) => ({ tokens: Int32Array.from(tokens), label }));
 const batches = chunks(examples, work.batchSize).slice(0, 1 + work.batches);
+const tokensOf = (items: typeof examples) => items.map(({ tokens }) => tokens);
 const runtime = { device: work.device, threads: work.threads };
 const model = {
   encoder: await readEncoderConfig(join(work.folder, 'config.json')),

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs a command beside a Slurm cluster of one node: scripts/slurm.sh npx vitest run test/run-on-slurm.test.ts
+# Runs a command beside a Slurm cluster of one node: scripts/slurm.sh npx vitest run test/running/run-on-slurm.test.ts
 # It needs root, and Debian's slurmctld, slurmd, slurm-client, munge and iproute2. The cluster and the command share
 # a network namespace that has only loopback, so neither can reach, or be reached by, anything else.
 set -euo pipefail

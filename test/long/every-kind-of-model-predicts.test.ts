@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { MODEL_FOLDER, PREDICTIONS } from '@threadwise/contracts';
 import { readJson, readParquet, writeParquet } from '@threadwise/tables';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { exportModel, type FileOptions, loadModel, type Prediction } from '../../packages/cli/src/index.ts';
+import { exportModel, type FileOptions, loadModel, type Prediction } from '@threadwise/cli';
 import { electionLayout, taggedTable, taggedTexts } from '../support/label-sets.ts';
 import { lastingFolders } from '../support/scratch-folder.ts';
 import { createWorkspace, type Workspace } from '../support/workspace.ts';

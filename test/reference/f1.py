@@ -1,4 +1,4 @@
-"""Writes f1.json: scikit-learn's confusion matrices and F1 scores, for packages/metrics."""
+"""Writes f1.json: scikit-learn's confusion matrices and F1 scores, for packages/labels."""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Writes label-sets.json: scikit-learn's scores of label sets and of two stance targets, for packages/metrics."""
+"""Writes label-sets.json: scikit-learn's scores of label sets and of two stance targets, for packages/labels."""
 
 import json
 from pathlib import Path

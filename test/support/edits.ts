@@ -75,7 +75,10 @@ export async function createExperiment({ inputs, checkout, newFolder = scratchFo
     'reordered rows': saved(() => (rows = random.shuffle(rows))),
     'an edited nx.json': () => workspace.write('nx.json', `${workspace.read('nx.json')}\n`),
     "Nx's cache deleted": () => rmSync(path('.nx'), { recursive: true, force: true }),
-    'a comment in the source': editSource('train/src/learner.ts', (text) => `// A comment.\n${text}`),
+    'a comment in the source': editSource(
+      'models/src/fine-tuning/learner.ts',
+      (text) => `// A comment.\n${text}`,
+    ),
     "a test item's label": saved(() => flipLabel('test')),
     "a test item's text": saved(() => (leafOf('test').text += ' no')),
     "the report's settings": configured(() => (pipeline.report.title = `After ${unique()}`)),
@@ -98,7 +101,7 @@ export async function createExperiment({ inputs, checkout, newFolder = scratchFo
     'one more seed': configured(() => pipeline.seeds++),
     'one more input': configured(() => pipeline.inputs.push('single')),
     'a training label': saved(() => flipLabel('train')),
-    'the training code': editSource('train/src/learner.ts', (text) =>
+    'the training code': editSource('models/src/fine-tuning/learner.ts', (text) =>
       text.replace("'dropout keys", "'dropout keys!"),
     ),
     "the encoder's weights": () => writeTinyEncoder(path('encoder'), { seed: 1 + random.below(1e9) }),

@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileS
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { stripVTControlCharacters } from 'node:util';
-import { GRIDS, type PipelineFile, RESULTS } from '@threadwise/contracts';
+import { MODELS, type PipelineFile, RESULTS } from '@threadwise/contracts';
 import type { RunSummary } from '@threadwise/runner';
 import { generateDebates, writeDebatesCsv } from '@threadwise/synthetic';
 import { readJson } from '@threadwise/tables';
@@ -29,7 +29,7 @@ function smallPipeline(changes: object): object {
   const file = { ...SMALL_PIPELINE, ...changes };
   const { inputs = [], controls = [], systems = [] } = file as Partial<PipelineFile>;
   const fineTunes = inputs.length + controls.length > 0 || systems.some(({ input }) => input);
-  if (fineTunes || !systems.some(({ model = '' }) => model in GRIDS)) return file;
+  if (fineTunes || !systems.some(({ model }) => model && MODELS[model].reads !== 'tokens')) return file;
   const embeds = systems.some(({ model, vectors }) => model === 'mtl' && !vectors);
   return { ...file, train: undefined, ...(!embeds && { encoder: undefined }), ...changes };
 }

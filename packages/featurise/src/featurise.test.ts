@@ -17,7 +17,7 @@ import { expect, it } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch-folder.ts';
 import { characters } from './characters.ts';
 import { featurise, type FeaturiseSettings } from './featurise.ts';
-import { forestOf, type Row } from './testing/forests.ts';
+import { forestOf, type Row } from '../../../test/support/forests.ts';
 import { writeLetterTokenizer } from './testing/letter-tokenizer.ts';
 import { tokenise } from './tokenise.ts';
 

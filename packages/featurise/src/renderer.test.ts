@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch-folder.ts';
 import type { RenderSettings } from './fit.ts';
 import { createRenderer } from './renderer.ts';
-import { forestOf, type Row } from './testing/forests.ts';
+import { forestOf, type Row } from '../../../test/support/forests.ts';
 import { VOCABULARY, writeLetterTokenizer } from './testing/letter-tokenizer.ts';
 
 async function render(forest: Forest, settings: Partial<RenderSettings>) {

@@ -3,7 +3,7 @@ import { textAt } from '@threadwise/tables';
 import { expect, it } from 'vitest';
 import { packForest } from './packed-forest.ts';
 import { sampleThreads } from './sample.ts';
-import { forestOf } from './testing/forests.ts';
+import { forestOf } from '../../../test/support/forests.ts';
 
 /** Thirty threads of two items each. */
 function threads(opening: (n: number) => string, id = (n: number) => `${n}`) {

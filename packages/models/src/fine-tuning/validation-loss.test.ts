@@ -1,13 +1,10 @@
 import { type Labelling, SINGLE_LABEL } from '@threadwise/contracts';
-import { labelSpace } from '@threadwise/labels';
+import { labelSpace, tuneAndScore } from '@threadwise/labels';
 import { expect, test } from 'vitest';
-import type { Dataset } from '../../../train/src/dataset.ts';
-import { validate } from '../../../train/src/validation.ts';
 import { validationLoss } from './validation-loss.ts';
 
 const examples = (...labels: string[]) => labels.map((label) => ({ tokens: Int32Array.of(0), label }));
-const dataset: Dataset = {
-  labelling: SINGLE_LABEL,
+const dataset = {
   train: examples('a', 'a', 'a', 'b'),
   validation: examples('a', 'b', 'c'),
 };
@@ -31,7 +28,7 @@ test('the loss is the mean of batch means, so a class weight counts only within 
 });
 
 test('a class that training lacks still counts in macro-F1', () => {
-  expect(validate(space, 'fixed', dataset, probabilities).score).toBeCloseTo(50 / 3, 12);
+  expect(tuneAndScore(space, 'fixed', ['a', 'b', 'c'], probabilities).score).toBeCloseTo(50 / 3, 12);
 });
 
 test("the doubled softmax keeps an item's loss above 0.3832", () => {
@@ -45,7 +42,6 @@ test("the doubled softmax keeps an item's loss above 0.3832", () => {
 test('the cross-label term is summed over a batch, and a combination that training lacks still has a loss', () => {
   const labelling: Labelling = { task: 'multilabel', targets: [] };
   const sets = {
-    labelling,
     train: examples('["a","b"]', '["c","d"]'),
     validation: examples('["a","d"]', '["a","d"]'),
   };

@@ -1,14 +1,31 @@
-import { type Labelling, MULTILABEL, SINGLE_LABEL } from '@threadwise/contracts';
+import { type Labelling, type LabelSpace, MULTILABEL, SILENT, SINGLE_LABEL } from '@threadwise/contracts';
 import { decide, joinLabel, labelSpace } from '@threadwise/labels';
 import { createRandom } from '@threadwise/random';
 import { afterAll, expect, test } from 'vitest';
-import { createMtl } from '../mtl/mtl.ts';
+import { openRuntime, withRuntime } from '../runtime.ts';
+import { mtl } from './mtl.ts';
+import { fitAll } from './testing.ts';
 
 const TWO_TARGETS: Labelling = { task: 'multi-target', targets: ['x', 'y'] };
-const PLAIN = { alpha: 0, secondAlpha: null, seed: 1 };
 
-const mtl = createMtl({ device: 'cpu', threads: 1 });
-afterAll(mtl.release);
+const runtime = openRuntime(SILENT);
+afterAll(runtime.release);
+
+async function fit(
+  space: LabelSpace,
+  rows: Float32Array[],
+  labels: string[],
+  { alpha = 0, seed = 1 } = {},
+  by = runtime,
+) {
+  const [model] = await fitAll(
+    mtl,
+    { space, train: { rows, labels }, seed },
+    [{ alpha, secondAlpha: null }],
+    by,
+  );
+  return model!;
+}
 
 /** The signs of a vector's first two entries give its label. */
 function planted(labelling: Labelling, length: number) {
@@ -33,20 +50,19 @@ test.each([
 ] as const)('%s learns a planted rule', async (_, labelling, reduction, alpha) => {
   const [train, unseen] = [planted(labelling, 200), planted(labelling, 40)];
   const space = labelSpace(labelling, reduction, train.labels);
-  const weights = await mtl.fit(space, train.vectors, train.labels, { ...PLAIN, alpha });
-  const probabilities = await mtl.predict(space, weights, unseen.vectors);
+  const model = await fit(space, train.vectors, train.labels, { alpha });
+  const probabilities = await mtl.predict(model, unseen.vectors, runtime);
   expect(probabilities.map((row) => decide(space, row))).toEqual(unseen.labels);
 });
 
 test('a fit depends on its seed and α, and not on the fits before it', async () => {
   const { vectors, labels } = planted(MULTILABEL, 40);
   const space = labelSpace(MULTILABEL, 'relevance', labels);
-  const fit = (change: object, by = mtl) => by.fit(space, vectors, labels, { ...PLAIN, ...change });
-  const fresh = createMtl({ device: 'cpu', threads: 1 });
-  const first = await fit({}, fresh).finally(fresh.release);
-  expect(await fit({ seed: 2 })).not.toEqual(first);
-  expect(await fit({ alpha: 0.5 })).not.toEqual(first);
-  expect(await fit({})).toEqual(first);
+  const fitWith = (change: object, by = runtime) => fit(space, vectors, labels, change, by);
+  const first = await withRuntime(SILENT, (fresh) => fitWith({}, fresh));
+  expect(await fitWith({ seed: 2 })).not.toEqual(first);
+  expect(await fitWith({ alpha: 0.5 })).not.toEqual(first);
+  expect(await fitWith({})).toEqual(first);
 });
 
 test.each([
@@ -57,8 +73,8 @@ test.each([
 ] as const)('a single item with %s is predicted back', async (_, labelling, reduction, label) => {
   const vectors = [Float32Array.of(1, -2, 3)];
   const space = labelSpace(labelling, reduction, [label]);
-  const weights = await mtl.fit(space, vectors, [label], { ...PLAIN, alpha: 1 });
-  const [row] = await mtl.predict(space, weights, vectors);
+  const model = await fit(space, vectors, [label], { alpha: 1 });
+  const [row] = await mtl.predict(model, vectors, runtime);
   expect(row!.every(Number.isFinite)).toBe(true);
   expect(decide(space, row!)).toBe(label);
 });
@@ -66,6 +82,6 @@ test.each([
 test('vectors that overflow the net are named as the cause', async () => {
   const labels = ['["a"]', '["b"]'];
   const vectors = [Float32Array.of(3e38, 3e38), Float32Array.of(-3e38, 3e38)];
-  const fit = mtl.fit(labelSpace(MULTILABEL, 'powerset', labels), vectors, labels, PLAIN);
-  await expect(fit).rejects.toThrow('Scale the vectors');
+  const fitted = fit(labelSpace(MULTILABEL, 'powerset', labels), vectors, labels);
+  await expect(fitted).rejects.toThrow('Scale the vectors');
 });

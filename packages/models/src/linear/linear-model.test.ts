@@ -1,30 +1,26 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Labelling, type LabelSpace, MULTILABEL, REDUCTIONS, SINGLE_LABEL } from '@threadwise/contracts';
 import { decide, labelSpace } from '@threadwise/labels';
+import { inTurn } from '@threadwise/lists';
 import { codePoints } from '@threadwise/tables';
-import { describe, expect, it, onTestFinished } from 'vitest';
-import { readFastText, writeFastText } from '../fasttext/fasttext-file.ts';
-import { fitFastText, predictFastText } from '../fasttext/fasttext.ts';
-import { fitNgram, predictNgram } from '../ngram/ngram.ts';
-import { readLogistic, writeLogistic } from './logistic-file.ts';
-import { fitLogistic, predictLogistic } from './logistic.ts';
+import { describe, expect, it } from 'vitest';
+import { scratchFolder } from '../../../../test/support/scratch-folder.ts';
+import { fasttext } from '../kinds/fasttext.ts';
+import { logistic } from '../kinds/logistic.ts';
+import { ngram } from '../kinds/ngram.ts';
+import { fitAll, predictWith } from '../kinds/testing.ts';
+import type { ModelKind } from '../model-kind.ts';
 
 const TWO_TARGETS: Labelling = { task: 'multi-target', targets: ['left', 'right'] };
 const FASTTEXT = { dimension: 300, wordNgrams: 2, epochs: 500, learningRate: 0.5 };
 const TEXTS = ['tram fare', '__proto__ bridge', 'constructor river', 'school vote'].map(codePoints);
 
-type Run = (space: LabelSpace, texts: Int32Array[], labels: string[]) => number[][];
-const logistic =
-  (penalty: 'l1' | 'l2'): Run =>
-  (...data) =>
-    predictLogistic(fitLogistic(...data, [{ penalty, c: 10 }])[0]!, TEXTS);
-const MODELS: [string, Run][] = [
-  ['L1 logistic regression', logistic('l1')],
-  ['L2 logistic regression', logistic('l2')],
-  ['fastText', (...data) => predictFastText(fitFastText(...data, FASTTEXT, 0), TEXTS)],
-  ['the n-gram model', (...data) => predictNgram(fitNgram(...data, [100])[0]!, TEXTS)],
+const MODELS: [string, ModelKind, object][] = [
+  ['L1 logistic regression', logistic, { penalty: 'l1', c: 10 }],
+  ['L2 logistic regression', logistic, { penalty: 'l2', c: 10 }],
+  ['fastText with words', fasttext, { ...FASTTEXT, wordNgrams: 1 }],
+  ['fastText with bigrams', fasttext, FASTTEXT],
+  ['the n-gram model', ngram, { c: 100 }],
 ];
 
 const CASES: [string, Labelling, string[]][] = [
@@ -45,50 +41,39 @@ const UNSEEN: Record<Labelling['task'], string[]> = {
   'multi-target': ['["a","c"]', '["z","a"]'],
 };
 
-describe.each(MODELS)('%s', (_, run) => {
-  it.each(CASES)('learns %s, whatever else the space holds', (_, labelling, labels) => {
+describe.each(MODELS)('%s', (_, kind, settings) => {
+  const fit = async (space: LabelSpace, labels: string[]) =>
+    (await fitAll(kind, { space, train: { rows: TEXTS, labels }, seed: 0 }, [settings]))[0]!;
+  const run = async (space: LabelSpace, labels: string[]) =>
+    predictWith(kind, await fit(space, labels), TEXTS);
+
+  it.each(CASES)('learns %s, whatever else the space holds', async (_, labelling, labels) => {
     for (const reduction of REDUCTIONS) {
       for (const others of [[], UNSEEN[labelling.task]]) {
         const space = labelSpace(labelling, reduction, [...labels, ...others]);
-        const rows = run(space, TEXTS, labels);
+        const rows = await run(space, labels);
         expect(rows.map((row) => decide(space, row))).toEqual(labels);
         expect(rows.flat().filter((p) => !(p > 0 && p <= 1))).toEqual([]);
       }
     }
   });
 
-  it('gives the same probabilities when the space gains a class that training lacks', () => {
+  it('gives the same probabilities when the space gains a class that training lacks', async () => {
     const labels = ['b', 'd', 'd', 'd'];
-    const [narrow, wide] = [labels, [...labels, 'c']].map((seen) =>
-      run(labelSpace(SINGLE_LABEL, 'powerset', seen), TEXTS, labels),
+    const [narrow, wide] = await inTurn([labels, [...labels, 'c']], (seen) =>
+      run(labelSpace(SINGLE_LABEL, 'powerset', seen), labels),
     );
     expect(wide).toEqual(
       narrow!.map(([b, d]): unknown[] => [b!, 0, d!].map((p): unknown => expect.closeTo(p, 9))),
     );
   });
-});
 
-describe('a saved model', () => {
-  const labels = ['["b"]', '[]', '["b","d"]', '["f"]'];
-  const space = labelSpace(MULTILABEL, 'relevance', labels);
-
-  async function emptyFolder() {
-    const folder = await mkdtemp(join(tmpdir(), 'linear-'));
-    onTestFinished(() => rm(folder, { recursive: true }));
-    return { folder, model: join(folder, 'model.json'), weights: join(folder, 'model.safetensors') };
-  }
-
-  it('of logistic regression loads as it was', async () => {
-    const files = await emptyFolder();
-    const [model] = fitLogistic(space, TEXTS, labels, [{ penalty: 'l1', c: 10 }]);
-    await writeLogistic(files.folder, model!);
-    expect(await readLogistic(files)).toEqual(model);
-  });
-
-  it.each([1, 2])('of fastText with %d-grams loads as it was', async (wordNgrams) => {
-    const files = await emptyFolder();
-    const model = fitFastText(space, TEXTS, labels, { ...FASTTEXT, wordNgrams }, 0);
-    await writeFastText(files.folder, model);
-    expect(await readFastText(files)).toEqual(model);
+  it('loads as it was saved', async () => {
+    const labels = ['["b"]', '[]', '["b","d"]', '["f"]'];
+    const model = await fit(labelSpace(MULTILABEL, 'relevance', labels), labels);
+    const folder = scratchFolder();
+    await kind.save(model, folder);
+    const files = { model: join(folder, 'model.json'), weights: join(folder, 'model.safetensors') };
+    expect(await kind.load(files)).toEqual(model);
   });
 });

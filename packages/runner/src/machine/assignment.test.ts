@@ -1,13 +1,32 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { TaskNode } from '@threadwise/pipeline';
 import { expect, test, vi } from 'vitest';
 import { scratchFolder } from '../../../../test/support/scratch-folder.ts';
+import type { Job } from '../run/bind.ts';
+import type { Run } from '../run/run.ts';
 import { digestSourceFiles } from '../run/source-digests.ts';
-import { type Assignment, carryOut } from './assignment.ts';
+import { assign, type Assignment, carryOut } from './assignment.ts';
 import { Stopped } from './stopping.ts';
 import { runInProcess } from './task-process.ts';
 
-vi.mock('../../../pipeline/src/machine/task-process.ts');
+vi.mock('./task-process.ts');
+
+test.each([
+  ['trial', 'encoder', 'Lower train.tokenBudget, or use a smaller encoder.'],
+  ['predict', 'encoder', 'Free some, or use a smaller encoder.'],
+  ['refit', 'logistic', 'Free some, or use less data.'],
+  ['ingest', undefined, 'Free some, or use less data.'],
+] as const)(
+  'a %s task of the model %s has a remedy for want of memory that applies to it',
+  (kind, model, remedy) => {
+    const tasks = new Proxy({}, { get: () => ({ file: 'task.js' }) });
+    const run = { pipeline: { store: 'store' }, programs: { folder: 'dist', tasks } } as Run;
+    const node = { id: kind, kind, settings: { model } } as TaskNode;
+    const job = { ingredients: { kind, code: '', settings: {}, inputs: {} } } as Job;
+    expect(assign(run, node, job).remedy).toBe(remedy);
+  },
+);
 
 test.each([
   ['never', 'Stopped by', { started: true, kept: true }],

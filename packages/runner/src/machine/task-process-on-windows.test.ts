@@ -21,7 +21,7 @@ test('on Windows a run is left to save after Ctrl-C', async () => {
   const log = vi.fn();
   const checkpoint = { file: join(out, 'checkpoint'), everySeconds: 300 };
   const ended = runInProcess(
-    { id: 'task', kind: 'train', program, logFile: `${program}.log` },
+    { id: 'task', remedy: '', program, logFile: `${program}.log` },
     { settings: {}, inputs: {}, out, device: 'cpu', checkpoint },
     {
       log,

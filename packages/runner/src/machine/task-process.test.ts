@@ -11,20 +11,17 @@ function launch(source: string, changes: Partial<Launch> = {}) {
   const [program, logFile] = [join(out, 'task.js'), join(out, 'logs/task.log')];
   writeFileSync(program, source);
   const ended = runInProcess(
-    { id: 'task', kind: 'train', program, logFile, ...changes },
+    { id: 'task', remedy: '', program, logFile, ...changes },
     { settings: {}, inputs: {}, out, device: 'cpu' },
     { progress: vi.fn(), log: vi.fn() },
   );
   return { ended, logFile };
 }
 
-test.each([
-  ['trial', 'Lower train.tokenBudget, or use a smaller encoder.'],
-  ['predict', 'Free some, or use a smaller encoder.'],
-  ['ingest', 'Free some, or use less data.'],
-] as const)('a killed %s task gets advice that applies to it', async (kind, advice) => {
-  await expect(launch("process.kill(process.pid, 'SIGKILL');", { kind }).ended).rejects.toThrow(
-    `task: The task was killed, most often for want of memory. ${advice}`,
+test('a killed task gets its remedy', async () => {
+  const { ended } = launch("process.kill(process.pid, 'SIGKILL');", { remedy: 'Use less data.' });
+  await expect(ended).rejects.toThrow(
+    'task: The task was killed, most often for want of memory. Use less data.',
   );
 });
 
@@ -56,7 +53,7 @@ test('a signal that reaches this process just after its task is a stop', async (
   const program = join(scratchFolder(), 'task.js');
   writeFileSync(program, `process.exit(${STOPPED});`);
   const ended = runInProcess(
-    { id: 'task', kind: 'train', program, logFile: `${program}.log` },
+    { id: 'task', remedy: '', program, logFile: `${program}.log` },
     { settings: {}, inputs: {}, out: '', device: 'cpu' },
     { progress: vi.fn(), log: () => void setTimeout(() => requestStop('SIGHUP'), 50) },
   );

@@ -45,7 +45,7 @@ function createFolder() {
       });
     await layOutArtifacts(
       { ...pipelineFileSchema.parse({ data: { path: 'x' } }), root, name: 'p' },
-      { nodes, runs: [] },
+      { nodes, trained: [] },
       outcomes,
     );
   }

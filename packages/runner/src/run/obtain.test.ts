@@ -6,7 +6,6 @@ import { openRemote, produce, readRecord, send, type TaskRecord } from '@threadw
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { scratchFolder } from '../../../../test/support/scratch-folder.ts';
 import { makeTask } from '../machine/make-task.ts';
-import type { Programs } from '../programs.ts';
 import { lookUp } from '../sharing/look-up.ts';
 import { outputsToShare } from '../sharing/shared-outputs.ts';
 import { bind } from './bind.ts';
@@ -14,7 +13,7 @@ import { obtain } from './obtain.ts';
 import type { Outcome } from './outcome.ts';
 import type { Run } from './run.ts';
 
-vi.mock('../../../pipeline/src/machine/make-task.ts');
+vi.mock('../machine/make-task.ts');
 
 /** One run and its predictions, on a machine whose training gives the bytes `machine.bytes`. */
 function createMachine(remote?: string) {
@@ -33,16 +32,17 @@ function createMachine(remote?: string) {
 
   function start(queries = 1): Run {
     const common = { type: 'task', stage: 'train', folder: '' } as const;
+    const model = 'encoder';
     const inputs = { weights: 'train:model.safetensors' };
     const nodes: TaskNode[] = [
-      { ...common, id: 'train', kind: 'train', after: [], settings: {}, inputs: {} },
-      { ...common, id: 'predict', kind: 'predict', after: ['train'], settings: { queries }, inputs },
+      { ...common, id: 'train', kind: 'train', after: [], settings: { model }, inputs: {} },
+      { ...common, id: 'predict', kind: 'predict', after: ['train'], settings: { model, queries }, inputs },
     ];
-    const code = { digest: 'c'.repeat(64) };
+    const code = { file: '', digest: 'c'.repeat(64), libraries: {} };
     return {
       pipeline: { ...pipelineFileSchema.parse({ data: { path: 'x' }, remote, store }), root, name: 'p' },
-      graph: { nodes, runs: [] },
-      programs: { tasks: { train: code, predict: code } } as Programs,
+      graph: { nodes, trained: [] },
+      programs: { folder: '', version: '', tasks: { 'holdOut-encoder': code, 'predict-encoder': code } },
       observer: {
         started: vi.fn(),
         progress: vi.fn(),
@@ -193,7 +193,11 @@ test('an output that the table does not list never leaves', () => {
   const shared = (kind: string, names: string[], withText: boolean) => {
     const outputs = names.map((name) => ({ name, digest: '', bytes: 0 }));
     const record = { ingredients: { kind, code: '', settings: {}, inputs: {} }, outputs, facts: {}, log: [] };
-    return outputsToShare(record, withText)?.map(({ name }) => name);
+    const node = {
+      kind,
+      settings: { model: { train: 'encoder', 'train-ngram': 'ngram' }[kind] },
+    } as TaskNode;
+    return outputsToShare(node, record, withText)?.map(({ name }) => name);
   };
   const model = ['held-out.parquet', 'history.json', 'model.json', 'model.safetensors'];
   expect(shared('train', model, false)).toEqual(model);

@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   CHOICE,
-  type CrossValidatedModel,
   CURVE_DRAWS,
   FOLDS,
   GRID_SCORES,
   GROUPS,
   HELD_OUT,
   HISTORY,
+  type History,
   LABELLING,
   MULTILABEL,
   POOL_IDS,
@@ -18,12 +18,14 @@ import {
   SILENT,
   type Task,
 } from '@threadwise/contracts';
+import { kindNamed } from '@threadwise/models';
 import { readJson, readParquet, writeJson, writeParquet, writeVectors } from '@threadwise/tables';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../../test/support/scratch-folder.ts';
+import { predict } from '../predict.ts';
+import type { Point } from '../task-files.ts';
 import { bootstrapCurve } from './bootstrap-curve.ts';
-import { crossValidate, type CrossValidateSettings } from './cross-validate.ts';
-import { predictRefit } from './predict-refit.ts';
+import { crossValidate } from './cross-validate.ts';
 import { refit } from './refit.ts';
 import { resample } from './resample.ts';
 
@@ -47,9 +49,13 @@ async function run<Settings, Inputs>(task: Task<Settings, Inputs>, settings: Set
 
 /** Writes a pool with two folds, which take turns, and cross-validates on it. */
 async function experiment(
-  model: CrossValidatedModel,
+  model: keyof typeof POINTS,
   parts: { development: Item[]; test: Item[] },
-  changes: Partial<CrossValidateSettings> = {},
+  {
+    head = 'relevance',
+    thresholds = 'fixed',
+    points = [POINTS[model]],
+  }: Partial<Pick<Point, 'head' | 'thresholds'> & { points: History['settings'][] }> = {},
 ) {
   const folder = scratchFolder();
   const [labelling, folds, groups, ids, development, test] = ['l', 'f', 'g', 'i', 'd', 't'].map((name) =>
@@ -84,17 +90,14 @@ async function experiment(
         ));
   }
 
-  const settings = {
-    model,
-    head: 'relevance',
-    thresholds: 'fixed',
-    points: [POINTS[model]],
-    seed: -1,
-  } as const;
+  const kind = kindNamed(model);
+  const rowFile = (path: string) => (model === 'mtl' ? { vectors: path } : { texts: path });
+  const rows = { development: rowFile(development), test: rowFile(test) };
+  const train = points.map((point) => ({ ...point, head, thresholds }));
   const found = await run(
-    crossValidate,
-    { ...settings, points: [...settings.points], ...changes },
-    { labelling, features: development, folds },
+    crossValidate(kind),
+    { model, train, seed: -1 },
+    { labelling, rows: rows.development, folds },
   );
   const [choice, heldOut] = [found('choice.json'), found('held-out.parquet')];
   return {
@@ -102,9 +105,13 @@ async function experiment(
     choice: await readJson(choice, CHOICE),
     heldOut: await readParquet(heldOut, HELD_OUT),
     refitted: async () => {
-      const saved = await run(refit, { model, seed: 100 }, { features: development, folds, choice, heldOut });
-      const files = { model: saved('model.json'), weights: saved('model.safetensors'), queries: test, ids };
-      const predicted = await run(predictRefit, { model }, files);
+      const saved = await run(
+        refit(kind),
+        { model, seed: 100 },
+        { rows: rows.development, folds, choice, heldOut },
+      );
+      const files = { model: saved('model.json'), weights: saved('model.safetensors'), rows: rows.test, ids };
+      const predicted = await run(predict(kind), { model }, files);
       return {
         description: readFileSync(files.model, 'utf8'),
         history: await readJson(saved('history.json'), HISTORY),
@@ -113,17 +120,17 @@ async function experiment(
     },
     resampled: async (trainShare: number) => {
       const out = await run(
-        resample,
+        resample(kind),
         { model, rounds: 3, trainShare, seed: 0 },
-        { features, groups, choice },
+        { rows, groups, choice },
       );
       return (await readJson(out('resamples.json'), RESAMPLES)).resamples;
     },
     drawn: async (shares: number[], fixed = {}) => {
       const out = await run(
-        bootstrapCurve,
+        bootstrapCurve(kind),
         { model, rounds: 2, shares, seed: 0, fixed },
-        { features, folds, ids, choice },
+        { rows, folds, ids, choice },
       );
       return (await readJson(out('draws.json'), CURVE_DRAWS)).draws;
     },
