@@ -1,4 +1,4 @@
-/** An unchanged sdk-full through Nx, against Nx's own no-op over as many tasks. docs/caching.md has the method. */
+/** An unchanged sdk-full through Nx, against Nx's own no-op over as many tasks. docs/performance.md has the method. */
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=pipeline.schema.json
 # Ferreira and Vlachos 2019 on the Brexit Blog Corpus, and a fine-tuned encoder beside their systems.
-# docs/data.md says where the corpus comes from.
+# docs/papers.md says where the corpus comes from.
 data:
   path: data/brexit/brexit_blog_corpus.xlsx
   format: brexit

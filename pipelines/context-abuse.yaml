@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=pipeline.schema.json
 # The paper's protocol on ContextAbuse (Menini, Palmero Aprosio and Tonelli 2021). That corpus holds only ids and
-# labels, so you supply the tweets; docs/data.md says how.
+# labels, so you supply the tweets; docs/papers.md says how.
 data:
   path: data/context-abuse/annotations_context_ids.tsv
   format: context-abuse

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=pipeline.schema.json
 # Ferreira and Vlachos 2019 on the election tweets of Sobhani, Inkpen and Zhu 2017: a stance to each of two
-# candidates. The file's Train and Dev items are pooled. docs/data.md says where the corpus comes from.
+# candidates. The file's Train and Dev items are pooled. docs/papers.md says where the corpus comes from.
 data:
   path: data/etc/all_data_tweet_text.csv
   format: etc

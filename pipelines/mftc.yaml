@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=pipeline.schema.json
 # Ferreira and Vlachos 2019 on the Moral Foundations Twitter Corpus (Hoover et al. 2020). That corpus is given out
-# without its texts, so you fetch them; docs/data.md says how.
+# without its texts, so you fetch them; docs/papers.md says how.
 data:
   path: data/mftc/MFTC_V3_Text.json
   format: mftc

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=pipeline.schema.json
-# Does the gain come from the structure? Each control has the settings of the input that it spoils. The paper
+# Does the gain come from the structure? Each control has the settings of the input that it ablates. The paper
 # has no such rows. The other rows are those of sdk-published, and share its runs in the store.
 extends: sdk-published
 

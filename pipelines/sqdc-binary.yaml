@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=pipeline.schema.json
-# sqdc-resplit with two classes: does a reply take a stance at all? The threads are dealt anew, by these two.
+# sqdc-resplit with two classes: does a reply take a stance at all? The threads are re-split by these two.
 extends: sqdc-resplit
 
 data:

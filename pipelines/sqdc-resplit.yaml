@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=pipeline.schema.json
-# sqdc-challenge without its flat test threads: the other two splits are pooled, and dealt anew.
+# sqdc-challenge without its flat test threads: the other two splits are pooled and re-split.
 extends: sqdc-challenge
 
 data:

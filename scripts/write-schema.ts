@@ -1,6 +1,9 @@
-// Writes the JSON Schema by which editors complete and check pipeline files.
+// Writes what is generated from the schemas: the JSON Schema by which editors check pipeline files, and the reference.
 import { writeFileSync } from 'node:fs';
 import { pipelineJsonSchema } from '@threadwise/contracts';
+import { referenceText } from './reference.ts';
 
-const path = new URL('../pipelines/pipeline.schema.json', import.meta.url);
-writeFileSync(path, `${JSON.stringify(pipelineJsonSchema(), null, 2)}\n`);
+const write = (path: string, text: string) => writeFileSync(new URL(`../${path}`, import.meta.url), text);
+
+write('pipelines/pipeline.schema.json', `${JSON.stringify(pipelineJsonSchema(), null, 2)}\n`);
+write('docs/reference.md', referenceText());

@@ -75,6 +75,6 @@ test('a wrong path or a setting of another format is refused', async () => {
 });
 
 test('the manual gives every repair with its rule', () => {
-  const manual = readFileSync('docs/data.md', 'utf8').replace(/ +/g, ' ');
+  const manual = readFileSync('docs/reference.md', 'utf8').replace(/ +/g, ' ');
   for (const [kind, rule] of Object.entries(RULES)) expect(manual).toContain(`| \`${kind}\` | ${rule} |`);
 });

@@ -6,7 +6,8 @@ import { parse, stringify } from 'yaml';
 import { CHECKOUT } from '../support/checkout.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 
-const ON_LABEL_SETS = ['method.md', 'multilabel.md'];
+/** The manual's name for data whose labels are sets. */
+const LABEL_SETS = 'data/comments.csv';
 
 const EXAMPLES = readdirSync(join(CHECKOUT, 'docs'))
   .filter((page) => page.endsWith('.md'))
@@ -18,18 +19,17 @@ const EXAMPLES = readdirSync(join(CHECKOUT, 'docs'))
   );
 
 /** What an example that is a part of a file leaves out. */
-function completed(page: string, example: object): object {
+function completed(example: object): object {
   const data = { path: 'data/forum.csv' };
   if ('split' in example) return { data: { ...data, ...example } };
   if ('extends' in example) return example;
-  if (page === 'multilabel.md' && !('systems' in example)) return { extends: 'mftc', ...example };
   return { data, ...example };
 }
 
-test.each(EXAMPLES)('%s: every setting of %j is valid and has an effect', (page, text) => {
+test.each(EXAMPLES)('%s: every setting of %j is valid and has an effect', (_, text) => {
   const root = scratchFolder();
   cpSync(join(CHECKOUT, 'pipelines'), join(root, 'pipelines'), { recursive: true });
-  writeFileSync(join(root, 'pipelines/example.yaml'), stringify(completed(page, parse(text) as object)));
-  const task = ON_LABEL_SETS.includes(page) ? 'multilabel' : 'single-label';
+  writeFileSync(join(root, 'pipelines/example.yaml'), stringify(completed(parse(text) as object)));
+  const task = text.includes(LABEL_SETS) ? 'multilabel' : 'single-label';
   expect(loadPipeline(root, 'example').idleOn![task]).toEqual([]);
 });

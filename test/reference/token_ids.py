@@ -60,7 +60,7 @@ def sentencepiece_ids(name, text):
 
 
 def render(tokenizer, name, max_tokens):
-    """The rules of docs/inputs.md, carried out on strings, which are tokenised whole at each step."""
+    """The rules of docs/experiments.md, carried out on strings, which are tokenised whole at each step."""
     claims = [list(claim) for claim in CHAIN[{"single": -1, "pair": -2}.get(name, 0) :]]
     separator = "[SEP]" if tokenizer.sep_token == "[SEP]" else "</s></s>"
     while True:

@@ -97,7 +97,7 @@ def tiny(name, config, output, class_weights, pooling="first"):
         loss.backward()
         losses.append(loss.item())
         norms.append(torch.nn.utils.clip_grad_norm_(weights.values(), CLIP).item())
-        with torch.no_grad():  # AdamW as docs/method.md states it
+        with torch.no_grad():  # AdamW as docs/papers.md states it
             for key, weight in weights.items():
                 m, v = moments[key]
                 m.copy_(0.9 * m + 0.1 * weight.grad)

@@ -15,7 +15,7 @@ import {
   type TaskRecord,
 } from './task-record.ts';
 
-// docs/caching.md lists the folders of a store.
+// docs/architecture.md lists the folders of a store.
 
 export function recordPath(store: string, key: string): string {
   return join(store, 'records', key.slice(0, 2), `${key}.json`);

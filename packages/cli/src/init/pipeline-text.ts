@@ -42,7 +42,7 @@ export function chooseSettings(
 /** `home` leads from the pipeline file to threadwise's folder. A user's text is written as JSON, which is YAML. */
 export function pipelineText({ data, inputs, encoder, seeds, train }: Choices, home: string): string {
   return `# yaml-language-server: $schema=${home}/pipelines/pipeline.schema.json
-# Every key is described in ${home}/docs/pipelines.md.
+# Every key is described in ${home}/docs/reference.md.
 
 data:
   # A path starts from the workspace, the folder above this one.

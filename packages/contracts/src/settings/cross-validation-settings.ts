@@ -26,7 +26,7 @@ const systems = distinct(z.string())
 export const crossValidationKeys = {
   crossValidation: z
     .strictObject({
-      folds: z.int().min(2).max(100).default(5),
+      folds: z.int().min(2).max(100).default(5).describe('How many folds.'),
       seed: z.int().default(0).describe('Another seed gives other folds, resamples and draws.'),
     })
     .prefault({})
@@ -36,7 +36,7 @@ export const crossValidationKeys = {
   resamples: z
     .strictObject({
       systems,
-      rounds: z.int().min(2).max(1000).default(30),
+      rounds: z.int().min(2).max(1000).default(30).describe('How many splits, which all the systems share.'),
       trainShare: z.number().gt(0).lt(1).default(0.7).describe('Of the items with each label set.'),
     })
     .optional()

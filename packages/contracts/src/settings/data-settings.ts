@@ -45,7 +45,12 @@ export const dataSettingsSchema = z.strictObject({
       "Which names of a conversation's authors are masked where they stand without an @: all (true), none (false), or, when left out, those that are not ordinary words.",
     ),
   mergeLabels: z
-    .array(z.strictObject({ from: z.array(label).min(1), to: label }))
+    .array(
+      z.strictObject({
+        from: z.array(label).min(1).describe('The labels to replace.'),
+        to: label.describe('Their new label.'),
+      }),
+    )
     .optional()
     .describe('Renames or merges labels, as in [{ from: [support, deny, query], to: stance }].'),
   split: z
@@ -57,7 +62,11 @@ export const dataSettingsSchema = z.strictObject({
           "Keep the data's own splits (the default where it has any), hash each initial claim, or balance sizes and labels, in which case any edit can move threads.",
         ),
       shares: z
-        .strictObject({ train: share.positive(), validation: share, test: share })
+        .strictObject({
+          train: share.positive().describe('The size of the training split.'),
+          validation: share.describe('May be 0 if every system is cross-validated, or the split is given.'),
+          test: share.describe('May be 0 if the split is given.'),
+        })
         .optional()
         .describe('Relative sizes, on any scale; 80, 10 and 10 by default.'),
       seed: z.int().optional().describe('Another seed gives another split; 0 by default.'),
@@ -66,11 +75,11 @@ export const dataSettingsSchema = z.strictObject({
         .min(1)
         .optional()
         .describe(
-          'The given splits to pool and split anew; all by default. One that is not pooled is kept if its share is 0, and otherwise left out.',
+          'The given splits to pool and re-split; all by default. One that is not pooled is kept if its share is 0, and otherwise left out.',
         ),
     })
     .optional()
-    .describe('How whole threads are dealt to training, validation and test.'),
+    .describe('How whole threads are split into training, validation and test.'),
   scoreOn: z
     .enum(['unseen', 'all'])
     .optional()

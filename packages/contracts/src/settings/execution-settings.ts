@@ -22,8 +22,8 @@ const machine = z
 const RESERVED = /^--(job-name|output|error|signal|array|wait|wrap|clusters?|test-only)(=|$)/;
 
 const slurm = z.strictObject({
-  partition: word.optional(),
-  account: z.union([word, z.int()]).optional(),
+  partition: word.optional().describe("The jobs' partition; by default the cluster's."),
+  account: z.union([word, z.int()]).optional().describe("The account to charge; by default the cluster's."),
   gpus: z
     .union([z.int().nonnegative(), word])
     .default(0)

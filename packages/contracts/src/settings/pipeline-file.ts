@@ -94,9 +94,17 @@ const system = z.strictObject({
 /** pipelines/<name>.yaml, once `extends` is merged in. Paths are relative to the workspace's root. */
 export const pipelineFileSchema = z.strictObject({
   extends: text.optional().describe('Another pipeline, by name or path, whose settings this one changes.'),
-  data: dataSettingsSchema,
+  data: dataSettingsSchema.describe('Where the messages are, and how to read, label and split them.'),
   subsets: z
-    .array(z.union([text, z.strictObject({ name: text, inMean: z.boolean().default(true) })]))
+    .array(
+      z.union([
+        text,
+        z.strictObject({
+          name: text.describe('A value of data.subset.'),
+          inMean: z.boolean().default(true).describe('Whether it counts in the mean.'),
+        }),
+      ]),
+    )
     .min(1)
     .transform((list) => list.map((one) => (typeof one === 'string' ? { name: one, inMean: true } : one)))
     .optional()
@@ -133,8 +141,11 @@ export const pipelineFileSchema = z.strictObject({
     .describe('Learning curves: each system is tuned and trained again on nested samples of threads.'),
   protocol,
   ...crossValidationKeys,
-  significance: evaluationSchema.omit({ bestOf: true }).prefault({}),
-  report: reportSettingsSchema.prefault({}),
+  significance: evaluationSchema
+    .omit({ bestOf: true })
+    .prefault({})
+    .describe('The tests of differences between systems.'),
+  report: reportSettingsSchema.prefault({}).describe('What the report shows.'),
   device: deviceSchema
     .default('auto')
     .describe(`Where encoders run: ${DEVICE_NAMES}. Changing it retrains nothing.`),

@@ -1,6 +1,6 @@
 import type { TrainSettings } from './train-settings.ts';
 
-/** Sets of defaults for `train:`. docs/method.md gives the reasons. */
+/** Sets of defaults for `train:`. docs/papers.md gives the reasons. */
 export const RECIPES = {
   tuned: {
     learningRate: 'auto',

@@ -19,10 +19,10 @@ export const reportSettingsSchema = z.strictObject({
             .strictObject({
               system: z.string().describe('The name of the system to show the figure beside.'),
               subset: z.string().optional().describe('The subset that it was scored on, if not their mean.'),
-              macroF1: score,
-              jss: score,
-              targetF1: score,
-              exactMatch: score,
+              macroF1: score.describe('Its macro-F1.'),
+              jss: score.describe('Its Jaccard score.'),
+              targetF1: score.describe('Its target F1.'),
+              exactMatch: score.describe('Its accuracy, or exact match.'),
               sd: score.describe("Of the task's own score."),
             })
             .refine(
@@ -31,7 +31,8 @@ export const reportSettingsSchema = z.strictObject({
               'Give at least one of macroF1, jss, targetF1 and exactMatch.',
             ),
         )
-        .min(1),
+        .min(1)
+        .describe('Each has a system and at least one score.'),
     })
     .optional()
     .describe('Published scores (0 to 100) to show beside ours.'),
