@@ -1,41 +1,77 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { CHECKOUT, copyCheckout } from '../test/support/checkout.ts';
 import { codeDigest } from './code-digest.js';
+import { taskPrograms } from './task-programs.js';
 
-async function digestOf(root: string, kind: string): Promise<string> {
-  return (await codeDigest(join(root, `packages/pipeline/src/tasks/${kind}.ts`))).digest;
+const TASKS = ['holdOut-encoder', 'holdOut-fasttext', 'ingest', 'report'];
+
+/** Those of TASKS whose digests differ in `root` from the checkout's. */
+async function changedIn(root: string): Promise<string[]> {
+  const changed: string[] = [];
+  for (const { name, module, isDear } of await taskPrograms(CHECKOUT)) {
+    if (!TASKS.includes(name)) continue;
+    const [before, after] = await Promise.all([CHECKOUT, root].map((at) => codeDigest(at, module, isDear)));
+    if (before!.digest !== after!.digest) changed.push(name);
+  }
+  return changed.sort();
 }
 
-test("comments, unused code, local names, the report's code and the path leave the training digest alone", async () => {
+function setVersion(root: string, library: string): void {
+  rmSync(join(root, 'node_modules', library));
+  mkdirSync(join(root, 'node_modules', library));
+  writeFileSync(join(root, 'node_modules', library, 'package.json'), '{ "version": "99.0.0" }');
+}
+
+test('comments, names, help, messages, checks, diagnosis and zod leave the digests of training alone', async () => {
   const { root, edit } = copyCheckout();
-  const letters = 'qzj'.repeat(20_000);
-  edit(
-    'packages/train/src/train.ts',
-    (text) => `/*! ${letters} */\n${text}\nexport const unused = '${letters}';`,
+  const replace = (file: string, from: string | RegExp, to: string) =>
+    edit(`packages/${file}`, (text) => text.replace(from, to));
+  replace('train/src/holdout.ts', /$/, `/*! A comment. */ export const unused = '${'qzj'.repeat(20_000)}';`);
+  replace('train/src/holdout.ts', /\btried\b/g, 'candidates');
+  replace('train/src/holdout.ts', 'Add labelled threads,', 'Label more,');
+  replace(
+    'train/src/holdout.ts',
+    '  return { labelling,',
+    "  if (train.rows.length > 1e9) throw new UserError('Too many.');\n$&",
   );
-  edit('packages/pipeline/src/serve.ts', (text) => text.replaceAll(/\bsend\b/g, 'tell'));
-  edit('packages/contracts/src/report-settings.ts', (text) =>
-    text.replace('z.strictObject', 'z.looseObject'),
-  );
-  edit('packages/report/src/report.ts', (text) => `${text}\nconsole.log('${letters}');`);
-  expect(await digestOf(root, 'train')).toBe(await digestOf(CHECKOUT, 'train'));
-  expect(await digestOf(root, 'report')).not.toBe(await digestOf(CHECKOUT, 'report'));
+  replace('models/src/fine-tuning/fine-tune.ts', ', validation loss', ', held-out loss');
+  replace('models/src/fine-tuning/fine-tune.ts', ' of ${last}', ' out of ${last}');
+  replace('models/src/fine-tuning/learner.ts', 'so training stopped', 'so it ended');
+  replace('models/src/safetensors.ts', 'its header cannot be read', 'it has no header');
+  replace('contracts/src/settings/train-settings.ts', 'Items a step.', 'Items in a batch.');
+  replace('contracts/src/artifacts/history.ts', 'z.int().nonnegative()', 'z.int().positive()');
+  replace('autograd/src/cuda.ts', "'nvidia-smi'", "'nvidia-smi.exe'");
+  replace('autograd/src/session.ts', 'It needs Linux', 'It wants Linux');
+  replace('runner/src/serve.ts', 'STOPPED = 75', 'STOPPED = 76');
+  replace('report/src/report.ts', /$/, "console.log('edited');");
+  replace('contracts/src/models.ts', '[300, 512, 1024]', '[300]');
+  setVersion(root, 'zod');
+  expect(await changedIn(root)).toEqual(['report']);
 });
 
-test("the training code and ONNX Runtime's version change the training digest, and not that of ingest", async () => {
-  const { root, edit } = copyCheckout();
-  const digests = [await digestOf(root, 'train')];
-  edit('packages/train/src/schedule.ts', (text) => `${text}\nconsole.log('changed');`);
-  digests.push(await digestOf(root, 'train'));
-  rmSync(join(root, 'node_modules/onnxruntime-node'));
-  mkdirSync(join(root, 'node_modules/onnxruntime-node'));
-  writeFileSync(join(root, 'node_modules/onnxruntime-node/package.json'), '{ "version": "99.0.0" }');
-  digests.push(await digestOf(root, 'train'));
-  expect(new Set(digests).size).toBe(3);
-  expect(await digestOf(root, 'ingest')).toBe(await digestOf(CHECKOUT, 'ingest'));
+test.each([
+  ['models/src/fine-tuning/schedule.ts', '(step + 1) / rising', '(step + 2) / rising', ['holdOut-encoder']],
+  ['autograd/src/adamw.ts', 'BETA1 = 0.9', 'BETA1 = 0.8', ['holdOut-encoder']],
+  ['contracts/src/artifacts/encoder-config.ts', 'default(1e-12)', 'default(1e-5)', ['holdOut-encoder']],
+  ['models/src/encoders/head.ts', 'Math.log(', 'Math.log1p(', ['holdOut-encoder']],
+  ['models/src/fasttext/descent.ts', 'COORDINATES = 6', 'COORDINATES = 7', ['holdOut-fasttext']],
+  ['labels/src/thresholds.ts', 'twentieths / 20', 'twentieths / 21', ['holdOut-encoder', 'holdOut-fasttext']],
+])(
+  'an edit to the arithmetic of %s changes just the digests that it reaches',
+  async (file, from, to, changed) => {
+    const { root, edit } = copyCheckout();
+    edit(`packages/${file}`, (text) => text.replace(from, to));
+    expect(await changedIn(root)).toEqual(changed);
+  },
+);
+
+test("ONNX Runtime's version is part of the encoder's digest alone", async () => {
+  const { root } = copyCheckout();
+  setVersion(root, 'onnxruntime-node');
+  expect(await changedIn(root)).toEqual(['holdOut-encoder']);
 });
 
 test('the command never runs a build that is older than the sources', () => {

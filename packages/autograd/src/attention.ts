@@ -9,21 +9,8 @@
 import { min, range, reduce, sub } from './arithmetic.ts';
 import { add, batchedProduct, derived, lookUpRows, mul, placeRows, reshape, softmax } from './ops.ts';
 import { product, shapeValue } from './shapes.ts';
-import type { Dim, Value } from './value.ts';
+import type { AttentionTrace, Grid, Value } from './value.ts';
 
-/** Where each token lies once the sequences are padded. */
-export interface Grid {
-  /** L, B, A */
-  sizes: [Dim, Dim, number];
-  /** [L · B] the token in each cell. Padding repeats some token, which is cheaper than writing zeros. */
-  tokens: Value;
-  /** [T] each token's cell. */
-  cells: Value;
-  /** [T · A] the row of [B · A · L, D] that holds each token's part for each head. */
-  pieces: Value;
-  /** [B, 1, 1, L] added to the scores: 0 at tokens, and far below 0 at padding. */
-  padding: Value;
-}
 
 export function attentionGrid(
   batch: Record<'first' | 'sequence' | 'position' | 'longest' | 'padding', Value>,
@@ -41,15 +28,6 @@ export function attentionGrid(
   };
 }
 
-/** What the gradient needs from the forward pass. */
-export interface AttentionTrace {
-  grid: Grid;
-  /** [L, B, A, D] */
-  padded: [q: Value, k: Value, v: Value];
-  /** [B, A, L, L], before and after dropout. */
-  weights: Value;
-  kept: Value;
-}
 
 /** softmax(q · kᵀ / √D) · v for each head, as [T, H]. `drop` is dropout on the weights, of shape [B, A, L, L]. */
 export function attention(q: Value, k: Value, v: Value, grid: Grid, drop: (x: Value) => Value): Value {

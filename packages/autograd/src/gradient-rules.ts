@@ -1,8 +1,7 @@
 import { div, filled, greater, oneHot, reduce, sub, summingProduct, toFloat } from './arithmetic.ts';
 import { attentionGradients } from './attention.ts';
 import { add, exp, matmul, mul, placeRows, reshape, sigmoid, swapAxes, takeRows } from './ops.ts';
-import type { Primitives } from './primitives.ts';
-import type { Value } from './value.ts';
+import type { Primitives, Value } from './value.ts';
 
 /** From `dy`, the gradient of the result `y`, to the gradient of each input. Unused ones are never computed. */
 type Rule<Name extends keyof Primitives> = (dy: Value, primitive: Primitives[Name], y: Value) => Value[];

@@ -7,9 +7,8 @@ import { usableDevices } from './device.ts';
 import { RULES } from './gradient-rules.ts';
 import { gradients } from './gradients.ts';
 import * as ops from './ops.ts';
-import type { Primitives } from './primitives.ts';
 import { openSession } from './session.ts';
-import { constant, input, integers, type Tensor, type Value } from './value.ts';
+import { constant, input, integers, type Primitives, type Tensor, type Value } from './value.ts';
 
 type Case = [shapes: number[][], f: (a: Value, b: Value, c: Value) => Value];
 

@@ -1,8 +1,7 @@
 import { filled } from './arithmetic.ts';
 import { RULES } from './gradient-rules.ts';
 import { add } from './ops.ts';
-import type { Primitive, Primitives } from './primitives.ts';
-import { scalar, type Value } from './value.ts';
+import { type Primitive, type Primitives, scalar, type Value } from './value.ts';
 
 /** The gradient of the scalar `loss` with respect to each of `weights`, as further values of the same graph. */
 export function gradients(loss: Value, weights: readonly Value[]): Value[] {

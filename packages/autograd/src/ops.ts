@@ -1,8 +1,7 @@
 /** The differentiable operations. Each has a rule in `gradient-rules.ts`. */
 import { asValue, binary, erf, filled, type Operand, reduce, unary } from './arithmetic.ts';
-import type { MatmulOptions, Primitive } from './primitives.ts';
 import { shapeValue } from './shapes.ts';
-import { apply, applyMany, type Dim, type Type, type Value } from './value.ts';
+import { apply, applyMany, type Dim, type MatmulOptions, type Primitive, type Type, type Value } from './value.ts';
 
 export const derived = (value: Value, primitive: Primitive): Value => ({ ...value, primitive });
 const float = (shape: readonly Dim[]): Type => ({ dtype: 'float32', shape });

@@ -2,7 +2,7 @@
  * A graph is the values that its outputs depend on: there is no builder to pass around. Values are immutable,
  * and `onnx-model.ts` writes down only those that an output needs.
  */
-import type { Primitive } from './primitives.ts';
+
 
 /** With ONNX's number for each. */
 export const DATA_TYPES = { float32: 1, uint8: 2, int8: 3, int64: 7, bool: 9, float16: 10 } as const;
@@ -95,4 +95,63 @@ export function applyMany(
 /** One ONNX operator, whose result has the given type. It has no gradient; `ops.ts` has those that do. */
 export function apply(op: string, inputs: readonly Value[], type: Type, attributes: Attributes = {}): Value {
   return applyMany(op, inputs, [type], attributes)[0]!;
+}
+
+
+export interface MatmulOptions {
+  transposeA?: boolean;
+  transposeB?: boolean;
+  scale?: number;
+}
+
+/** Each differentiable operation: its float inputs, and what else its gradient rule needs. */
+export interface Primitives {
+  add: { inputs: [Value, Value] };
+  mul: { inputs: [Value, Value] };
+  sum: { inputs: [Value] };
+  reshape: { inputs: [Value] };
+  swapAxes: { inputs: [Value] };
+  linear: { inputs: [x: Value, weight: Value, bias: Value] };
+  matmul: { inputs: [Value, Value]; options: MatmulOptions };
+  takeRows: { inputs: [Value]; rows: Value };
+  placeRows: { inputs: [Value]; rows: Value };
+  lookUpRows: { inputs: [Value]; rows: Value };
+  layerNorm: { inputs: [x: Value, gain: Value, bias: Value]; mean: Value; inverseDeviation: Value };
+  attention: { inputs: [q: Value, k: Value, v: Value] } & AttentionTrace;
+  gelu: { inputs: [Value]; scaled: Value; cdf: Value };
+  relu: { inputs: [Value] };
+  tanh: { inputs: [Value] };
+  exp: { inputs: [Value] };
+  sigmoid: { inputs: [Value] };
+  softplus: { inputs: [Value] };
+  softmax: { inputs: [Value] };
+  logSoftmax: { inputs: [Value] };
+}
+
+export type Primitive<Name extends keyof Primitives = keyof Primitives> = {
+  [N in Name]: { name: N } & Primitives[N];
+}[Name];
+
+/** Where each token lies once the sequences are padded. */
+export interface Grid {
+  /** L, B, A */
+  sizes: [Dim, Dim, number];
+  /** [L · B] the token in each cell. Padding repeats some token, which is cheaper than writing zeros. */
+  tokens: Value;
+  /** [T] each token's cell. */
+  cells: Value;
+  /** [T · A] the row of [B · A · L, D] that holds each token's part for each head. */
+  pieces: Value;
+  /** [B, 1, 1, L] added to the scores: 0 at tokens, and far below 0 at padding. */
+  padding: Value;
+}
+
+/** What the gradient needs from the forward pass. */
+export interface AttentionTrace {
+  grid: Grid;
+  /** [L, B, A, D] */
+  padded: [q: Value, k: Value, v: Value];
+  /** [B, A, L, L], before and after dropout. */
+  weights: Value;
+  kept: Value;
 }

@@ -25,6 +25,7 @@ export * from './artifacts/stored-model.ts';
 export * from './artifacts/thread-groups.ts';
 export * from './artifacts/token-tables.ts';
 export * from './format.ts';
+export * from './head-options.ts';
 export * from './inputs.ts';
 export * from './models.ts';
 export * from './settings/cross-validation-settings.ts';

@@ -1,5 +1,4 @@
-import type { RemoteSettings } from '@threadwise/contracts';
-import { folderRemote } from './folder-remote.ts';
+
 
 // Every kind of remote holds the same two kinds of object. The names differ from a store's, so that gc cannot
 // mistake what was pushed to a folder for its own.
@@ -23,8 +22,3 @@ export interface Remote extends Origin {
 export const isBucket = (url: string) => url.startsWith('s3://');
 export const isArchive = (url: string) => !isBucket(url) && url.endsWith('.tar');
 
-/** The AWS client is loaded only for a bucket. */
-export async function openRemote(settings: RemoteSettings): Promise<Remote> {
-  if (!isBucket(settings.url)) return folderRemote(settings.url);
-  return (await import('./s3-remote.ts')).s3Remote(settings);
-}

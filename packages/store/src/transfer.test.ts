@@ -1,14 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  statSync,
-  truncateSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { dirname, join } from 'node:path';
@@ -20,7 +12,8 @@ import { scratchFolder } from '../../../test/support/scratch-folder.ts';
 import { openArchive, writeArchive } from './archive.ts';
 import { attempt } from './attempts.ts';
 import { blobPath, hasBlob } from './blobs.ts';
-import { fileName, openRemote, type Origin, resultName } from './remote.ts';
+import { openRemote } from './open-remote.ts';
+import { fileName, type Origin, resultName } from './remote.ts';
 import * as writing from './replace-file.ts';
 import { produce } from './store.ts';
 import { taskKey } from './task-record.ts';

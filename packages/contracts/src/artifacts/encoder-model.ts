@@ -1,10 +1,8 @@
 import * as z from 'zod';
 import type { JsonArtifact } from '../format.ts';
+import { OUTPUTS, POOLINGS } from '../head-options.ts';
 import { encoderConfigSchema } from './encoder-config.ts';
 import { labelSpaceSchema } from './label-space.ts';
-
-export const POOLINGS = ['first', 'mean', 'target'] as const;
-export const OUTPUTS = ['logits', 'double-softmax'] as const;
 
 /** What it takes, with its weights, to run a fine-tuned encoder and its head. */
 const schema = z.object({

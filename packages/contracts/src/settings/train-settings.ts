@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { OUTPUTS, POOLINGS } from '../artifacts/encoder-model.ts';
 import { REDUCTIONS } from '../artifacts/label-space.ts';
+import { OUTPUTS, POOLINGS } from '../head-options.ts';
 
 const rate = z.number().min(0).lt(1);
 

@@ -1,12 +1,4 @@
-import {
-  type Dropout,
-  NO_DROPOUT,
-  reshape,
-  tanh,
-  type Value,
-  type WeightLookup,
-  type Weights,
-} from '@threadwise/autograd';
+import { type Dropout, NO_DROPOUT, reshape, tanh, type Value, type WeightLookup, type Weights } from '@threadwise/autograd';
 import { type EncoderModel, MARKERS } from '@threadwise/contracts';
 import { columnCount } from '@threadwise/labels';
 import { headLoss } from '../losses.ts';
@@ -72,4 +64,8 @@ function withNewParts({ encoder, space }: EncoderModel, weights: Weights, seed: 
 export function readClassifierWeights({ encoder, space }: EncoderModel, path: string): Promise<Weights> {
   const shapes = familyOf(encoder).shapes({ ...encoder, vocab_size: encoder.vocab_size + MARKERS.length });
   return readWeights(path, new Map([...shapes, ...headShapes(encoder.hidden_size, columnCount(space))]));
+}
+
+export interface FineTuned extends EncoderModel {
+  weights: Weights;
 }

@@ -2,7 +2,7 @@ import { SCORE_NAMES, type TrainSettings } from '@threadwise/contracts';
 import { probabilities, tuneAndScore } from '@threadwise/labels';
 import { mean, sum } from '@threadwise/lists';
 import { readEncoderConfig } from '@threadwise/tables';
-import type { FineTuned } from '../kinds/encoder.ts';
+import type { FineTuned } from '../encoders/classifier.ts';
 import type { Examples, Fit, Lesson } from '../model-kind.ts';
 import type { Runtime } from '../runtime.ts';
 import { checkpointer } from './checkpoint.ts';

@@ -1,17 +1,13 @@
 import { join } from 'node:path';
-import type { Weights } from '@threadwise/autograd';
-import { ENCODER_MODEL, type EncoderModel, type TrainSettings } from '@threadwise/contracts';
+import { ENCODER_MODEL, type TrainSettings } from '@threadwise/contracts';
 import { columnCount, probabilities } from '@threadwise/labels';
 import { readJson, writeJson } from '@threadwise/tables';
-import { readClassifierWeights } from '../encoders/classifier.ts';
+import { type FineTuned, readClassifierWeights } from '../encoders/classifier.ts';
 import { fineTune } from '../fine-tuning/fine-tune.ts';
 import { createScorer } from '../fine-tuning/scorer.ts';
 import type { ModelKind } from '../model-kind.ts';
 import { writeSafetensors } from '../safetensors.ts';
 
-export interface FineTuned extends EncoderModel {
-  weights: Weights;
-}
 
 /** A pretrained encoder with a new head, fine-tuned on an input's tokens. */
 export const encoder: ModelKind<Int32Array, TrainSettings, FineTuned> = {
