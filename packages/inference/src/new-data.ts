@@ -12,6 +12,10 @@ const OF_THE_MODEL = ['targets', 'maskNames'] as const;
 const OF_THE_LAYOUT = [
   'format',
   'columns',
+  'headerRow',
+  'delimiter',
+  'quoting',
+  'rows',
   'dates',
   'timeUnit',
   'html',

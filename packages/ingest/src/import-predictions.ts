@@ -16,7 +16,7 @@ import {
   quote,
   quoteAll,
   readId,
-  readRecords,
+  readTable,
   ruleOf,
 } from '@threadwise/readers';
 import { readJson, readParquet, writeParquet } from '@threadwise/tables';
@@ -63,7 +63,7 @@ export const importPredictions: Task<Record<string, never>, ImportPredictionsInp
 
   const labels = new Map<string, string>();
   let others = 0;
-  for (const { place, cells } of await readRecords(file, COLUMNS, new Map())) {
+  for (const { place, cells } of (await readTable(file, COLUMNS, new Map())).records) {
     const id = wanted.has(cells.id) ? cells.id : readId(cells.id, 'id', place);
     if (!wanted.has(id)) {
       others++;

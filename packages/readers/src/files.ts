@@ -33,7 +33,7 @@ export function unreadable(path: string, error: unknown): UserError {
 }
 
 /** A file's bytes as they come, unpacked if it is gzipped. */
-export async function* byteChunks(path: string): AsyncGenerator<Buffer> {
+async function* byteChunks(path: string): AsyncGenerator<Buffer> {
   try {
     const start = await buffer(createReadStream(path, { end: 1 }));
     const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
@@ -93,6 +93,16 @@ function countLineEnds(text: string): number {
   let ends = 0;
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) ends++;
   return ends;
+}
+
+export async function first<T>(values: AsyncIterable<T>): Promise<T | undefined> {
+  for await (const value of values) return value;
+  return undefined;
+}
+
+/** A file's first four bytes. They say what it is, since its name is no part of a task's key. */
+export async function magicOf(path: string): Promise<string | undefined> {
+  return (await first(byteChunks(path)))?.toString('latin1', 0, 4);
 }
 
 /** For formats that cannot be read as a stream. */

@@ -10,7 +10,7 @@ export type { Columns } from './table/columns.ts';
 export { htmlToText } from './table/html.ts';
 export { parseList } from './table/lists.ts';
 export { ruleOf } from './table/message-columns.ts';
-export { readRecords } from './table/records.ts';
+export { readTable } from './table/records.ts';
 export { readTimes } from './table/times.ts';
 export { knownAuthor, MAX_TEXT_LENGTH, MAX_VALUE_LENGTH, readId } from './values.ts';
 export { readVectorsById, type VectorFiles } from './vector-files.ts';

@@ -6,9 +6,9 @@ import { ruleOf } from './table/message-columns.ts';
 export const REPLY_LISTS = ['replies', 'children', 'comments', 'responses', 'answers'];
 const TEXT_NAMES = new Set(['text', ...ruleOf('text').synonyms].map(fold));
 
-export function holdsReplies(message: object, listNames = REPLY_LISTS): boolean {
+export function holdsReplies(message: object): boolean {
   return Object.entries(message).some(
-    ([name, value]) => value instanceof Object && listNames.includes(fold(name)) && hasMessages(value),
+    ([name, value]) => value instanceof Object && REPLY_LISTS.includes(fold(name)) && hasMessages(value),
   );
 }
 

@@ -1,10 +1,10 @@
 import { UserError } from '@threadwise/contracts';
 import { parse } from 'npyjs';
-import { byteChunks, readBytes } from './files.ts';
+import { magicOf, readBytes } from './files.ts';
 import { quote } from './quote.ts';
 import type { Columns } from './table/columns.ts';
 import { parquetRows } from './table/parquet.ts';
-import { readRecords } from './table/records.ts';
+import { readTable } from './table/records.ts';
 import { readId } from './values.ts';
 
 const MAX_NPY_BYTES = 2_000_000_000;
@@ -16,7 +16,7 @@ export interface VectorFiles {
   ids?: string;
 }
 
-export interface NamedVector {
+interface NamedVector {
   place: string;
   id: string;
   vector: Float32Array;
@@ -27,11 +27,9 @@ const remedy = (field: string) => `Call the right column ${field}.`;
 const ID: Columns<'id'> = { rules: { id: REQUIRED }, remedy };
 const ID_AND_VECTOR: Columns<string> = { rules: { id: REQUIRED, vector: REQUIRED }, remedy };
 
-/** The content says what a file is, since its name is no part of a task's key. */
-export async function* readVectorFiles({ vectors, ids }: VectorFiles): AsyncGenerator<NamedVector> {
-  let start = '';
-  for await (const bytes of byteChunks(vectors)) if ((start = bytes.toString('latin1', 0, 6))) break;
-  if (start === '\x93NUMPY') {
+async function* readVectorFiles({ vectors, ids }: VectorFiles): AsyncGenerator<NamedVector> {
+  const magic = await magicOf(vectors);
+  if (magic === '\x93NUM') {
     if (ids === undefined) {
       throw new UserError(
         `${vectors} does not say which item each row is of. Set vectors.ids to a table whose id column is in the same order.`,
@@ -40,7 +38,7 @@ export async function* readVectorFiles({ vectors, ids }: VectorFiles): AsyncGene
     yield* npyVectors(vectors, ids);
     return;
   }
-  if (!start.startsWith('PAR1')) {
+  if (magic !== 'PAR1') {
     throw new UserError(
       `${vectors} is neither .npy nor Parquet. Save one matrix with numpy.save, or the columns id and vector as Parquet.`,
     );
@@ -61,7 +59,7 @@ export async function* readVectorFiles({ vectors, ids }: VectorFiles): AsyncGene
 
 async function* npyVectors(path: string, idsPath: string): AsyncGenerator<NamedVector> {
   const { data, height, width, fortranOrder } = await readMatrix(path);
-  const records = await readRecords(idsPath, ID, new Map());
+  const { records } = await readTable(idsPath, ID, new Map());
   if (records.length !== height) {
     throw new UserError(
       `${path} has ${height} rows, and ${idsPath} has ${records.length} ids. Save both from the same table.`,

@@ -37,6 +37,22 @@ export const tableSettingsShape = {
     .optional()
     .describe('table: the names of columns that are not recognised. A nested field is written author.id.'),
   sheet: name.optional().describe('table: the name of the sheet, where several could be the table.'),
+  headerRow: z
+    .int()
+    .min(1)
+    .optional()
+    .describe('table: the number of the row that names the columns, in CSV or xlsx.'),
+  delimiter: z.enum([',', ';', '\t', '|']).optional().describe('table: what separates the cells of CSV.'),
+  quoting: z
+    .enum(['double', 'backslash', 'none'])
+    .optional()
+    .describe(
+      'table: how CSV writes a quote in a quoted cell: as "" (the default) or \\". With none, no cell is quoted.',
+    ),
+  rows: z
+    .union([name, z.literal(false)])
+    .optional()
+    .describe('table: the key of the list of rows in a JSON object; false if the object is the one row.'),
   dates: z
     .enum(['day-first', 'month-first', 'year-first'])
     .optional()

@@ -6,7 +6,7 @@ import { requireFile } from '../files.ts';
 import { labelKey } from '../label-spellings.ts';
 import { count, type Repairs } from '../repairs.ts';
 import { mergeRows } from '../repeated-ids.ts';
-import { readRecords } from '../table/records.ts';
+import { readTable } from '../table/records.ts';
 import { readId, spellsMissing } from '../values.ts';
 
 export interface BrexitInputs {
@@ -39,7 +39,7 @@ export const brexit: Reader<BrexitInputs> = {
       fifth: column('fifth'),
     };
     const remedy = () => 'Keep the columns of the Brexit Blog Corpus, or set data.format: table.';
-    const records = await readRecords(path, { rules, remedy }, repairs);
+    const { records } = await readTable(path, { rules, remedy }, repairs);
     if (records.length === 0) throw new UserError(`${path} has a header but no rows. Use the whole corpus.`);
 
     const rows = records.map(({ place, cells: { id, text, ...stances } }) => {

@@ -7,7 +7,7 @@ import type { Post, Reader } from '../corpus.ts';
 import { requireFile } from '../files.ts';
 import { labelKey, tidyLabel } from '../label-spellings.ts';
 import { quote } from '../quote.ts';
-import { readRecords } from '../table/records.ts';
+import { readTable } from '../table/records.ts';
 import { readSplit } from '../values.ts';
 import { contentId, nameItems } from './made-ids.ts';
 import { chooseSubset } from './subsets.ts';
@@ -44,7 +44,7 @@ export const etc: Reader<EtcInputs> = {
       split: column('Test/Train/Dev', false),
     };
     const remedy = () => 'Keep the columns of all_data_tweet_text.csv, or set data.format: table.';
-    const records = (await readRecords(path, { rules, remedy }, repairs)).map(({ place, cells }) => {
+    const records = (await readTable(path, { rules, remedy }, repairs)).records.map(({ place, cells }) => {
       const targets = [cells.target1, cells.target2].map(tidyLabel);
       if (targets.includes(''))
         throw new UserError(`${place}: a target is blank. Name both, or remove the row.`);

@@ -5,6 +5,7 @@ import { requireFile } from '../files.ts';
 import { count, type Repairs } from '../repairs.ts';
 import { unreadColumns } from '../table/columns-read.ts';
 import { absentColumn } from '../table/columns.ts';
+import { type Layout, LAYOUT_KEYS } from '../table/layout.ts';
 import { messageColumns, postColumns } from '../table/message-columns.ts';
 import { type MessageTable, tableCorpus } from '../table/messages.ts';
 import { readTable } from '../table/records.ts';
@@ -18,7 +19,7 @@ export interface TableInputs {
 /** The message table: a row for each message, in one file or many. */
 export const table: Reader<TableInputs> = {
   settings: [
-    ...(['columns', 'sheet', 'dates', 'timeUnit', 'html', 'pathSeparator'] as const),
+    ...(['columns', ...LAYOUT_KEYS, 'dates', 'timeUnit', 'html', 'pathSeparator'] as const),
     ...(['validationPath', 'testPath', 'posts', 'postColumns'] as const),
   ],
   recognises: async ({ path }, isFolder) => !isFolder || (await splitFilesIn(path)) !== undefined,
@@ -42,6 +43,7 @@ export const table: Reader<TableInputs> = {
       ...(settings.maskNames === false && { author_name: false as const }),
     };
     const columns = messageColumns(names, inputs.posts !== undefined);
+    const layout: Layout = Object.fromEntries(LAYOUT_KEYS.map((key) => [key, settings[key]]));
     const tables: MessageTable[] = [];
     for (const [key, paths] of Object.entries(inputs.tables) as [keyof TableFiles, string[]][]) {
       const role =
@@ -49,17 +51,13 @@ export const table: Reader<TableInputs> = {
           ? { setting: key, part: HELD_OUT[key] }
           : { setting: 'path' as const, part: key === 'all' ? null : key };
       for (const path of paths) {
-        tables.push({
-          ...(await readTable(path, columns, repairs, settings.sheet)),
-          file: path,
-          ...role,
-        });
+        tables.push({ ...(await readTable(path, columns, repairs, layout)), file: path, ...role });
       }
     }
     const posts =
       inputs.posts === undefined
         ? undefined
-        : await readPosts(inputs.posts, { ...settings.postColumns, ...unread }, repairs);
+        : await readPosts(inputs.posts, { ...settings.postColumns, ...unread }, repairs, layout);
 
     const [first = '', ...others] = Object.values(inputs.tables).flat();
     const corpus = tableCorpus(others.length > 0 ? dirname(first) : first, tables, posts, settings, repairs);
@@ -83,9 +81,14 @@ export const table: Reader<TableInputs> = {
   },
 };
 
-async function readPosts(path: string, names: IngestSettings['postColumns'], repairs: Repairs) {
+async function readPosts(
+  path: string,
+  names: IngestSettings['postColumns'],
+  repairs: Repairs,
+  { quoting }: Layout,
+) {
   const columns = postColumns(names);
-  const posts = await readTable(path, columns, repairs);
+  const posts = await readTable(path, columns, repairs, { quoting });
   if (posts.found.has('text') || posts.found.has('title')) return posts;
   throw new UserError(absentColumn(posts.place, 'text', posts.header, columns.remedy('text')));
 }

@@ -1,3 +1,5 @@
+// A file is tweets if its start has one of Twitter's own keys, and none of a table's names for the parent.
+import { UserError } from '@threadwise/contracts';
 import type { Reader } from '../corpus.ts';
 import { fold } from '../table/columns.ts';
 import { ruleOf } from '../table/message-columns.ts';
@@ -8,23 +10,17 @@ import { type JsonPost, postJoiner } from './json-posts.ts';
 import { readTweets } from './tweet-lines.ts';
 
 const LINES = /\.(?:jsonl?|ndjson)(?:\.gz)?$/i;
-/** A table may have kept `id_str`, but these come with Twitter's own reply links. */
-const API_KEYS = ['in_reply_to_status_id_str', 'referenced_tweets', 'edit_history_tweet_ids', 'newest_id'];
+const OWN_KEYS = [
+  'id_str',
+  'in_reply_to_status_id_str',
+  'referenced_tweets',
+  'edit_history_tweet_ids',
+  'newest_id',
+];
 /** A table's names for the parent, but for the one that Twitter has too. */
 const PARENT_NAMES = new Set(
   ['parent_id', ...ruleOf('parent_id').synonyms].filter((key) => key !== 'in_reply_to_status_id').map(fold),
 );
-
-/** An object under such a name is a tweet that some tool has added. A table's first rows may all hold null. */
-function hasTableParent(head: string): boolean {
-  const starts = Array.from(head.matchAll(/"([\w -]{1,40})" *: *(?=(\S))/g))
-    .filter(([, name]) => PARENT_NAMES.has(fold(name!)))
-    .map(([, , start]) => start)
-    .join('');
-  return (
-    /["\d-]/.test(starts) || (starts.includes('n') && !starts.includes('{') && !hasKey(head, ...API_KEYS))
-  );
-}
 
 /** Recognition sees only the start of a file, where a tool's own links may all be null. A quote is no reply. */
 function addedParent(fields: Record<string, unknown>, place: string): string | null {
@@ -45,7 +41,16 @@ export const twitter: Reader<ExportInputs> = {
     const files = await filesAt(data, LINES);
     // Files named after splits are tables, or their splits would be lost.
     const head = data.columns || bySplitName(files) ? '' : await headOf(files);
-    return hasKey(head, 'id_str', ...API_KEYS) && !hasKey(head, 'parent_id') && !hasTableParent(head);
+    if (!hasKey(head, ...OWN_KEYS) || hasKey(head, 'parent_id')) return false;
+    const parents = [...head.matchAll(/"([\w -]{1,40})" *: *(["\d-])?/g)].filter(([, name]) =>
+      PARENT_NAMES.has(fold(name!)),
+    );
+    if (parents.length === 0) return true;
+    if (parents.some(([, , startOfId]) => startOfId)) return false;
+    throw new UserError(
+      `${files[0]!} has Twitter's keys, and also "${parents[0]![1]!}", which in a table names the parent. ` +
+        'Set data.format (or --format) to twitter or table.',
+    );
   },
   locate: (data) => locateExport(data, LINES, 'a JSON Lines file of tweets, or a folder of them'),
 

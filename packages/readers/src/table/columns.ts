@@ -21,7 +21,7 @@ export interface ColumnRule {
 export interface Columns<Field extends string> {
   rules: Record<Field, ColumnRule>;
   /** What to do about a column that is absent or could be either of two. */
-  remedy: (field: Field) => string;
+  remedy(this: void, field: Field): string;
 }
 
 /** Enough to look for columns, without choosing among them. */
@@ -48,30 +48,18 @@ export function wantedNames({ rules }: Rules): string[] {
  * How many fields the names could hold, with a name for each. Fields that are left unread count, so that `run` and
  * `predict` find the same header.
  */
-export function countKnown(header: string[], { rules }: Rules): number {
+export function countKnown(header: string[], { rules }: Rules, withSynonyms = true): number {
   const present = new Set(header.map(fold));
-  const matches = Object.entries(rules).flatMap(([field, rule]) => {
-    const names = namesOf(field, rule.named ? rule : { synonyms: rule.synonyms });
+  const matches = Object.entries(rules).flatMap(([field, { named, synonyms }]) => {
+    const names = named ? [named].flat() : [field, ...(withSynonyms ? synonyms : [])];
     return names.map(fold).find((name) => present.has(name)) ?? [];
   });
   return new Set(matches).size;
 }
 
-/** As `countKnown`, without synonyms. */
-export function countOwnNames(header: string[], { rules }: Rules): number {
-  const bare = Object.entries(rules).map(([field, { named }]): [string, ColumnRule] => [
-    field,
-    { named, synonyms: [] },
-  ]);
-  return countKnown(header, { rules: Object.fromEntries(bare) });
-}
-
-export function namesRequired(header: string[], columns: Rules): boolean {
-  return countKnown(header, requiredOf(columns)) > 0;
-}
-
-export function requiredOf({ rules }: Rules): Rules {
-  return { rules: Object.fromEntries(Object.entries(rules).filter(([, rule]) => rule.required)) };
+export function namesRequired(header: string[], { rules }: Rules): boolean {
+  const required = Object.entries(rules).filter(([, rule]) => rule.required);
+  return countKnown(header, { rules: Object.fromEntries(required) }) > 0;
 }
 
 export function absentColumn(place: string, name: string, header: string[], remedy: string): string {

@@ -1,29 +1,43 @@
+// The delimiter is the one under which the header has the most known names, and a cell that starts with a double
+// quote is quoted as in RFC 4180.
 import { pipeline } from 'node:stream/promises';
 import { UserError } from '@threadwise/contracts';
 import { CsvError, type Options, Parser } from 'csv-parse';
 import { parse } from 'csv-parse/sync';
 import { textChunks } from '../files.ts';
+import { quoteAll } from '../quote.ts';
 import { MAX_ROW_BYTES } from '../values.ts';
-import type { Rules } from './columns.ts';
+import { type Columns, countKnown } from './columns.ts';
 import type { Grid } from './grid.ts';
-import { chooseHeader, HEADER_ROWS } from './header.ts';
+import { chooseHeader, topRows } from './header.ts';
+import { type Layout, remedyFor } from './layout.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 /** A row, before the delimiter is known: a line, and any more that a quoted cell runs over. */
 const ROW = /((?:(?<=^|[,;\t|]) *(?:"[^"]*")+(?=[,;\t|]|$)|[^\r\n])*)(?:\r\n?|\n|$)/gm;
-const QUOTING = 'Put the whole cell in double quotes, and double each quote inside it.';
+const QUOTING = 'put the whole cell in double quotes, and double each quote inside it';
 const BLANK_LINE = [''];
 
-const LENIENT: Options = {
-  record_delimiter: ['\r\n', '\n', '\r'],
-  relax_column_count: true,
-  relax_quotes: true,
-  ltrim: true,
-};
+const QUOTINGS = { double: {}, backslash: { escape: '\\' }, none: { quote: false } };
 
 /** `head` is the start of the file's text. Rows are numbered as in a spreadsheet. */
-export async function csvGrid(path: string, head: string, columns: Rules): Promise<Grid> {
-  const { delimiter, row, offset, doubts } = findHeader(head, columns);
+export async function csvGrid(
+  path: string,
+  head: string,
+  columns: Columns<string>,
+  layout: Layout,
+): Promise<Grid> {
+  const { delimiter, row, offset, rowsAbove } = findHeader(path, head, columns, layout);
+  const dialect: Options = {
+    ...QUOTINGS[layout.quoting ?? 'double'],
+    delimiter,
+    record_delimiter: ['\r\n', '\n', '\r'],
+    relax_column_count: true,
+    // Together, these let a quote stand within an unquoted cell, and let only spaces follow a closing one.
+    relax_quotes: true,
+    trim: true,
+    skip_empty_lines: true,
+  };
   const placeOf = (index: number) => `${path}, row ${row + index}`;
   const rows: string[][] = [];
   // R quotes every text, the header's too, and so tells a missing value from the text "NA".
@@ -38,14 +52,24 @@ export async function csvGrid(path: string, head: string, columns: Rules): Promi
     sinceRow = 0;
     const clean = (cell: string) =>
       quotesTexts && cell === 'NA' && !raw.includes('"NA"') ? '' : cell.trim();
-    for (const cells of settleQuotes(record, raw, delimiter, rows[0]?.length)) rows.push(cells.map(clean));
+    if (layout.quoting === undefined && delimiter === '\t' && holdsRows(raw, rows[0]?.length)) {
+      const remedy = remedyFor(
+        layout,
+        'quoting',
+        'none if they are rows or double if not',
+        'save it with commas',
+      );
+      throw new UserError(
+        `${placeOf(rows.length)}: a quoted cell runs over lines that each look like a row. ${remedy}`,
+      );
+    }
+    const isEscaped = layout.quoting === 'backslash' && raw.includes('\\');
+    rows.push((isEscaped ? parse(withBackslashesKept(raw), dialect)[0]! : record).map(clean));
     return null;
   };
   const parser = new Parser({
-    ...LENIENT,
-    delimiter,
+    ...dialect,
     max_record_size: MAX_ROW_BYTES,
-    skip_empty_lines: true,
     raw: true,
     on_record: keep as unknown as Options['on_record'],
   });
@@ -66,8 +90,14 @@ export async function csvGrid(path: string, head: string, columns: Rules): Promi
     countBlankLines();
     const cause = 'a double quote is not closed where its cell ends';
     const tooLong = `the row is over the limit of ${MAX_ROW_BYTES / 1e6} MB, or `;
+    const remedy = remedyFor(
+      layout,
+      'quoting',
+      'backslash if quotes are written \\" or none if no cell is quoted',
+      QUOTING,
+    );
     throw new UserError(
-      `${placeOf(rows.length)}: ${error.code === 'CSV_MAX_RECORD_SIZE' ? tooLong : ''}${cause}. ${QUOTING}`,
+      `${placeOf(rows.length)}: ${error.code === 'CSV_MAX_RECORD_SIZE' ? tooLong : ''}${cause}. ${remedy}`,
     );
   }
 
@@ -75,8 +105,8 @@ export async function csvGrid(path: string, head: string, columns: Rules): Promi
   // R's write.table numbers its rows in a column that has no cell in the header.
   const numbered = (cells: string[]) => cells.length === header.length + 1 && /^\d+$/.test(cells[0]!);
   if (quotesTexts && rows.every(numbered) && rows.some((cells) => cells.at(-1) !== '')) header.unshift('');
-  const raggedRemedy = `If it is a note, remove it. If a text holds ${JSON.stringify(delimiter)} or a line break: ${QUOTING}`;
-  return { header, rows, placeOf, firstRow: row + 1, doubts, raggedRemedy, showsErrors: true };
+  const raggedRemedy = `If it is a note, remove it. If a text holds ${JSON.stringify(delimiter)} or a line break, ${QUOTING}.`;
+  return { header, rows, placeOf, firstRow: row + 1, rowsAbove, raggedRemedy, showsErrors: true };
 }
 
 async function* textFrom(offset: number, path: string): AsyncGenerator<string> {
@@ -87,48 +117,28 @@ async function* textFrom(offset: number, path: string): AsyncGenerator<string> {
 }
 
 /** Each row near the top is tried with each delimiter. */
-function findHeader(text: string, columns: Rules) {
-  const rows = [...text.matchAll(ROW)].slice(0, HEADER_ROWS);
-  const candidates = rows.flatMap(({ 1: cells = '', index: offset }, index) =>
-    DELIMITERS.map((delimiter) => {
-      const unquoted = cells.replace(/"([^"]*)"?/g, (_, cell: string) => cell.replaceAll(delimiter, ' '));
-      return { delimiter, row: index + 1, offset, names: unquoted.split(delimiter) };
-    }),
+function findHeader(path: string, head: string, columns: Columns<string>, layout: Layout) {
+  const candidates = topRows([...head.matchAll(ROW)], layout).flatMap(
+    ([row, { 1: cells = '', index: offset }]) =>
+      (layout.delimiter ? [layout.delimiter] : DELIMITERS).map((delimiter) => {
+        const unquoted = cells.replace(/"([^"]*)"?/g, (_, cell: string) => cell.replaceAll(delimiter, ' '));
+        return { delimiter, row, offset, names: unquoted.split(delimiter) };
+      }),
   );
-  // With no known name in sight, the row to complain about is the first with several cells, and as many in the next.
-  const wide = candidates.filter(({ names }) => names.length > 1);
-  const topOfTable = wide.find(({ delimiter, row, names }) => {
-    const next = wide.find((other) => other.row > row && other.delimiter === delimiter);
-    return next?.names.length === names.length;
-  });
-  return (
-    chooseHeader(candidates, columns) ?? {
-      ...(topOfTable ?? wide[0] ?? candidates[0]!),
-      doubts: { rowsAbove: 0 },
-    }
+  const header = chooseHeader(path, candidates, columns, layout);
+  const tied = candidates.filter(
+    ({ row, names }) => row === header.row && names.length > 1 && countKnown(names, columns) === header.known,
   );
+  if (header.known === 0 || tied.length < 2) return header;
+  const delimiters = quoteAll(tied.map(({ delimiter }) => delimiter));
+  const remedy = remedyFor(layout, 'delimiter', 'one of them', 'quote the names');
+  throw new UserError(`${path}, row ${header.row}: each of ${delimiters} could be the delimiter. ${remedy}`);
 }
 
-/** The row, or rows, that a leniently parsed record stands for. `width` is the header's. */
-function settleQuotes(record: string[], raw: string, delimiter: string, width?: number): string[][] {
-  const spansLines = record.some((cell) => /[\r\n]/.test(cell));
-  // The lenient parser leaves the quotes on a cell whose closing quote is followed by a space.
-  if (!spansLines && !record.some((cell) => cell.startsWith('"'))) return [record];
-
-  // Tab-separated files are often written with no quoting, and then lines that are each a whole row are rows.
-  const lines = raw.split(/\r\n?|\n/).flatMap((line) => (line === '' ? [] : [line.split(delimiter)]));
-  if (spansLines && delimiter === '\t' && lines.every(({ length }) => length === width)) return lines;
-  const strictly = (text: string, escape: string) =>
-    parse(text, { ...LENIENT, delimiter, escape, relax_quotes: false, rtrim: true, skip_empty_lines: true });
-  try {
-    return strictly(raw, '"');
-  } catch (error) {
-    // R's write.table and MySQL put a backslash before a quote.
-    if (raw.includes('\\"')) return strictly(withBackslashesKept(raw), '\\');
-    // A stray quote within one line is harmless. One that reaches over a line end may have swallowed rows.
-    if (spansLines) throw error;
-    return [record];
-  }
+/** Tab-separated files are often written with no quoting, and then two stray quotes would swallow the rows between. */
+function holdsRows(raw: string, width?: number): boolean {
+  const lines = raw.split(/[\r\n]+/).filter(Boolean);
+  return lines.length > 1 && lines.every((line) => line.split('\t').length === width);
 }
 
 /** Within quotes the parser drops a backslash before any character, so those that escape nothing are doubled. */

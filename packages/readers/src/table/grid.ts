@@ -1,8 +1,7 @@
 import { UserError } from '@threadwise/contracts';
 import { count, type Repairs } from '../repairs.ts';
 import { checkLength, MAX_TEXT_LENGTH } from '../values.ts';
-import { type Columns, countKnown, findColumns, requiredOf } from './columns.ts';
-import type { Doubts } from './header.ts';
+import { type Columns, findColumns } from './columns.ts';
 import { refuseError } from './spreadsheet-errors.ts';
 
 /** What every container comes to. */
@@ -14,8 +13,8 @@ export interface Grid {
   placeOf: (index: number) => string;
   /** The number of the first of `rows`: as a spreadsheet shows it, or 1 where the header is no row. */
   firstRow: number;
-  /** Only where the header is one row among others. */
-  doubts?: Doubts;
+  /** How many rows above the header could be data. */
+  rowsAbove?: number;
   /** Only in objects: how many hold their replies inside them. */
   nestedReplies?: number;
   /** Only in delimited text, where a row of another length than the header's may be broken. */
@@ -46,8 +45,8 @@ export function matchColumns<Field extends string>(
   repairs: Repairs,
 ): Table<Field> {
   const { header, rows, placeOf } = grid;
-  const positions = findColumnsOf(grid, columns);
-  count(repairs, 'row-above-header', grid.doubts?.rowsAbove ?? 0);
+  const positions = findColumns(placeOf(0), header, columns);
+  count(repairs, 'row-above-header', grid.rowsAbove ?? 0);
   count(repairs, 'nested-replies', grid.nestedReplies ?? 0);
   const fields = Object.keys(columns.rules) as Field[];
   const used = [...positions.values()].flat();
@@ -84,19 +83,6 @@ export function matchColumns<Field extends string>(
   });
   const found = new Map(Array.from(positions, ([field, at]) => [field, at.map((one) => header[one]!)]));
   return { header, place: placeOf(0), found, records };
-}
-
-function findColumnsOf<Field extends string>({ header, placeOf, doubts }: Grid, columns: Columns<Field>) {
-  const removal = 'Remove any title or note above the header';
-  if (doubts?.rival !== undefined) {
-    const remedies = (Object.keys(requiredOf(columns).rules) as Field[]).map(columns.remedy);
-    throw new UserError(
-      `${placeOf(0)}: either this or ${placeOf(doubts.rival)} could be the header. ${removal}. ${remedies.join(' ')}`,
-    );
-  }
-  const mayBeTitle = doubts && countKnown(header, columns) <= 1;
-  const remedy = (field: Field) => columns.remedy(field) + (mayBeTitle ? ` ${removal}.` : '');
-  return findColumns(placeOf(0), header, { ...columns, remedy });
 }
 
 function isEmpty(values: unknown[]): boolean {

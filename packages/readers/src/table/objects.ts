@@ -1,8 +1,11 @@
+// A file of one JSON object is in a layout of pandas, or else its table is the one part that names a required column.
 import { UserError } from '@threadwise/contracts';
 import { isObject, jsonObjects, type PlacedObject } from '../json.ts';
-import { holdsReplies, REPLY_LISTS } from '../nested-replies.ts';
-import { countKnown, fold, namesRequired, type Rules, wantedNames } from './columns.ts';
+import { holdsReplies } from '../nested-replies.ts';
+import { quoteAll } from '../quote.ts';
+import { fold, namesRequired, type Rules, wantedNames } from './columns.ts';
 import type { Grid } from './grid.ts';
+import { type Layout, remedyFor } from './layout.ts';
 
 /** So many names are enough to show in an error, and an object keyed by ids could give millions. */
 const MOST_UNREAD_NAMES = 100;
@@ -48,7 +51,7 @@ export async function objectGrid(
 }
 
 /** The rows of JSON Lines, of a JSON list, or of one object that holds a whole table. */
-export async function* jsonRows(path: string, columns: Rules): AsyncGenerator<PlacedObject> {
+export async function* jsonRows(path: string, columns: Rules, layout: Layout): AsyncGenerator<PlacedObject> {
   let first: PlacedObject | undefined;
   let seen = 0;
   for await (const object of jsonObjects(path)) {
@@ -56,58 +59,55 @@ export async function* jsonRows(path: string, columns: Rules): AsyncGenerator<Pl
     else yield* seen === 2 ? [first!, object] : [object];
   }
   if (!first || seen > 1) return;
-  const rows = unwrap(path, first.value as Record<string, unknown>, columns);
+  const rows = unwrap(path, first.value as Record<string, unknown>, columns, layout);
   yield* rows?.map((value, index) => ({ place: `${path}, entry ${index + 1}`, value })) ?? [first];
 }
 
-/** Reads each layout of pandas' to_json, and { "messages": [...] }. Undefined if the object is itself a row. */
-function unwrap(path: string, whole: Record<string, unknown>, columns: Rules): object[] | undefined {
-  const hasRequired = (names: string[]) => namesRequired(names, columns);
-  // A server's answer may have a `message` of its own beside its rows, but no id or author.
-  const isMessage = (names: string[]) =>
-    hasRequired(countKnown(names, columns) > 1 ? names : names.filter((name) => fold(name) !== 'message'));
-  const members = Object.entries(whole);
-  const nested = members.filter((member): member is [string, object] => member[1] instanceof Object);
-  const lists = nested.flatMap(([, value]) => (Array.isArray(value) && value.every(isObject) ? [value] : []));
-  const tables = lists.filter(([row]) => row && hasRequired(Object.keys(row)));
-  const own = members.flatMap(([name, value]) => (value instanceof Object ? [] : name));
-  const refusal = new UserError(
-    `${path} is one message with a list of others inside it, and either could be the table. Save all the messages as one list, each with its parent_id.`,
+/** The rows inside an object, or undefined if it is itself a row. */
+function unwrap(
+  path: string,
+  whole: Record<string, unknown>,
+  columns: Rules,
+  layout: Layout,
+): object[] | undefined {
+  if (layout.rows === false) return undefined;
+  const keys = Object.keys(whole);
+  const lists = keys.filter((key) => Array.isArray(whole[key]) && whole[key].every(isObject));
+  const rowsAt = (key: string) => whole[key] as object[];
+  if (layout.rows !== undefined && lists.includes(layout.rows)) return rowsAt(layout.rows);
+  const isRow = namesRequired(
+    keys.filter((key) => !(whole[key] instanceof Object)),
+    columns,
   );
-  if (hasRequired(own)) {
-    const { id } = columns.rules;
-    const hasId = id && countKnown(own, { rules: { id } }) > 0;
-    const inside = tables.filter((rows) => !rows.every((row) => isSpanOf(whole, row)));
-    const replyLists = isMessage(own) ? REPLY_LISTS : ['replies', 'children'];
-    if ((hasId && inside.length > 0) || holdsReplies(whole, replyLists)) throw refusal;
-    return inside.find(([row]) => countKnown(Object.keys(row!), columns) > countKnown(own, columns));
-  }
+  const ofPandas = isRow || lists.length === keys.length ? undefined : pandasRows(whole, columns);
+  if (ofPandas) return ofPandas;
 
+  // An object beside a list counts, or the post in { "post": {...}, "comments": [...] } would be lost.
+  const parts = keys.filter((key) => {
+    const [first] = [whole[key]].flat();
+    return isObject(first) && namesRequired(Object.keys(first), columns);
+  });
+  const tables = isRow || parts.length > 0 ? lists.filter((key) => parts.includes(key)) : lists;
+  if (tables.length === 0) return undefined;
+  if (!isRow && tables.length === 1 && parts.length <= 1) return rowsAt(tables[0]!);
+  const values = 'the key of the rows (false if the object is the one row)';
+  const remedy = remedyFor(layout, 'rows', values, 'save all the rows as one list');
+  throw new UserError(
+    `${path}: the list under ${quoteAll(tables)} is not the only part that could be the table. ${remedy}`,
+  );
+}
+
+/** The layouts that to_json calls split, columns and index. */
+function pandasRows(whole: Record<string, unknown>, columns: Rules): object[] | undefined {
   const { columns: names, data } = whole;
   if (Array.isArray(names) && Array.isArray(data) && data.every(Array.isArray)) {
     return data.map((values) => Object.fromEntries(names.map((name, at) => [String(name), values[at]])));
   }
-  if (nested.length === members.length && hasRequired(Object.keys(whole)) && lists.length < members.length) {
-    const keys = new Set(nested.flatMap(([, cells]) => Object.keys(cells)));
-    const cell = (cells: object, key: string) => (cells as Record<string, unknown>)[key];
-    return [...keys].map((key) =>
-      Object.fromEntries(nested.map(([name, cells]) => [name, cell(cells, key)])),
-    );
+  const members = Object.values(whole);
+  if (members.every((cells) => cells instanceof Object) && namesRequired(Object.keys(whole), columns)) {
+    const keys = new Set(members.flatMap((cells) => Object.keys(cells)));
+    const entries = Object.entries(whole) as [string, Record<string, unknown>][];
+    return [...keys].map((key) => Object.fromEntries(entries.map(([name, cells]) => [name, cells[key]])));
   }
-  // As in { "post": {...}, "comments": [...] }.
-  if (holdsReplies(whole) && nested.some(([, value]) => isMessage(Object.keys(value)))) throw refusal;
-  if (tables.length === 1 || lists.length === 1) return tables[0] ?? lists[0];
-  const rows = Object.values(whole);
-  return rows.every(isObject) ? rows : undefined;
-}
-
-/** As annotation tools give a text's tokens. A transcript's segments have a start too, but in seconds. */
-function isSpanOf({ text }: { text?: unknown }, span: { text?: unknown; start?: unknown }): boolean {
-  const start = Number(span.start);
-  return (
-    typeof text === 'string' &&
-    typeof span.text === 'string' &&
-    start >= 0 &&
-    text.startsWith(span.text, start)
-  );
+  return members.every(isObject) ? members : undefined;
 }

@@ -1,9 +1,10 @@
 import { UserError } from '@threadwise/contracts';
-import { byteChunks, textChunks } from '../files.ts';
+import { first, magicOf, textChunks } from '../files.ts';
 import type { Repairs } from '../repairs.ts';
-import type { Columns, Rules } from './columns.ts';
+import type { Columns } from './columns.ts';
 import { csvGrid } from './csv.ts';
-import { type Grid, matchColumns, type Table, type TableRecord } from './grid.ts';
+import { type Grid, matchColumns, type Table } from './grid.ts';
+import type { Layout } from './layout.ts';
 import { jsonRows, objectGrid } from './objects.ts';
 import { parquetRows } from './parquet.ts';
 import { workbookGrid } from './workbook.ts';
@@ -17,38 +18,25 @@ export async function readTable<Field extends string>(
   path: string,
   columns: Columns<Field>,
   repairs: Repairs,
-  sheet?: string,
+  layout: Layout = {},
 ): Promise<Table<Field>> {
-  const grid = await readGrid(path, columns, sheet);
+  const grid = await readGrid(path, columns, layout);
   if (grid.header.length === 0) {
     throw new UserError(`${path} is empty. It needs a header and a row for each message.`);
   }
   return matchColumns(grid, columns, repairs);
 }
 
-export async function readRecords<Field extends string>(
-  path: string,
-  columns: Columns<Field>,
-  repairs: Repairs,
-): Promise<TableRecord<Field>[]> {
-  return (await readTable(path, columns, repairs)).records;
-}
-
-/** The content says what a file is, since its name is no part of a task's key. */
-async function readGrid(path: string, columns: Rules, sheet?: string): Promise<Grid> {
-  const magic = (await first(byteChunks(path)))?.toString('latin1', 0, 4);
-  if (magic === 'PK\x03\x04') return workbookGrid(path, columns, sheet);
-  if (sheet !== undefined) throw new UserError(`${path} is no .xlsx workbook. Remove data.sheet.`);
+async function readGrid(path: string, columns: Columns<string>, layout: Layout): Promise<Grid> {
+  const magic = await magicOf(path);
+  if (magic === 'PK\x03\x04') return workbookGrid(path, columns, layout);
+  if (layout.sheet !== undefined) throw new UserError(`${path} is no .xlsx workbook. Remove data.sheet.`);
   if (magic === 'PAR1') return objectGrid(path, parquetRows(path, columns), columns);
   if (magic === '\xd0\xcf\x11\xe0') {
     throw new UserError(`${path} is an .xls workbook, or has a password. Save it as .xlsx, with none.`);
   }
   const head = (await first(textChunks(path)))?.slice(0, HEAD_CHARACTERS) ?? '';
-  if (JSON_START.test(head) || head.trim() === '') return objectGrid(path, jsonRows(path, columns), columns);
-  return csvGrid(path, head, columns);
-}
-
-async function first<T>(values: AsyncIterable<T>): Promise<T | undefined> {
-  for await (const value of values) return value;
-  return undefined;
+  if (JSON_START.test(head) || head.trim() === '')
+    return objectGrid(path, jsonRows(path, columns, layout), columns);
+  return csvGrid(path, head, columns, layout);
 }
