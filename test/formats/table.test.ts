@@ -137,7 +137,8 @@ test.each<[string, (id: number, text: string) => string]>([
 
 test("R's row numbers, escaped quotes and unquoted NA are understood", async () => {
   const lines = ['"text"\t"label"', '"1"\t"Say \\"no\\""\t"NA"', '"2"\t"Other"\tNA'];
-  const { messages, items } = await readLines(lines);
+  expect(await refusal(readLines(lines))).toMatch(/row 2: .*Set data.quoting to backslash/);
+  const { messages, items } = await readLines(lines, { quoting: 'backslash' });
   expect([...items.values()].map(({ id, label }) => [messages.get(id)!.text, label])).toEqual([
     ['Say "no"', 'NA'],
   ]);
@@ -151,14 +152,26 @@ test('JSON numbers above 2^53 keep their digits', async () => {
   expect(messages.get('9007199254740993')!.parent).toBe('9007199254740992');
 });
 
-test('quotes inside an unquoted cell are text, and None is a label', async () => {
-  const { messages, items } = await readLines(['id\ttext\tlabel', '1\t"Free" is 5" tall\tNone']);
+test('a quote inside an unquoted cell is text', async () => {
+  expect((await readLines(['id,text,label', '1,It is 5" tall,x'])).messages.get('1')!.text).toBe(
+    'It is 5" tall',
+  );
+});
+
+test('a cell that only starts with a quote needs data.quoting, and None is a label', async () => {
+  const lines = ['id\ttext\tlabel', '1\t"Free" is 5" tall\tNone'];
+  expect(await refusal(readLines(lines))).toMatch(/row 2: .*Set data.quoting .* none/);
+  const { messages, items } = await readLines(lines, { quoting: 'none' });
   expect([messages.get('1')!.text, items.get('1')!.label]).toEqual(['"Free" is 5" tall', 'None']);
 });
 
 test('quotes that open in one line of a tab-separated file and close in another swallow no row', async () => {
   const lines = ['id\ttext\tlabel', '1\t"He said\tx', '2\tmiddle\ty', '3\tthat is all"\tz'];
-  const { messages, items } = await readLines(lines);
+  expect(await refusal(readLines(lines))).toMatch(/row 2: .*each look like a row. Set data.quoting/);
+  expect([...(await readLines(lines, { quoting: 'double' })).items.values()]).toMatchObject([
+    { id: '1', label: 'z' },
+  ]);
+  const { messages, items } = await readLines(lines, { quoting: 'none' });
   expect(['1', '2', '3'].map((id) => [messages.get(id)!.text, items.get(id)!.label])).toEqual([
     ['"He said', 'x'],
     ['middle', 'y'],
@@ -272,7 +285,7 @@ test.each(['Comment,On 5" screens,,,,', 'Message,,,,,Annotation', 'Title,Buses\n
 );
 
 test('a backslash outside quotes stays as it is', async () => {
-  const { items } = await readLines(['id,label,text', String.raw`a\b,x,"\"A\""`]);
+  const { items } = await readLines(['id,label,text', String.raw`a\b,x,"\"A\""`], { quoting: 'backslash' });
   expect([...items.keys()]).toEqual([String.raw`a\b`]);
 });
 
@@ -286,32 +299,48 @@ test.each([
   `{ "post": { "id": 1, "text": "A" }, "comments": [{ "id": 2, "text": "B" }] }`,
   `{ "status_id": 200, "message": "ok", "data": [{ "id": 1, "text": "A", "label": "x" }] }`,
 ])('neither the message nor the list inside it is dropped from %s', async (content) => {
-  expect(await refusal(readUnlabelled({ path: fileWith(content) }))).toContain('a list of others inside it');
+  expect(await refusal(readUnlabelled({ path: fileWith(content) }))).toContain(
+    'could be the table. Set data.rows',
+  );
 });
 
-test.each([
-  { message: 'ok', data: [{ id: 1, start: '00:00:01', content: 'A b' }] },
-  { status: { code: 200, message: 'OK' }, comments: [{ id: 1, text: 'A b' }] },
-  {
-    text: 'A b',
-    tokens: [
-      { id: 0, text: 'A', start: 0 },
-      { id: 1, text: 'b', start: 2 },
-    ],
-  },
-])('%j holds one message', async (whole) => {
-  const { messages } = await readUnlabelled({ path: fileWith(JSON.stringify(whole)) });
+test.each<[object, string | false]>([
+  [{ message: 'ok', data: [{ id: 1, start: '00:00:01', content: 'A b' }] }, 'data'],
+  [{ status: { code: 200, message: 'OK' }, comments: [{ id: 1, text: 'A b' }] }, 'comments'],
+  [{ drafts: [{ text: 'A' }], sent: [{ text: 'A b' }] }, 'sent'],
+  [{ text: 'A b', tokens: [{ id: 0, text: 'A', start: 0 }] }, false],
+])('%j is refused, and holds one message with data.rows: %s', async (whole, rows) => {
+  const path = fileWith(JSON.stringify(whole));
+  expect(await refusal(readUnlabelled({ path }))).toContain('Set data.rows');
+  const { messages } = await readUnlabelled({ path, rows });
   expect([...messages.values()].map(({ text }) => text)).toEqual(['A b']);
+});
+
+test.each(['"Free"x', '""Free', '"Free" "dom"', String.raw`"Say \"no\" now"`])(
+  'the cell %s is refused',
+  async (cell) => {
+    expect(await refusal(readLines(['id,text,label', `1,${cell},x`]))).toContain('Set data.quoting');
+  },
+);
+
+test('blank cells between quoted ones keep their place among tabs', async () => {
+  const lines = ['id\tparent\ttext\tauthor\tlabel', '"1"\t\t"A"\t\t"x"', '2\t\t B \t\t'];
+  const { messages, items } = await readLines(lines);
+  expect([messages.get('1')!.text, [...items.values()]]).toMatchObject(['A', [{ id: '1', label: 'x' }]]);
 });
 
 test('a backslash before a quote takes no other backslash with it', async () => {
   const { messages } = await readUnlabelled({
     path: fileWith(String.raw`"id","text"` + '\n' + String.raw`1,"\"C:\temp\" \o/"`),
+    quoting: 'backslash',
   });
   expect(messages.get('1')!.text).toBe(String.raw`"C:\temp" \o/`);
 });
 
 test("a server's own message is no row", async () => {
   const answer = `{ "message": "ok", "data": [{ "id": 1, "text": "A" }, { "id": 2, "text": "B" }] }`;
-  expect([...(await readUnlabelled({ path: fileWith(answer) })).messages.keys()]).toEqual(['1', '2']);
+  expect([...(await readUnlabelled({ path: fileWith(answer), rows: 'data' })).messages.keys()]).toEqual([
+    '1',
+    '2',
+  ]);
 });

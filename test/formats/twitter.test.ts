@@ -89,15 +89,17 @@ test('tweets to which a tool has added an empty parent keep their reply links', 
     { id: '1', text: 'A', parent: null },
     { id: '2', text: 'B', parent: null, referenced_tweets: [{ type: 'replied_to', id: '1' }] },
   ];
-  const { messages } = await readUnlabelled({ path: fileWith(jsonLines(tweets), 'tweets.jsonl') });
+  const path = fileWith(jsonLines(tweets), 'tweets.jsonl');
+  expect(await refusal(readUnlabelled({ path }))).toMatch(/also "parent".*Set data.format/);
+  const { messages } = await readUnlabelled({ path, format: 'twitter' });
   expect(messages.get('2')!.parent).toBe('1');
 });
 
-/** A root that fills all that recognition reads, and then a tweet with these members. */
+/** A long root, and then a tweet with these members. */
 function afterLongRoot(id: string, members: string) {
   const root = { id, text: 'A', reply_to: null, edit_history_tweet_ids: [id], notes: 'x'.repeat(300_000) };
   const path = fileWith(`${JSON.stringify(root)}\n{ "id": "2", "text": "B", ${members} }`, 'tweets.jsonl');
-  return readUnlabelled({ path });
+  return readUnlabelled({ path, format: 'twitter' });
 }
 
 test.each([
@@ -117,13 +119,14 @@ test('such a parent is refused if it has lost digits, and makes no reply of a qu
   }
 });
 
-test('with any name of a table for the parent, it is a table', async () => {
+test("with an id under a table's name for the parent it is a table, and with no id there data.format must say", async () => {
   for (const key of ['parent_id', 'reply_to', 'replyTo', 'Parent ID']) {
     const path = fileWith(jsonLines([{ id: '2', id_str: '2', [key]: '1', text: 'A' }]), 'tweets.jsonl');
     expect((await locateData({ path })).settings.format, key).toBe('table');
   }
   const roots = fileWith(jsonLines([{ id: '1', id_str: '1', reply_to: null, text: 'A' }]), 'tweets.jsonl');
-  expect((await locateData({ path: roots })).settings.format).toBe('table');
+  expect(await refusal(locateData({ path: roots }))).toContain('Set data.format');
+  expect([...(await readUnlabelled({ path: roots, format: 'table' })).messages.keys()]).toEqual(['1']);
   const nested = fileWith(
     jsonLines([
       { ...V1[0], parent: null },
@@ -131,7 +134,10 @@ test('with any name of a table for the parent, it is a table', async () => {
     ]),
     'tweets.jsonl',
   );
-  expect((await locateData({ path: nested })).settings.format).toBe('twitter');
+  expect(await refusal(locateData({ path: nested }))).toContain('Set data.format');
+  expect((await readUnlabelled({ path: nested, format: 'twitter' })).messages.get(IDS[1]!)!.parent).toBe(
+    IDS[0],
+  );
 });
 
 test('beside a table of labels, those of the export are not read', async () => {

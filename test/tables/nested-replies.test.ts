@@ -25,6 +25,9 @@ test.each([
   { comments: { data: [], summary: { total: 0 } } },
   { tokens: [{ id: 0, text: 'A', start: 0, end: 1 }] },
 ])('%j holds no replies', async (more) => {
-  const { messages, repairs } = await readRows([{ id: 1, text: 'A', ...more }]);
-  expect([[...messages.keys()], repairs]).toEqual([['1'], {}]);
+  const { messages, repairs } = await readRows([
+    { id: 1, text: 'A', ...more },
+    { id: 3, text: 'C' },
+  ]);
+  expect([[...messages.keys()].sort(), repairs]).toEqual([['1', '3'], {}]);
 });

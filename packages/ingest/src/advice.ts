@@ -59,11 +59,8 @@ function balance({ labelling, splits: { train } }: DataSummary): Advice[] {
 function labelSets({ labelling, splits: { train, test } }: DataSummary): Advice[] {
   if (labelling.task !== 'multilabel' || train.items === 0) return [];
   const seen = new Set(train.labels.map(({ label }) => label));
-  const members = train.labels.reduce(
-    (sum, { label, items }) => sum + items * classesOf(labelling, label).length,
-    0,
-  );
-  const unseen = test.labels.reduce((sum, { label, items }) => sum + (seen.has(label) ? 0 : items), 0);
+  const members = sum(train.labels, ({ label, items }) => items * classesOf(labelling, label).length);
+  const unseen = sum(test.labels, ({ label, items }) => (seen.has(label) ? 0 : items));
   const figures = { sets: seen.size, labelsPerItem: members / train.items, unseenTestItems: unseen };
   const message =
     `Training has ${seen.size} distinct label sets, and ${figures.labelsPerItem.toFixed(2)} labels an item.` +

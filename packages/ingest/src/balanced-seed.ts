@@ -32,8 +32,8 @@ export function balancedSeed({ splits, keys, summary: { labelling } }: Data): nu
   const costs = Array.from(
     { length: Math.min(MOST_SEEDS, Math.ceil(MOST_DRAWS / groups.length)) },
     (_, seed) => {
-      const dealt = groups.map(({ key, strata }) => ({ strata, split: draw(key, shares, seed).split }));
-      return imbalance(dealt, shares, classes);
+      const assigned = groups.map(({ key, strata }) => ({ strata, split: draw(key, shares, seed).split }));
+      return imbalance(assigned, shares, classes);
     },
   );
   return costs.indexOf(Math.min(...costs));

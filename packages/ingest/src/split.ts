@@ -8,7 +8,7 @@ import {
   SPLITS,
   UserError,
 } from '@threadwise/contracts';
-import { compareText, groupBy, tally } from '@threadwise/lists';
+import { compareText, groupBy, sum, tally } from '@threadwise/lists';
 import { createRandom } from '@threadwise/random';
 import { type Corpus, count, type GivenItem, type IngestSettings, type Repairs } from '@threadwise/readers';
 import { classesOf } from './classes.ts';
@@ -54,22 +54,22 @@ export function splitItems(
     const pooled = given.filter(({ split }) => pool.includes(split!));
     const kept = given.filter(({ split }) => !pool.includes(split!) && shares[split!] === 0);
     count(repairs, 'unpooled-item', given.length - pooled.length - kept.length);
-    placed = deal(pooled, labelling, method, shares, seed).concat(kept);
+    placed = assignSplits(pooled, labelling, method, shares, seed).concat(kept);
   } else {
-    placed = deal(all, labelling, method, shares, seed);
+    placed = assignSplits(all, labelling, method, shares, seed);
   }
 
   countCrossings(placed, repairs);
-  const dealt = groupBy(placed, ({ split }) => split);
+  const grouped = groupBy(placed, ({ split }) => split);
   const items = bySplit((split) =>
-    (dealt.get(split) ?? [])
+    (grouped.get(split) ?? [])
       .map(({ id, message, label }) => ({ id, message, label }))
       .sort((a, b) => compareText(a.id, b.id)),
   );
   return { method, items, keys };
 }
 
-/** The splits whose files are named in the settings, and are not dealt anew. */
+/** The splits whose files are named in the settings, and are not re-split. */
 function fixedSplits({ heldOut = [] }: Corpus, { pool = [] }: SplitSettings): Split[] {
   if (heldOut.includes('test') && pool.includes('test')) {
     throw new UserError(
@@ -86,7 +86,7 @@ function chooseMethod({ source, posts, items }: Corpus, settings: SplitSettings,
   if (fixed.length === 2) {
     if (!idle && (settings.method ?? 'given') === 'given') return 'given';
     throw new UserError(
-      `data.split.${idle ?? 'method'} has no effect, since data.validationPath and data.testPath leave nothing to deal. Remove it, or one of them.`,
+      `data.split.${idle ?? 'method'} has no effect, since data.validationPath and data.testPath leave nothing to split. Remove it, or one of them.`,
     );
   }
   const method = settings.method ?? (hasSplits ? 'given' : 'hashed');
@@ -127,7 +127,7 @@ function withGivenSplits(items: Placed[], corpus: Corpus, trees: Trees, repairs:
 }
 
 export function asFractions(sizes: Record<Split, number>): Record<Split, number> {
-  return bySplit((split) => sizes[split] / SPLITS.reduce((sum, other) => sum + sizes[other], 0));
+  return bySplit((split) => sizes[split] / sum(SPLITS, (other) => sizes[other]));
 }
 
 /** The hashed split of the threads with this key, and their turn in stratifying. */
@@ -142,7 +142,7 @@ export function draw(
   return { split: split ?? SPLITS.findLast((last) => shares[last] > 0)!, rank: random.uniform() };
 }
 
-function deal(
+function assignSplits(
   items: Placed[],
   labelling: Labelling,
   method: Method,

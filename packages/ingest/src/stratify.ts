@@ -23,7 +23,7 @@ export function imbalance(groups: Group[], shares: Record<Split, number>, classe
 
 /**
  * Moves groups between splits, in the order given, for as long as a move lowers the `imbalance`. Starting from a
- * random split keeps thread sizes alike across splits, which dealing out the largest first would not.
+ * random split keeps thread sizes alike across splits, which assigning the largest first would not.
  */
 export function stratify(groups: Group[], shares: Record<Split, number>, classes: Set<string>): void {
   const { counts, cost, open } = countStrata(groups, shares, classes);

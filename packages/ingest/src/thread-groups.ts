@@ -1,5 +1,5 @@
 import type { Forest, ThreadGroup } from '@threadwise/contracts';
-import { compareText } from '@threadwise/lists';
+import { compareText, groupBy } from '@threadwise/lists';
 import type { Corpus } from '@threadwise/readers';
 import { textKey } from '@threadwise/texts';
 import type { Trees } from './forest.ts';
@@ -19,12 +19,8 @@ export function numberThreadGroups(
   const storedKeys = threadKeys(corpus, trees, (text) => textKey(Buffer.from(text).toString()));
   const roots = forests.flatMap(({ messages }) => messages.filter(({ depth }) => depth === 0));
   const leastOpenings = new Map<string, string>();
-  for (const { id } of roots) {
-    const key = keys.get(id)!;
-    const opening = storedKeys.get(id)!;
-    const least = leastOpenings.get(key);
-    if (least === undefined || opening < least) leastOpenings.set(key, opening);
-  }
+  for (const [key, group] of groupBy(roots, ({ id }) => keys.get(id)!))
+    leastOpenings.set(key, group.map(({ id }) => storedKeys.get(id)!).sort(compareText)[0]!);
   const sorted = [...new Set(leastOpenings.values())].sort(compareText);
   const numbers = new Map(sorted.map((opening, number) => [opening, number]));
   // A given split may divide a thread.

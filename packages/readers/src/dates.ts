@@ -5,7 +5,7 @@ export type DateOrder = (typeof DATE_ORDERS)[number];
 
 /** Milliseconds since 1970 under each order; null where that order gives no date. Most dates have one meaning. */
 export interface Readings extends Record<DateOrder, number | null> {
-  /** An order so rare for this way of writing that it is no rival to day first. */
+  /** An order so rare for this way of writing that day first is taken in its place. */
   rare?: DateOrder;
 }
 

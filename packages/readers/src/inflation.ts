@@ -1,4 +1,5 @@
 import { UserError } from '@threadwise/contracts';
+import { sum } from '@threadwise/lists';
 
 /** Tables of real messages pack to between a third and a thirtieth. */
 const MAX_RATIO = 100;
@@ -16,5 +17,5 @@ export function checkInflation(path: string, packedBytes: number, unpackedBytes:
 
 /** Of the texts among a row's cells. A file may hold a text once and refer to it from any number of cells. */
 export function textLength(cells: unknown[]): number {
-  return cells.reduce<number>((sum, cell) => sum + (typeof cell === 'string' ? cell.length : 0), 0);
+  return sum(cells, (cell) => (typeof cell === 'string' ? cell.length : 0));
 }

@@ -14,6 +14,9 @@ export interface Row extends Post {
   place: string;
 }
 
+/** What a text has that stands alone, with no thread, author, time or split. */
+export const ALONE = { parent: null, author: null, time: null, split: null };
+
 /**
  * Makes one message of the rows that share an id, by rules that look at neither row order nor author names.
  * `remedy` gives the format's own settings that may mend a reused id.

@@ -5,13 +5,10 @@ import type { Reader } from '../corpus.ts';
 import { requireFile } from '../files.ts';
 import { labelKey } from '../label-spellings.ts';
 import { count, type Repairs } from '../repairs.ts';
-import { mergeRows } from '../repeated-ids.ts';
+import { ALONE, mergeRows } from '../repeated-ids.ts';
+import { fixedColumn } from '../table/columns.ts';
 import { readTable } from '../table/records.ts';
 import { readId, spellsMissing } from '../values.ts';
-
-export interface BrexitInputs {
-  table: string;
-}
 
 const MISSPELT = new Map([
   ['hypotheticallity', 'hypotheticality'],
@@ -19,7 +16,7 @@ const MISSPELT = new Map([
 ]);
 
 /** The Brexit Blog Corpus (Simaki, Paradis, Kerren and colleagues): a row an utterance, with up to five stances. */
-export const brexit: Reader<BrexitInputs> = {
+export const brexit: Reader<{ table: string }> = {
   settings: [],
   recognises: ({ path, columns }, isFolder) =>
     !isFolder && !columns && /^brexit.blog.corpus/i.test(basename(path)),
@@ -28,15 +25,15 @@ export const brexit: Reader<BrexitInputs> = {
   }),
 
   async read({ table: path }, { skipLabels = false }, repairs) {
-    const column = (named: string, dispensable = skipLabels) => ({ named, dispensable, synonyms: [] });
+    const stance = (named: string) => ({ ...fixedColumn(named, false), dispensable: skipLabels });
     const rules = {
-      id: { ...column('Utterance ID No'), required: true },
-      text: { ...column('Utterance'), required: true },
-      first: column('Stance category'),
-      second: column('second stance category'),
-      third: column('third'),
-      fourth: column('fourth'),
-      fifth: column('fifth'),
+      id: fixedColumn('Utterance ID No', true),
+      text: fixedColumn('Utterance', true),
+      first: stance('Stance category'),
+      second: stance('second stance category'),
+      third: stance('third'),
+      fourth: stance('fourth'),
+      fifth: stance('fifth'),
     };
     const remedy = () => 'Keep the columns of the Brexit Blog Corpus, or set data.format: table.';
     const { records } = await readTable(path, { rules, remedy }, repairs);
@@ -49,16 +46,7 @@ export const brexit: Reader<BrexitInputs> = {
         spellsMissing(cell) ? [] : nameOf(cell, repairs),
       );
       const label = names.length === 0 ? null : joinLabel(MULTILABEL, names);
-      return {
-        place,
-        id: readId(id, 'id', place),
-        parent: null,
-        author: null,
-        time: null,
-        text,
-        label,
-        split: null,
-      };
+      return { ...ALONE, place, id: readId(id, 'id', place), text, label };
     });
     return { ...mergeRows(path, rows, repairs), labelling: MULTILABEL };
   },

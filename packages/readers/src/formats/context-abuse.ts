@@ -8,11 +8,6 @@ import { mergeRows, type Row } from '../repeated-ids.ts';
 import { readId } from '../values.ts';
 import { readTweets } from './tweet-lines.ts';
 
-export interface ContextAbuseInputs {
-  ids: string;
-  tweets: string;
-}
-
 interface Annotation {
   target: string;
   label: string;
@@ -23,7 +18,7 @@ interface Annotation {
 const TWEETS = 'your own download of the tweets, as JSON Lines of Twitter API v1.1 or v2';
 
 /** ContextAbuse (Menini, Palmero Aprosio and Tonelli 2021) has only ids and labels, which are joined to the user's tweets. */
-export const contextAbuse: Reader<ContextAbuseInputs> = {
+export const contextAbuse: Reader<{ ids: string; tweets: string }> = {
   settings: ['tweets'],
   recognises: ({ path, tweets }, isFolder) =>
     !isFolder && (tweets !== undefined || /^annotations_(?:no)?context_ids\.tsv$/.test(basename(path))),

@@ -4,16 +4,10 @@ import * as z from 'zod';
 import type { Reader } from '../corpus.ts';
 import { checkShape, kindOf } from '../files.ts';
 import { isObject, jsonObjects } from '../json.ts';
-import { readTimes } from '../table/times.ts';
-import { type Cell, knownAuthor, readId } from '../values.ts';
+import { knownAuthor, readId } from '../values.ts';
 import { filesAt, locateExport } from './export-files.ts';
-import { type JsonPost, longValue, postJoiner, shortValue } from './json-posts.ts';
+import { joinPosts, type JsonPost, longValue, shortValue } from './json-posts.ts';
 import { unescapeHtml } from './tweet.ts';
-
-export interface ConvoKitInputs {
-  utterances: string;
-  conversations?: string;
-}
 
 const UTTERANCES = /^utterances\.jsonl?(?:\.gz)?$/i;
 
@@ -33,7 +27,7 @@ const utteranceSchema = z.object({
 const conversationSchema = z.object({ title: longValue.nullish(), split: z.unknown().optional() });
 
 /** A corpus as the Cornell Conversational Analysis Toolkit saves it. */
-export const convoKit: Reader<ConvoKitInputs> = {
+export const convoKit: Reader<{ utterances: string; conversations?: string }> = {
   settings: ['labelKey', 'dates', 'timeUnit'],
   recognises: async (data) =>
     !data.columns && (await filesAt(data, UTTERANCES)).some((file) => UTTERANCES.test(basename(file))),
@@ -50,35 +44,32 @@ export const convoKit: Reader<ConvoKitInputs> = {
     return (await kindOf(conversations)) === 'file' ? { utterances, conversations } : { utterances };
   },
 
-  async read({ utterances: path, conversations: metaPath }, settings, repairs) {
-    const conversations = await readConversations(metaPath);
-    const joiner = postJoiner(path, settings, repairs);
-    const posts: JsonPost[] = [];
-    const times: Cell[] = [];
-    for await (const { place, value } of jsonObjects(path)) {
-      const utterance = checkShape(place, value, utteranceSchema, 'an utterance of ConvoKit');
-      const parent = readId(utterance['reply-to'] ?? utterance.reply_to ?? '', 'reply-to', place) || null;
-      const conversation = utterance.conversation_id ?? utterance.root ?? null;
-      const { title, split } = conversations.get(conversation) ?? {};
-      const meta = utterance.meta ?? {};
-      const text = [parent === null && title, utterance.text].filter(Boolean).join('\n');
-      times.push({ place, value: utterance.timestamp ?? '' });
-      posts.push({
-        place,
-        id: readId(utterance.id, 'id', place),
-        parent,
-        conversation,
-        author: knownAuthor(utterance.speaker ?? utterance.user ?? ''),
-        time: null,
-        // ConvoKit's Reddit corpora keep the escapes of Reddit's API.
-        text: 'subreddit' in meta ? unescapeHtml(text) : text,
-        marks: joiner.marksIn(split === undefined ? meta : { split, ...meta }, place),
-      });
-    }
-    readTimes(times, settings, repairs).forEach((time, index) => (posts[index]!.time = time));
-    return joiner.join(posts);
-  },
+  read: ({ utterances, conversations }, settings, repairs) =>
+    joinPosts(utterances, postsIn(utterances, conversations), settings, repairs),
 };
+
+async function* postsIn(path: string, conversationsPath?: string): AsyncGenerator<JsonPost> {
+  const conversations = await readConversations(conversationsPath);
+  for await (const { place, value } of jsonObjects(path)) {
+    const utterance = checkShape(place, value, utteranceSchema, 'an utterance of ConvoKit');
+    const parent = readId(utterance['reply-to'] ?? utterance.reply_to ?? '', 'reply-to', place) || null;
+    const conversation = utterance.conversation_id ?? utterance.root ?? null;
+    const { title, split } = conversations.get(conversation) ?? {};
+    const meta = utterance.meta ?? {};
+    const text = [parent === null && title, utterance.text].filter(Boolean).join('\n');
+    yield {
+      place,
+      id: readId(utterance.id, 'id', place),
+      parent,
+      conversation,
+      author: knownAuthor(utterance.speaker ?? utterance.user ?? ''),
+      time: utterance.timestamp ?? null,
+      // ConvoKit's Reddit corpora keep the escapes of Reddit's API.
+      text: 'subreddit' in meta ? unescapeHtml(text) : text,
+      fields: split === undefined ? meta : { split, ...meta },
+    };
+  }
+}
 
 async function readConversations(path: string | undefined) {
   const conversations = new Map<string | null, z.infer<typeof conversationSchema>>();

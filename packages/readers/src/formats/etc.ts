@@ -7,20 +7,18 @@ import type { Post, Reader } from '../corpus.ts';
 import { requireFile } from '../files.ts';
 import { labelKey, tidyLabel } from '../label-spellings.ts';
 import { quote } from '../quote.ts';
+import { ALONE } from '../repeated-ids.ts';
+import { fixedColumn } from '../table/columns.ts';
 import { readTable } from '../table/records.ts';
 import { readSplit } from '../values.ts';
 import { contentId, nameItems } from './made-ids.ts';
 import { chooseSubset } from './subsets.ts';
 import { unescapeHtml } from './tweet.ts';
 
-export interface EtcInputs {
-  table: string;
-}
-
 const STANCES = ['FAVOR', 'AGAINST', 'NONE'];
 
 /** The election tweets of Sobhani, Inkpen and Zhu (2017): stances towards two targets, and a task for each pair. */
-export const etc: Reader<EtcInputs> = {
+export const etc: Reader<{ table: string }> = {
   settings: ['subset'],
   recognises: ({ path, columns }, isFolder) =>
     !isFolder && !columns && /^all_data_tweet_text/i.test(basename(path)),
@@ -29,19 +27,13 @@ export const etc: Reader<EtcInputs> = {
   }),
 
   async read({ table: path }, { subset, skipLabels = false }, repairs) {
-    const column = (named: string, required: boolean) => ({
-      named,
-      required,
-      dispensable: !required,
-      synonyms: [],
-    });
     const rules = {
-      text: column('Tweet', true),
-      target1: column('Target 1', true),
-      target2: column('Target 2', true),
-      stance1: column('Stance 1', !skipLabels),
-      stance2: column('Stance 2', !skipLabels),
-      split: column('Test/Train/Dev', false),
+      text: fixedColumn('Tweet', true),
+      target1: fixedColumn('Target 1', true),
+      target2: fixedColumn('Target 2', true),
+      stance1: fixedColumn('Stance 1', !skipLabels),
+      stance2: fixedColumn('Stance 2', !skipLabels),
+      split: fixedColumn('Test/Train/Dev', false),
     };
     const remedy = () => 'Keep the columns of all_data_tweet_text.csv, or set data.format: table.';
     const records = (await readTable(path, { rules, remedy }, repairs)).records.map(({ place, cells }) => {
@@ -64,7 +56,7 @@ export const etc: Reader<EtcInputs> = {
       }
       const text = mask(unescapeHtml(row.text));
       const id = contentId(text);
-      posts.set(id, { id, parent: null, author: null, time: null, text, split: null });
+      posts.set(id, { ...ALONE, id, text });
       if (stance1 === '' && stance2 === '') return [];
       const label = joinLabel(labelling, [readStance(stance1, place), readStance(stance2, place)]);
       return [{ message: id, label, split: readSplit(row.split, place) }];

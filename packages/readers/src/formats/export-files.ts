@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { type DataSettings, isUserError, UserError } from '@threadwise/contracts';
 import { compareText } from '@threadwise/lists';
-import { kindOf, textChunks, unreadable } from '../files.ts';
+import { first, kindOf, textChunks, unreadable } from '../files.ts';
 import { asGlob, matching } from '../table/table-files.ts';
 
 /** An export that may be spread over several files. */
@@ -41,11 +41,11 @@ export async function locateExport(
 /** The start of the first file, to recognise it by. It is empty if that is not text: its reader will say so. */
 export async function headOf([path]: string[]): Promise<string> {
   try {
-    if (path !== undefined) for await (const chunk of textChunks(path)) return chunk;
+    return (path && (await first(textChunks(path)))) ?? '';
   } catch (error) {
-    if (!isUserError(error)) throw error;
+    if (isUserError(error)) return '';
+    throw error;
   }
-  return '';
 }
 
 /** Whether the start of a file is JSON with one of the keys. */

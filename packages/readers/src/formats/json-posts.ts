@@ -3,71 +3,80 @@ import * as z from 'zod';
 import type { Corpus, IngestSettings, Post } from '../corpus.ts';
 import { quote, quoteAll } from '../quote.ts';
 import type { Repairs } from '../repairs.ts';
-import { mergeRows } from '../repeated-ids.ts';
+import { mergeRows, type Row } from '../repeated-ids.ts';
 import { readLabels } from '../table/label-cells.ts';
-import { MAX_TEXT_LENGTH, MAX_VALUE_LENGTH, readSplit } from '../values.ts';
+import { readTimes } from '../table/times.ts';
+import { type Cell, MAX_TEXT_LENGTH, MAX_VALUE_LENGTH, readSplit } from '../values.ts';
 
 /** In `jsonObjects`, a number is a string too. */
 export const shortValue = z.string().max(MAX_VALUE_LENGTH);
 export const longValue = z.string().max(MAX_TEXT_LENGTH);
 
-/** What a user has added to a platform's object, as a table's cells would hold it. */
-export interface Marks {
-  label: string;
-  split: string;
-}
-
 /** A post of a platform's JSON export. */
-export interface JsonPost extends Omit<Post, 'split'> {
+export interface JsonPost extends Omit<Post, 'split' | 'time'> {
   place: string;
-  marks: Marks;
+  /** In milliseconds, or as it is written. */
+  time: number | string | null;
+  /** The object to which the user may have added a label and a split. */
+  fields: object;
 }
 
-/** Reads the marks of one object after another, and then joins their posts. */
-export function postJoiner(source: string, settings: IngestSettings, repairs: Repairs) {
+/** `idsOf` is given all the ids, and returns what to call each. */
+export async function joinPosts(
+  source: string,
+  posts: AsyncIterable<JsonPost>,
+  settings: IngestSettings,
+  repairs: Repairs,
+  idsOf?: (ids: Set<string>) => (id: string) => string,
+): Promise<Corpus> {
   const { labelKey = 'label', skipLabels, labelsApart } = settings;
   const keys = new Set<string>();
-
-  function marksIn(fields: object, place: string): Marks {
-    if (skipLabels) return { label: '', split: '' };
-    const values = new Map<string, unknown>(Object.entries(fields));
+  const rows: Row[] = [];
+  const [labelCells, timeCells]: [Cell[], Cell[]] = [[], []];
+  for await (const { fields, time, ...post } of posts) {
+    const { place } = post;
+    const values = new Map<string, unknown>(skipLabels ? [] : Object.entries(fields));
     for (const key of values.keys()) keys.add(key);
-    const cell = (key: string) => {
-      const value = values.get(key) ?? '';
-      if (typeof value === 'object' && !Array.isArray(value))
-        throw new UserError(`${place}: ${quote(key)} is an object. Make it a text, a number or a list.`);
-      return typeof value === 'string' ? value.trim() : JSON.stringify(value);
-    };
-    return { label: labelsApart ? '' : cell(labelKey), split: cell('split') };
-  }
-
-  function join(posts: JsonPost[]): Corpus {
-    if (posts.length === 0) throw new UserError(`${source} holds no messages. Check the export.`);
-    const whyUnlabelled =
-      `${source}: no message has a label under ${quote(labelKey)}${keys.size > 0 ? `; the keys are ${quoteAll([...keys], 30)}` : ''}. ` +
-      'Name the key of the labels in data.labelKey, or a table of ids and labels in data.labels.';
-    if (settings.labelKey !== undefined && !skipLabels && !keys.has(labelKey))
-      throw new UserError(whyUnlabelled);
-
-    const cells = posts.map(({ place, marks }) => ({ place, value: marks.label }));
-    const read = keys.has(labelKey) && !labelsApart ? readLabels(cells, settings, repairs) : undefined;
-    const labelling = read?.labelling;
-    const rows = posts.map((post, index) => ({
+    const cell = (key: string) => cellText(values.get(key) ?? '', key, place);
+    labelCells.push({ place, value: labelsApart ? '' : cell(labelKey) });
+    timeCells.push({ place, value: typeof time === 'string' ? time : '' });
+    rows.push({
       ...post,
-      label: read?.labels[index] ?? null,
-      split: readSplit(post.marks.split, post.place),
-    }));
-    return {
-      ...mergeRows(source, rows, repairs, labelling),
-      labelling,
-      columns: [
-        ...(read ? [{ table: 'path', field: 'label', column: labelKey }] : []),
-        ...(keys.has('split') ? [{ table: 'path', field: 'split', column: 'split' }] : []),
-      ],
-      parentsAreSure: true,
-      whyUnlabelled,
-    };
+      time: typeof time === 'number' ? time : null,
+      label: null,
+      split: readSplit(cell('split'), place),
+    });
   }
+  if (rows.length === 0) throw new UserError(`${source} holds no messages. Check the export.`);
+  const whyUnlabelled =
+    `${source}: no message has a label under ${quote(labelKey)}${keys.size > 0 ? `; the keys are ${quoteAll([...keys], 30)}` : ''}. ` +
+    'Name the key of the labels in data.labelKey, or a table of ids and labels in data.labels.';
+  if (settings.labelKey !== undefined && !skipLabels && !keys.has(labelKey))
+    throw new UserError(whyUnlabelled);
 
-  return { marksIn, join };
+  const times = readTimes(timeCells, settings, repairs);
+  const read = keys.has(labelKey) && !labelsApart ? readLabels(labelCells, settings, repairs) : undefined;
+  const ownId = idsOf?.(new Set(rows.map(({ id }) => id)));
+  for (const [index, row] of rows.entries()) {
+    row.time ??= times[index]!;
+    row.label = read?.labels[index] ?? null;
+    if (ownId) [row.id, row.parent] = [ownId(row.id), row.parent && ownId(row.parent)];
+  }
+  return {
+    ...mergeRows(source, rows, repairs, read?.labelling),
+    labelling: read?.labelling,
+    columns: [
+      ...(read ? [{ table: 'path', field: 'label', column: labelKey }] : []),
+      ...(keys.has('split') ? [{ table: 'path', field: 'split', column: 'split' }] : []),
+    ],
+    parentsAreSure: true,
+    whyUnlabelled,
+    ownId,
+  };
+}
+
+function cellText(value: unknown, key: string, place: string): string {
+  if (typeof value === 'object' && !Array.isArray(value))
+    throw new UserError(`${place}: ${quote(key)} is an object. Make it a text, a number or a list.`);
+  return typeof value === 'string' ? value.trim() : JSON.stringify(value);
 }

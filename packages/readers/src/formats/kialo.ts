@@ -2,7 +2,7 @@ import { mask } from '@threadwise/texts';
 import type { Corpus, Reader } from '../corpus.ts';
 import { readText } from '../files.ts';
 import { count, type Repairs } from '../repairs.ts';
-import { mergeRows, type Row } from '../repeated-ids.ts';
+import { ALONE, mergeRows, type Row } from '../repeated-ids.ts';
 import { type ExportInputs, filesAt, headOf, locateExport, sourceOf } from './export-files.ts';
 import { type Claim, KIALO_START, parentNumber, parseOutline } from './kialo-outline.ts';
 import { contentId } from './made-ids.ts';
@@ -30,14 +30,12 @@ function rowsOf(claims: Map<string, Claim>, repairs: Repairs): Row[] {
     const parent = parentNumber(claim.number);
     const text = followLink(claim, claims, repairs);
     return {
+      ...ALONE,
       place: claim.place,
       id: `${debate}:${claim.number}`,
       parent: parent && `${debate}:${parent}`,
-      author: null,
-      time: null,
       text: text ?? '',
       label: text === undefined ? null : claim.stance,
-      split: null,
     };
   });
 }

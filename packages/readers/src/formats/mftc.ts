@@ -7,14 +7,10 @@ import type { Reader } from '../corpus.ts';
 import { readJsonFile, requireFile } from '../files.ts';
 import { labelKey } from '../label-spellings.ts';
 import { count, type Repairs } from '../repairs.ts';
-import { mergeRows } from '../repeated-ids.ts';
+import { ALONE, mergeRows } from '../repeated-ids.ts';
 import { MAX_TEXT_LENGTH, MAX_VALUE_LENGTH } from '../values.ts';
 import { chooseSubset } from './subsets.ts';
 import { unescapeHtml } from './tweet.ts';
-
-export interface MftcInputs {
-  json: string;
-}
 
 const MORAL = 'authority betrayal care cheating degradation fairness harm loyalty purity subversion';
 /** What the corpus's download script writes for a tweet that is gone. */
@@ -31,7 +27,7 @@ const tweetSchema = z.object({
 const fileSchema = z.array(z.object({ Corpus: z.string(), Tweets: z.array(tweetSchema) }));
 
 /** The Moral Foundations Twitter Corpus (Hoover et al. 2020): annotators' votes, and a task for each domain. */
-export const mftc: Reader<MftcInputs> = {
+export const mftc: Reader<{ json: string }> = {
   settings: ['subset'],
   recognises: ({ path }, isFolder) => !isFolder && /^mftc_v\d.*\.json/i.test(basename(path)),
   locate: async ({ path }) => ({ json: await requireFile(path, `data.path to ${FILE}`) }),
@@ -44,14 +40,11 @@ export const mftc: Reader<MftcInputs> = {
     count(repairs, 'absent-target', tweets.length - present.length);
 
     const rows = present.map(({ tweet_id, tweet_text, annotations }) => ({
+      ...ALONE,
       place: `${path}, tweet ${tweet_id}`,
       id: String(tweet_id),
-      parent: null,
-      author: null,
-      time: null,
       text: unescapeHtml(tweet_text!),
       label: vote(annotations, repairs),
-      split: null,
     }));
     return { ...mergeRows(path, rows, repairs), labelling: MULTILABEL };
   },

@@ -5,12 +5,11 @@ import type { Reader } from '../corpus.ts';
 import { checkShape } from '../files.ts';
 import { jsonObjects } from '../json.ts';
 import { holdsReplies } from '../nested-replies.ts';
-import { count } from '../repairs.ts';
+import { count, type Repairs } from '../repairs.ts';
 import { bySplitName } from '../table/table-files.ts';
-import { readTimes } from '../table/times.ts';
-import { type Cell, knownAuthor } from '../values.ts';
+import { knownAuthor } from '../values.ts';
 import { type ExportInputs, filesAt, hasKey, headOf, locateExport, sourceOf } from './export-files.ts';
-import { type JsonPost, longValue, postJoiner, shortValue } from './json-posts.ts';
+import { joinPosts, type JsonPost, longValue, shortValue } from './json-posts.ts';
 import { unescapeHtml } from './tweet.ts';
 
 /** Monthly dumps are like RC_2006-01 and RS_2006-01, and a subreddit's like name_comments and name_submissions. */
@@ -52,35 +51,19 @@ export const reddit: Reader<ExportInputs> = {
     );
   },
 
-  async read({ files }, settings, repairs) {
-    const joiner = postJoiner(sourceOf(files), settings, repairs);
-    const posts: JsonPost[] = [];
-    const times: Cell[] = [];
-    for (const file of files) {
-      for await (const { place, value } of jsonObjects(file)) {
-        const { author, created_utc, text, ...ids } = readThing(value, place);
-        if (holdsReplies(value)) count(repairs, 'nested-replies');
-        times.push({ place, value: created_utc ?? '' });
-        const marks = joiner.marksIn(value, place);
-        posts.push({
-          ...ids,
-          place,
-          marks,
-          author: knownAuthor(author ?? ''),
-          time: null,
-          text: unescapeHtml(text),
-        });
-      }
-    }
-    readTimes(times, {}, repairs).forEach((time, index) => (posts[index]!.time = time));
-    const ownId = withoutPrefix(new Set(posts.map(({ id }) => id)));
-    for (const post of posts) {
-      post.id = ownId(post.id);
-      post.parent &&= ownId(post.parent);
-    }
-    return { ...joiner.join(posts), ownId };
-  },
+  read: ({ files }, settings, repairs) =>
+    joinPosts(sourceOf(files), postsIn(files, repairs), settings, repairs, withoutPrefix),
 };
+
+async function* postsIn(files: string[], repairs: Repairs): AsyncGenerator<JsonPost> {
+  for (const file of files) {
+    for await (const { place, value: fields } of jsonObjects(file)) {
+      const { author, created_utc: time = null, text, ...ids } = readThing(fields, place);
+      if (holdsReplies(fields)) count(repairs, 'nested-replies');
+      yield { ...ids, place, fields, time, author: knownAuthor(author ?? ''), text: unescapeHtml(text) };
+    }
+  }
+}
 
 /** Its ids are full names: t1_ starts a comment's, and t3_ a submission's. */
 function readThing(value: object, place: string) {

@@ -18,7 +18,7 @@ interface ThreadFiles {
   replies: string[];
 }
 
-export interface RumourEvalInputs {
+interface RumourEvalInputs {
   keys: Record<Split, string>;
   twitter: ThreadFiles[];
   reddit: ThreadFiles[];

@@ -9,8 +9,6 @@ import { knownAuthor, MAX_TEXT_LENGTH } from '../values.ts';
 import { readJsonColumns } from './json-columns.ts';
 import { contentId, nameItems } from './made-ids.ts';
 
-export type SdkInputs = Record<Split, string>;
-
 const LAYOUT =
   'one object of parallel lists: dialogue, target_label (0 or 1), and optionally author_id and time (milliseconds)';
 
@@ -47,7 +45,7 @@ async function absentFiles(folder: string): Promise<string[]> {
 }
 
 /** The Stance Detection in Kialo data of Penzo et al. 2024: a row for each chain, and no ids. */
-export const sdk: Reader<SdkInputs> = {
+export const sdk: Reader<Record<Split, string>> = {
   settings: [],
   recognises: async ({ path }) => (await absentFiles(path)).length < SPLITS.length,
 

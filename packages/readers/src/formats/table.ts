@@ -11,13 +11,8 @@ import { type MessageTable, tableCorpus } from '../table/messages.ts';
 import { readTable } from '../table/records.ts';
 import { HELD_OUT, locateTables, splitFilesIn, type TableFiles } from '../table/table-files.ts';
 
-export interface TableInputs {
-  tables: TableFiles;
-  posts?: string;
-}
-
 /** The message table: a row for each message, in one file or many. */
-export const table: Reader<TableInputs> = {
+export const table: Reader<{ tables: TableFiles; posts?: string }> = {
   settings: [
     ...(['columns', ...LAYOUT_KEYS, 'dates', 'timeUnit', 'html', 'pathSeparator'] as const),
     ...(['validationPath', 'testPath', 'posts', 'postColumns'] as const),

@@ -1,12 +1,13 @@
 // A file is tweets if its start has one of Twitter's own keys, and none of a table's names for the parent.
 import { UserError } from '@threadwise/contracts';
 import type { Reader } from '../corpus.ts';
+import type { Repairs } from '../repairs.ts';
 import { fold } from '../table/columns.ts';
 import { ruleOf } from '../table/message-columns.ts';
 import { bySplitName } from '../table/table-files.ts';
 import { readId } from '../values.ts';
 import { type ExportInputs, filesAt, hasKey, headOf, locateExport, sourceOf } from './export-files.ts';
-import { type JsonPost, postJoiner } from './json-posts.ts';
+import { joinPosts, type JsonPost } from './json-posts.ts';
 import { readTweets } from './tweet-lines.ts';
 
 const LINES = /\.(?:jsonl?|ndjson)(?:\.gz)?$/i;
@@ -54,15 +55,13 @@ export const twitter: Reader<ExportInputs> = {
   },
   locate: (data) => locateExport(data, LINES, 'a JSON Lines file of tweets, or a folder of them'),
 
-  async read({ files }, settings, repairs) {
-    const joiner = postJoiner(sourceOf(files), settings, repairs);
-    const posts: JsonPost[] = [];
-    for (const file of files) {
-      for await (const { tweet, place, fields } of readTweets(file, repairs)) {
-        const parent = tweet.parent ?? addedParent(fields, place);
-        posts.push({ ...tweet, parent, place, marks: joiner.marksIn(fields, place) });
-      }
-    }
-    return joiner.join(posts);
-  },
+  read: ({ files }, settings, repairs) =>
+    joinPosts(sourceOf(files), postsIn(files, repairs), settings, repairs),
 };
+
+async function* postsIn(files: string[], repairs: Repairs): AsyncGenerator<JsonPost> {
+  for (const file of files) {
+    for await (const { tweet, place, fields } of readTweets(file, repairs))
+      yield { ...tweet, parent: tweet.parent ?? addedParent(fields, place), place, fields };
+  }
+}

@@ -35,6 +35,11 @@ export function fold(name: string): string {
     .replace(/[\s_.-]/g, '');
 }
 
+/** A column of a published corpus, which has one name. */
+export function fixedColumn(named: string, required: boolean): ColumnRule {
+  return { named, required, dispensable: !required, synonyms: [] };
+}
+
 function namesOf(field: string, { named, synonyms }: ColumnRule): string[] {
   return named === false ? [] : named === undefined ? [field, ...synonyms] : [named].flat();
 }

@@ -23,20 +23,14 @@ export interface Grid {
   showsErrors?: boolean;
 }
 
-/** A row of a table: trimmed text for each field, which is empty where the file has no such column. */
-export interface TableRecord<Field extends string> {
-  /** The file and the row, for errors. */
-  place: string;
-  cells: Record<Field, string>;
-}
-
 export interface Table<Field extends string> {
   header: string[];
   /** Where the header stands. */
   place: string;
   /** The names of the columns that each field was read from. */
   found: ReadonlyMap<Field, string[]>;
-  records: (TableRecord<Field> & { row: number })[];
+  /** A cell is trimmed text, which is empty where the file has no such column. `place` is for errors. */
+  records: { place: string; row: number; cells: Record<Field, string> }[];
 }
 
 export function matchColumns<Field extends string>(

@@ -58,7 +58,7 @@ export function chooseHeader<Row extends Candidate>(
       .map(columns.remedy);
     throw new UserError(
       `${source}, row ${upper.row}: either this (${quoteAll(upper.names, 4)}) or row ${lower.row} (${quoteAll(lower.names, 4)}) could be the header. ` +
-        `${remedyFor(layout, 'headerRow', 'its number', 'remove what is above it')} ${remedies.join(' ')}`,
+        `${remedyFor(layout, 'headerRow', 'the number of the right one', 'remove what is above it')} ${remedies.join(' ')}`,
     );
   }
   const least = Math.max(header.known, Math.min(2, header.filled));

@@ -9,7 +9,7 @@ import { splitNamed } from '../values.ts';
 /** The files of each split, or `all` of them where a file says nothing of its rows' split. */
 export type TableFiles = Partial<Record<Split | 'all' | keyof typeof HELD_OUT, string[]>>;
 
-/** The files that these settings name stay in their split, however the rest is dealt. */
+/** The files that these settings name stay in their split, however the rest is split. */
 export const HELD_OUT = { validationPath: 'validation', testPath: 'test' } as const;
 
 const TABLE_NAME = /^[^.~].*\.(?:csv|tsv|jsonl?|ndjson|xlsx|parquet)(?:\.gz)?$/i;

@@ -102,12 +102,12 @@ function settleOrder(cells: Cell[], parsed: (number | Readings | null)[]): DateO
   }
   for (const [index, time] of parsed.entries()) {
     if (time === null || typeof time === 'number') continue;
-    const rivals = orders.filter((order) => order !== time.rare || orders[0] !== 'day-first');
-    if (rivals.every((order) => time[order] === time[orders[0]!])) continue;
+    const possible = orders.filter((order) => order !== time.rare || orders[0] !== 'day-first');
+    if (possible.every((order) => time[order] === time[orders[0]!])) continue;
     const { place, value } = cells[index]!;
     throw new UserError(
-      `${place}: ${quote(value)} can be read ${rivals.join(' or ').replaceAll('-', ' ')}, and no other date settles it. ` +
-        `Set data.dates to ${rivals.join(' or ')}.`,
+      `${place}: ${quote(value)} can be read ${possible.join(' or ').replaceAll('-', ' ')}, and no other date settles it. ` +
+        `Set data.dates to ${possible.join(' or ')}.`,
     );
   }
   return orders[0]!;

@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { isUserError, UserError } from '@threadwise/contracts';
+import { sum } from '@threadwise/lists';
 import { unzipSync, zipSync } from 'fflate';
 import readSheets from 'read-excel-file/node';
 import { readBytes } from '../files.ts';
@@ -19,11 +20,8 @@ export async function readWorkbook(path: string): Promise<{ sheet: string; data:
   try {
     const { archive, rowNumbers } = repack(path, unpack(path, bytes, size));
     const sheets = await readSheets(archive, { parseNumber });
-    checkInflation(
-      path,
-      size,
-      sheets.flatMap(({ data }) => data).reduce((sum, row) => sum + textLength(row), 0),
-    );
+    const length = sum(sheets, ({ data }) => sum(data, textLength));
+    checkInflation(path, size, length);
     return sheets.map(({ sheet, data }) => {
       const rows = new Array<unknown[]>(rowNumbers[data.length - 1] ?? 0).fill(NO_CELLS);
       data.forEach((row, index) => (rows[rowNumbers[index]! - 1] = row));

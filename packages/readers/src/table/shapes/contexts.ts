@@ -1,7 +1,7 @@
 import { compareText, groupBy } from '@threadwise/lists';
 import { mask } from '@threadwise/texts';
 import { contentId } from '../../formats/made-ids.ts';
-import type { Row } from '../../repeated-ids.ts';
+import { ALONE, type Row } from '../../repeated-ids.ts';
 import { surelyMissing } from '../../values.ts';
 import type { Draft } from '../drafts.ts';
 import { parseList } from '../lists.ts';
@@ -51,9 +51,7 @@ export function chainContexts(
   for (const [row, above] of parents) row.parent = idOf(above);
   const added = [...contexts]
     .filter(([key]) => !equals.has(key))
-    .map(([id, { above, text, place }]) => {
-      return { id, parent: idOf(above), text, place, author: null, time: null, label: null, split: null };
-    });
+    .map(([id, { above, text, place }]) => ({ ...ALONE, id, parent: idOf(above), text, place, label: null }));
 
   // Where contexts are cut short, one row's text opens the context of another, and must not be met in two splits.
   const byText = added.length > 0 ? groupBy(rows, ({ text }) => text) : undefined;
