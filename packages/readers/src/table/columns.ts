@@ -21,7 +21,7 @@ export interface ColumnRule {
 export interface Columns<Field extends string> {
   rules: Record<Field, ColumnRule>;
   /** What to do about a column that is absent or could be either of two. */
-  remedy(this: void, field: Field): string;
+  remedy: (field: Field) => string;
 }
 
 /** Enough to look for columns, without choosing among them. */

@@ -21,10 +21,10 @@ const BLANK_LINE = [''];
 const QUOTINGS = { double: {}, backslash: { escape: '\\' }, none: { quote: false } };
 
 /** `head` is the start of the file's text. Rows are numbered as in a spreadsheet. */
-export async function csvGrid(
+export async function csvGrid<Field extends string>(
   path: string,
   head: string,
-  columns: Columns<string>,
+  columns: Columns<Field>,
   layout: Layout,
 ): Promise<Grid> {
   const { delimiter, row, offset, rowsAbove } = findHeader(path, head, columns, layout);
@@ -117,7 +117,12 @@ async function* textFrom(offset: number, path: string): AsyncGenerator<string> {
 }
 
 /** Each row near the top is tried with each delimiter. */
-function findHeader(path: string, head: string, columns: Columns<string>, layout: Layout) {
+function findHeader<Field extends string>(
+  path: string,
+  head: string,
+  columns: Columns<Field>,
+  layout: Layout,
+) {
   const candidates = topRows([...head.matchAll(ROW)], layout).flatMap(
     ([row, { 1: cells = '', index: offset }]) =>
       (layout.delimiter ? [layout.delimiter] : DELIMITERS).map((delimiter) => {

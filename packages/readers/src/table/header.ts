@@ -22,10 +22,10 @@ export function topRows<Row>(rows: Row[], { headerRow }: Layout): [number, Row][
 }
 
 /** `rowsAbove` counts the skipped rows that are full enough to be data. */
-export function chooseHeader<Row extends Candidate>(
+export function chooseHeader<Row extends Candidate, Field extends string>(
   source: string,
   candidates: Row[],
-  columns: Columns<string>,
+  columns: Columns<Field>,
   layout: Layout,
 ) {
   const rows = candidates.map((one) => ({
@@ -53,8 +53,8 @@ export function chooseHeader<Row extends Candidate>(
   // Data often holds a synonym such as "user" or "comment", but hardly two of the fields' own names.
   if (other && countKnown(header.names, columns, false) < Math.min(2, header.filled)) {
     const [upper, lower] = other.row < header.row ? [other, header] : [header, other];
-    const remedies = Object.keys(columns.rules)
-      .filter((field) => columns.rules[field]!.required)
+    const remedies = (Object.keys(columns.rules) as Field[])
+      .filter((field) => columns.rules[field].required)
       .map(columns.remedy);
     throw new UserError(
       `${source}, row ${upper.row}: either this (${quoteAll(upper.names, 4)}) or row ${lower.row} (${quoteAll(lower.names, 4)}) could be the header. ` +

@@ -27,7 +27,11 @@ export async function readTable<Field extends string>(
   return matchColumns(grid, columns, repairs);
 }
 
-async function readGrid(path: string, columns: Columns<string>, layout: Layout): Promise<Grid> {
+async function readGrid<Field extends string>(
+  path: string,
+  columns: Columns<Field>,
+  layout: Layout,
+): Promise<Grid> {
   const magic = await magicOf(path);
   if (magic === 'PK\x03\x04') return workbookGrid(path, columns, layout);
   if (layout.sheet !== undefined) throw new UserError(`${path} is no .xlsx workbook. Remove data.sheet.`);

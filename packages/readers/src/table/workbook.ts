@@ -7,7 +7,11 @@ import { type Layout, remedyFor } from './layout.ts';
 import { readWorkbook } from './workbook-sheets.ts';
 
 /** The named sheet of an .xlsx file, or else the one whose header has the most known names. */
-export async function workbookGrid(path: string, columns: Columns<string>, layout: Layout): Promise<Grid> {
+export async function workbookGrid<Field extends string>(
+  path: string,
+  columns: Columns<Field>,
+  layout: Layout,
+): Promise<Grid> {
   const all = await readWorkbook(path);
   const sheets = all
     .filter(({ sheet }) => layout.sheet === undefined || fold(sheet) === fold(layout.sheet))
