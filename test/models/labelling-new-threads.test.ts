@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { MODEL_FOLDER, PREDICTIONS, SINGLE_LABEL } from '@threadwise/contracts';
+import { MODEL_FOLDER, PREDICTIONS, SINGLE_LABEL, TEST_SIGHTINGS } from '@threadwise/contracts';
 import { taskScore } from '@threadwise/labels';
 import { type Debate, generateDebates, writeDebatesCsv } from '@threadwise/synthetic';
 import { readJson, readParquet } from '@threadwise/tables';
@@ -81,15 +81,17 @@ describe('on the test threads, the labels are those that were scored, and the od
 });
 
 test("the report's ensemble is the model of predict --ensemble", async () => {
-  const ids = new Set(
-    (await readParquet(workspace.path('artifacts/forum/train/ngram/predictions.parquet'), PREDICTIONS)).map(
-      ({ id }) => id,
-    ),
+  const sightings = await readParquet(
+    workspace.path('artifacts/forum/ingest/seen.test.parquet'),
+    TEST_SIGHTINGS,
   );
+  // The report sets aside the test items that repeat a training text, as some synthetic ones do.
+  const ids = new Set(sightings.flatMap(({ id, seen }) => (seen === null ? id : [])));
+  expect(ids.size).toBeLessThan(sightings.length);
   const threads = DEBATES.filter((debate) => debate.some(({ id }) => ids.has(id)));
   const truth = new Map(threads.flat().map(({ id, label }) => [id, label]));
   const model = await load({ system: 'tc+u+t', ensemble: true });
-  const { predictions } = await model.classify(messagesOf(threads));
+  const predictions = (await model.classify(messagesOf(threads))).predictions.filter(({ id }) => ids.has(id));
   await model.release();
   const score = taskScore(
     SINGLE_LABEL,

@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { mean } from '@threadwise/lists';
 import { createRandom } from '@threadwise/random';
 import { expect, test } from 'vitest';
+import reference from '../../../test/reference/aso.json' with { type: 'json' };
 import { aso, violationRatio } from './aso.ts';
 
 test('the violation ratio is the share of squared gaps that go the wrong way', () => {
@@ -29,28 +28,12 @@ test('separated scores are bounded by 0 one way and by 1 the other', () => {
   });
 });
 
-interface Vectors {
-  cases: {
-    name: string;
-    a: number[];
-    b: number[];
-    violation_ratio: number;
-    violation_ratio_if_first_point_counted: number;
-    eps_min: { mean: number; sd: number };
-  }[];
-}
-
-const data = process.env.THREADWISE_TEST_DATA;
-
-test.skipIf(!data)('agrees with deep-significance', () => {
-  const { cases } = JSON.parse(readFileSync(join(data!, '../vectors/aso.json'), 'utf8')) as Vectors;
-  expect(cases).toHaveLength(6);
-  for (const { name, a, b, eps_min, violation_ratio, violation_ratio_if_first_point_counted } of cases) {
-    expect(violationRatio(a, b), name).toBeCloseTo(violation_ratio_if_first_point_counted, 12);
-    // The library skips the first grid point, which moves its bound by about as much as its ratio.
-    const shift = violation_ratio_if_first_point_counted - violation_ratio;
-    const bounds = Array.from({ length: 20 }, (_, seed) => aso(a, b, 0.05, createRandom(seed)).epsilonMin);
-    const error = Math.abs(mean(bounds) - Math.min(1, eps_min.mean + shift));
-    expect(error, name).toBeLessThanOrEqual(4 * eps_min.sd * Math.sqrt(2 / 20));
-  }
+test.each(reference.cases)('$name: agrees with deep-significance', ({ a, b, ratio, reverseRatio, bound }) => {
+  // The library never counts the first grid point as a violation, so it is right only for the side that leads there.
+  const expected = Math.min(...b) > Math.min(...a) ? 1 - reverseRatio : ratio;
+  expect(violationRatio(a, b)).toBeCloseTo(expected, 12);
+  const bounds = Array.from({ length: 20 }, (_, seed) => aso(a, b, 0.05, createRandom(seed)).epsilonMin);
+  // That point moves its bound by about as much as its ratio.
+  const error = Math.abs(mean(bounds) - Math.min(1, bound.mean + expected - ratio));
+  expect(error).toBeLessThanOrEqual(4 * bound.sd * Math.sqrt(1 / bounds.length + 1 / reference.seeds));
 });

@@ -17,7 +17,7 @@ function load(text: string, base = '') {
 }
 
 test.each([
-  ['crossValidation: { folds: 10 }', '', 'crossValidation has no effect: it is for logistic'],
+  ['crossValidation: { folds: 10 }', '', 'crossValidation has no effect: no system is cross-validated'],
   ['train: { learningRate: 0.1 }', LR, 'train.learningRate has no effect: it is for fine-tuned encoders'],
   ['recipe: paper', LR, 'recipe has no effect'],
   ['encoder: other', LR, 'encoder has no effect'],

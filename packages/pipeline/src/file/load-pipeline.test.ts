@@ -68,7 +68,7 @@ search: { grid: { learningRate: [0.1, 0.2], dropout: [0.3, 0.4] } }
 systems: [{ name: mine, input: tc, recipe: paper, train: { batchSize: 4, dropout: 0 } }]`;
   const common = { sampling: 'half', patience: 7, batchSize: 4, dropout: 0 };
   expect(resolveSystems(load({ a }))).toMatchObject([
-    { name: 'mine', candidates: [0.1, 0.2].map((learningRate) => ({ ...common, learningRate })) },
+    { name: 'mine', points: [0.1, 0.2].map((learningRate) => ({ ...common, learningRate })) },
   ]);
 });
 
@@ -131,7 +131,7 @@ test.each([
   ],
   [
     'systems: [{ name: x, model: logistic, input: tc }]',
-    '2: "x" is a logistic regression, on which `input` has no effect. Remove it.',
+    '2: "x" is a logistic regression on words, on which `input` has no effect. Remove it.',
   ],
   [
     'systems: [{ name: x, model: mtl, encoder: e, vectors: { path: v } }]',
@@ -141,10 +141,13 @@ test.each([
     'systems: [{ name: x, input: tc, head: powerset }]',
     '2: "x" is a fine-tuned encoder, so `head` belongs under its `train`. Move it there.',
   ],
-  ['resamples: {}', '2: `resamples` needs a system whose model is one of: logistic, fasttext, mtl. Add one.'],
+  [
+    'resamples: {}',
+    '2: `resamples` needs a cross-validated system that is not fine-tuned, such as model: logistic. Add one.',
+  ],
   [
     'systems: [{ name: mtl, model: mtl }]\nbootstrapCurve: { systems: [mlt] }',
-    '3: "mlt" is not a cross-validated system. Did you mean "mtl"?',
+    '3: "mlt" is not a cross-validated system that is quick to fit. Did you mean "mtl"?',
   ],
   ['subsets: [DT_HC, dt_hc]', '2: the subset "dt_hc" is listed twice. Remove one.'],
   ['subsets: [{ name: a, inMean: false }]', '2: no subset counts in the mean. Remove one `inMean: false`.'],

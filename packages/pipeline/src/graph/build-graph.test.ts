@@ -84,8 +84,10 @@ test('cross-validation and refits are given no file of the test split, and only 
 
 test("a grid has the paper's values unless set, and a curve fixes alpha only where it was searched", () => {
   const [lr] = tasksOf(EVERYTHING, 'cross-validate');
-  expect((lr!.settings as { points: object[] }).points).toEqual(
-    [0.001, 0.01, 0.1, 1, 10].flatMap((c) => ['l1', 'l2'].map((penalty) => ({ c, penalty }))),
+  expect((lr!.settings as { train: object[] }).train).toEqual(
+    [0.001, 0.01, 0.1, 1, 10].flatMap((c) =>
+      ['l1', 'l2'].map((penalty) => ({ head: 'relevance', c, penalty, thresholds: 'fixed' })),
+    ),
   );
   expect(
     tasksOf(EVERYTHING, 'bootstrap-curve').map(({ settings }) => (settings as { fixed: object }).fixed),

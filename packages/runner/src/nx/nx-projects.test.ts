@@ -1,12 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { TASK_KINDS } from '@threadwise/pipeline';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../../test/support/scratch-folder.ts';
 import type { Programs } from '../programs.ts';
 import { nxProjects } from './nx-projects.ts';
 
-const tasks = Object.fromEntries(Object.keys(TASK_KINDS).map((kind) => [kind, { digest: kind }]));
+const tasks = new Proxy({}, { get: (_, name) => ({ digest: name }) });
 
 test.each([
   ['part-1.csv', true],

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { recordedRates } from './estimates.ts';
 
 function record(facts: Facts, config = 'ours'): TaskRecord {
-  const ingredients = { kind: 'train', code: '', settings: facts, inputs: { config } };
+  const ingredients = { kind: 'train', code: '', settings: facts, inputs: { pretrained: { config } } };
   return { ingredients, outputs: [], facts, log: [] };
 }
 
