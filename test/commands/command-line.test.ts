@@ -112,7 +112,7 @@ test.runIf(process.platform === 'linux')(
     child.stderr.on('data', (chunk) => (progress += String(chunk)));
     await vi.waitUntil(() => progress.includes('tokens/s'), { timeout: 100_000 });
     const trainer = readFileSync(`/proc/${child.pid!}/task/${child.pid!}/children`, 'utf8').trim();
-    expect(commandOf(trainer)).toContain('task-train');
+    expect(commandOf(trainer)).toContain('task-holdOut-encoder');
 
     child.kill('SIGINT');
     expect(await once(child, 'close')).toEqual([130, null]);

@@ -29,7 +29,8 @@ function smallPipeline(changes: object): object {
   const file = { ...SMALL_PIPELINE, ...changes };
   const { inputs = [], controls = [], systems = [] } = file as Partial<PipelineFile>;
   const fineTunes = inputs.length + controls.length > 0 || systems.some(({ input }) => input);
-  if (fineTunes || !systems.some(({ model }) => model && MODELS[model].reads !== 'tokens')) return file;
+  if (fineTunes || !systems.some(({ model }) => model && MODELS[model].protocol === 'cross-validation'))
+    return file;
   const embeds = systems.some(({ model, vectors }) => model === 'mtl' && !vectors);
   return { ...file, train: undefined, ...(!embeds && { encoder: undefined }), ...changes };
 }
