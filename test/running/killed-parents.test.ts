@@ -10,7 +10,7 @@ import { createWorkspace } from '../support/workspace.ts';
 
 const PARENT = `
   import { runInProcess } from './machine/task-process.ts';
-  const launch = { id: 'fit', kind: 'train', program: process.argv[2], logFile: '' };
+  const launch = { id: 'fit', remedy: '', program: process.argv[2], logFile: '' };
   await runInProcess(launch, { checkpoint: {} }, { log: (_, message) => console.log(message) });`;
 const BLOCKING_TASK = `
   import { serve } from './serve.ts';
@@ -49,7 +49,15 @@ describe.runIf(existsSync('/proc/thread-self/children'))('after SIGKILL', () => 
     for (const [outfile, contents] of Object.entries({ [parent]: PARENT, [task]: BLOCKING_TASK })) {
       const stdin = { contents, resolveDir: join(CHECKOUT, 'packages/runner/src') };
       const banner = { js: "const require = (await import('node:module')).createRequire(import.meta.url);" };
-      await build({ stdin, outfile, banner, bundle: true, format: 'esm', platform: 'node' });
+      await build({
+        stdin,
+        outfile,
+        banner,
+        bundle: true,
+        format: 'esm',
+        platform: 'node',
+        external: ['onnxruntime-node'],
+      });
     }
     const running = watch(spawn(process.execPath, [parent, task]));
     await running.says(/blocking/);
