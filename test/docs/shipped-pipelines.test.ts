@@ -49,7 +49,7 @@ test.each([
   ['mftc', 7, 11],
 ])("%s cross-validates the paper's grids on %d subsets", (name, subsets, alphas) => {
   const sizes = tasks(name, 'cross-validate').map(
-    ({ settings }) => (settings as { points: object[] }).points.length,
+    ({ settings }) => (settings as { train: object[] }).train.length,
   );
   expect(sizes).toEqual(Array(subsets).fill([10, 10, 6, 6, 1, 1, alphas]).flat());
 });
