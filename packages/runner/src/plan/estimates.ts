@@ -3,11 +3,13 @@ import { type Device, INPUT_STATISTICS, type TrainSettings } from '@threadwise/c
 import { sum } from '@threadwise/lists';
 import {
   fineTunes,
+  type Graph,
   type InputsOf,
   isHeavy,
   modelOf,
   output,
   parseOutput,
+  type SettingsOf,
   TASK_KINDS,
   type TaskNode,
 } from '@threadwise/pipeline';
@@ -82,7 +84,7 @@ export async function estimate(
     const training = [node, ...findings.map((other) => other.node)].find(
       ({ rendered, settings }) => rendered === node.rendered && 'train' in settings,
     )!;
-    const { tokens, cost } = await workOf(node, training, outcomes, run.pipeline.crossValidation.folds);
+    const { tokens, cost } = await workOf(node, training, outcomes, run.graph);
     const rate = await rateOf(training);
     const weights = fileOf(outcomes, pretrainedOf(training).weights);
     return {
@@ -100,13 +102,26 @@ export async function estimate(
 }
 
 /** A task whose settings a search will choose is counted with those of a grid point. */
-async function workOf(node: TaskNode, training: TaskNode, outcomes: Outcomes, folds: number): Promise<Work> {
+async function workOf(node: TaskNode, training: TaskNode, outcomes: Outcomes, graph: Graph): Promise<Work> {
   const { path } = fileOf(outcomes, output(node.rendered!, 'statistics.json'));
   const statistics = await readJson(path, INPUT_STATISTICS);
   if (!fineTunes(node)) return predictionWork(statistics);
   const settings = training.settings as { train: TrainSettings };
-  const pooled = node.kind === 'refit' ? 1 : node.kind === 'fold' ? 1 - 1 / folds : undefined;
-  return trainingWork(settings, statistics, await readSummary(outcomes, node.subset), pooled);
+  return trainingWork(
+    settings,
+    statistics,
+    await readSummary(outcomes, node.subset),
+    pooledShare(node, graph),
+  );
+}
+
+/** Of training and validation together, for a fit of cross-validation. Its input is rendered for them all. */
+function pooledShare({ kind, inputs }: TaskNode, { nodes }: Graph): number | undefined {
+  if (kind !== 'fold' && kind !== 'refit') return undefined;
+  const pool = parseOutput((inputs as InputsOf<typeof kind>).folds).id;
+  const { folds, trainShare } = (nodes.find(({ id }) => id === pool) as TaskNode)
+    .settings as SettingsOf<'pool'>;
+  return kind === 'fold' ? trainShare * (1 - 1 / folds) : trainShare;
 }
 
 function pretrainedOf({ inputs }: TaskNode) {

@@ -1,7 +1,7 @@
 import { DATA_SUMMARY, type DataSettings, type Input, type StoredModel } from '@threadwise/contracts';
 import { groupBy } from '@threadwise/lists';
 import { modelOf } from '@threadwise/pipeline';
-import { readRecord, type TaskRecord } from '@threadwise/store';
+import { hasBlob, readRecord, type TaskRecord } from '@threadwise/store';
 import { readJson } from '@threadwise/tables';
 import * as z from 'zod';
 import { describeData } from './describe-models.ts';
@@ -21,7 +21,7 @@ export const firstRunSchema = z.object({
 
 type Digests = Record<'config' | 'tokenizer' | 'weights', string>;
 
-/** Undefined if the store has lost one of the records. */
+/** Undefined if the store has lost one of the records, or the summary of the data. */
 export async function migrateRuns(
   store: string,
   runs: z.infer<typeof firstRunSchema>[],
@@ -37,7 +37,8 @@ export async function migrateRuns(
     if ([task, ingest, tokens?.task, embed].some((id) => id !== undefined && !records.get(id)))
       return undefined;
     const of = (id: string) => records.get(id)!.ingredients;
-    const summary = storedOutcome(store, records.get(ingest)!, 'cached').files['summary.json']!.path;
+    const summary = storedOutcome(store, records.get(ingest)!, 'cached').files['summary.json']!;
+    if (!(await hasBlob(store, summary.digest))) return undefined;
     const rendered =
       tokens && (of(tokens.task) as { settings: { input?: Input; maxTokens: number }; inputs: Digests });
     models.push({
@@ -45,7 +46,10 @@ export async function migrateRuns(
       subset,
       kind: modelOf(of(task)) ?? (of(task).kind === 'train' ? 'encoder' : 'ngram'),
       rendering: rendered ? { input: 'single', ...rendered.settings } : null,
-      ...describeData(of(ingest).settings as Partial<DataSettings>, await readJson(summary, DATA_SUMMARY)),
+      ...describeData(
+        of(ingest).settings as Partial<DataSettings>,
+        await readJson(summary.path, DATA_SUMMARY),
+      ),
       encoder: rendered
         ? {
             name: tokens.encoder,
