@@ -67,13 +67,13 @@ describe.skipIf(skipped)('the report in Chromium', () => {
     await press('Previous');
     expect(await state()).toEqual([`${examples.length} of ${examples.length}`, examples.at(-1)!.id]);
 
-    await page.locator('select[name=effect]').selectOption({ label: 'spoilt it' });
+    await page.locator('select[name=effect]').selectOption({ label: 'broke it' });
     await page.locator('select[name=truth]').selectOption({ label: 'support' });
-    const spoilt = examples.filter(({ effect, truth }) => effect === 'broken' && truth === 'support');
-    expect(await state()).toEqual([`1 of ${spoilt.length}`, spoilt[0]!.id]);
+    const broken = examples.filter(({ effect, truth }) => effect === 'broken' && truth === 'support');
+    expect(await state()).toEqual([`1 of ${broken.length}`, broken[0]!.id]);
     expect(await shown.locator('dd.correct, dd.wrong').allInnerTexts()).toEqual(['✓ support', '✗ counter']);
 
-    const longest = spoilt.reduce((a, b) => (b.claims.length > a.claims.length ? b : a));
+    const longest = broken.reduce((a, b) => (b.claims.length > a.claims.length ? b : a));
     await page.getByRole('searchbox').fill(longest.claims.at(-1)!.text!.toUpperCase());
     expect(await state()).toEqual(['1 of 1', longest.id]);
     expect(await shown.locator('.user').allInnerTexts()).toEqual(
@@ -85,7 +85,7 @@ describe.skipIf(skipped)('the report in Chromium', () => {
     await page.getByRole('searchbox').fill('trams');
     expect(await state()).toEqual(['No thread matches']);
     await page.getByRole('searchbox').fill('');
-    expect(await state()).toEqual([`1 of ${spoilt.length}`, spoilt[0]!.id]);
+    expect(await state()).toEqual([`1 of ${broken.length}`, broken[0]!.id]);
     expect(incidents).toEqual([]);
   });
 

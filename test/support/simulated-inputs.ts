@@ -210,8 +210,8 @@ export async function writeInputs(folder: string, simulation: Simulation, seed: 
         trainItems: Math.ceil(share * items.length),
         labels: guesses(accuracy * share ** 0.2),
       }));
-      system.resamples = [await json(RESAMPLES, { resamples })];
-      system.curveDraws = [await json(CURVE_DRAWS, { ids: items.map(({ id }) => id), draws })];
+      system.resamples = await json(RESAMPLES, { resamples });
+      system.curveDraws = await json(CURVE_DRAWS, { ids: items.map(({ id }) => id), draws });
     }
     systems.push(system);
   }

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { createDisplay } from './display.ts';
-import { printable } from './output.ts';
+import { createDisplay, printable } from './display.ts';
 
 const step = (done: number) =>
   ({

@@ -2,21 +2,12 @@ import { availableParallelism, cpus, totalmem } from 'node:os';
 import { findCudaSetup, usableDevices, whyNot } from '@threadwise/autograd';
 import type { Device, TrainSettings } from '@threadwise/contracts';
 import { takeSampleSteps } from '@threadwise/models';
-import { printResult } from './output.ts';
+import { printResult } from './display.ts';
 
 type Precision = TrainSettings['precision'];
 
 /** How far losses and logits may lie from those of one CPU thread in fp32. */
 const TOLERANCES: Record<Precision, number> = { fp32: 1e-4, fp16: 2e-2 };
-
-interface Check {
-  device: Device;
-  precision: Precision;
-  passed: boolean;
-  /** Null if the steps failed. */
-  difference: number | null;
-  error: string | null;
-}
 
 /** Exits with 1 if a device trains wrongly, or if there is a GPU that cannot be used. */
 export async function doctor(options: { json?: boolean }): Promise<void> {
@@ -33,7 +24,7 @@ export async function doctor(options: { json?: boolean }): Promise<void> {
   const auto = hasCuda ? 'cuda' : 'cpu';
 
   const expected = await takeSampleSteps({ device: 'cpu', threads: 1 }, { tokenBudget: 1 });
-  const checks: Check[] = [];
+  const checks = [];
   for (const device of devices) {
     const precisions: Precision[] = device === 'cpu' ? ['fp32'] : ['fp32', 'fp16'];
     for (const precision of precisions) checks.push(await check(device, precision, expected));
@@ -52,7 +43,7 @@ export async function doctor(options: { json?: boolean }): Promise<void> {
   if (checks.some(({ passed }) => !passed) || (cuda.gpus.length > 0 && !hasCuda)) process.exitCode = 1;
 }
 
-async function check(device: Device, precision: Precision, expected: number[]): Promise<Check> {
+async function check(device: Device, precision: Precision, expected: number[]) {
   try {
     const found = await takeSampleSteps({ device }, { precision });
     const difference = Math.max(...found.map((value, i) => Math.abs(value - expected[i]!)));
@@ -62,9 +53,15 @@ async function check(device: Device, precision: Precision, expected: number[]): 
   }
 }
 
-function describe({ device, precision, passed, difference, error }: Check): string {
+function describe({
+  device,
+  precision,
+  passed,
+  difference,
+  error,
+}: Awaited<ReturnType<typeof check>>): string {
   const detail =
     error ??
-    `largest difference ${difference!.toExponential(0)}, limit ${TOLERANCES[precision].toExponential(0)}`;
+    `largest difference ${difference.toExponential(0)}, limit ${TOLERANCES[precision].toExponential(0)}`;
   return `  ${device} ${precision}: ${passed ? 'agrees' : 'FAILED'} (${detail})`;
 }

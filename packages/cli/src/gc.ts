@@ -1,9 +1,8 @@
 import { rm } from 'node:fs/promises';
-import { sum } from '@threadwise/lists';
+import { groupBy, sum } from '@threadwise/lists';
 import { findWorkspace } from '@threadwise/pipeline';
 import { type StoreGarbage, surveyGarbage } from '@threadwise/runner';
-import { display } from './display.ts';
-import { printable, printResult } from './output.ts';
+import { display, printable, printResult } from './display.ts';
 import { builtPrograms } from './programs.ts';
 import { describeBytes } from './quantities.ts';
 
@@ -31,8 +30,7 @@ export async function gc(options: GcOptions): Promise<void> {
 }
 
 function describeStore({ store, garbage, unsure, gone, others }: StoreGarbage): string[] {
-  const rows = [...new Set(garbage.map(({ what }) => what))].map((wanted) => {
-    const items = garbage.filter(({ what }) => what === wanted);
+  const rows = [...groupBy(garbage, ({ what }) => what)].map(([wanted, items]) => {
     const kinds = [...new Set(items.flatMap(({ kind }) => kind ?? []))].sort();
     const counts = kinds.map((kind) => `${items.filter((item) => item.kind === kind).length} ${kind}`);
     return `${wanted}: ${items.length}, ${describeSize(items)}${kinds.length > 0 ? ` (${counts.join(', ')})` : ''}`;

@@ -14,8 +14,7 @@ import { locateData } from '@threadwise/readers';
 import { inputWarnings, splitWarnings, usesValidation } from '@threadwise/runner';
 import stringWidth from 'fast-string-width';
 import { columnLines } from './column-lines.ts';
-import { display } from './display.ts';
-import { printable, printResult } from './output.ts';
+import { display, printable, printResult } from './display.ts';
 import { counted } from './quantities.ts';
 import { type DataOptions, findSubject } from './subject.ts';
 
@@ -82,19 +81,14 @@ function asText(summary: DataSummary, advice: Advice[]): string {
 function splitTable(summary: DataSummary): string[][] {
   const { splitMethod, splits } = summary;
   const row = (name: string, counts: number[]) => [name, ...[...counts, sum(counts)].map(String)];
+  const sizes = (key: 'threads' | 'items') => SPLITS.map((split) => splits[split][key]);
   const longest = SPLITS.map((split) =>
     splits[split].chainLengths.reduce((most, { claims }) => Math.max(most, claims), 0),
   );
   return [
     [`${splitMethod} split`, ...SPLITS, 'all'],
-    row(
-      'threads with items',
-      SPLITS.map((split) => splits[split].threads),
-    ),
-    row(
-      'items',
-      SPLITS.map((split) => splits[split].items),
-    ),
+    row('threads with items', sizes('threads')),
+    row('items', sizes('items')),
     ...labelCounts(summary).map(([label, counts]) => row(`  ${printable(label)}`, counts)),
     ['longest chain', ...[...longest, Math.max(...longest)].map(String)],
   ];

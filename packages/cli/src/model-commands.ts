@@ -1,9 +1,8 @@
 import { DEVICE_NAMES, deviceSchema } from '@threadwise/contracts';
 import { type Command, InvalidArgumentError } from 'commander';
 import { examples, formatOption, NAME_ARGUMENT } from './command-parts.ts';
-import { display } from './display.ts';
+import { display, printable, printResult } from './display.ts';
 import { exportModel, type ExportOptions } from './find-model.ts';
-import { printable, printResult } from './output.ts';
 import { predict } from './predict/predict.ts';
 
 /** The commands that put a trained model to use. */

@@ -6,9 +6,8 @@ import {
   type PlanOptions,
   planPipeline,
 } from '@threadwise/runner';
-import { display } from './display.ts';
+import { display, printable, printResult } from './display.ts';
 import { openRun } from './open-run.ts';
-import { printable, printResult } from './output.ts';
 import { describeBytes, describeSeconds } from './quantities.ts';
 
 const SHOWN_IDS = 3;

@@ -16,9 +16,8 @@ import { resolveEncoder } from '@threadwise/hub';
 import { chooseSomeItems, forestParts, isModelFolder, readNewData } from '@threadwise/inference';
 import { readData, readThreads } from '@threadwise/ingest';
 import { locateData } from '@threadwise/readers';
-import { display } from './display.ts';
+import { display, printable, printResult } from './display.ts';
 import { findModel } from './find-model.ts';
-import { printable, printResult } from './output.ts';
 import { type DataOptions, findSubject } from './subject.ts';
 
 interface RenderOptions extends DataOptions {

@@ -1,9 +1,8 @@
 import type { Stage } from '@threadwise/pipeline';
 import { terminalSummary } from '@threadwise/report';
 import { runPipeline, type RunSummary } from '@threadwise/runner';
-import { display } from './display.ts';
+import { display, printResult } from './display.ts';
 import { openRun } from './open-run.ts';
-import { printResult } from './output.ts';
 
 export async function run(name: string, options: { until: Stage; json?: boolean }): Promise<void> {
   const summary = await runPipeline(openRun(name), options.until);

@@ -9,9 +9,8 @@ import {
 } from '@threadwise/runner';
 import { RemoteFailure } from '@threadwise/store';
 import { someOf } from '@threadwise/texts';
-import { display } from './display.ts';
+import { display, printResult } from './display.ts';
 import { openRun } from './open-run.ts';
-import { printResult } from './output.ts';
 import { counted, describeBytes } from './quantities.ts';
 
 interface Printing {

@@ -2,9 +2,8 @@ import { UserError } from '@threadwise/contracts';
 import { findWorkspace } from '@threadwise/pipeline';
 import { recompute, type Recomputed, storesOf } from '@threadwise/runner';
 import { checkStore, removeFaults } from '@threadwise/store';
-import { display } from './display.ts';
+import { display, printable, printResult } from './display.ts';
 import { openRun } from './open-run.ts';
-import { printable, printResult } from './output.ts';
 import { counted } from './quantities.ts';
 
 interface VerifyOptions {

@@ -2,7 +2,7 @@
 export const INPUTS = ['single', 'pair', 'tc', 'tc+t', 'tc+u', 'tc+u+t'] as const;
 export type Input = (typeof INPUTS)[number];
 
-/** Ways to spoil an input on purpose, to see where a gain comes from. */
+/** Ways to ablate an input, to see where a gain comes from. */
 export const CONTROLS = ['shuffled-authors', 'shuffled-times', 'no-text'] as const;
 export type Control = (typeof CONTROLS)[number];
 

@@ -1,5 +1,5 @@
 import { joinLabel, labelParts, taskScore } from '@threadwise/labels';
-import { sum } from '@threadwise/lists';
+import { sum, tally } from '@threadwise/lists';
 import type { TestSet } from './experiment.ts';
 
 /** Every set of this many labels is tried. A label that is rarer than all of them is not worth always giving. */
@@ -52,10 +52,4 @@ function bestFixedSet(sets: readonly string[][]): number {
     }),
   );
   return (100 * Math.max(...scores)) / sets.length;
-}
-
-function tally(values: readonly string[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return counts;
 }

@@ -92,11 +92,11 @@ export async function writeInputs(
           ),
         })),
       ),
-      // A file for each round, the last first.
-      resamples: await Promise.all(
-        resamples.map((score, round) => json(RESAMPLES, { resamples: [{ round, score }] })).reverse(),
-      ),
-      curveDraws: [await json(CURVE_DRAWS, { ids: set.ids, draws })],
+      // The last round first.
+      resamples: await json(RESAMPLES, {
+        resamples: resamples.map((score, round) => ({ round, score })).reverse(),
+      }),
+      curveDraws: await json(CURVE_DRAWS, { ids: set.ids, draws }),
     });
   }
   return {

@@ -1,4 +1,5 @@
 import type { ExampleThread, ExampleThreads, Message } from '@threadwise/contracts';
+import { tally } from '@threadwise/lists';
 import { createRandom } from '@threadwise/random';
 import { labelName } from './class-name.ts';
 import type { System, TestSet } from './experiment.ts';
@@ -55,8 +56,7 @@ export function exampleThreads(
 
 /** A tie goes to the label of the run that is best on validation. */
 function vote({ reported }: System, item: number, { index }: TestSet): ExampleThread['withContext'] {
-  const votes = new Map<number, number>();
-  for (const { predicted } of reported) votes.set(predicted[item]!, (votes.get(predicted[item]!) ?? 0) + 1);
+  const votes = tally(reported.map(({ predicted }) => predicted[item]!));
   const [winner, count] = [...votes].reduce((most, next) => (next[1] > most[1] ? next : most));
   return { label: labelName(winner, index), votes: count, runs: reported.length };
 }

@@ -2,10 +2,10 @@ import {
   byScore,
   bySplit,
   type DataSummary,
-  type Ensemble,
   type History,
   type InputStatistics,
   type SeenCounts,
+  type Split,
 } from '@threadwise/contracts';
 import { indexLabels, type Scores } from '@threadwise/labels';
 import { mean, sum } from '@threadwise/lists';
@@ -16,7 +16,7 @@ import type { Experiment, Run, System } from './experiment.ts';
  * and tested like any other. It has no items or classes of its own.
  */
 export function meanOfSubsets(subsets: readonly Experiment[]): Experiment {
-  const summary = pooledSummary(subsets.map((subset) => subset.summary));
+  const summary = summedSummary(subsets.map((subset) => subset.summary));
   const index = indexLabels(summary.labelling, []);
   const constants = subsets.flatMap(({ bestConstantScore }) => bestConstantScore ?? []);
   return {
@@ -30,14 +30,14 @@ export function meanOfSubsets(subsets: readonly Experiment[]): Experiment {
       messages: new Map(),
       setAside: new Set(),
     },
-    seen: pooledSeen(subsets.flatMap(({ seen }) => seen ?? [])),
+    seen: summedSeen(subsets.flatMap(({ seen }) => seen ?? [])),
     bestConstantScore: constants.length === subsets.length ? mean(constants) : null,
     systems: zip(subsets, ({ systems }) => systems).map(meanSystem),
   };
 }
 
-function pooledSeen(all: readonly NonNullable<Experiment['seen']>[]): Experiment['seen'] {
-  const pooled = (counts: SeenCounts[]): SeenCounts => ({
+function summedSeen(all: readonly NonNullable<Experiment['seen']>[]): Experiment['seen'] {
+  const summed = (counts: SeenCounts[]): SeenCounts => ({
     items: sum(counts, ({ items }) => items),
     inTrainingThread: sum(counts, ({ inTrainingThread }) => inTrainingThread),
     copies: sum(counts, ({ copies }) => copies),
@@ -47,15 +47,15 @@ function pooledSeen(all: readonly NonNullable<Experiment['seen']>[]): Experiment
   if (!first) return null;
   return {
     test: {
-      ...pooled(all.map(({ test }) => test)),
+      ...summed(all.map(({ test }) => test)),
       scoredThreads: sum(all, ({ test }) => test.scoredThreads),
     },
-    validation: first.validation && pooled(all.map(({ validation }) => validation!)),
-    folds: first.folds && pooled(all.map(({ folds }) => folds!)),
+    validation: first.validation && summed(all.map(({ validation }) => validation!)),
+    folds: first.folds && summed(all.map(({ folds }) => folds!)),
   };
 }
 
-function pooledSummary(summaries: readonly DataSummary[]): DataSummary {
+function summedSummary(summaries: readonly DataSummary[]): DataSummary {
   const first = summaries[0]!;
   return {
     ...first,
@@ -80,14 +80,15 @@ function meanSystem(versions: readonly System[]): System {
       meanRun,
     );
   const reported = meanRuns(true);
+  const ensembles = versions.map(({ ensemble }) => ensemble!);
   return {
     ...first,
-    statistics: first.statistics && pooledStatistics(versions.map(({ statistics }) => statistics!)),
-    truncation: first.truncation && pooledStatistics(versions.map(({ truncation }) => truncation!)),
+    statistics: first.statistics && summedStatistics(versions.map(({ statistics }) => statistics!)),
+    truncation: first.truncation && summedStatistics(versions.map(({ truncation }) => truncation!)),
     trials: [],
     runs: [...reported, ...meanRuns(false)],
     reported,
-    ensemble: first.ensemble && meanEnsemble(versions.map(({ ensemble }) => ensemble!)),
+    ensemble: first.ensemble && byKey(ensembles, mean),
     versions,
     resamples: zip(versions, ({ resamples }) => resamples).map(mean),
     draws: zip(versions, ({ draws }) => draws).map((draws) => ({
@@ -110,13 +111,6 @@ function meanRun(runs: readonly Run[]): Run {
   };
 }
 
-function meanEnsemble(ensembles: readonly Ensemble[]): Ensemble {
-  return {
-    score: mean(ensembles.map(({ score }) => score)),
-    validationScore: mean(ensembles.map(({ validationScore }) => validationScore)),
-  };
-}
-
 /** It keeps the settings that every subset chose alike. */
 function meanHistory(histories: readonly History[]): History {
   const { seed, settings } = histories[0]!;
@@ -132,21 +126,17 @@ function meanHistory(histories: readonly History[]): History {
   };
 }
 
-function pooledStatistics(all: readonly InputStatistics[]): InputStatistics {
-  return {
-    splits: bySplit((split) => {
-      const of = (key: keyof InputStatistics['splits']['train']) =>
-        sum(all, ({ splits }) => splits[split][key]);
-      return {
-        items: of('items'),
-        tokens: of('tokens'),
-        truncated: of('truncated'),
-        claimsDropped: of('claimsDropped'),
-        claimsBefore: of('claimsBefore'),
-        shortened: of('shortened'),
-      };
-    }),
-  };
+function summedStatistics(all: readonly InputStatistics[]): InputStatistics {
+  const counts = (split: Split) => all.map(({ splits }) => splits[split]);
+  return { splits: bySplit((split) => byKey(counts(split), sum)) };
+}
+
+function byKey<T extends Record<string, number>>(
+  all: readonly T[],
+  combine: (values: number[]) => number,
+): T {
+  const entries = Object.keys(all[0]!).map((key) => [key, combine(all.map((one) => one[key]!))]);
+  return Object.fromEntries(entries) as T;
 }
 
 /** The first of each owner's list, then the second of each, and so on. */

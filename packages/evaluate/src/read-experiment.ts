@@ -66,7 +66,7 @@ async function readSystem(
   const runs: RunRecord[] = [];
   for (const { history, predictions } of files.runs) {
     runs.push({
-      history: history === undefined ? null : await readJson(history, HISTORY),
+      history: (await readGiven(history, HISTORY)) ?? null,
       predicted: joinById(
         await readParquet(predictions, PREDICTIONS),
         `${system.name} (${predictions})`,
@@ -74,29 +74,25 @@ async function readSystem(
       ),
     });
   }
-  const draws = (await readEach(files.curveDraws, CURVE_DRAWS)).flatMap(({ ids, draws }) =>
-    draws.map(({ labels, ...size }) => {
-      const rows = labels.map((label, i) => ({ id: ids[i]!, label }));
-      const predicted = joinById(rows, `${system.name} (on its learning curve)`, test);
-      return { ...size, score: scoresOf(index, tallyOf(index, truth, predicted)).score };
-    }),
-  );
-  const resamples = (await readEach(files.resamples, RESAMPLES)).flatMap((file) => file.resamples);
+  const { ids = [], draws = [] } = (await readGiven(files.curveDraws, CURVE_DRAWS)) ?? {};
+  const scoredDraws = draws.map(({ labels, ...size }) => {
+    const rows = labels.map((label, i) => ({ id: ids[i]!, label }));
+    const predicted = joinById(rows, `${system.name} (on its learning curve)`, test);
+    return { ...size, score: scoresOf(index, tallyOf(index, truth, predicted)).score };
+  });
+  const resampled = await readGiven(files.resamples, RESAMPLES);
+  const grid = await readGiven(files.grid, GRID_SCORES);
   return {
     ...system,
-    statistics: files.statistics === undefined ? null : await readJson(files.statistics, INPUT_STATISTICS),
-    truncation:
-      files.truncation === undefined ? undefined : await readJson(files.truncation, INPUT_STATISTICS),
-    trials:
-      files.grid === undefined
-        ? await readEach(files.trials, HISTORY)
-        : (await readJson(files.grid, GRID_SCORES)).trials,
+    statistics: (await readGiven(files.statistics, INPUT_STATISTICS)) ?? null,
+    truncation: await readGiven(files.truncation, INPUT_STATISTICS),
+    trials: grid?.trials ?? (await inTurn(files.trials, (path) => readJson(path, HISTORY))),
     runs,
-    resamples: resamples.sort((a, b) => a.round - b.round).map(({ score }) => score),
-    draws: draws.sort((a, b) => a.trainShare - b.trainShare),
+    resamples: resampled?.resamples.sort((a, b) => a.round - b.round).map(({ score }) => score) ?? [],
+    draws: scoredDraws.sort((a, b) => a.trainShare - b.trainShare),
   };
 }
 
-function readEach<T>(paths: readonly string[] | undefined, artifact: JsonArtifact<T>): Promise<T[]> {
-  return inTurn(paths ?? [], (path) => readJson(path, artifact));
+async function readGiven<T>(path: string | undefined, artifact: JsonArtifact<T>): Promise<T | undefined> {
+  return path === undefined ? undefined : readJson(path, artifact);
 }

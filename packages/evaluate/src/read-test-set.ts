@@ -56,10 +56,8 @@ export async function readTestSets(
     setAside: new Set(setAside.map(({ id }) => id)),
   });
 
-  const [unseen, rest] = [
-    items.filter(({ seen }) => seen === null),
-    items.filter(({ seen }) => seen !== null),
-  ];
+  const unseen = items.filter(({ seen }) => seen === null);
+  const rest = items.filter(({ seen }) => seen !== null);
   const whole = setOf(items, []);
   const test = unseen.length > 0 && rest.length > 0 ? setOf(unseen, rest) : whole;
   const usesValidation = systems.some(({ model, folds }) => model !== 'external' && !folds);

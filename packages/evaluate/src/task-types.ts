@@ -57,10 +57,10 @@ export interface SystemInputs {
   /** folds.parquet, beside a grid. */
   folds?: string;
   runs: RunInputs[];
-  /** Files of RESAMPLES, among which the rounds may be divided in any way. */
-  resamples?: string[];
-  /** Files of CURVE_DRAWS, likewise. */
-  curveDraws?: string[];
+  /** resamples.json */
+  resamples?: string;
+  /** draws.json */
+  curveDraws?: string;
 }
 
 export interface EvaluateInputs {

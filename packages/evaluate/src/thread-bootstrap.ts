@@ -1,6 +1,6 @@
 import { MINIMUM_THREADS } from '@threadwise/contracts';
 import { countItem, tallyOf, tallyWidth, taskScorer } from '@threadwise/labels';
-import { mean } from '@threadwise/lists';
+import { groupBy, mean } from '@threadwise/lists';
 import { createRandom, type Random } from '@threadwise/random';
 import jStat from 'jstat';
 import type { Experiment, Run, System, TestSet } from './experiment.ts';
@@ -22,7 +22,9 @@ export function threadBootstrap(
   rounds: number,
   alpha: number,
 ): Interval {
-  const threads = subsets.map(({ test }) => itemsByThread(test));
+  const threads = subsets.map(({ test: { conversations } }) => [
+    ...groupBy(conversations.keys(), (item) => conversations[item]).values(),
+  ]);
   if (threads.some(({ length }) => length < MINIMUM_THREADS)) return () => null;
   const random = createRandom('thread-bootstrap');
   const scores = subsets.map(({ systems, test }, i) =>
@@ -43,15 +45,6 @@ export function threadBootstrap(
  */
 function expandedTail(alpha: number, n: number): number {
   return jStat.normal.cdf(Math.sqrt(n / (n - 1)) * jStat.studentt.inv(alpha / 2, n - 1), 0, 1);
-}
-
-function itemsByThread({ conversations }: TestSet): number[][] {
-  const threads = new Map<number, number[]>();
-  conversations.forEach((thread, item) => {
-    if (!threads.has(thread)) threads.set(thread, []);
-    threads.get(thread)!.push(item);
-  });
-  return [...threads.values()];
 }
 
 /** Each system's score in each round, as a mean over its reported runs. */

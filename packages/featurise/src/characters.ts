@@ -2,18 +2,11 @@ import { join } from 'node:path';
 import { bySplit, INPUT_STATISTICS, SPLITS, type Task } from '@threadwise/contracts';
 import { codePoints, createPacker, packedSequences, textAt, writeJson } from '@threadwise/tables';
 import { readPackedForest } from './packed-forest.ts';
-import { sampleThreads } from './sample.ts';
+import { type Sampled, sampleThreads } from './sample.ts';
 import { emptyStatistics, type ForestFiles, writeSequences } from './split-files.ts';
 
-export interface CharactersSettings {
-  /** The share of training items to keep, in whole threads; 1 keeps all. */
-  trainShare: number;
-}
-
-export type CharactersInputs = ForestFiles;
-
 /** Writes <split>.arrow with the code points of each target's text as its tokens, and statistics.json. */
-export const characters: Task<CharactersSettings, CharactersInputs> = async ({ trainShare }, inputs, out) => {
+export const characters: Task<Sampled, ForestFiles> = async ({ trainShare }, inputs, out) => {
   const splits = bySplit(emptyStatistics);
   for (const split of SPLITS) {
     const { messages, items } = sampleThreads(

@@ -15,16 +15,13 @@ import type { RenderSettings } from './fit.ts';
 import { checkInput, featuresOf } from './layouts.ts';
 import { readPackedForest } from './packed-forest.ts';
 import { type RenderedItem, renderForest } from './renderer.ts';
-import { sampleThreads } from './sample.ts';
+import { type Sampled, sampleThreads } from './sample.ts';
 import { emptyStatistics, type ForestFiles, type SplitStatistics, writeSequences } from './split-files.ts';
 import { loadTokenizer } from './tokenizer.ts';
 
 const ITEMS_A_REPORT = 5000;
 
-export interface FeaturiseSettings extends RenderSettings {
-  /** The share of training items to keep, in whole threads; 1 keeps all. */
-  trainShare: number;
-}
+export type FeaturiseSettings = RenderSettings & Sampled;
 
 export interface FeaturiseInputs extends TokenizerFiles, ForestFiles {
   tokens: Record<Split, string>;

@@ -1,4 +1,5 @@
 import { type Control, type Input, type Split, UserError } from '@threadwise/contracts';
+import { sum } from '@threadwise/lists';
 import { lengthAt, type Sequences, textAt } from '@threadwise/tables';
 import { LAYOUTS, SHUFFLED } from './layouts.ts';
 import { type PackedForest, rootsOf } from './packed-forest.ts';
@@ -87,7 +88,7 @@ export async function createFitter(
           `${tokenizer.maxPositions}.`,
       );
     }
-    const shortened = kept.reduce((sum, claim) => sum + claim.length, 0) > room;
+    const shortened = sum(kept, ({ length }) => length) > room;
     if (shortened) {
       const lengths = kept.map((claim) => claim.length);
       shorten(lengths, room).forEach((length, i) => (kept[i]!.length = length));

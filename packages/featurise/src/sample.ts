@@ -3,6 +3,11 @@ import { compareText } from '@threadwise/lists';
 import { selectTexts, textAt } from '@threadwise/tables';
 import { type PackedForest, rootsOf } from './packed-forest.ts';
 
+export interface Sampled {
+  /** The share of the training items to keep, in whole threads; 1 keeps all. */
+  trainShare: number;
+}
+
 /** The forest with only the items of `sampleItems`. Its messages stay, and so keep their rows. */
 export function sampleThreads(forest: PackedForest, share: number): PackedForest {
   if (share >= 1) return forest;

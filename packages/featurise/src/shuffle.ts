@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Split } from '@threadwise/contracts';
-import { compareText } from '@threadwise/lists';
+import { compareText, groupBy } from '@threadwise/lists';
 import { createRandom } from '@threadwise/random';
 import { textAt } from '@threadwise/tables';
 import type { PrefixKind } from './layouts.ts';
@@ -37,12 +37,7 @@ export function drawDonors(
       compareText(digestOf(items.message[a]!), digestOf(items.message[b]!)) ||
       compareText(textAt(column, a), textAt(column, b)),
   );
-  const groups = new Map<number, number[]>();
-  for (const item of sorted) {
-    const depth = messages.depth[items.message[item]!]!;
-    if (!groups.has(depth)) groups.set(depth, []);
-    groups.get(depth)!.push(item);
-  }
+  const groups = groupBy(sorted, (item) => messages.depth[items.message[item]!]!);
 
   const donors = new Int32Array(sorted.length);
   for (const [depth, group] of groups) {

@@ -10,14 +10,12 @@ import {
 import { readColumns, writeTokens } from '@threadwise/tables';
 import { loadTokenizer } from './tokenizer.ts';
 
-export type TokeniseSettings = Record<string, never>;
-
 export interface TokeniseInputs extends TokenizerFiles {
   messages: Record<Split, string>;
 }
 
 /** Writes tokens.<split>.arrow: each message's text as token ids, once for all inputs. */
-export const tokenise: Task<TokeniseSettings, TokeniseInputs> = async (_settings, inputs, out) => {
+export const tokenise: Task<object, TokeniseInputs> = async (_settings, inputs, out) => {
   const tokenizer = await loadTokenizer(inputs);
   for (const split of SPLITS) {
     const { id, text } = await readColumns(inputs.messages[split], MESSAGES, ['id', 'text']);

@@ -50,7 +50,7 @@ export async function fetchBlob(blob: string, file: RemoteFile, download: Downlo
   }
 }
 
-/** Each byte goes to its own place, so a process that wakes to find its lock taken over spoils nothing. */
+/** Each byte goes to its own place, so a process that wakes to find its lock taken over damages nothing. */
 async function receive(part: string, { start, chunks }: Body): Promise<void> {
   const file = await open(part, start === 0 ? 'w' : 'r+');
   try {

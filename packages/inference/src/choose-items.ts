@@ -7,6 +7,7 @@ import {
   readsVectors,
   UserError,
 } from '@threadwise/contracts';
+import { tally } from '@threadwise/lists';
 import type { NewData } from './new-data.ts';
 import type { Skipped } from './prediction.ts';
 
@@ -30,8 +31,7 @@ export function chooseItems(
 export function chooseSomeItems(description: ModelDescription, data: NewData): Forest {
   const { forest, skipped } = chooseItems(description, data);
   if (forest.items.length > 0) return forest;
-  const counts = new Map<string, number>();
-  for (const { reason } of skipped) counts.set(reason, (counts.get(reason) ?? 0) + 1);
+  const counts = tally(skipped.map(({ reason }) => reason));
   const reasons = [...counts].map(([reason, count]) => `\n  Skipped (${count}): ${reason}`);
   const remedy = lacksReplies(description, data)
     ? '\nNo message has a parent. If a column holds the parents, call it parent_id. Or set data.columns.parent_id in ' +

@@ -1,4 +1,5 @@
 import type { Forest, Message } from '@threadwise/contracts';
+import { chunks } from '@threadwise/lists';
 
 /** Items that are rendered and scored at a time. It bounds memory, and leaves room to batch them by length. */
 const PART_SIZE = 512;
@@ -13,8 +14,7 @@ export function* forestParts({ messages, items }: Forest, size = PART_SIZE): Ite
   const ordered = items.toSorted((a, b) => places.get(a.message)! - places.get(b.message)!);
   const parentOf = ({ parent }: Message) => places.get(parent);
 
-  for (let start = 0; start < ordered.length; start += size) {
-    const part = ordered.slice(start, start + size);
+  for (const part of chunks(ordered, size)) {
     const needed = new Set<number>();
     for (const { message } of part) {
       let place = places.get(message);

@@ -11,7 +11,7 @@ export interface Answer {
   paragraphs: string[];
 }
 
-const SPOILT: Record<Control, string> = {
+const ABLATIONS: Record<Control, string> = {
   'shuffled-authors': 'Shuffling the authors',
   'shuffled-times': 'Shuffling the times',
   'no-text': 'Hiding the text',
@@ -151,13 +151,13 @@ function effect({ outcome, confounds }: Finding, better: string, worse: string):
 
 function controlFinding(finding: Verdict['controls'][number], results: Results): string | null {
   const { control, againstIntact: intact, againstBaseline: baseline } = finding;
-  const spoiling = SPOILT[control].toLowerCase();
+  const ablation = ABLATIONS[control].toLowerCase();
   const sentences = [
     intact &&
-      `${SPOILT[control]} ${effect(intact, 'raised the score', 'lowered the score')}: ${gap(intact, results)}.${settingsNote(intact)}`,
+      `${ABLATIONS[control]} ${effect(intact, 'raised the score', 'lowered the score')}: ${gap(intact, results)}.${settingsNote(intact)}`,
     baseline &&
       (baseline.outcome === 'better'
-        ? `A gain ${baseline.confounds.length > 0 ? 'may or may not survive' : 'survives'} ${spoiling}: ${gap(baseline, results)}.`
+        ? `A gain ${baseline.confounds.length > 0 ? 'may or may not survive' : 'survives'} ${ablation}: ${gap(baseline, results)}.`
         : `${intact?.differingSettings.length === 0 ? 'It' : `The control ${finding.system}`} is not shown to beat ${baseline.against}.`) +
         settingsNote(baseline),
   ].filter((sentence) => sentence !== null);

@@ -19,7 +19,7 @@ import { toCsv } from './formats/csv.ts';
 import { toLatex } from './formats/latex.ts';
 import { toMarkdown } from './formats/markdown.ts';
 import { renderPage } from './page/page.ts';
-import { chartsOf, type Link, tablesOf } from './section.ts';
+import { leaves, type Link } from './section.ts';
 import { confusionSection } from './sections/confusion.ts';
 import { cooccurrenceSection } from './sections/cooccurrence.ts';
 import { dataSection } from './sections/data.ts';
@@ -100,18 +100,21 @@ async function writePage(
   ].filter((section) => section !== null);
 
   await mkdir(join(out, 'tables'), { recursive: true });
-  for (const table of tablesOf(sections)) {
-    for (const [extension, format] of Object.entries(TABLE_FORMATS)) {
-      await writeFile(join(out, 'tables', `${table.name}.${extension}`), format(table, synthetic));
-    }
-  }
-
   await mkdir(join(out, 'charts'));
   const svgs = new Map<Chart, string>();
-  for (const chart of chartsOf(sections)) {
-    const svg = await toSvg(chart, synthetic);
-    svgs.set(chart, svg);
-    await writeFile(join(out, 'charts', `${chart.name}.svg`), svg);
+  for (const leaf of leaves(sections.flatMap(({ blocks }) => blocks))) {
+    if ('table' in leaf) {
+      for (const [extension, format] of Object.entries(TABLE_FORMATS))
+        await writeFile(
+          join(out, 'tables', `${leaf.table.name}.${extension}`),
+          format(leaf.table, synthetic),
+        );
+    }
+    for (const chart of 'charts' in leaf ? leaf.charts : []) {
+      const svg = await toSvg(chart, synthetic);
+      svgs.set(chart, svg);
+      await writeFile(join(out, 'charts', `${chart.name}.svg`), svg);
+    }
   }
 
   const opening = answer(results);

@@ -25,22 +25,10 @@ export interface Section {
   blocks: Block[];
 }
 
-function leaves(blocks: Block[]): Exclude<Block, string | false>[] {
+export function leaves(blocks: Block[]): Exclude<Block, string | false>[] {
   return blocks
     .filter((block) => typeof block === 'object')
     .flatMap((block) =>
       'folded' in block ? leaves(block.folded) : 'row' in block ? leaves(block.row) : [block],
     );
-}
-
-export function tablesOf(sections: Section[]): Table[] {
-  return leaves(sections.flatMap(({ blocks }) => blocks)).flatMap((leaf) =>
-    'table' in leaf ? [leaf.table] : [],
-  );
-}
-
-export function chartsOf(sections: Section[]): Chart[] {
-  return leaves(sections.flatMap(({ blocks }) => blocks)).flatMap((leaf) =>
-    'charts' in leaf ? leaf.charts : [],
-  );
 }

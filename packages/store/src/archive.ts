@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { UserError } from '@threadwise/contracts';
+import { sum } from '@threadwise/lists';
 import { fileName, type Origin, resultName } from './remote.ts';
 import { replaceFile } from './replace-file.ts';
 import { recordText, taskKey } from './task-record.ts';
@@ -40,7 +41,7 @@ export async function writeArchive(
     const file = await open(temporary, 'w');
     await Promise.all([fill(), pipeline(pack, file.createWriteStream({ flush: true }))]);
   });
-  return [...files.values()].reduce((sum, { bytes }) => sum + bytes, 0);
+  return sum([...files.values()], ({ bytes }) => bytes);
 }
 
 /** An archive is never unpacked: entries are read in place, by the names that we ask for. */

@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { UserError } from '@threadwise/contracts';
+import { sum } from '@threadwise/lists';
 import pLimit from 'p-limit';
 import { attempt } from './attempts.ts';
 import { blobPath, checked, DamagedFile, hasBlob } from './blobs.ts';
@@ -109,7 +110,7 @@ export async function send(
     );
     return output.bytes;
   });
-  const bytes = sizes.reduce((sum, size) => sum + size, 0);
+  const bytes = sum(sizes);
   if (theirs && !force) return { state: bytes > 0 ? 'sent' : 'there', bytes };
   const [name, text] = [resultName(key), Buffer.from(recordText(record))];
   if (!replaces && !theirs) {

@@ -15,11 +15,8 @@ export interface PredictInputs extends ModelFiles {
 export const predict =
   (kind: ModelKind): Task<OfModel, PredictInputs> =>
   async (_, inputs, out, context) => {
-    const [model, rows, ids] = [
-      await kind.load(inputs),
-      await readRows(inputs.rows),
-      await readIds(inputs.ids),
-    ];
+    const model = await kind.load(inputs);
+    const [rows, ids] = [await readRows(inputs.rows), await readIds(inputs.ids)];
     const all = await withRuntime(context, async (runtime) => kind.predict(model, rows, runtime));
     const predictions = all.map((probabilities, i) => ({
       id: ids[i]!,

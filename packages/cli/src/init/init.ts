@@ -6,8 +6,7 @@ import { type DataSettings, type DataSummary, isUserError, SPLITS, UserError } f
 import { balancedSeed, type Data, readData, smallSplitWarnings } from '@threadwise/ingest';
 import { loadPipeline, mayBeGlob, pipelinePath } from '@threadwise/pipeline';
 import { locateData } from '@threadwise/readers';
-import { display } from '../display.ts';
-import { printable, printResult } from '../output.ts';
+import { display, printable, printResult } from '../display.ts';
 import { describeCost, makePlan } from '../plan.ts';
 import { builtPrograms } from '../programs.ts';
 import { type Choices, chooseSettings, pipelineText } from './pipeline-text.ts';
@@ -90,8 +89,9 @@ async function survey(data: DataSettings): Promise<{ summary?: DataSummary; seed
   const read = await tryReading(data);
   if (!read) return {};
   const { summary } = read;
-  const isDealt = summary.splitMethod === 'hashed' && SPLITS.some((split) => summary.splits[split].items > 0);
-  return { summary, seed: isDealt ? balancedSeed(read) : undefined };
+  const isHashed =
+    summary.splitMethod === 'hashed' && SPLITS.some((split) => summary.splits[split].items > 0);
+  return { summary, seed: isHashed ? balancedSeed(read) : undefined };
 }
 
 async function tryReading(data: DataSettings): Promise<Data | undefined> {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { extname, format, parse } from 'node:path';
-import { type DataSettings, UserError } from '@threadwise/contracts';
+import { type DataSettings, SCORE_NAMES, UserError } from '@threadwise/contracts';
 import {
   caveatOf,
   chooseSomeItems,
@@ -14,12 +14,11 @@ import {
   type SavedModel,
   type Skipped,
 } from '@threadwise/inference';
+import { groupBy } from '@threadwise/lists';
 import { findWorkspace, loadPipeline, pipelineNames } from '@threadwise/pipeline';
 import { replaceFile } from '@threadwise/store';
-import { display } from '../display.ts';
+import { display, printable, printResult } from '../display.ts';
 import { findModel } from '../find-model.ts';
-import { printable, printResult } from '../output.ts';
-import { describeModel } from './describe-model.ts';
 import { csvLines, jsonLines, writerFor, writeSkipped } from './prediction-files.ts';
 import { protectInputs } from './protect-inputs.ts';
 
@@ -68,10 +67,9 @@ export async function predict(
 
   display.clear();
   display.print(labelRule(saved.space));
-  for (const [reason, ids] of byReason(skipped)) {
-    display.print(
-      printable(`No prediction (${ids.length}): ${reason}${write ? '' : ` Ids: ${ids.join(', ')}`}`),
-    );
+  for (const [reason, messages] of groupBy(skipped, ({ reason }) => reason)) {
+    const ids = write ? '' : ` Ids: ${messages.map(idAndPlace).join(', ')}`;
+    display.print(printable(`No prediction (${messages.length}): ${reason}${ids}`));
   }
   if (write) display.print(`Wrote ${out!}, and the messages without a prediction to ${skippedFile(out!)}`);
 }
@@ -89,11 +87,20 @@ function skippedFile(out: string): string {
   return format({ ...parse(out), base: undefined, ext: '.skipped.csv' });
 }
 
-function byReason(skipped: readonly Skipped[]): Map<string, string[]> {
-  const groups = new Map(skipped.map(({ reason }) => [reason, [] as string[]]));
-  for (const { id, file, row, reason } of skipped) {
-    const place = `${file === undefined ? '' : `${file}, `}row ${String(row)}`;
-    groups.get(reason)!.push(row === undefined ? id : `${id} (${place})`);
-  }
-  return groups;
+function idAndPlace({ id, file, row }: Skipped): string {
+  return row === undefined ? id : `${id} (${file === undefined ? '' : `${file}, `}row ${row})`;
+}
+
+function describeModel({ description, space }: SavedModel): string {
+  const { pipeline, system, subset, kind, seeds, scores, synthetic } = description;
+  const isMean = seeds.length > 1 && kind !== 'encoder';
+  return [
+    `the system ${system} of ${pipeline}`,
+    subset !== null && `subset ${subset}`,
+    seeds.length > 0 && `${seeds.length > 1 ? 'seeds' : 'seed'} ${seeds.join(' + ')}`,
+    `${isMean ? 'mean ' : ''}validation ${SCORE_NAMES[space.labelling.task]} ${scores.validation.toFixed(1)}`,
+    synthetic && 'trained on synthetic data',
+  ]
+    .filter(Boolean)
+    .join(', ');
 }

@@ -69,9 +69,9 @@ const verdict = z.object({
     z.object({
       system: z.string(),
       control: z.enum(CONTROLS),
-      /** The control against the same input unspoilt: "worse" means that what was spoilt mattered. */
+      /** The control against the intact input: "worse" means that what was ablated mattered. */
       againstIntact: finding.nullable(),
-      /** The control against PAIR or SINGLE: "better" means that a gain survives the spoiling. */
+      /** The control against PAIR or SINGLE: "better" means that a gain survives the ablation. */
       againstBaseline: finding.nullable(),
     }),
   ),

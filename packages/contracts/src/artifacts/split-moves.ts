@@ -1,12 +1,15 @@
-import type { Split } from '../splits.ts';
+import * as z from 'zod';
+import { SPLITS } from '../splits.ts';
 
 /** How many items went from one split to another between two runs. */
-export interface SplitMove {
-  subset: string | null;
-  from: Split;
-  to: Split;
-  items: number;
-}
+export const splitMoveSchema = z.object({
+  subset: z.string().nullable(),
+  from: z.enum(SPLITS),
+  to: z.enum(SPLITS),
+  items: z.int(),
+});
+
+export type SplitMove = z.infer<typeof splitMoveSchema>;
 
 /** What both the run and its report say. There must be a move. */
 export function describeMoves(moves: SplitMove[]): string {

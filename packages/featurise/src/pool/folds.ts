@@ -1,9 +1,10 @@
 import { type Grouped, UserError } from '@threadwise/contracts';
 import { rowsByGroup } from '@threadwise/labels';
+import { sum } from '@threadwise/lists';
 import { createRandom } from '@threadwise/random';
 
 /**
- * Each item's fold. Groups are dealt in a seeded order, the largest first, each to the fold that holds the fewest
+ * Each item's fold. Groups are assigned in a seeded order, the largest first, each to the fold that holds the fewest
  * items with its labels, and among those to the smallest. So no fold is empty, and where every group is one item,
  * the folds' counts of any label differ by one at most.
  */
@@ -25,7 +26,7 @@ export function assignFolds(items: readonly Grouped[], folds: number, seed: numb
   const assigned = new Array<number>(items.length);
   for (const rows of groups.sort((a, b) => b.length - a.length)) {
     const labels = rows.map((row) => items[row]!.label);
-    const alike = held.map((fold) => labels.reduce((sum, label) => sum + (fold.labels.get(label) ?? 0), 0));
+    const alike = held.map((fold) => sum(labels, (label) => fold.labels.get(label) ?? 0));
     const to = held.reduce((best, other) =>
       (alike[other.fold]! - alike[best.fold]! || other.size - best.size) < 0 ? other : best,
     );

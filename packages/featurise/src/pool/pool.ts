@@ -15,15 +15,14 @@ import { compareText } from '@threadwise/lists';
 import { readParquet, writeJson, writeParquet } from '@threadwise/tables';
 import { findCopies } from '@threadwise/texts';
 import { packForest } from '../packed-forest.ts';
-import { sampleItems } from '../sample.ts';
+import { type Sampled, sampleItems } from '../sample.ts';
 import { emptyStatistics, type ForestFiles, readForest } from '../split-files.ts';
 import { assignFolds } from './folds.ts';
 
-export interface PoolSettings {
+export interface PoolSettings extends Sampled {
   folds: number;
   seed: number;
-  /** The share of the development items to keep, in whole threads; 1 keeps all. */
-  trainShare: number;
+
   scoreOn: 'unseen' | 'all';
 }
 
@@ -37,7 +36,7 @@ interface Row extends Grouped {
   text: string;
 }
 
-/** Joins the training and validation splits, deals them into folds, and writes the tables of contracts/pool.ts. */
+/** Joins the training and validation splits, splits them into folds, and writes the tables of contracts/pool.ts. */
 export const pool: Task<PoolSettings, PoolInputs> = async (settings, inputs, out) => {
   const { folds, seed, trainShare, scoreOn } = settings;
   const [train, validation] = [await readForest(inputs, 'train'), await readForest(inputs, 'validation')];

@@ -43,15 +43,11 @@ export const addCrossValidation: AddProtocol = (graph, system, sample, file) => 
     ...(rendered && { pretrained: addEncoderSource(graph, rendering!.encoder, check).pretrained }),
   };
 
+  const development = { ...folded, ...learnt };
+
   const addFold = (train: Point, point: number, fold: number) => {
     const at = `${place}/${points.length > 1 ? `point-${point + 1}/` : ''}fold-${fold + 1}`;
-    const task = graph.task(
-      'fold',
-      at,
-      { model, train, fold, seed: TRIAL_SEED },
-      { ...folded, ...learnt },
-      { rendered },
-    );
+    const task = graph.task('fold', at, { model, train, fold, seed: TRIAL_SEED }, development, { rendered });
     return { history: output(task, 'history.json'), heldOut: output(task, 'held-out.parquet') };
   };
   // Any other fit takes seconds, so its whole grid is one task.
@@ -67,33 +63,16 @@ export const addCrossValidation: AddProtocol = (graph, system, sample, file) => 
           ),
         },
       )
-    : graph.task(
-        'cross-validate',
-        place,
-        { model, train: points, seed: TRIAL_SEED },
-        { ...folded, ...learnt },
-      );
-  const [choice, heldOut] = [output(search, 'choice.json'), output(search, 'held-out.parquet')];
+    : graph.task('cross-validate', place, { model, train: points, seed: TRIAL_SEED }, development);
+  const choice = output(search, 'choice.json');
+  const chosen = { ...learnt, choice, heldOut: output(search, 'held-out.parquet') };
+  const test = { rows: rows.test, ids, heldOutIds };
 
   const runs = sample.seeds.map((seed) => {
     const at = `${place}/${seed === null ? 'run' : `seed-${seed}`}`;
-    const task = graph.task(
-      'refit',
-      at,
-      { model, seed: seed ?? 0 },
-      { ...learnt, choice, heldOut },
-      { rendered },
-    );
-    return {
-      seed,
-      task,
-      ...addPrediction(
-        graph,
-        'predict-refit',
-        { model, place: at, task, rendered },
-        { rows: rows.test, ids, heldOutIds },
-      ),
-    };
+    const task = graph.task('refit', at, { model, seed: seed ?? 0 }, chosen, { rendered });
+    const files = addPrediction(graph, 'predict-refit', { model, place: at, task, rendered }, test);
+    return { seed, task, ...files };
   });
   const inputs: SystemInputs = {
     statistics: output(pool, 'statistics.json'),
@@ -112,18 +91,13 @@ export const addCrossValidation: AddProtocol = (graph, system, sample, file) => 
       groups: output(pool, 'groups.parquet'),
       choice,
     });
-    inputs.resamples = [output(task, 'resamples.json')];
+    inputs.resamples = output(task, 'resamples.json');
   }
   if (curve && trainShare === 1 && isRefitted(system, curve)) {
-    const settings = {
-      model,
-      rounds: curve.rounds,
-      shares: curve.shares,
-      fixed: fixedOnCurve(file, system),
-      seed,
-    };
+    const { rounds, shares } = curve;
+    const settings = { model, rounds, shares, fixed: fixedOnCurve(file, system), seed };
     const task = graph.task('bootstrap-curve', place, settings, { rows, folds: folded.folds, ids, choice });
-    inputs.curveDraws = [output(task, 'draws.json')];
+    inputs.curveDraws = output(task, 'draws.json');
   }
   return { inputs, runs: runs.map(({ seed, task }) => ({ seed, task })) };
 };

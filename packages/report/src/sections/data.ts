@@ -54,14 +54,11 @@ function labelTable(data: Data, classes: string[]): Table {
       ],
     };
   };
-  return defineTable(
-    classes.map((_, i) => i),
-    {
-      name: 'labels',
-      caption: 'Items by label',
-      columns: [textColumn('Label', (i) => classes[i]), ...usedSplits(data).map(shareColumn)],
-    },
-  );
+  return defineTable([...classes.keys()], {
+    name: 'labels',
+    caption: 'Items by label',
+    columns: [textColumn('Label', (i) => classes[i]), ...usedSplits(data).map(shareColumn)],
+  });
 }
 
 /** Figure 7 of Penzo et al., with a chart for each split. */

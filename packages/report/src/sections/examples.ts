@@ -19,7 +19,7 @@ export function examplesSection(threads: ExampleThreads, messageText: boolean): 
     title: 'Examples',
     blocks: [
       `Of ${counted(totals.items, 'test item')}, ${systems.withContext} corrects ${grouped(totals.fixed)} that ` +
-        `${systems.withoutContext} gets wrong, and spoils ${grouped(totals.broken)} that it gets right. ` +
+        `${systems.withoutContext} gets wrong, and breaks ${grouped(totals.broken)} that it gets right. ` +
         (totals.changedButWrong > 0
           ? `On ${grouped(totals.changedButWrong)} they differ and both are wrong. `
           : '') +
@@ -51,7 +51,7 @@ function controls(labels: string[], withText: boolean): Markup {
     filter('effect', 'Context', [
       ['', 'any change'],
       ['fixed', 'corrected it'],
-      ['broken', 'spoilt it'],
+      ['broken', 'broke it'],
     ]),
     filter('truth', 'True label', [['', 'any'], ...labels.map((label, i): [number, string] => [i, label])]),
     h('label', withText ? 'Text or id' : 'Id', element('input', { type: 'search', autocomplete: 'off' })),

@@ -1,5 +1,5 @@
 import type { Provenance } from '@threadwise/contracts';
-import { compareText } from '@threadwise/lists';
+import { compareText, groupBy } from '@threadwise/lists';
 import type { Section } from '../section.ts';
 import { defineTable, textColumn } from '../table.ts';
 import { listed } from '../wording.ts';
@@ -17,24 +17,14 @@ export function mixedDevicesWarning({ runs }: Provenance): string | false {
 
 export function provenanceSection(provenance: Provenance): Section {
   const { runs, digests, versions } = provenance;
-  const groups = runs.filter(
-    (run) => run === runs.find(({ system, device }) => system === run.system && device === run.device),
-  );
+  const groups = [...groupBy(runs, ({ system, device }) => JSON.stringify([system, device])).values()];
   const seedTable = defineTable(groups, {
     name: 'seeds',
     caption: 'Seeds and devices',
     columns: [
-      textColumn('System', ({ system }) => system),
-      textColumn('Device', ({ device }) => device),
-      textColumn('Seeds', (group) =>
-        [
-          ...new Set(
-            runs
-              .filter(({ system, device }) => system === group.system && device === group.device)
-              .map(({ seed }) => seed ?? 'none'),
-          ),
-        ].join(', '),
-      ),
+      textColumn('System', ([first]) => first!.system),
+      textColumn('Device', ([first]) => first!.device),
+      textColumn('Seeds', (group) => [...new Set(group.map(({ seed }) => seed ?? 'none'))].join(', ')),
     ],
   });
   const digestTable = defineTable(digests, {

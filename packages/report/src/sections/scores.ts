@@ -168,15 +168,12 @@ function validationColumn({ verdict }: Results): Column<SystemResult> {
 
 function classTable({ task, classes, systems }: Results): Table {
   const noun = task === 'multilabel' ? 'label' : 'class';
-  return defineTable(
-    classes.map((_, i) => i),
-    {
-      name: 'class-f1',
-      caption: `F1 of each ${noun} on the test split`,
-      columns: [
-        textColumn(capitalised(noun), (i) => classes[i]),
-        ...systems.map(({ name, classF1 }) => spreadColumn(name, (i: number) => classF1[i])),
-      ],
-    },
-  );
+  return defineTable([...classes.keys()], {
+    name: 'class-f1',
+    caption: `F1 of each ${noun} on the test split`,
+    columns: [
+      textColumn(capitalised(noun), (i) => classes[i]),
+      ...systems.map(({ name, classF1 }) => spreadColumn(name, (i: number) => classF1[i])),
+    ],
+  });
 }

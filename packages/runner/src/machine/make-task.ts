@@ -18,17 +18,13 @@ export async function makeTask(
   job: Job,
   stored: Stored = () => Promise.resolve(undefined),
 ): Promise<Made> {
-  const { pipeline } = run;
+  const { pipeline, observer } = run;
   const need: Need = isHeavy(node)
     ? { heavy: true, bytes: await memoryOf(pipeline, job), device: pipeline.device }
     : { heavy: false };
   if (need.heavy && pipeline.executor === 'slurm')
     return runOnSlurm(run, assign(run, node, job), need.bytes, stored);
-  return runHere(run, node, job, need, stored);
-}
 
-async function runHere(run: Run, node: TaskNode, job: Job, need: Need, stored: Stored): Promise<Made> {
-  const { pipeline, observer } = run;
   const { store } = pipeline;
   const key = taskKey(job.ingredients);
   const machine = await describeMachine(pipeline.machine, need);

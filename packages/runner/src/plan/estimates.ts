@@ -17,9 +17,8 @@ import type { TaskRecord } from '@threadwise/store';
 import { readJson, readSequences } from '@threadwise/tables';
 import { fileOf, type Outcomes, readSummary } from '../run/outcome.ts';
 import type { Run } from '../run/run.ts';
-import type { LastRun } from './history.ts';
 import { measureRate } from './rate.ts';
-import type { Finding, Survey } from './survey.ts';
+import type { Finding, LastRun, Survey } from './survey.ts';
 import { predictionWork, trainingWork, type Work } from './tokens.ts';
 
 /** Null where nothing measured tells. */
@@ -74,7 +73,7 @@ export async function estimate(
       records.find(
         ({ ingredients }) => ingredients.kind === node.kind && modelOf(ingredients) === modelOf(node),
       );
-    const bytes = like ? like.outputs.reduce((total, output) => total + output.bytes, 0) : null;
+    const bytes = like ? sum(like.outputs, ({ bytes }) => bytes) : null;
     if (node.rendered === undefined) {
       const seconds = like?.facts.wallSeconds;
       const tokens = isHeavy(node) ? await embeddedTokens(node, outcomes) : 0;

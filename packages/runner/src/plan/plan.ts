@@ -5,9 +5,8 @@ import { withoutLogs } from '../run/failures.ts';
 import { storedOutcome } from '../run/outcome.ts';
 import type { Run } from '../run/run.ts';
 import { estimate, type Estimate, type Rate } from './estimates.ts';
-import { readLastRun } from './history.ts';
 import { findMoves, type Move } from './moves.ts';
-import { type Finding, survey } from './survey.ts';
+import { type Finding, readLastRun, survey } from './survey.ts';
 
 export interface PlannedTask extends Pick<Finding, 'state' | 'reason'>, Estimate {
   id: string;

@@ -1,5 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { sum } from '@threadwise/lists';
 import { EXAMPLES, LABELLING, SINGLE_LABEL, type TrainSettings } from '@threadwise/contracts';
 import { type InputsOf, modelOf, output, type TaskNode } from '@threadwise/pipeline';
 import { digestFile } from '@threadwise/store';
@@ -73,7 +74,7 @@ export async function measureRate(
     const job = await bind(probe, outcomes, ahead.graph, ahead.programs);
     const { record } = await makeTask(ahead, probe, job!);
     const rate = Number(record.facts.tokensPerSecond);
-    const tokens = sample.reduce((total, { length }) => total + length, 0);
+    const tokens = sum(sample, ({ length }) => length);
     if (count === sequences.length || tokens / rate >= ENOUGH_SECONDS) return rate;
   }
 }

@@ -1,19 +1,18 @@
 import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import { filesOf, mapFiles } from '@threadwise/lists';
-import { type GraphNode, isCheap, parseOutput, type TaskNode } from '@threadwise/pipeline';
-import { hasBlob, isWeights, type TaskRecord } from '@threadwise/store';
+import { type GraphNode, isCheap, parseOutput, type Pipeline, type TaskNode } from '@threadwise/pipeline';
+import { findRecord, hasBlob, isWeights, readRecord, taskKey, type TaskRecord } from '@threadwise/store';
 import { someOf } from '@threadwise/texts';
 import { assign } from '../machine/assignment.ts';
 import { makeTask } from '../machine/make-task.ts';
 import type { Job } from '../run/bind.ts';
+import { artifactsFolder, readManifest } from '../run/manifest.ts';
 import { fileOf, type Outcome, type Outcomes, storedOutcome } from '../run/outcome.ts';
 import type { Run } from '../run/run.ts';
 import { type Step, walk } from '../run/walk.ts';
-import { lookUp } from '../sharing/look-up.ts';
 import { askRemote } from '../sharing/run-remote.ts';
-import { take } from '../sharing/take.ts';
-import type { LastRun } from './history.ts';
+import { offeredRecord, take } from '../sharing/take.ts';
 import { describeChanges } from './reasons.ts';
 
 export interface Finding {
@@ -95,13 +94,15 @@ function waiting(node: TaskNode, open: string[]): Finding {
 
 /** Of a remote's results, only those that looking ahead reads are downloaded. */
 async function find(run: Run, ahead: Run, node: TaskNode, job: Job) {
-  const found = await lookUp(run, job);
-  if (found?.from !== 'remote')
-    return found && { record: found.record, store: run.pipeline.store, reason: 'in the store' };
+  const { store } = run.pipeline;
+  const stored = await findRecord(store, taskKey(job.ingredients));
+  if (stored) return { record: stored, store, reason: 'in the store' };
+  const offered = await askRemote(run, (origin) => offeredRecord(origin, job));
+  if (!offered) return undefined;
   const isRead = isCheap(node) || node.kind === 'trial';
   if (isRead && !(await askRemote(run, (origin) => take(ahead, origin, job)))) return undefined;
   // Its facts tell of another machine.
-  return { record: { ...found.record, facts: {} }, store: ahead.pipeline.store, reason: 'on the remote' };
+  return { record: { ...offered, facts: {} }, store: ahead.pipeline.store, reason: 'on the remote' };
 }
 
 function whyRun({ pipeline }: Run, node: TaskNode, job: Job, key: string, last: LastRun): string {
@@ -112,4 +113,15 @@ function whyRun({ pipeline }: Run, node: TaskNode, job: Job, key: string, last: 
   const names =
     node.kind === 'ingest' ? mapFiles(job.inputs, (path) => relative(pipeline.root, path)) : node.inputs;
   return describeChanges(before.record.ingredients, job.ingredients, names);
+}
+
+/** By the id of the task. `record` is absent where the store no longer has it. */
+export type LastRun = ReadonlyMap<string, { key: string; record: TaskRecord | undefined }>;
+
+/** The tasks of the pipeline's last finished run, which its manifest lists. */
+export async function readLastRun(pipeline: Pipeline): Promise<LastRun> {
+  const { tasks } = await readManifest(artifactsFolder(pipeline));
+  const last = new Map<string, { key: string; record: TaskRecord | undefined }>();
+  for (const { id, key } of tasks) last.set(id, { key, record: await readRecord(pipeline.store, key) });
+  return last;
 }

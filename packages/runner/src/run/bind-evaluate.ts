@@ -10,10 +10,8 @@ export function bindEvaluate(
   outcomes: Outcomes,
   graph: Graph,
 ): [settings: object, inputs: object] {
-  const [settings, inputs] = [
-    node.settings as EvaluateSettings,
-    node.inputs as EvaluateInputs | SubsetInputs,
-  ];
+  const settings = node.settings as EvaluateSettings;
+  const inputs = node.inputs as EvaluateInputs | SubsetInputs;
   const parts = 'subsets' in inputs ? inputs.subsets : [inputs];
   const isKept = (_: unknown, i: number) =>
     filesOf(parts.map(({ systems }) => systems[i])).every(

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, sep } from 'node:path';
-import { type JsonArtifact, SPLITS, storedModelSchema, UserError } from '@threadwise/contracts';
+import { type JsonArtifact, splitMoveSchema, storedModelSchema, UserError } from '@threadwise/contracts';
 import type { Pipeline } from '@threadwise/pipeline';
 import { replaceFile } from '@threadwise/store';
 import { readJson, writeJson } from '@threadwise/tables';
@@ -9,13 +9,6 @@ import { firstRunSchema } from './first-models.ts';
 
 /** `path` is relative to the manifest's folder. */
 const copy = z.object({ digest: z.string(), path: z.string() });
-
-const move = z.object({
-  subset: z.string().nullable(),
-  from: z.enum(SPLITS),
-  to: z.enum(SPLITS),
-  items: z.int(),
-});
 
 const schema = z.object({
   tasks: z.array(
@@ -34,7 +27,7 @@ const schema = z.object({
       /** In their place, in the first release. */
       runs: z.array(firstRunSchema).optional(),
       /** Those that its report tells of. */
-      moves: z.array(move).optional(),
+      moves: z.array(splitMoveSchema).optional(),
     })
     .optional(),
   /** Only while the folder is being laid out: every file that may be there. */

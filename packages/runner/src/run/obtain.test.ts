@@ -2,12 +2,21 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipelineFileSchema } from '@threadwise/contracts';
 import type { TaskNode } from '@threadwise/pipeline';
-import { openRemote, produce, readRecord, send, type TaskRecord } from '@threadwise/store';
+import {
+  findRecord,
+  openRemote,
+  produce,
+  readRecord,
+  send,
+  taskKey,
+  type TaskRecord,
+} from '@threadwise/store';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { scratchFolder } from '../../../../test/support/scratch-folder.ts';
 import { makeTask } from '../machine/make-task.ts';
-import { lookUp } from '../sharing/look-up.ts';
+import { askRemote } from '../sharing/run-remote.ts';
 import { outputsToShare } from '../sharing/shared-outputs.ts';
+import { offeredRecord } from '../sharing/take.ts';
 import { bind } from './bind.ts';
 import { obtain } from './obtain.ts';
 import type { Outcome } from './outcome.ts';
@@ -123,10 +132,12 @@ test("a teammate's results are taken, and their weights only when needed", async
 
   const run = mine.start();
   const job = await bind(run.graph.nodes[0] as TaskNode, new Map(), run.graph, run.programs);
-  expect((await lookUp(run, job!))?.from).toBe('remote');
+  const stored = () => findRecord(run.pipeline.store, taskKey(job!.ingredients));
+  expect(await askRemote(run, (origin) => offeredRecord(origin, job!))).toBeDefined();
+  expect(await stored()).toBeUndefined();
   const { weights, predictions } = await mine.run();
   expect([mine.made, predictions]).toEqual([[], '1 by first model.safetensors']);
-  expect((await lookUp(run, job!))?.from).toBe('store');
+  expect(await stored()).toBeDefined();
   expect(() => readFileSync(weights)).toThrow('ENOENT');
   expect((await mine.run(2)).predictions).toBe('2 by first model.safetensors');
   expect(mine.made).toEqual(['predict']);

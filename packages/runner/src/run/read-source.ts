@@ -6,8 +6,8 @@ import { filesOf } from '@threadwise/lists';
 import { absolutePath, type Pipeline, type Source } from '@threadwise/pipeline';
 import { locateData } from '@threadwise/readers';
 import { readEncoderConfig } from '@threadwise/tables';
-import type { Observer } from '../observer.ts';
 import type { Outcome } from './outcome.ts';
+import type { Observer } from './run.ts';
 import { digestSourceFiles } from './source-digests.ts';
 
 /** Finds a source's files, downloading an encoder if need be, and digests them. */

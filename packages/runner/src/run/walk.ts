@@ -2,8 +2,9 @@ import { groupBy } from '@threadwise/lists';
 import { type GraphNode, TASK_KINDS, type TaskNode } from '@threadwise/pipeline';
 import { findRecord, taskKey, type TaskRecord } from '@threadwise/store';
 import { bind, type Job } from './bind.ts';
+import { checkData } from './check-data.ts';
+import { movedItems } from './moved-items.ts';
 import { type Outcome, type Outcomes, SKIPPED, storedOutcome } from './outcome.ts';
-import { readNode } from './read-node.ts';
 import type { Run } from './run.ts';
 import { sideBySide } from './side-by-side.ts';
 
@@ -84,4 +85,18 @@ export async function trace(
     waits: ({ id }) => unknown.push(id),
   });
   return { tasks, unknown, outcomes };
+}
+
+/** Digests a source, or makes a check. So every command refuses what a run would refuse before it trains. */
+async function readNode(run: Run, node: Exclude<GraphNode, TaskNode>, outcomes: Outcomes): Promise<Outcome> {
+  // Loaded on demand: the hundreds of processes that Nx starts for other nodes need no reader, hub client or Arrow.
+  if (node.type === 'source')
+    return (await import('./read-source.ts')).readSource(run.pipeline, node, run.observer);
+  if (node.kind === 'curve') {
+    await (await import('./check-curve.ts')).checkCurve(node, outcomes);
+    return { state: 'read', files: {} };
+  }
+  await checkData(node, run, outcomes);
+  const moves = await movedItems(run.pipeline, run.graph, outcomes);
+  return { state: 'read', files: {}, ...(moves.length > 0 && { moves }) };
 }

@@ -6,6 +6,7 @@ import {
   isBucket,
   isWeights,
   openRemote,
+  type Output,
   type Parcel,
   send,
   writeArchive,
@@ -17,7 +18,8 @@ import { trace } from '../run/walk.ts';
 import { isShared, outputsToShare } from './shared-outputs.ts';
 
 const TASKS_AT_ONCE = 8;
-const WEIGHTS = 'model.safetensors';
+
+const hasWeights = (outputs: Output[]) => outputs.some(({ name }) => name === 'model.safetensors');
 
 export interface PushOptions {
   /** Also the outputs that hold message text. */
@@ -53,13 +55,11 @@ export async function push(run: Run, target: RemoteSettings, options: PushOption
     for (const output of allowed)
       if (!isWeights(output.name) || (options.weights && (await hasBlob(store, output.digest))))
         outputs.push(output);
-    if (
-      record.outputs.some(({ name }) => name === WEIGHTS) &&
-      !outputs.some(({ name }) => name === WEIGHTS)
-    ) {
-      const isAllowed = allowed.some(({ name }) => name === WEIGHTS);
-      leftBehind.push({ id: node.id, reason: !options.weights ? 'asked' : isAllowed ? 'lost' : 'private' });
-    }
+    if (hasWeights(record.outputs) && !hasWeights(outputs))
+      leftBehind.push({
+        id: node.id,
+        reason: !options.weights ? 'asked' : hasWeights(allowed) ? 'lost' : 'private',
+      });
     // A log is free text, and may name paths or quote data.
     parcels.set(key, { id: node.id, record: { ...record, log: [] }, outputs });
   }

@@ -1,5 +1,6 @@
 import {
   fetchBlob,
+  fetchRecord,
   isWeights,
   type Origin,
   type Output,
@@ -10,7 +11,7 @@ import {
 } from '@threadwise/store';
 import type { Job } from '../run/bind.ts';
 import type { Run } from '../run/run.ts';
-import { offeredRecord } from './look-up.ts';
+import { hasKnownOutputs, isShared } from './shared-outputs.ts';
 
 /** Copies a task's result from a remote into the store, the record last. Its weights come only if asked for. */
 export async function take(
@@ -54,4 +55,11 @@ export function takeOutputs(
   };
   // The lock tells gc that blobs are arriving ahead of their record.
   return withLock(store, `take-${taskKey(record.ingredients)}`, download);
+}
+
+/** The remote's record of this very task, if it names the outputs that it should. */
+export async function offeredRecord(origin: Origin, { ingredients }: Job): Promise<TaskRecord | undefined> {
+  if (!isShared(ingredients.kind)) return undefined;
+  const record = await fetchRecord(origin, taskKey(ingredients));
+  return record && hasKnownOutputs(record) ? record : undefined;
 }

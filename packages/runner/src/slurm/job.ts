@@ -5,8 +5,8 @@ import { isUserError, type Progress } from '@threadwise/contracts';
 import { findRecord, taskKey, withLock } from '@threadwise/store';
 import { type Assignment, carryOut } from '../machine/assignment.ts';
 import { beforeExit, Stopped } from '../machine/stopping.ts';
-import type { Observer } from '../observer.ts';
 import { isExplained } from '../run/failures.ts';
+import type { Observer } from '../run/run.ts';
 
 const PROGRESS_MS = 10_000;
 

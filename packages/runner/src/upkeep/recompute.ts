@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { UserError } from '@threadwise/contracts';
 import { withAncestors } from '@threadwise/pipeline';
-import { blobPath, digestJson, type Facts, markWritten, recordPath, taskKey } from '@threadwise/store';
+import { digestJson, type Facts, markWritten, recordPath, taskKey, type TaskRecord } from '@threadwise/store';
 import { suggest } from '@threadwise/texts';
 import { makeTask } from '../machine/make-task.ts';
 import { lostInputs } from '../run/obtain.ts';
+import { storedOutcome } from '../run/outcome.ts';
 import type { Run } from '../run/run.ts';
 import { trace } from '../run/walk.ts';
 
@@ -42,11 +43,10 @@ export async function recompute(run: Run, id: string): Promise<Recomputed> {
   const { record: again } = await makeTask(run, node, { ...job, ingredients });
   await rm(recordPath(store, taskKey(ingredients)), { force: true });
 
-  const [before, after] = [stored, again].map(
-    ({ outputs }) => new Map(outputs.map(({ name, digest }) => [name, blobPath(store, digest)])),
-  ) as [Map<string, string>, Map<string, string>];
-  const differences = [...new Set([...before.keys(), ...after.keys()])]
-    .map((name) => ({ name, stored: before.get(name) ?? null, again: after.get(name) ?? null }))
+  const paths = (record: TaskRecord) => storedOutcome(store, record, 'cached').files;
+  const [before, after] = [paths(stored), paths(again)];
+  const differences = Object.keys({ ...before, ...after })
+    .map((name) => ({ name, stored: before[name]?.path ?? null, again: after[name]?.path ?? null }))
     .filter(({ stored, again }) => stored !== again);
   return { id, differences, facts: { stored: stored.facts, again: again.facts } };
 }

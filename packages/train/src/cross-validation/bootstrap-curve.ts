@@ -13,7 +13,7 @@ import { createRandom } from '@threadwise/random';
 import { readIds, readJson, readParquet, writeJson } from '@threadwise/tables';
 import { type OfModel, readRows, type RowFile } from '../task-files.ts';
 import { drawShare } from './draws.ts';
-import { examplesAt, fitChoice, predictLabels } from './fitting.ts';
+import { examplesAt, labelByDraw } from './fitting.ts';
 
 export interface BootstrapCurveSettings extends OfModel {
   rounds: number;
@@ -53,17 +53,9 @@ export const bootstrapCurve =
                 'Raise the smallest of bootstrapCurve.shares, or label more threads.',
             );
           }
-          const model = await fitChoice(
-            kind,
-            choice,
-            { train: examplesAt(rows, items, drawn), seed: round },
-            runtime,
-          );
-          draws.push({
-            trainShare,
-            trainItems: drawn.length,
-            labels: await predictLabels(kind, model, queries, runtime),
-          });
+          const train = examplesAt(rows, items, drawn);
+          const labels = await labelByDraw(kind, choice, { train, seed: round, queries }, runtime);
+          draws.push({ trainShare, trainItems: drawn.length, labels });
           context.progress({
             activity: 'drawing a curve',
             unit: 'fit',

@@ -41,6 +41,12 @@ export interface DevelopmentInputs extends FoldedInputs {
 
 type Development = Awaited<ReturnType<typeof readDevelopment>>;
 
+interface Fold extends Pick<Lesson, 'seed' | 'pretrained'> {
+  development: Development;
+  rows: Row[];
+  fold: number;
+}
+
 /** A point's settings in force, and each item's probabilities from the fold that did not learn it. */
 interface OutOfFold {
   settings: Point;
@@ -114,12 +120,7 @@ async function readDevelopment(inputs: FoldedInputs) {
 /** Adds the probabilities of the fold's items to each of `tried`. No fit sees those items, not even to stop early. */
 async function fitFold(
   kind: ModelKind,
-  {
-    development,
-    rows,
-    fold,
-    ...rest
-  }: { development: Development; rows: Row[]; fold: number } & Pick<Lesson, 'seed' | 'pretrained'>,
+  { development, rows, fold, ...rest }: Fold,
   tried: OutOfFold[],
   runtime: Runtime,
 ): Promise<void> {
@@ -127,26 +128,15 @@ async function fitFold(
   const held = development.held.get(fold) ?? [];
   // One space for all folds, so that their probabilities line up. A fold learns nothing for a column that it lacks.
   const space = labelSpace(labelling, tried[0]!.settings.head, truth);
-  const train = examplesAt(
-    rows,
-    items,
-    [...items.keys()].filter((at) => items[at]!.fold !== fold),
-  );
+  const learnt = [...items.keys()].filter((at) => items[at]!.fold !== fold);
+  const lesson = { space, train: examplesAt(rows, items, learnt), ...rest };
+  const points = tried.map(({ settings }) => settings);
   let done = 0;
-  for await (const { model, history } of kind.fit(
-    { space, train, ...rest },
-    tried.map(({ settings }) => settings),
-    runtime,
-  )) {
+  for await (const { model, history } of kind.fit(lesson, points, runtime)) {
     const point = tried[done++]!;
     point.settings = { ...point.settings, ...history?.settings };
-    (
-      await kind.predict(
-        model,
-        held.map((at) => rows[at]!),
-        runtime,
-      )
-    ).forEach((row, i) => (point.probabilities[held[i]!] = row));
+    const predicted = await kind.predict(model, examplesAt(rows, items, held).rows, runtime);
+    predicted.forEach((row, i) => (point.probabilities[held[i]!] = row));
   }
 }
 
@@ -184,10 +174,6 @@ async function choose(
   await writeJson(join(out, 'grid.json'), GRID_SCORES, { trials });
   await writeJson(join(out, 'choice.json'), CHOICE, choices[best]!);
   const { probabilities } = tried[best]!;
-  await writeHeldOut(
-    out,
-    truth,
-    probabilities,
-    teachable(choices[best]!.space, items).filter((at) => at in probabilities),
-  );
+  const kept = teachable(choices[best]!.space, items).filter((at) => at in probabilities);
+  await writeHeldOut(out, truth, probabilities, kept);
 }

@@ -28,19 +28,19 @@ export async function fitChoice(
   throw new Error('A point of a grid gave no model.');
 }
 
-export async function predictLabels(
-  kind: ModelKind,
-  model: FittedModel,
-  rows: Row[],
-  runtime: Runtime,
-): Promise<string[]> {
-  return (await kind.predict(model, rows, runtime)).map((probabilities) =>
-    decide(model.space, probabilities),
-  );
-}
-
 function withThresholdsOf(tuned: LabelSpace, space: LabelSpace): LabelSpace {
   if (tuned.kind !== 'labels' || space.kind !== 'labels') return space;
   const known = new Map(tuned.labels.map((label, i) => [label, tuned.thresholds[i]!]));
   return { ...space, thresholds: space.labels.map((label, i) => known.get(label) ?? space.thresholds[i]!) };
+}
+
+/** Fits the chosen settings to a draw, and gives the model's label for each of `queries`. */
+export async function labelByDraw(
+  kind: ModelKind,
+  choice: Choice,
+  { queries, ...lesson }: Omit<Lesson, 'space'> & { queries: Row[] },
+  runtime: Runtime,
+): Promise<string[]> {
+  const model = await fitChoice(kind, choice, lesson, runtime);
+  return (await kind.predict(model, queries, runtime)).map((row) => decide(model.space, row));
 }

@@ -6,7 +6,7 @@ import { createRandom } from '@threadwise/random';
 import { readJson, readParquet, writeJson } from '@threadwise/tables';
 import { type OfModel, readRows, type RowFile } from '../task-files.ts';
 import { drawShare } from './draws.ts';
-import { examplesAt, fitChoice, predictLabels } from './fitting.ts';
+import { examplesAt, labelByDraw } from './fitting.ts';
 
 export interface ResampleSettings extends OfModel {
   rounds: number;
@@ -40,19 +40,9 @@ export const resample =
               `${drawn.length === 0 ? 'train' : 'test'} on. Change resamples.trainShare, or label more threads.`,
           );
         }
-        const model = await fitChoice(
-          kind,
-          choice,
-          { train: examplesAt(rows, items, drawn), seed: round },
-          runtime,
-        );
-        const held = examplesAt(rows, items, rest);
-        const score = taskScore(
-          choice.space.labelling,
-          held.labels,
-          await predictLabels(kind, model, held.rows, runtime),
-        );
-        resamples.push({ round, score });
+        const [train, held] = [examplesAt(rows, items, drawn), examplesAt(rows, items, rest)];
+        const labels = await labelByDraw(kind, choice, { train, seed: round, queries: held.rows }, runtime);
+        resamples.push({ round, score: taskScore(choice.space.labelling, held.labels, labels) });
         context.progress({ activity: 'resampling', unit: 'fit', done: round + 1, total: rounds });
       }
       await writeJson(join(out, 'resamples.json'), RESAMPLES, { resamples });
