@@ -1,10 +1,19 @@
 /** threadwise's side of the benchmark. It is given a Workload's path, and prints a Rate. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { RECIPES, SINGLE_LABEL } from '@threadwise/contracts';
+import type { Tensor } from '@threadwise/autograd';
+import { type EncoderModel, RECIPES, SINGLE_LABEL } from '@threadwise/contracts';
 import { labelSpace } from '@threadwise/labels';
 import { chunks } from '@threadwise/lists';
-import { countTokens, createLearner, createPace, createScorer, initialWeights } from '@threadwise/models';
+import {
+  countTokens,
+  createLearner,
+  createPace,
+  createScorer,
+  initialAdapters,
+  initialWeights,
+  readEncoderWeights,
+} from '@threadwise/models';
 import { readEncoderConfig } from '@threadwise/tables';
 import type { Rate, Workload } from './workload.ts';
 
@@ -13,20 +22,26 @@ const examples = work.examples.map(({ tokens, label }) => ({ tokens: Int32Array.
 const batches = chunks(examples, work.batchSize).slice(0, 1 + work.batches);
 const tokensOf = (items: typeof examples) => items.map(({ tokens }) => tokens);
 const runtime = { device: work.device, threads: work.threads };
-const model = {
+const { rank, pooling } = work;
+const precision = work.precision === 'bf16' ? 'fp32' : work.precision;
+const model: EncoderModel = {
   encoder: await readEncoderConfig(join(work.folder, 'config.json')),
   space: labelSpace(SINGLE_LABEL, 'powerset', work.classes),
-  pooling: work.pooling,
+  pooling,
   output: 'logits',
-} as const;
-const weights = await initialWeights(model, join(work.folder, 'model.safetensors'), 1);
+  ...(rank && {
+    adapter: { rank, layers: 'all', precision: precision === 'int8' ? 'int8' : 'fp32', encoder: '' },
+  }),
+};
+const path = join(work.folder, 'model.safetensors');
+const weights = rank ? initialAdapters(model, 1) : await initialWeights(model, path, 1);
+const frozen = rank ? await readEncoderWeights(path, model.encoder) : undefined;
 
 let start: number | undefined;
 if (work.mode === 'train') {
-  const precision = work.precision === 'fp16' ? 'fp16' : 'fp32';
-  const settings = { ...RECIPES.tuned, tokenBudget: work.tokenBudget, precision } as const;
+  const settings = { ...RECIPES.tuned, tokenBudget: work.tokenBudget, precision };
   const learner = await createLearner(
-    { model, weights, examples, weightOf: () => 1, settings, seed: 1, rateAt: () => 1e-5 },
+    { model, weights, frozen, examples, weightOf: () => 1, settings, seed: 1, rateAt: () => 1e-5 },
     runtime,
   );
   // Calls are sized as in a real run, where the first holds one step.
@@ -34,14 +49,14 @@ if (work.mode === 'train') {
     await learner.learn(call);
     start ??= performance.now();
   }
+  await learner.release();
 } else {
-  const scorer = await createScorer(model, weights, {
-    ...runtime,
-    precision: work.precision === 'int8' ? 'int8' : 'fp32',
-  });
-  await scorer.logits(weights, tokensOf(batches[0]!));
+  const own = frozen ? weights : new Map<string, Tensor>();
+  const scorer = await createScorer(model, own, { ...runtime, precision }, frozen ?? weights);
+  await scorer.logits(own, tokensOf(batches[0]!));
   start = performance.now();
-  await scorer.logits(weights, tokensOf(batches.slice(1).flat()));
+  await scorer.logits(own, tokensOf(batches.slice(1).flat()));
+  await scorer.release();
 }
 const seconds = (performance.now() - start!) / 1000;
 console.log(

@@ -18,6 +18,8 @@ export interface Workload {
   /** threadwise alone: PyTorch computes the last layer whole, whatever is read of it. */
   pooling: TrainSettings['pooling'];
   precision: 'fp32' | 'fp16' | 'bf16' | 'int8';
+  /** Trains adapters of this rank on every dense layer, with the head and the marker rows. */
+  rank?: number;
   /** PyTorch alone: pad every chain to 512 tokens, and stop timing early. */
   padded?: boolean;
   mostSeconds?: number;

@@ -1,7 +1,7 @@
 import { div, filled, greater, oneHot, reduce, sub, summingProduct, toFloat } from './arithmetic.ts';
 import { attentionGradients } from './attention.ts';
 import { add, exp, matmul, mul, placeRows, reshape, sigmoid, swapAxes, takeRows } from './ops.ts';
-import type { Primitives, Value } from './value.ts';
+import { apply, type Primitives, type Value } from './value.ts';
 
 /** From `dy`, the gradient of the result `y`, to the gradient of each input. Unused ones are never computed. */
 type Rule<Name extends keyof Primitives> = (dy: Value, primitive: Primitives[Name], y: Value) => Value[];
@@ -18,6 +18,14 @@ export const RULES: { [Name in keyof Primitives]: Rule<Name> } = {
     matmul(dy, x, { transposeA: true }),
     columnSums(dy),
   ],
+  adaptedLinear: (dy, { inputs: [x, down, up], weight, low }) => {
+    const dLow = matmul(dy, up);
+    return [
+      apply('Gemm', [dLow, down, matmul(dy, weight)], x),
+      matmul(dLow, x, { transposeA: true }),
+      matmul(dy, low, { transposeA: true }),
+    ];
+  },
   matmul: (dy, { inputs: [a, b], options: { transposeA = false, transposeB = false, scale = 1 } }) => [
     transposeA
       ? matmul(b, dy, { transposeA: transposeB, transposeB: true, scale })
@@ -44,7 +52,10 @@ export const RULES: { [Name in keyof Primitives]: Rule<Name> } = {
   attention: attentionGradients,
 
   // With u = x / √2:  Φ(x) + x · φ(x) = Φ(x) + u / exp(u²) / √π
-  gelu: (dy, { scaled: u, cdf }) => [mul(dy, add(cdf, mul(div(u, exp(mul(u, u))), 1 / Math.sqrt(Math.PI))))],
+  gelu: (dy, { inputs: [x], scaled: u, cdf }, y) => {
+    const slope = add(cdf, mul(div(u, exp(mul(u, u))), 1 / Math.sqrt(Math.PI)));
+    return [mul(dy, { ...slope, slopeOf: { x, y } })];
+  },
   relu: (dy, _, y) => [mul(dy, toFloat(greater(y, 0)))],
   tanh: (dy, _, y) => [sub(dy, mul(dy, mul(y, y)))],
   exp: (dy, _, y) => [mul(dy, y)],

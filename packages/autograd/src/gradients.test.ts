@@ -49,6 +49,19 @@ const CASES: Record<keyof Primitives, Case[]> = {
   swapAxes: [[[[2, 3, 4]], ops.swapAxes]],
   reshape: [[[MATRIX], (x) => ops.reshape(x, [2, 10])]],
   linear: [[[MATRIX, [3, 5], [3]], ops.linear]],
+  adaptedLinear: [
+    [
+      [MATRIX, [2, 5], [3, 2]],
+      (x, down, up) =>
+        ops.adaptedLinear(
+          x,
+          ops.reshape(floats(Array.from({ length: 15 }, (_, i) => Math.sin(i))), [3, 5]),
+          floats([1, 0, -1]),
+          down,
+          up,
+        ),
+    ],
+  ],
   matmul: [...transposes([]), ...transposes([2, 3])],
   takeRows: [[[MATRIX], (x) => ops.takeRows(x, integers([3, 0]))]],
   placeRows: [[[MATRIX], (x) => ops.placeRows(x, integers([6, 0, 2, 3]), 7)]],

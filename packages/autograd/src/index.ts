@@ -1,13 +1,28 @@
 export { adamwStep, stepSizeAt } from './adamw.ts';
-export { cast, div, equal, mod, range, reduce, slice, sub } from './arithmetic.ts';
+export {
+  cast,
+  div,
+  equal,
+  greater,
+  min,
+  mod,
+  oneHot,
+  range,
+  reduce,
+  slice,
+  sub,
+  toFloat,
+} from './arithmetic.ts';
 export { attention, attentionGrid } from './attention.ts';
 export { findCudaSetup } from './cuda.ts';
 export { chooseDevice, settleDevice, usableDevices, whyNot } from './device.ts';
 export { type Dropout, KEY_LIMIT, NO_DROPOUT, seededDropout } from './dropout.ts';
 export { gradients } from './gradients.ts';
+export { integerProducts } from './integer-products.ts';
 export { loop } from './loop.ts';
 export { toOnnxModel } from './onnx-model.ts';
 export {
+  adaptedLinear,
   add,
   exp,
   gelu,
@@ -40,10 +55,11 @@ export {
   type AnyTensor,
   apply,
   constant,
+  frozen,
   input,
   integers,
   listInput,
   type Tensor,
   type Value,
 } from './value.ts';
-export { lookUpWeights, weightInputs, type WeightLookup, type Weights } from './weights.ts';
+export { lookUpWeights, weightInputs, type WeightLookup, type Weights, withFrozen } from './weights.ts';

@@ -8,7 +8,7 @@ import {
   type TensorProtoSchema,
 } from 'onnx-buf';
 import type { Rewrite } from './rewrites.ts';
-import { type AnyTensor, type Attributes, DATA_TYPES, type Node, type Value } from './value.ts';
+import { type AnyTensor, type Attributes, DATA_TYPES, dataTypeOf, type Node, type Value } from './value.ts';
 
 const IR_VERSION = 8n;
 const OPSETS = [
@@ -157,10 +157,11 @@ function valueInfo(name: string, { dtype, shape }: Value) {
   return { name, type: { value: { case: 'tensorType' as const, value: tensorType } } };
 }
 
-function tensorProto({ data, shape }: AnyTensor) {
+function tensorProto(tensor: AnyTensor) {
+  const { data, shape } = tensor;
   return {
     dims: shape.map(BigInt),
-    dataType: data instanceof Float32Array ? DATA_TYPES.float32 : DATA_TYPES.int64,
+    dataType: DATA_TYPES[dataTypeOf(tensor)],
     rawData: new Uint8Array(data.buffer as ArrayBuffer, data.byteOffset, data.byteLength),
   };
 }

@@ -1,7 +1,15 @@
 /** The differentiable operations. Each has a rule in `gradient-rules.ts`. */
 import { asValue, binary, erf, filled, type Operand, reduce, unary } from './arithmetic.ts';
 import { shapeValue } from './shapes.ts';
-import { apply, applyMany, type Dim, type MatmulOptions, type Primitive, type Type, type Value } from './value.ts';
+import {
+  apply,
+  applyMany,
+  type Dim,
+  type MatmulOptions,
+  type Primitive,
+  type Type,
+  type Value,
+} from './value.ts';
 
 export const derived = (value: Value, primitive: Primitive): Value => ({ ...value, primitive });
 const float = (shape: readonly Dim[]): Type => ({ dtype: 'float32', shape });
@@ -46,6 +54,24 @@ export function reshape(x: Value, shape: readonly Dim[]): Value {
 export function linear(x: Value, weight: Value, bias: Value): Value {
   const y = apply('Gemm', [x, weight, bias], float([x.shape[0]!, weight.shape[0]!]), { transB: 1 });
   return derived(y, { name: 'linear', inputs: [x, weight, bias] });
+}
+
+/**
+ * `linear` with a frozen weight and bias, plus (x · downᵀ) · upᵀ: LoRA, with down [rank, in] and up [out, rank].
+ * The bias goes in as one more column of the small product, which spares a pass over the result.
+ */
+export function adaptedLinear(x: Value, weight: Value, bias: Value, down: Value, up: Value): Value {
+  const low = matmul(x, down, { transposeB: true });
+  const beside = (left: Value, column: Value) =>
+    apply('Concat', [left, column], float([left.shape[0]!, (left.shape[1] as number) + 1]), { axis: 1 });
+  const base = matmul(x, weight, { transposeB: true });
+  const operands = [beside(low, filled([x.shape[0]!, 1], 1)), beside(up, reshape(bias, [bias.shape[0]!, 1]))];
+  return derived(apply('Gemm', [...operands, base], base, { transB: 1 }), {
+    name: 'adaptedLinear',
+    inputs: [x, down, up],
+    weight,
+    low,
+  });
 }
 
 /** Exchanges the first two of three axes. */

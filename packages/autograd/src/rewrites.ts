@@ -1,7 +1,8 @@
-/** Other forms of a graph's operations. They replace values as the ONNX file is written, after any gradient is taken. */
 import { unary } from './arithmetic.ts';
 import { mul } from './ops.ts';
 import { apply, type Value } from './value.ts';
+
+/** Other forms of a graph's operations. They replace values as the ONNX file is written, after any gradient is taken. */
 
 /** What to compute in place of a value, if anything. */
 export type Rewrite = (value: Value) => Value | undefined;
@@ -27,3 +28,8 @@ export const standardOperators: Rewrite = (value) => {
   const y = apply('MatMul', operands, value);
   return scale === 1 ? y : mul(y, scale);
 };
+
+export function memoised<T>(make: (x: Value) => T): (x: Value) => T {
+  const made = new Map<Value, T>();
+  return (x) => made.get(x) ?? made.set(x, make(x)).get(x)!;
+}

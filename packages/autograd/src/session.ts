@@ -3,7 +3,7 @@ import { toOnnxModel } from './onnx-model.ts';
 import { rewriteFor } from './precision.ts';
 import { providerOf } from './providers.ts';
 import type { Rewrite } from './rewrites.ts';
-import type { AnyTensor, Tensor, Value } from './value.ts';
+import { type AnyTensor, dataTypeOf, type Tensor, type Value } from './value.ts';
 
 export interface SessionOptions {
   device: Device;
@@ -57,7 +57,7 @@ export async function openSession(
   return {
     async run(tensors) {
       const feeds = tensors.map(({ data, shape }, i) => {
-        const tensor = new ort.Tensor(data instanceof Float32Array ? 'float32' : 'int64', data, shape);
+        const tensor = new ort.Tensor(dataTypeOf({ data, shape }), data, shape);
         return [inputNames[i]!, tensor] as const;
       });
       const results = await session.run(Object.fromEntries(feeds));

@@ -72,6 +72,7 @@ export async function createTrainer<Field extends string>(
     const starts = offsetsOf(steps.map(({ microBatches }) => microBatches));
     const corrections = steps.map((_, i) => stepSizeAt(stepsTaken - stepsSkipped + i + 1, 1));
     return [
+      ...(objective.given?.values() ?? []),
       ...[scale, cleanSteps].map((value) => ({ data: Float32Array.of(value), shape: [] })),
       ...STATE_PARTS.flatMap((part) => names.map((name) => state[part].get(name)!)),
       listTensor('float32', corrections),

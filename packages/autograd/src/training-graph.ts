@@ -10,7 +10,7 @@ import { loop } from './loop.ts';
 import { isFinite, nextScale } from './loss-scale.ts';
 import { add, mul, placeRows, reshape, takeRows } from './ops.ts';
 import { type Fields, ragged } from './ragged.ts';
-import { input, listInput, scalar, type Value } from './value.ts';
+import { input, listInput, scalar, type Tensor, type Value } from './value.ts';
 import { lookUpWeights, weightInputs, type WeightLookup, type Weights } from './weights.ts';
 
 export const STATE_PARTS = ['weight', 'first', 'second'] as const;
@@ -23,6 +23,10 @@ export interface Objective<Field extends string> {
   fields: Fields<Field>;
   /** A micro-batch's share of its step's loss. The shares are summed, not averaged. */
   loss: (weight: WeightLookup, microBatch: Record<Field, Value>) => Value;
+  /** Weights that do not train, and are too large to be copied into the graph. */
+  given?: Weights;
+  /** A weight's learning rate, as a multiple of the step's; 1 when absent. */
+  rateOf?: (name: string) => number;
   clipNorm: number;
   weightDecay: number;
 }
@@ -30,7 +34,7 @@ export interface Objective<Field extends string> {
 /**
  * The state is the loss scale, its clean steps, and then each of STATE_PARTS for every weight.
  *
- *   inputs   the state, AdamW's bias correction for each coming update, the steps, their micro-batches
+ *   inputs   the given weights, the state, AdamW's bias correction for each coming update, the steps, their micro-batches
  *   outputs  [steps, 2] of loss and gradient norm, and the new state
  *
  * Unless `scaled`, the loss scale passes through unused and no step is skipped.
@@ -41,6 +45,8 @@ export function trainingGraph<Field extends string>(
   scaled: boolean,
 ) {
   const names = [...like.keys()];
+  const { given = new Map<string, Tensor>(), rateOf = () => 1 } = objective;
+  const fixed = weightInputs(given);
   const steps = ragged(STEP_FIELDS);
   const microBatches = ragged(objective.fields);
   const corrections = listInput('float32');
@@ -63,7 +69,10 @@ export function trainingGraph<Field extends string>(
 
     const zeros = [scalar(0), ...weights.map(({ shape }) => filled(shape, 0))];
     const [loss, ...summed] = loop(reshape(step.length, [1]), zeros, (index, sums) => {
-      const share = objective.loss(lookUpWeights(names, weights), microBatches.at(add(index, step.start)));
+      const share = objective.loss(
+        lookUpWeights([...names, ...given.keys()], [...weights, ...fixed]),
+        microBatches.at(add(index, step.start)),
+      );
       const terms = [share, ...gradients(scaled ? mul(share, scale) : share, weights)];
       return terms.map((term, i) => add(sums[i]!, term));
     });
@@ -76,7 +85,9 @@ export function trainingGraph<Field extends string>(
     };
     const slots = weights.map((weight, i) => {
       const slot = { weight, first: tensors[names.length + i]!, second: tensors[2 * names.length + i]! };
-      return adamwStep(slot, clipped[i]!, rates);
+      const factor = rateOf(names[i]!);
+      const own = { stepSize: mul(rates.stepSize, factor), decay: add(mul(add(rates.decay, -1), factor), 1) };
+      return adamwStep(slot, clipped[i]!, factor === 1 ? rates : own);
     });
     const updated = STATE_PARTS.flatMap((part) => slots.map((slot) => slot[part]));
     const record = reshape(concat([reshape(loss!, [1]), reshape(norm, [1])], 2), [1, 2]);
@@ -91,7 +102,7 @@ export function trainingGraph<Field extends string>(
 
   const [, ...outputs] = loop(steps.count, [filled([1], 0), filled([steps.count, 2], 0), ...state], takeStep);
   return {
-    inputs: [...state, corrections, ...steps.inputs, ...microBatches.inputs],
+    inputs: [...fixed, ...state, corrections, ...steps.inputs, ...microBatches.inputs],
     outputs,
     steps,
     microBatches,

@@ -3,9 +3,16 @@
  * and `onnx-model.ts` writes down only those that an output needs.
  */
 
-
 /** With ONNX's number for each. */
-export const DATA_TYPES = { float32: 1, uint8: 2, int8: 3, int64: 7, bool: 9, float16: 10 } as const;
+export const DATA_TYPES = {
+  float32: 1,
+  uint8: 2,
+  int8: 3,
+  int32: 6,
+  int64: 7,
+  bool: 9,
+  float16: 10,
+} as const;
 export type DataType = keyof typeof DATA_TYPES;
 
 /** A size that is fixed, or known at run time as an int64 value of shape [1]. */
@@ -22,17 +29,23 @@ export interface Tensor<Data = Float32Array> {
   shape: readonly number[];
 }
 
-export type AnyTensor = Tensor<Float32Array | BigInt64Array>;
+export type AnyTensor = Tensor<Float32Array | BigInt64Array | Int8Array>;
+
+export function dataTypeOf({ data }: AnyTensor): 'float32' | 'int64' | 'int8' {
+  return data instanceof Float32Array ? 'float32' : data instanceof Int8Array ? 'int8' : 'int64';
+}
 
 export interface Value extends Type {
   source:
     | { kind: 'input' }
-    | { kind: 'constant'; tensor: AnyTensor }
+    | { kind: 'constant'; tensor: AnyTensor; frozen?: true }
     | { kind: 'result'; node: Node; index: number };
   /** The loops whose iteration this value depends on. It is computed outside all others. */
   loops: readonly symbol[];
   /** How to differentiate it, if it can be. */
   primitive?: Primitive;
+  /** Of GELU's derivative: the point, and GELU there. A rewrite may compute it another way. */
+  slopeOf?: { x: Value; y: Value };
 }
 
 /** Numbers are ONNX's integer attributes. */
@@ -60,8 +73,12 @@ export function listInput(dtype: DataType): Value {
 }
 
 export function constant(tensor: AnyTensor): Value {
-  const dtype = tensor.data instanceof Float32Array ? 'float32' : 'int64';
-  return { dtype, shape: tensor.shape, source: { kind: 'constant', tensor }, loops: [] };
+  return { dtype: dataTypeOf(tensor), shape: tensor.shape, source: { kind: 'constant', tensor }, loops: [] };
+}
+
+/** A weight that does not train. The runtime packs it once, and in int8 its products are 8-bit. */
+export function frozen(tensor: Tensor): Value {
+  return { ...constant(tensor), source: { kind: 'constant', tensor, frozen: true } };
 }
 
 export const scalar = (value: number): Value => constant({ data: Float32Array.of(value), shape: [] });
@@ -97,7 +114,6 @@ export function apply(op: string, inputs: readonly Value[], type: Type, attribut
   return applyMany(op, inputs, [type], attributes)[0]!;
 }
 
-
 export interface MatmulOptions {
   transposeA?: boolean;
   transposeB?: boolean;
@@ -112,6 +128,8 @@ export interface Primitives {
   reshape: { inputs: [Value] };
   swapAxes: { inputs: [Value] };
   linear: { inputs: [x: Value, weight: Value, bias: Value] };
+  /** `low` is x · downᵀ. */
+  adaptedLinear: { inputs: [x: Value, down: Value, up: Value]; weight: Value; low: Value };
   matmul: { inputs: [Value, Value]; options: MatmulOptions };
   takeRows: { inputs: [Value]; rows: Value };
   placeRows: { inputs: [Value]; rows: Value };

@@ -1,10 +1,10 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { findCudaSetup, usableDevices, whyNot } from '@threadwise/autograd';
-import type { Device, TrainSettings } from '@threadwise/contracts';
+import type { Device } from '@threadwise/contracts';
 import { takeSampleSteps } from '@threadwise/models';
 import { printResult } from './display.ts';
 
-type Precision = TrainSettings['precision'];
+type Precision = 'fp32' | 'fp16';
 
 /** How far losses and logits may lie from those of one CPU thread in fp32. */
 const TOLERANCES: Record<Precision, number> = { fp32: 1e-4, fp16: 2e-2 };

@@ -11,7 +11,7 @@ export interface Progress {
 
 export type Device = 'cpu' | 'cuda' | `cuda:${number}`;
 
-/** Of matrix products. fp16 is for training on a GPU, and int8 for prediction on a CPU. */
+/** Of matrix products. fp16 is for training on a GPU, and int8 for frozen weights on a CPU. */
 export type Precision = 'fp32' | 'fp16' | 'int8';
 
 /** What a task may use besides its settings and input files. None of it enters the task's key. */

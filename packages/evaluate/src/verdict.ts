@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Finding, type Input, type TrainSettings, UserError, type Verdict } from '@threadwise/contracts';
+import { type Finding, type Input, type Search, UserError, type Verdict } from '@threadwise/contracts';
 import { compareText } from '@threadwise/lists';
 import { rankCandidates, type System, trainingSettings } from './experiment.ts';
 import type { Compare } from './significance.ts';
@@ -108,7 +108,7 @@ function differingSettings(a: System, b: System): string[] {
  */
 function confounds(a: System, b: System): string[] {
   const tuning = ({ search }: System, key: string) => {
-    const values = search?.grid[key as keyof TrainSettings];
+    const values = search?.grid[(key.startsWith('adapter') ? 'adapter' : key) as keyof Search['grid']];
     return values && { values: new Set<unknown>(values), halving: search.halving };
   };
   const tunedAlike = (key: string) => tuning(a, key) && isDeepStrictEqual(tuning(a, key), tuning(b, key));

@@ -3,8 +3,10 @@ import { createReadStream, createWriteStream, existsSync, readdirSync, statSync 
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { sum } from '@threadwise/lists';
 import {
   ENCODER_MODEL,
+  type EncoderModel,
   MARKERS,
   MODEL_FOLDER,
   type ModelFolder,
@@ -13,7 +15,7 @@ import {
 } from '@threadwise/contracts';
 import { exportedTokenizer } from '@threadwise/featurise';
 import { calibrate, columnNames } from '@threadwise/labels';
-import { inferenceModel, readClassifierWeights } from '@threadwise/models';
+import { inferenceModel, readClassifierWeights, readEncoderWeights, writePeft } from '@threadwise/models';
 import { removeAfter } from '@threadwise/store';
 import { readJson, writeJson } from '@threadwise/tables';
 import { caveatOf, hasLearntNothing } from './caveats.ts';
@@ -74,8 +76,9 @@ async function writeFolder(folder: string, saved: SavedModel): Promise<void> {
   await writeJson(join(folder, DESCRIPTION_FILE), MODEL_FOLDER, description);
   await copy(saved.runs[0]!.model, join(folder, 'model.json'));
   await copy(saved.runs[0]!.weights, join(folder, 'model.safetensors'));
-  if (MODELS[description.kind].reads === 'tokens') await writeFineTuned(folder, saved);
-  if (frozen) {
+  const model = MODELS[description.kind].reads === 'tokens' ? await writeFineTuned(folder, saved) : undefined;
+  // A search may have chosen to train every weight.
+  if (frozen && (!model || model.adapter)) {
     await mkdir(join(folder, FROZEN_FOLDER));
     await copy(frozen.config, join(folder, FROZEN_FOLDER, 'config.json'));
     await copy(frozen.weights, join(folder, FROZEN_FOLDER, 'model.safetensors'));
@@ -87,7 +90,10 @@ async function writeFolder(folder: string, saved: SavedModel): Promise<void> {
 }
 
 /** What transformers and onnxruntime read. */
-async function writeFineTuned(folder: string, { runs, tokenizer, calibration }: SavedModel): Promise<void> {
+async function writeFineTuned(
+  folder: string,
+  { runs, tokenizer, calibration, frozen }: SavedModel,
+): Promise<EncoderModel> {
   const write = (name: string, value: object, indent = 2) =>
     writeFile(join(folder, name), `${JSON.stringify(value, null, indent)}\n`);
   const run = runs[0]!;
@@ -96,14 +102,23 @@ async function writeFineTuned(folder: string, { runs, tokenizer, calibration }: 
   const exported = exportedTokenizer(await readFile(tokenizer!.tokenizer, 'utf8'), encoder);
   await write('tokenizer.json', exported.tokenizer, 0);
   await write('tokenizer_config.json', exported.config);
-  await write('config.json', {
-    ...encoder,
-    pad_token_id: encoder.pad_token_id ?? undefined,
-    vocab_size: encoder.vocab_size + MARKERS.length,
-  });
-  if (statSync(run.weights).size > MAX_ONNX_WEIGHT_BYTES) return;
-  const weights = await readClassifierWeights(model, run.weights);
-  await writeFile(join(folder, 'model.onnx'), inferenceModel(model, weights, calibration));
+  // Beside adapters, transformers would take a config for that of model.safetensors, and make up what that lacks.
+  if (!model.adapter) {
+    await write('config.json', {
+      ...encoder,
+      pad_token_id: encoder.pad_token_id ?? undefined,
+      vocab_size: encoder.vocab_size + MARKERS.length,
+    });
+  }
+  const trained = await readClassifierWeights(model, run.weights);
+  if (model.adapter) await writePeft({ ...model, weights: trained }, join(folder, 'adapter'));
+  const weights = new Map([
+    ...(model.adapter ? await readEncoderWeights(frozen!.weights, encoder) : []),
+    ...trained,
+  ]);
+  if (sum([...weights.values()], ({ data }) => data.byteLength) <= MAX_ONNX_WEIGHT_BYTES)
+    await writeFile(join(folder, 'model.onnx'), inferenceModel(model, weights, calibration));
+  return model;
 }
 
 /** Unlike `copyFile`, it does not pass on the mode of the store's files. */

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { settleDevice } from '@threadwise/autograd';
-import { type Device, isUserError, SILENT, UserError } from '@threadwise/contracts';
+import { type Device, isUserError, MODELS, SILENT, UserError } from '@threadwise/contracts';
 import { inTurn, meanRow } from '@threadwise/lists';
 import { embedSequences, kindNamed, openRuntime, type Row, type Runtime } from '@threadwise/models';
 import type { SavedModel } from './saved-model.ts';
@@ -21,7 +21,7 @@ export interface RuntimeOptions {
 export async function openRuns({ description, runs, frozen }: SavedModel, options: RuntimeOptions) {
   const kind = kindNamed(description.kind);
   const models = await inTurn(runs, (run) =>
-    kind.load(run).catch((cause: unknown) => {
+    kind.load({ ...run, pretrained: frozen ?? undefined }).catch((cause: unknown) => {
       throw isUserError(cause)
         ? cause
         : new UserError(`${run.weights} does not fit ${run.model}. Take both from one model.`, { cause });
@@ -31,12 +31,13 @@ export async function openRuns({ description, runs, frozen }: SavedModel, option
   return {
     /** Each row's mean probabilities over the runs, not calibrated. `progress` is told the share that is done. */
     async probabilities(given: Row[], progress: (share: number) => void): Promise<number[][]> {
-      const passes = models.length + Number(frozen !== null);
+      const embeds = frozen && MODELS[description.kind].reads === 'vectors';
+      const passes = models.length + Number(embeds);
       const inPass = (pass: number): Runtime => ({
         ...runtime,
         progress: ({ done, total }) => progress((pass + done / total) / passes),
       });
-      const rows = frozen ? await embedSequences(frozen, given as Int32Array[], inPass(0)) : given;
+      const rows = embeds ? await embedSequences(frozen, given as Int32Array[], inPass(0)) : given;
       const all = await inTurn(models, async (model, i) =>
         kind.predict(model, rows, inPass(passes - models.length + i)),
       );

@@ -24,7 +24,7 @@ export const FROZEN_FOLDER = 'encoder';
 /** All that a model is, whether in a store or in a folder. Its weights are not yet read. */
 export interface SavedModel {
   runs: ModelFiles[];
-  /** The encoder under a model that reads vectors. */
+  /** The encoder under adapters, or under a model that reads vectors. */
   frozen: Pretrained | null;
   description: ModelDescription;
   space: LabelSpace;
@@ -62,11 +62,12 @@ export async function readModelFolder(folder: string, choice: RunChoice = {}): P
   // It says which other files there are, so it is checked first.
   await checkDigests(folder, description, read.splice(0));
   const run = { model: file('model.json'), weights: file('model.safetensors') };
-  const isFrozen = MODELS[description.kind].reads === 'vectors' && description.rendering !== null;
+  const embeds = MODELS[description.kind].reads === 'vectors' && description.rendering !== null;
+  const isFrozen = embeds || `${FROZEN_FOLDER}/config.json` in (description.digests ?? {});
   const frozen = isFrozen
     ? { config: file(`${FROZEN_FOLDER}/config.json`), weights: file(`${FROZEN_FOLDER}/model.safetensors`) }
     : null;
-  const tokenizer = description.rendering && file(`${isFrozen ? `${FROZEN_FOLDER}/` : ''}tokenizer.json`);
+  const tokenizer = description.rendering && file(`${embeds ? `${FROZEN_FOLDER}/` : ''}tokenizer.json`);
   await checkDigests(folder, description, read);
 
   const space = await combinedSpace([run.model]).catch(damaged('model.json'));
@@ -78,7 +79,9 @@ export async function readModelFolder(folder: string, choice: RunChoice = {}): P
     calibration: description.calibration,
     trainingData: null,
     tokenizer:
-      tokenizer === null ? null : { config: frozen?.config ?? (await fineTuned()).encoder, tokenizer },
+      tokenizer === null
+        ? null
+        : { config: embeds ? frozen!.config : (await fineTuned()).encoder, tokenizer },
     frozen,
   };
 }

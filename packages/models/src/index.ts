@@ -1,5 +1,6 @@
 export {
   batchLoss,
+  initialAdapters,
   initialWeights,
   LABELLED_FIELDS,
   randomWeights,
@@ -12,6 +13,7 @@ export { headShapes } from './encoders/head.ts';
 export { inferenceModel } from './encoders/inference-model.ts';
 export { packBatch } from './encoders/packed-batch.ts';
 export { paddedModel } from './encoders/padded-model.ts';
+export { writePeft } from './encoders/peft.ts';
 export { createLearner } from './fine-tuning/learner.ts';
 export { countTokens } from './fine-tuning/micro-batches.ts';
 export { createPace } from './fine-tuning/pace.ts';

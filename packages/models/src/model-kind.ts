@@ -40,7 +40,10 @@ export interface Fit<M = FittedModel> {
 }
 
 /** The paths of model.json and model.safetensors. */
-export type ModelFiles = Record<'model' | 'weights', string>;
+export interface ModelFiles extends Record<'model' | 'weights', string> {
+  /** For a model that stores only what it added to a frozen encoder. */
+  pretrained?: Pretrained;
+}
 
 export interface ModelKind<R = Row, Settings = unknown, M extends FittedModel = FittedModel> {
   /** A model for each point of a grid, in order. A kind may share work between them. */

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { ADAPTED_LAYERS, OUTPUTS, POOLINGS } from '../encoder-options.ts';
 import type { JsonArtifact } from '../format.ts';
-import { OUTPUTS, POOLINGS } from '../head-options.ts';
 import { encoderConfigSchema } from './encoder-config.ts';
 import { labelSpaceSchema } from './label-space.ts';
 
@@ -11,6 +11,15 @@ const schema = z.object({
   space: labelSpaceSchema,
   pooling: z.enum(POOLINGS),
   output: z.enum(OUTPUTS),
+  /** With it, the weights are only those that were trained. `encoder` is the SHA-256 of the frozen ones' file. */
+  adapter: z
+    .object({
+      rank: z.int(),
+      layers: z.enum(ADAPTED_LAYERS),
+      precision: z.enum(['fp32', 'int8']),
+      encoder: z.string(),
+    })
+    .optional(),
 });
 
 export type EncoderModel = z.infer<typeof schema>;

@@ -4,6 +4,7 @@ import type { TrainSettings } from './train-settings.ts';
 export const RECIPES = {
   tuned: {
     learningRate: 'auto',
+    headLearningRate: null,
     dropout: 0.1,
     encoderDropout: null,
     batchSize: 32,
@@ -26,6 +27,7 @@ export const RECIPES = {
   },
   paper: {
     learningRate: 7.5e-6,
+    headLearningRate: null,
     dropout: 0.25,
     encoderDropout: null,
     batchSize: 32,

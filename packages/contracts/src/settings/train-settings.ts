@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { REDUCTIONS } from '../artifacts/label-space.ts';
-import { OUTPUTS, POOLINGS } from '../head-options.ts';
+import { ADAPTED_LAYERS, OUTPUTS, POOLINGS } from '../encoder-options.ts';
 
 const rate = z.number().min(0).lt(1);
 
@@ -8,7 +8,24 @@ const rate = z.number().min(0).lt(1);
 export const trainSettingsSchema = z.strictObject({
   learningRate: z
     .union([z.number().positive(), z.literal('auto')])
-    .describe('The peak rate. "auto" suits it to the width of the encoder.'),
+    .describe('The peak rate. "auto" suits it to the width of the encoder, and to adapters.'),
+  headLearningRate: z
+    .number()
+    .positive()
+    .nullable()
+    .describe("The head's peak rate; null gives it learningRate."),
+  adapter: z
+    .strictObject({
+      rank: z.int().min(1).max(256).default(8),
+      layers: z
+        .enum(ADAPTED_LAYERS)
+        .default('all')
+        .describe('Every dense layer, the four of attention, or its queries and values.'),
+    })
+    .nullable()
+    .describe(
+      'Low-rank adapters on a frozen encoder, with the head and the marker rows. null trains every weight.',
+    ),
   dropout: rate.describe('Dropout in the head.'),
   encoderDropout: rate.nullable().describe("Dropout in the encoder; null keeps the encoder's own."),
   batchSize: z.int().positive().describe('Items a step.'),
@@ -58,9 +75,9 @@ export const trainSettingsSchema = z.strictObject({
       'Where a label turns on: above 0.5, or above a threshold tuned on validation for all labels or for each.',
     ),
   precision: z
-    .enum(['fp32', 'fp16'])
+    .enum(['fp32', 'fp16', 'int8'])
     .describe(
-      '"fp16" is mixed precision, for a GPU: 16-bit matrix products, 32-bit weights and loss scaling.',
+      '"fp16" is mixed precision, for a GPU: 16-bit matrix products, 32-bit weights and loss scaling. "int8" is for adapters on a CPU: the frozen encoder multiplies in 8 bits.',
     ),
   tokenBudget: z
     .union([z.int().positive(), z.literal('auto')])
@@ -69,4 +86,10 @@ export const trainSettingsSchema = z.strictObject({
     ),
 });
 
-export type TrainSettings = z.infer<typeof trainSettingsSchema>;
+export type WrittenTrainSettings = z.infer<typeof trainSettingsSchema>;
+
+/** As tasks and results hold them: each a plain value. Without adapters there is neither of the last two. */
+export type TrainSettings = Omit<WrittenTrainSettings, 'adapter'> & {
+  adapterRank?: number;
+  adapterLayers?: (typeof ADAPTED_LAYERS)[number];
+};

@@ -13,7 +13,6 @@ import {
   gelu,
   integers,
   layerNorm,
-  linear,
   lookUpRows,
   matmul,
   mul,
@@ -29,6 +28,7 @@ import {
   type WeightLookup,
 } from '@threadwise/autograd';
 import { type EncoderConfig, type EncoderModel, firstPosition } from '@threadwise/contracts';
+import { denseLayer, denseMatrix, embeddingsOf } from './adapters.ts';
 import { EMBEDDING_MATRIX, type EncoderFamily } from './encoder-family.ts';
 import type { BatchField } from './packed-batch.ts';
 
@@ -39,6 +39,11 @@ export const bert: EncoderFamily = {
     attention_probs_dropout_prob: rate,
   }),
   shapes,
+  adaptable: {
+    all: /(query|key|value|dense)\.weight$/,
+    attention: /attention\.(self\.\w+|output\.dense)\.weight$/,
+    'query-value': /(query|value)\.weight$/,
+  },
   // Checkpoints with a task head add a prefix, and the first BERT ones use TensorFlow's names for layer norm.
   rename: (stored) =>
     stored
@@ -92,7 +97,7 @@ function encode(
   );
   const queryKeys = add(headKeys, range(L));
 
-  const dense = (name: string, x: Value) => linear(x, weight(`${name}.weight`), weight(`${name}.bias`));
+  const dense = (name: string, x: Value) => denseLayer(weight, name, x);
   const norm = (name: string, x: Value) =>
     layerNorm(x, weight(`${name}.LayerNorm.weight`), weight(`${name}.LayerNorm.bias`), config.layer_norm_eps);
 
@@ -102,7 +107,7 @@ function encode(
   const pad = (x: Value, rows = places) => reshape(placeRows(x, rows, product(B, L)), [B, L, H]);
 
   function embed(): Value {
-    const words = lookUpRows(takeRows(weight(EMBEDDING_MATRIX), batch.words), batch.word);
+    const words = lookUpRows(embeddingsOf(weight, batch.words), batch.word);
     const positions = takeRows(
       weight('embeddings.position_embeddings.weight'),
       add(range(L), firstPosition(config)),
@@ -125,7 +130,7 @@ function encode(
    * every token: q · (Wx) = (Wᵀq) · x, and Σ p · Wx = W · Σ p · x. The keys' bias shifts all scores alike.
    */
   function attendFromFirst(self: string, x: Value, first: Value): Value {
-    const byHead = (part: string) => reshape(weight(`${self}.${part}.weight`), [A, D, H]);
+    const byHead = (part: string) => reshape(denseMatrix(weight, `${self}.${part}`), [A, D, H]);
     const padded = pad(x);
     const q = swapAxes(reshape(dense(`${self}.query`, first), [B, A, D])); // [A, B, D]
     const probes = swapAxes(matmul(q, byHead('key'))); // [B, A, H]

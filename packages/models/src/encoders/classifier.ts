@@ -1,7 +1,17 @@
-import { type Dropout, NO_DROPOUT, reshape, tanh, type Value, type WeightLookup, type Weights } from '@threadwise/autograd';
+import {
+  type Dropout,
+  NO_DROPOUT,
+  reshape,
+  tanh,
+  type Value,
+  type WeightLookup,
+  type Weights,
+} from '@threadwise/autograd';
 import { type EncoderModel, MARKERS } from '@threadwise/contracts';
 import { columnCount } from '@threadwise/labels';
 import { headLoss } from '../losses.ts';
+import type { Pretrained } from '../model-kind.ts';
+import { adapterShapes, newAdapters } from './adapter-weights.ts';
 import { randomEncoder, readEncoderWeights, readWeights, withMarkerRows } from './encoder-weights.ts';
 import { familyOf } from './families.ts';
 import { head, headShapes, newHead } from './head.ts';
@@ -49,6 +59,14 @@ export async function initialWeights(model: EncoderModel, path: string, seed: nu
   return withNewParts(model, await readEncoderWeights(path, model.encoder), seed);
 }
 
+/** All that trains beside a frozen encoder. */
+export function initialAdapters({ encoder, space, adapter }: EncoderModel, seed: number): Weights {
+  return new Map([
+    ...newAdapters(encoder, adapter!, seed),
+    ...newHead(encoder.hidden_size, columnCount(space), seed),
+  ]);
+}
+
 export function randomWeights(model: EncoderModel, seed: number): Weights {
   return withNewParts(model, randomEncoder(model.encoder, seed), seed);
 }
@@ -61,11 +79,19 @@ function withNewParts({ encoder, space }: EncoderModel, weights: Weights, seed: 
 }
 
 /** The weights of a classifier that was trained and saved. */
-export function readClassifierWeights({ encoder, space }: EncoderModel, path: string): Promise<Weights> {
-  const shapes = familyOf(encoder).shapes({ ...encoder, vocab_size: encoder.vocab_size + MARKERS.length });
+export function readClassifierWeights(
+  { encoder, space, adapter }: EncoderModel,
+  path: string,
+): Promise<Weights> {
+  const shapes = adapter
+    ? adapterShapes(encoder, adapter)
+    : familyOf(encoder).shapes({ ...encoder, vocab_size: encoder.vocab_size + MARKERS.length });
   return readWeights(path, new Map([...shapes, ...headShapes(encoder.hidden_size, columnCount(space))]));
 }
 
 export interface FineTuned extends EncoderModel {
+  /** Those that were trained. */
   weights: Weights;
+  /** Under adapters. */
+  pretrained?: Pretrained;
 }

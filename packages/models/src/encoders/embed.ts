@@ -13,12 +13,12 @@ export async function embedSequences(
   sequences: readonly Int32Array[],
   runtime: Runtime,
 ): Promise<Float32Array[]> {
-  const { weights, rows } = await runtime.keep(files.weights, async () => {
+  const { rows } = await runtime.keep(files.weights, async () => {
     const config = await readEncoderConfig(files.config);
     const weights = await readEncoderWeights(files.weights, config);
     const forward = (weight: WeightLookup, batch: Record<BatchField, Value>) =>
       familyOf(config).encode(config, weight, batch, NO_DROPOUT, 'mean');
-    return { weights, ...(await createForwardPass(weights, config.hidden_size, forward, runtime)) };
+    return createForwardPass(new Map(), config.hidden_size, forward, runtime, weights);
   });
-  return rows(weights, sequences, (progress) => runtime.progress({ ...progress, activity: 'embedding' }));
+  return rows(new Map(), sequences, (progress) => runtime.progress({ ...progress, activity: 'embedding' }));
 }

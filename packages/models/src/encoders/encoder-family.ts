@@ -1,5 +1,5 @@
 import type { Dropout, Value, WeightLookup } from '@threadwise/autograd';
-import type { EncoderConfig, EncoderModel } from '@threadwise/contracts';
+import type { ADAPTED_LAYERS, EncoderConfig, EncoderModel } from '@threadwise/contracts';
 import type { BatchField } from './packed-batch.ts';
 
 /** The whole border between a family of encoders and all that trains or runs it. */
@@ -8,6 +8,8 @@ export interface EncoderFamily {
   withDropout(config: EncoderConfig, rate: number): EncoderConfig;
   /** Every weight that the encoder reads. The embedding matrix is named EMBEDDING_MATRIX. */
   shapes(config: EncoderConfig): Map<string, number[]>;
+  /** Each matches the matrices of the dense layers that this choice adapts. */
+  adaptable: Record<(typeof ADAPTED_LAYERS)[number], RegExp>;
   /** A weight's name in `shapes`, from the one that a checkpoint gives it. */
   rename(stored: string): string;
   /** [B, H]: the last layer's vector at each sequence's first position, or its mean over all tokens or the target's. */

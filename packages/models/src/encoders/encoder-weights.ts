@@ -47,13 +47,17 @@ export function randomEncoder(config: EncoderConfig, seed: number): Weights {
   );
 }
 
+export function newMarkerRows(width: number, seed: number): Float32Array {
+  const random = createRandom(seed, 'markers');
+  return Float32Array.from({ length: MARKERS.length * width }, () => NEW_ROW_DEVIATION * random.normal());
+}
+
 /** Adds an embedding row for each marker. */
 export function withMarkerRows(weights: Weights, seed: number): Weights {
   const table = weights.get(EMBEDDING_MATRIX)!;
   const [height, width] = table.shape as [number, number];
   const data = new Float32Array((height + MARKERS.length) * width);
   data.set(table.data);
-  const random = createRandom(seed, 'markers');
-  for (let i = table.data.length; i < data.length; i++) data[i] = NEW_ROW_DEVIATION * random.normal();
+  data.set(newMarkerRows(width, seed), table.data.length);
   return new Map(weights).set(EMBEDDING_MATRIX, { data, shape: [height + MARKERS.length, width] });
 }

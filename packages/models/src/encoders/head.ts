@@ -13,6 +13,10 @@ import { createRandom } from '@threadwise/random';
 
 const HIDDEN_SIZES = [200, 300];
 
+export function isOfHead(name: string): boolean {
+  return name.startsWith('head.');
+}
+
 export function headShapes(inputSize: number, columns: number): Map<string, number[]> {
   const sizes = [inputSize, ...HIDDEN_SIZES, columns];
   return new Map(

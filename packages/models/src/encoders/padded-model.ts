@@ -4,7 +4,9 @@ import {
   constant,
   div,
   equal,
+  frozen,
   input,
+  integerProducts,
   integers,
   lookUpWeights,
   mod,
@@ -21,7 +23,9 @@ import {
   type Weights,
 } from '@threadwise/autograd';
 import type { EncoderModel } from '@threadwise/contracts';
+import { MARKER_ROWS } from './adapters.ts';
 import { logits } from './classifier.ts';
+import { isOfHead } from './head.ts';
 import { MASKED } from './packed-batch.ts';
 
 /**
@@ -54,14 +58,29 @@ export function paddedModel(
     targetPadding: maskedUnless(inTarget(ids, mask)),
   };
   const output = finish(
-    logits(model, lookUpWeights(weights.keys(), Array.from(weights.values(), constant)), batch),
+    logits(
+      model,
+      lookUpWeights(
+        weights.keys(),
+        Array.from(weights, ([name, tensor]) =>
+          (isOfHead(name) || name.includes('.lora_') || name === MARKER_ROWS ? constant : frozen)(tensor),
+        ),
+      ),
+      batch,
+    ),
   );
   const names = new Map([
     [ids, 'input_ids'],
     [mask, 'attention_mask'],
     [output, 'probabilities'],
   ]);
-  return toOnnxModel([ids, mask], [output], { rewrites: [standardOperators], names }).bytes;
+  return toOnnxModel([ids, mask], [output], {
+    rewrites: [
+      standardOperators,
+      ...(model.adapter?.precision === 'int8' ? [integerProducts({ standard: true })] : []),
+    ],
+    names,
+  }).bytes;
 }
 
 function maskedUnless(kept: Value): Value {

@@ -1,8 +1,9 @@
-import { SCORE_NAMES, type TrainSettings } from '@threadwise/contracts';
+import { type EncoderModel, SCORE_NAMES, type TrainSettings } from '@threadwise/contracts';
 import { probabilities, tuneAndScore } from '@threadwise/labels';
 import { mean, sum } from '@threadwise/lists';
 import { readEncoderConfig } from '@threadwise/tables';
 import type { FineTuned } from '../encoders/classifier.ts';
+import { openFrozen } from '../encoders/frozen-weights.ts';
 import type { Examples, Fit, Lesson } from '../model-kind.ts';
 import type { Runtime } from '../runtime.ts';
 import { checkpointer } from './checkpoint.ts';
@@ -26,13 +27,25 @@ export async function fineTune(
   const train = zipExamples(lesson.train);
   const encoder = await readEncoderConfig(pretrained!.config);
   const settings = settle(given, encoder, space.labelling);
-  const model = { encoder, space, pooling: settings.pooling, output: settings.output };
+  const { pooling, output, adapterRank: rank, adapterLayers: layers = 'all' } = settings;
+  const frozen = rank === undefined ? undefined : await openFrozen(pretrained!, encoder, runtime);
+  const precision = settings.precision === 'int8' ? 'int8' : 'fp32';
+  const model: EncoderModel = {
+    encoder,
+    space,
+    pooling,
+    output,
+    ...(frozen && { adapter: { rank: rank!, layers, precision, encoder: frozen.digest } }),
+  };
   const batchesOf = (epoch: number) => epochBatches(train, settings, seed, epoch);
   const steps = batchesOf(1).length;
   const schedule = rateSchedule(settings, steps);
   const lastEpoch = Math.min(settings.maxEpochs ?? Infinity, stopAfter ?? Infinity);
   const rateAt = (step: number) => settings.learningRate * schedule(step);
-  const run = await startRun({ model, weights: pretrained!.weights, train, settings, seed, rateAt }, runtime);
+  const run = await startRun(
+    { model, weights: pretrained!.weights, frozen: frozen?.weights, train, settings, seed, rateAt },
+    runtime,
+  );
   const { learner, scorer, pace, epochs, losses } = run;
   const finished = () => (learner.state().counters.stepsTaken - losses.length) / steps;
   const saveIfDue = checkpointer(runtime, () => ({
@@ -106,7 +119,7 @@ export async function fineTune(
   if (pace.tokensPerSecond() > 0) runtime.record({ tokensPerSecond: Math.round(pace.tokensPerSecond()) });
   if (settings.precision === 'fp16') runtime.record({ stepsSkipped: learner.state().counters.stepsSkipped });
   return {
-    model: { ...model, weights: validation ? run.best : learner.weights() },
+    model: { ...model, weights: validation ? run.best : learner.weights(), pretrained },
     history: { settings, epochs, bestEpoch: validation ? bestEpoch(epochs, settings.selectBy) + 1 : null },
     // A checkpoint holds the best weights and not what they predicted, so a resumed run may lack this.
     validated,

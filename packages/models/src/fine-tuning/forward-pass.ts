@@ -4,8 +4,10 @@ import {
   type Value,
   type WeightLookup,
   type Weights,
+  withFrozen,
 } from '@threadwise/autograd';
 import type { Progress, TaskContext } from '@threadwise/contracts';
+import { divideFrozen } from '../encoders/frozen-weights.ts';
 import { BATCH_FIELDS, type BatchField, packBatch } from '../encoders/packed-batch.ts';
 import { countTokens, microBatches } from './micro-batches.ts';
 import { createPace } from './pace.ts';
@@ -25,14 +27,24 @@ export interface ForwardPass {
   release: () => Promise<void>;
 }
 
-/** Runs `forward`, which gives [B, width], on sequences sorted by length. `like` gives the shapes of the weights. */
+/** Runs `forward`, which gives [B, width], on sequences sorted by length. `like` gives the shapes of the weights that each call is given. */
 export async function createForwardPass(
   like: Weights,
   width: number,
   forward: (weight: WeightLookup, batch: Record<BatchField, Value>) => Value,
   options: PassOptions,
+  fixed: Weights = new Map(),
 ): Promise<ForwardPass> {
-  const predictor = await createPredictor(like, { fields: BATCH_FIELDS, width, forward }, options);
+  const { constants, given } = divideFrozen(fixed, options.precision);
+  const predictor = await createPredictor(
+    new Map([...like, ...given]),
+    {
+      fields: BATCH_FIELDS,
+      width,
+      forward: (weight, batch) => forward(withFrozen(weight, constants), batch),
+    },
+    options,
+  );
   // Not the budget of training, so that a model's predictions do not depend on that.
   const budget = budgetFor('auto', options.device);
   const withinMemory = fallingBudget(budget, (predictionBudget) => {
@@ -51,7 +63,7 @@ export async function createForwardPass(
         // Each group is cut up apart, so that how calls are sized changes no micro-batch.
         const { data } = await withinMemory(finished, (lowered) =>
           predictor.run(
-            weights,
+            new Map([...weights, ...given]),
             call
               .flatMap((group) => microBatches(group, lowered))
               .map((group) => ({ lists: packBatch(group.map(({ tokens }) => tokens)), rows: group.length })),

@@ -8,12 +8,14 @@ import {
   type TrainerState,
   untrained,
   type Weights,
+  withFrozen,
 } from '@threadwise/autograd';
 import { type EncoderModel, maxPositions, type TrainSettings, UserError } from '@threadwise/contracts';
 import { createRandom } from '@threadwise/random';
 import { batchLoss, LABELLED_FIELDS, type LabelledField } from '../encoders/classifier.ts';
-import { EMBEDDING_MATRIX } from '../encoders/encoder-family.ts';
 import { familyOf } from '../encoders/families.ts';
+import { divideFrozen } from '../encoders/frozen-weights.ts';
+import { isOfHead } from '../encoders/head.ts';
 import { packBatch } from '../encoders/packed-batch.ts';
 import { type Alphas, targetsOf } from '../losses.ts';
 import type { Example } from './examples.ts';
@@ -23,7 +25,12 @@ import { trainedRows } from './trained-rows.ts';
 
 export interface LearnerSetup {
   model: EncoderModel;
+  /** Those that train. */
   weights: Weights;
+  /** Under adapters: the encoder's own. */
+  frozen?: Weights;
+  /** The head's learning rate, as a multiple of `rateAt`. */
+  headRate?: number;
   /** Every item that a batch may hold. */
   examples: readonly Example[];
   /** An item's weight in its batch's mean loss. */
@@ -46,26 +53,29 @@ export interface LearnerSetup {
 export interface Learner {
   /** Takes a step on each batch, in one call, and gives their losses. */
   learn: (batches: readonly (readonly Example[])[]) => Promise<number[]>;
-  /** All weights as they stand, the whole embedding matrix included. */
+  /** The weights that train, as they stand, the whole embedding matrix included. */
   weights: () => Weights;
   state: () => TrainerState;
   release: () => Promise<void>;
 }
 
 export async function createLearner(setup: LearnerSetup, options: SessionOptions): Promise<Learner> {
-  const { model, settings, seed, weightOf, rateAt, budgetLowered } = setup;
+  const { model, settings, seed, weightOf, rateAt, headRate = 1, budgetLowered } = setup;
   const rows = trainedRows(
-    setup.weights.get(EMBEDDING_MATRIX)!,
+    setup.weights,
     setup.examples.map(({ tokens }) => tokens),
   );
+  const { constants, given } = divideFrozen(setup.frozen ?? new Map(), settings.precision);
   const rate = settings.encoderDropout;
   const encoder = rate === null ? model.encoder : familyOf(model.encoder).withDropout(model.encoder, rate);
   const noise = { dropout: seededDropout(seed, maxPositions(encoder)), headRate: settings.dropout };
   const trainer = await createTrainer(
-    setup.state ?? untrained(new Map(setup.weights).set(EMBEDDING_MATRIX, rows.table)),
+    setup.state ?? untrained(rows.weights),
     {
       fields: LABELLED_FIELDS,
-      loss: (weight, batch) => batchLoss({ ...model, encoder }, weight, batch, noise),
+      loss: (weight, batch) => batchLoss({ ...model, encoder }, withFrozen(weight, constants), batch, noise),
+      given,
+      rateOf: (name) => (isOfHead(name) ? headRate : 1),
       clipNorm: settings.clipNorm,
       weightDecay: settings.weightDecay,
     },
@@ -115,10 +125,7 @@ export async function createLearner(setup: LearnerSetup, options: SessionOptions
     },
     weights() {
       const { weight, counters } = trainer.state();
-      return new Map(weight).set(
-        EMBEDDING_MATRIX,
-        rows.restore(weight.get(EMBEDDING_MATRIX)!, counters.decay),
-      );
+      return rows.restore(weight, counters.decay);
     },
     state: trainer.state,
     release: trainer.release,

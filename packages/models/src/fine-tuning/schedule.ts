@@ -1,8 +1,13 @@
 import { type EncoderConfig, type TrainSettings, UserError } from '@threadwise/contracts';
 
-/** Narrow encoders take larger steps: "auto" is 2e-5 at BERT-base's width of 768, and 8e-5 at MiniLM's 384. */
-export function peakRate({ learningRate }: TrainSettings, encoder: EncoderConfig): number {
-  return learningRate === 'auto' ? Math.min(1e-3, 2e-5 * (768 / encoder.hidden_size) ** 2) : learningRate;
+/**
+ * Narrow encoders take larger steps: "auto" is 2e-5 at BERT-base's width of 768, and 8e-5 at MiniLM's 384. For
+ * adapters it is 1e-3 and 2e-3.
+ */
+export function peakRate({ learningRate, adapterRank }: TrainSettings, encoder: EncoderConfig): number {
+  if (learningRate !== 'auto') return learningRate;
+  const narrowness = 768 / encoder.hidden_size;
+  return adapterRank ? Math.min(5e-3, 1e-3 * narrowness) : Math.min(1e-3, 2e-5 * narrowness ** 2);
 }
 
 /** The share of the peak rate at each step, counted from 0. No step has a rate of 0. */

@@ -2,6 +2,7 @@ import type { Weights } from '@threadwise/autograd';
 import type { EncoderModel } from '@threadwise/contracts';
 import { columnCount } from '@threadwise/labels';
 import { logits } from '../encoders/classifier.ts';
+import type { Runtime } from '../runtime.ts';
 import { createForwardPass, type OnProgress, type PassOptions } from './forward-pass.ts';
 
 export interface Scorer {
@@ -10,17 +11,29 @@ export interface Scorer {
   release: () => Promise<void>;
 }
 
-/** Runs a classifier without dropout. `like` gives the shapes of its weights. */
+/** Runs a classifier without dropout. `like` gives the shapes of the weights that may differ between calls, and `fixed` the rest. */
 export async function createScorer(
   model: EncoderModel,
   like: Weights,
   options: PassOptions,
+  fixed?: Weights,
 ): Promise<Scorer> {
   const { rows, release } = await createForwardPass(
     like,
     columnCount(model.space),
     (weight, batch) => logits(model, weight, batch),
     options,
+    fixed,
   );
   return { logits: async (...given) => (await rows(...given)).map((row) => [...row]), release };
+}
+
+/** A model predicts in the arithmetic that it was trained in, and only the CPU multiplies in 8 bits. */
+export function optionsFor({ adapter }: EncoderModel, runtime: Runtime): Runtime {
+  if (adapter?.precision !== 'int8') return runtime;
+  if (runtime.device !== 'cpu') {
+    runtime.log('using the cpu, since the precision is int8');
+    runtime.record({ device: 'cpu' });
+  }
+  return { ...runtime, device: 'cpu', precision: 'int8' };
 }

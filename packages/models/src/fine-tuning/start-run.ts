@@ -1,6 +1,6 @@
 import type { Weights } from '@threadwise/autograd';
 import type { EncoderModel } from '@threadwise/contracts';
-import { initialWeights } from '../encoders/classifier.ts';
+import { initialAdapters, initialWeights } from '../encoders/classifier.ts';
 import { withBaseRates } from '../encoders/head.ts';
 import type { Runtime } from '../runtime.ts';
 import { readCheckpoint, type RunState } from './checkpoint.ts';
@@ -8,7 +8,7 @@ import type { Example } from './examples.ts';
 import { createLearner, type Learner } from './learner.ts';
 import { createPace, type Pace } from './pace.ts';
 import { classWeights } from './sampling.ts';
-import { createScorer, type Scorer } from './scorer.ts';
+import { createScorer, optionsFor, type Scorer } from './scorer.ts';
 import type { Settled } from './settle.ts';
 import { budgetFor } from './token-budget.ts';
 
@@ -16,6 +16,8 @@ interface RunPlan {
   model: EncoderModel;
   /** The pretrained encoder's file. */
   weights: string;
+  /** Under adapters: its weights. */
+  frozen?: Weights;
   train: Example[];
   settings: Settled;
   seed: number;
@@ -35,9 +37,10 @@ export async function startRun(
   { weights: path, train, ...plan }: RunPlan,
   runtime: Runtime,
 ): Promise<StartedRun> {
-  const { model, settings, seed } = plan;
+  const { model, settings, seed, frozen } = plan;
+  const options = optionsFor(model, runtime);
 
-  const fresh = await initialWeights(model, path, seed);
+  const fresh = frozen ? initialAdapters(model, seed) : await initialWeights(model, path, seed);
   // A single-label head starts as in the context paper, and tanh would saturate on a large bias.
   const fromBaseRates = model.space.labelling.task !== 'single-label' && model.output === 'logits';
   const weights = fromBaseRates
@@ -51,14 +54,15 @@ export async function startRun(
   const { trainer, epochs = [], losses = [], best = new Map() as Weights } = saved ?? {};
   let lowered = saved?.loweredBudget ?? null;
   // The run may go on on another device, whose own budget is lower still.
-  const budget = Math.min(lowered ?? Infinity, budgetFor(settings.tokenBudget, runtime.device));
+  const budget = Math.min(lowered ?? Infinity, budgetFor(settings.tokenBudget, options.device));
   if (lowered !== null) runtime.record({ tokenBudget: budget });
-  const scorer = await createScorer(model, weights, runtime);
+  const scorer = await createScorer(model, weights, options, frozen);
   const learner = await createLearner(
     {
       ...plan,
       settings: { ...settings, tokenBudget: budget },
       weights,
+      headRate: (settings.headLearningRate ?? settings.learningRate) / settings.learningRate,
       state: trainer,
       examples: train,
       weightOf: classWeights(train, settings.sampling, 'train'),
@@ -68,7 +72,7 @@ export async function startRun(
         runtime.record({ tokenBudget });
       },
     },
-    runtime,
+    options,
   );
   return { learner, scorer, pace: createPace(weights), epochs, losses, best, loweredBudget: () => lowered };
 }

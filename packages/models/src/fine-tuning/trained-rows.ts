@@ -2,18 +2,21 @@
  * Words that never occur in the training data get no gradient, so AdamW only decays their rows. Training
  * therefore carries just the rows that occur, and the others are decayed in closed form afterwards.
  */
-import type { Tensor } from '@threadwise/autograd';
+import type { Weights } from '@threadwise/autograd';
+import { EMBEDDING_MATRIX } from '../encoders/encoder-family.ts';
 
 export interface TrainedRows {
-  /** The rows that occur, as a table of their own. */
-  table: Tensor;
+  /** With only the rows that occur in the embedding matrix, if that is among them. */
+  weights: Weights;
   /** From token ids to rows of that table. */
   renumber: (tokens: Int32Array) => Int32Array;
-  /** The whole table: `trained` in its rows, and all others multiplied by `decay`. */
-  restore: (trained: Tensor, decay: number) => Tensor;
+  /** With the whole matrix: the trained rows, and all others multiplied by `decay`. */
+  restore: (trained: Weights, decay: number) => Weights;
 }
 
-export function trainedRows(whole: Tensor, sequences: readonly Int32Array[]): TrainedRows {
+export function trainedRows(weights: Weights, sequences: readonly Int32Array[]): TrainedRows {
+  const whole = weights.get(EMBEDDING_MATRIX);
+  if (!whole) return { weights, renumber: (tokens) => tokens, restore: (trained) => trained };
   const [height, width] = whole.shape as [number, number];
   const occurs = new Uint8Array(height);
   for (const tokens of sequences) for (const token of tokens) occurs[token] = 1;
@@ -26,15 +29,16 @@ export function trainedRows(whole: Tensor, sequences: readonly Int32Array[]): Tr
     data.set(whole.data.subarray(word * width, (word + 1) * width), row * width);
   });
   return {
-    table: { data, shape: [words.length, width] },
+    weights: new Map(weights).set(EMBEDDING_MATRIX, { data, shape: [words.length, width] }),
     renumber: (tokens) => tokens.map((token) => rows[token]!),
-    restore(trained, decay) {
+    restore(all, decay) {
+      const trained = all.get(EMBEDDING_MATRIX)!;
       const restored = new Float32Array(whole.data.length);
       for (let i = 0; i < restored.length; i++) restored[i] = whole.data[i]! * decay;
       words.forEach((word, row) =>
         restored.set(trained.data.subarray(row * width, (row + 1) * width), word * width),
       );
-      return { data: restored, shape: whole.shape };
+      return new Map(all).set(EMBEDDING_MATRIX, { data: restored, shape: whole.shape });
     },
   };
 }

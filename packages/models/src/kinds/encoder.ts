@@ -1,13 +1,15 @@
 import { join } from 'node:path';
-import { ENCODER_MODEL, type TrainSettings } from '@threadwise/contracts';
+import type { Tensor, Weights } from '@threadwise/autograd';
+import { ENCODER_MODEL, type TrainSettings, UserError } from '@threadwise/contracts';
 import { columnCount, probabilities } from '@threadwise/labels';
 import { readJson, writeJson } from '@threadwise/tables';
 import { type FineTuned, readClassifierWeights } from '../encoders/classifier.ts';
+import { openFrozen } from '../encoders/frozen-weights.ts';
 import { fineTune } from '../fine-tuning/fine-tune.ts';
-import { createScorer } from '../fine-tuning/scorer.ts';
+import { createScorer, optionsFor, type Scorer } from '../fine-tuning/scorer.ts';
 import type { ModelKind } from '../model-kind.ts';
+import type { Runtime } from '../runtime.ts';
 import { writeSafetensors } from '../safetensors.ts';
-
 
 /** A pretrained encoder with a new head, fine-tuned on an input's tokens. */
 export const encoder: ModelKind<Int32Array, TrainSettings, FineTuned> = {
@@ -16,10 +18,8 @@ export const encoder: ModelKind<Int32Array, TrainSettings, FineTuned> = {
   },
 
   async predict(model, rows, runtime) {
-    // The runs of an ensemble share one graph.
-    const key = JSON.stringify([model.encoder, model.pooling, model.output, columnCount(model.space)]);
-    const scorer = await runtime.keep(key, () => createScorer(model, model.weights, runtime));
-    const logits = await scorer.logits(model.weights, rows, (progress) =>
+    const { scorer, own } = await openScorer(model, runtime);
+    const logits = await scorer.logits(own, rows, (progress) =>
       runtime.progress({ ...progress, activity: 'predicting' }),
     );
     return logits.map((row) => probabilities(model.space, row));
@@ -32,6 +32,31 @@ export const encoder: ModelKind<Int32Array, TrainSettings, FineTuned> = {
 
   async load(files) {
     const model = await readJson(files.model, ENCODER_MODEL);
-    return { ...model, weights: await readClassifierWeights(model, files.weights) };
+    return {
+      ...model,
+      weights: await readClassifierWeights(model, files.weights),
+      pretrained: files.pretrained,
+    };
   },
 };
+
+/** `own` are the weights that each call is given. Models that differ only in those share one frozen encoder. */
+async function openScorer(model: FineTuned, runtime: Runtime): Promise<{ scorer: Scorer; own: Weights }> {
+  const { encoder: config, adapter, weights, pooling, output } = model;
+  if (!adapter) {
+    const own = new Map<string, Tensor>();
+    return { scorer: await runtime.keep(model, () => createScorer(model, own, runtime, weights)), own };
+  }
+  const frozen = await openFrozen(model.pretrained!, config, runtime);
+  if (frozen.digest !== adapter.encoder)
+    throw new UserError(
+      `${model.pretrained!.weights} is not the encoder that the adapters were trained on, whose SHA-256 is ${adapter.encoder}.`,
+    );
+  const key = JSON.stringify([adapter, pooling, output, columnCount(model.space)]);
+  return {
+    scorer: await runtime.keep(key, () =>
+      createScorer(model, weights, optionsFor(model, runtime), frozen.weights),
+    ),
+    own: weights,
+  };
+}

@@ -61,7 +61,7 @@ const OF_ANY_MODEL = ['sampling', 'head', 'thresholds', 'alpha', 'secondAlpha'];
  * `givens` (the defaults, and what the file extends) is not among them.
  */
 export function idleSettings(file: PipelineFile, givens: PipelineFile[], task: Task): Problem[] {
-  const fromRecipe = ({ recipe = file.recipe }) => ({ train: RECIPES[recipe] });
+  const fromRecipe = ({ recipe = file.recipe }) => ({ train: { adapter: null, ...RECIPES[recipe] } });
   const inForce = [...givens, { ...fromRecipe(file), systems: file.systems.map(fromRecipe) }];
   return settingsOf(file).flatMap(({ path, readers, unread }) => {
     const value = valueAt(file, path);

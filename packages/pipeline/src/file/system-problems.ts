@@ -87,7 +87,11 @@ export function systemProblems(file: PipelineFile): Problem[] {
       'Raise significance.bootstrapRounds or significance.alpha.';
     problems.push({ path: ['significance', 'alpha'], message });
   }
-  return [...problems, ...systems.flatMap((system) => scheduleProblems(file, system))];
+  return [
+    ...problems,
+    ...systems.flatMap((system) => scheduleProblems(file, system)),
+    ...systems.flatMap((system) => precisionProblems(file, system)),
+  ];
 }
 
 /** A rate that rises or falls needs a last step, and so does a fold, which has no validation items to stop by. */
@@ -121,6 +125,17 @@ function scheduleProblems(file: PipelineFile, system: System): Problem[] {
     `${index < 0 ? 'training' : `"${system.name}"`} has no maxEpochs, which a warm-up or a linear schedule needs. ` +
     'Set maxEpochs, or set schedule to constant and warmup to 0.';
   return [{ path: path!, message }];
+}
+
+function precisionProblems(file: PipelineFile, system: System): Problem[] {
+  if (
+    !isTrained(system) ||
+    system.points.every((point) => point.precision !== 'int8' || 'adapterRank' in point)
+  )
+    return [];
+  const index = file.systems.findIndex(({ name, train }) => name === system.name && train);
+  const message = `${index < 0 ? 'training' : `"${system.name}"`} has precision: int8, which needs a frozen encoder. Set adapter: { rank: 8 }, or precision: fp32.`;
+  return [{ path: [...(index < 0 ? [] : ['systems', index]), 'train', 'precision'], message }];
 }
 
 function entryProblems(entry: SystemEntry, index: number): Problem[] {

@@ -11,6 +11,7 @@ import {
   RECIPES,
   type Search,
   type SystemEntry,
+  type WrittenTrainSettings,
 } from '@threadwise/contracts';
 import type { Point } from '@threadwise/train';
 import { isFineTuned } from '../tasks.ts';
@@ -58,6 +59,11 @@ export function isCrossValidated(system: System): boolean {
   return isTrained(system) && system.protocol === 'cross-validation';
 }
 
+/** Whether its models need the pretrained weights to predict. */
+export function keepsEncoderFrozen({ model, rendering, points }: TrainedSystem): boolean {
+  return rendering !== null && (!isFineTuned(model) || points.some((point) => 'adapterRank' in point));
+}
+
 /** In the order of the results: the n-gram row, `inputs`, `controls`, `systems`. */
 export function resolveSystems(file: PipelineFile): System[] {
   const byDefault = file.inputs === undefined && file.systems.length === 0;
@@ -100,7 +106,12 @@ function searchOf(file: PipelineFile, entry: SystemEntry): Pick<TrainedSystem, '
   const base = { ...RECIPES[entry.recipe ?? file.recipe], ...file.train, ...entry.train };
   const axes = Object.entries(search?.grid ?? {}).filter(([key]) => !(key in fixed));
   return {
-    points: gridPoints<Point>(base, axes),
+    points: gridPoints<Omit<WrittenTrainSettings, 'adapter'> & Partial<WrittenTrainSettings>>(base, axes).map(
+      ({ adapter, ...point }) => ({
+        ...point,
+        ...(adapter && { adapterRank: adapter.rank, adapterLayers: adapter.layers }),
+      }),
+    ),
     search: search ? { ...search, grid: Object.fromEntries(axes) } : null,
   };
 }

@@ -1,7 +1,7 @@
 import { MODELS, type Protocol } from '@threadwise/contracts';
 import type { SystemInputs } from '@threadwise/evaluate';
 import type { Pipeline } from '../file/load-pipeline.ts';
-import { isTrained, resolveSystems, type System } from '../file/systems.ts';
+import { isTrained, keepsEncoderFrozen, resolveSystems, type System } from '../file/systems.ts';
 import { addCrossValidation } from './cross-validation-tasks.ts';
 import { addCurveCheck, addEncoderSource, addImports } from './data-files.ts';
 import { createGraphBuilder, type GraphBuilder } from './graph-builder.ts';
@@ -57,6 +57,7 @@ export function buildGraph(pipeline: Pipeline): Graph {
         kind,
         rendering: rendering && { input: rendering.input, maxTokens: rendering.maxTokens },
         encoder: rendering && addEncoderSource(part, rendering.encoder, check).id,
+        frozen: keepsEncoderFrozen(system),
         runs,
       });
       return inputs;

@@ -66,7 +66,7 @@ export const addCrossValidation: AddProtocol = (graph, system, sample, file) => 
     : graph.task('cross-validate', place, { model, train: points, seed: TRIAL_SEED }, development);
   const choice = output(search, 'choice.json');
   const chosen = { ...learnt, choice, heldOut: output(search, 'held-out.parquet') };
-  const test = { rows: rows.test, ids, heldOutIds };
+  const test = { rows: rows.test, ids, heldOutIds, ...(rendered && keepsEncoderFrozen(system) && { pretrained: learnt.pretrained }) };
 
   const runs = sample.seeds.map((seed) => {
     const at = `${place}/${seed === null ? 'run' : `seed-${seed}`}`;

@@ -59,6 +59,8 @@ export type GraphNode = Source | Check | CurveCheck | TaskNode;
 export interface Trained extends Pick<ModelDescription, 'system' | 'subset' | 'kind' | 'rendering'> {
   /** The id of its encoder's source. */
   encoder: string | null;
+  /** Whether it needs that encoder's weights to predict. */
+  frozen: boolean;
   /** With the id of the task that fits each. */
   runs: { seed: number | null; task: string }[];
 }

@@ -1,5 +1,5 @@
 import { bySplit, MODELS } from '@threadwise/contracts';
-import type { TrainedSystem } from '../file/systems.ts';
+import { keepsEncoderFrozen, type TrainedSystem } from '../file/systems.ts';
 import { type InputsOf, isFineTuned } from '../tasks.ts';
 import { addEncoderSource, holdoutFiles } from './data-files.ts';
 import type { GraphBuilder } from './graph-builder.ts';
@@ -28,6 +28,7 @@ export const addHoldout: AddProtocol = (graph, system, sample) => {
   };
   const test = {
     rows: vectors ? { vectors: vectors.test } : { tokens: tokens.test },
+    ...(rendered && keepsEncoderFrozen(system) && { pretrained }),
     ids: output(features, 'ids.test.parquet'),
     heldOutIds: output(features, 'ids.validation.parquet'),
   };

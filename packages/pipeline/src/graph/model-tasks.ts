@@ -71,7 +71,7 @@ export function addPrediction(
   graph: GraphBuilder,
   kind: 'predict' | 'predict-ngram' | 'predict-refit',
   { model, place, task, rendered }: { model: ModelName; place: string; task: string; rendered?: string },
-  { heldOutIds, ...test }: { rows: RowFile; ids: string; heldOutIds: string },
+  { heldOutIds, ...test }: { rows: RowFile; pretrained?: Pretrained; ids: string; heldOutIds: string },
 ) {
   const [history, heldOut] = [output(task, 'history.json'), output(task, 'held-out.parquet')];
   const files = { model: output(task, 'model.json'), weights: output(task, 'model.safetensors') };

@@ -1,12 +1,12 @@
 import type { DataSettings, DataSummary, StoredModel } from '@threadwise/contracts';
 import { inTurn } from '@threadwise/lists';
-import { dataOf, type Graph, isFineTuned, output, type Source } from '@threadwise/pipeline';
+import { dataOf, type Graph, output, type Source } from '@threadwise/pipeline';
 import { fileOf, type Outcomes, readSummary } from './outcome.ts';
 
 /** What each model of a run is. It is saved with the results, since the pipeline file and the data may be edited later. */
 export function describeModels(graph: Graph, outcomes: Outcomes): Promise<StoredModel[]> {
   const trained = graph.trained.filter(({ runs }) => outcomes.get(runs[0]!.task)!.state !== 'skipped');
-  return inTurn(trained, async ({ encoder: id, runs, ...model }) => {
+  return inTurn(trained, async ({ encoder: id, frozen, runs, ...model }) => {
     const subset = model.subset ?? undefined;
     const source = graph.nodes.find((node): node is Source & { kind: 'encoder' } => node.id === id);
     const digest = (file: string) => fileOf(outcomes, output(id!, file)).digest;
@@ -19,7 +19,7 @@ export function describeModels(graph: Graph, outcomes: Outcomes): Promise<Stored
             digests: {
               config: digest('config'),
               tokenizer: digest('tokenizer'),
-              weights: isFineTuned(model.kind) ? undefined : digest('weights'),
+              weights: frozen ? digest('weights') : undefined,
             },
           }
         : null,
