@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { EncoderFiles } from '@threadwise/contracts';
+import type { EncoderFiles, Input } from '@threadwise/contracts';
 import { createRenderer } from '@threadwise/featurise';
 import { readData } from '@threadwise/ingest';
 import { createRandom } from '@threadwise/random';
@@ -15,13 +15,14 @@ export async function generatedData(folder: string): Promise<string> {
   return path;
 }
 
-/** The training split's TC+U+T chains, in a fixed random order. */
+/** The training split's chains, in a fixed random order. */
 export async function trainingExamples(
   path: string,
   encoder: EncoderFiles,
+  input: Input = 'tc+u+t',
 ): Promise<Pick<Workload, 'classes' | 'examples'>> {
   const { splits } = await readData(await locateData({ path }));
-  const render = await createRenderer(encoder, { input: 'tc+u+t', control: null, maxTokens: 512 });
+  const render = await createRenderer(encoder, { input, control: null, maxTokens: 512 });
   const examples = Array.from(await render(splits.train, 'train'), ({ tokens, label }) => ({
     tokens: [...tokens],
     label,

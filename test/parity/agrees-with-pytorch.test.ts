@@ -1,28 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  gradients,
-  integers,
-  lookUpWeights,
-  openSession,
-  ragged,
-  usableDevices,
-  weightInputs,
-} from '@threadwise/autograd';
-import type { EncoderModel } from '@threadwise/contracts';
+import { usableDevices } from '@threadwise/autograd';
 import { resolveEncoder } from '@threadwise/hub';
-import {
-  batchLoss,
-  createLearner,
-  createScorer,
-  itemLoss,
-  LABELLED_FIELDS,
-  packBatch,
-  readSafetensors,
-  targetsOf,
-} from '@threadwise/models';
+import { createLearner, createScorer, itemLoss, targetsOf } from '@threadwise/models';
 import { describe, expect, test } from 'vitest';
 import { withFormulaHead } from '../support/formula-head.ts';
+import { gradientOf } from '../support/gradient-of.ts';
+import { errors, expectTensors, type ReferenceRun, relativeError } from '../support/reference-runs.ts';
 
 const REFERENCE = join(import.meta.dirname, '../reference/training');
 const DEVICES = await usableDevices();
@@ -30,39 +14,9 @@ const onEachDevice = (names: string[]) =>
   names.flatMap((name) => DEVICES.map((device) => [name, device] as const));
 const NO_ALPHA = { alpha: 0, secondAlpha: null };
 
-interface Run {
-  output: EncoderModel['output'];
-  pooling: EncoderModel['pooling'];
-  classWeights: number[];
-  learningRate: number;
-  weightDecay: number;
-  clipNorm: number;
-  batches: { tokens: number[]; target: number }[][];
-  logits: number[][];
-  losses: number[];
-}
-
-type Numbers = ArrayLike<number> & Iterable<number>;
-
-const norm = (values: Iterable<number>) => Math.sqrt([...values].reduce((total, x) => total + x * x, 0));
-const errors = (found: Numbers, expected: Numbers) => Array.from(expected, (x, i) => Math.abs(x - found[i]!));
-const relativeError = (found: Numbers, expected: Numbers) => norm(errors(found, expected)) / norm(expected);
-
-async function expectTensors(found: ReadonlyMap<string, { data: Numbers }>, path: string): Promise<void> {
-  const expected = await readSafetensors(path);
-  expect([...found.keys()].sort()).toEqual([...expected.keys()].sort());
-  for (const [name, { data }] of expected) {
-    expect(found.get(name)!.data.length, name).toBe(data.length);
-    // Adding one vector to every key leaves attention as it is, so that gradient is rounding noise alone.
-    if (name.endsWith('key.bias'))
-      expect(Math.max(...errors(found.get(name)!.data, data)), name).toBeLessThan(1e-5);
-    else expect(relativeError(found.get(name)!.data, data), name).toBeLessThan(1e-4);
-  }
-}
-
 describe.each(onEachDevice(['roberta', 'bert', 'bert-target']))('a tiny %s on %s', async (name, device) => {
   const folder = join(REFERENCE, name);
-  const run = JSON.parse(readFileSync(join(folder, 'run.json'), 'utf8')) as Run;
+  const run = JSON.parse(readFileSync(join(folder, 'run.json'), 'utf8')) as ReferenceRun;
   const files = { config: join(folder, 'config.json'), weights: join(folder, 'model.safetensors') };
   const { model, weights } = await withFormulaHead(files, run);
   const batches = run.batches.map((batch) =>
@@ -82,17 +36,8 @@ describe.each(onEachDevice(['roberta', 'bert', 'bert-target']))('a tiny %s on %s
   });
 
   test('has the same gradient for every parameter', async () => {
-    const inputs = weightInputs(weights);
-    const batch = ragged(LABELLED_FIELDS);
-    const loss = batchLoss(model, lookUpWeights(weights.keys(), inputs), batch.at(integers([0])));
-    const session = await openSession([...inputs, ...batch.inputs], gradients(loss, inputs), { device });
-    const truth = targets.flatMap((item) => item.truth);
-    const rivals = targets.flatMap((item) => item.rivals);
-    const found = await session.run([
-      ...weights.values(),
-      ...batch.feed([{ ...packBatch(sequences), truth, rivals, share: shares }]),
-    ]);
-    const byName = new Map([...weights.keys()].map((key, i) => [key, found[i]!]));
+    const items = first.map((item, i) => ({ ...item, weight: shares[i]! }));
+    const byName = await gradientOf({ model, weights }, items, { device });
     await expectTensors(byName, join(folder, 'gradients.safetensors'));
   });
 

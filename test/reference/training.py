@@ -71,6 +71,26 @@ def as_chain(item):
     return {**item, "tokens": tokens + [SEPARATOR]}
 
 
+def ten_steps(model, weights, batches, class_weights, head_rate=1):
+    moments = {key: (torch.zeros_like(weight), torch.zeros_like(weight)) for key, weight in weights.items()}
+    losses, norms = [], []
+    for step, batch in enumerate(batches, 1):
+        model.zero_grad()
+        loss = model.loss(batch, class_weights)
+        loss.backward()
+        losses.append(loss.item())
+        norms.append(torch.nn.utils.clip_grad_norm_(weights.values(), CLIP).item())
+        with torch.no_grad():  # AdamW as in packages/autograd/src/adamw.ts
+            for key, weight in weights.items():
+                m, v = moments[key]
+                m.copy_(0.9 * m + 0.1 * weight.grad)
+                v.copy_(0.999 * v + 0.001 * weight.grad**2)
+                rate = RATE * (head_rate if key.startswith("head.") else 1)
+                weight -= rate * math.sqrt(1 - 0.999**step) / (1 - 0.9**step) * m / (v.sqrt() + 1e-6)
+                weight -= rate * DECAY * weight
+    return losses, norms
+
+
 def tiny(name, config, output, class_weights, pooling="first"):
     torch.manual_seed(0)
     encoder = AutoModel.from_config(config, add_pooling_layer=False)
@@ -89,21 +109,7 @@ def tiny(name, config, output, class_weights, pooling="first"):
     model.loss(batches[0], class_weights).backward()
     save_file({key: weight.grad for key, weight in weights.items()}, folder / "gradients.safetensors")
 
-    moments = {key: (torch.zeros_like(weight), torch.zeros_like(weight)) for key, weight in weights.items()}
-    losses, norms = [], []
-    for step, batch in enumerate(batches, 1):
-        model.zero_grad()
-        loss = model.loss(batch, class_weights)
-        loss.backward()
-        losses.append(loss.item())
-        norms.append(torch.nn.utils.clip_grad_norm_(weights.values(), CLIP).item())
-        with torch.no_grad():  # AdamW as docs/papers.md states it
-            for key, weight in weights.items():
-                m, v = moments[key]
-                m.copy_(0.9 * m + 0.1 * weight.grad)
-                v.copy_(0.999 * v + 0.001 * weight.grad**2)
-                weight -= RATE * math.sqrt(1 - 0.999**step) / (1 - 0.9**step) * m / (v.sqrt() + 1e-6)
-                weight -= RATE * DECAY * weight
+    losses, norms = ten_steps(model, weights, batches, class_weights)
     save_file({key: weight.detach() for key, weight in weights.items()}, folder / "trained.safetensors")
     (folder / "run.json").write_text(json.dumps(dict(
         output=output, pooling=pooling, classWeights=class_weights, learningRate=RATE, weightDecay=DECAY, clipNorm=CLIP,
@@ -118,9 +124,10 @@ def real(name):
     path.write_text(json.dumps(dict(sequences=sequences, logits=model(sequences).tolist())) + "\n")
 
 
-tiny("roberta", RobertaConfig(**SIZES, type_vocab_size=1, layer_norm_eps=1e-5), "double-softmax", [1.0, 1.0, 1.0])
-tiny("bert", BertConfig(**SIZES), "logits", [0.5, 2.0, 1.0])
-tiny("bert-target", BertConfig(**SIZES), "logits", [0.5, 2.0, 1.0], "target")
-real("FacebookAI/roberta-base")
-real("FacebookAI/xlm-roberta-base")
-real("sentence-transformers/all-MiniLM-L6-v2")
+if __name__ == "__main__":
+    tiny("roberta", RobertaConfig(**SIZES, type_vocab_size=1, layer_norm_eps=1e-5), "double-softmax", [1.0, 1.0, 1.0])
+    tiny("bert", BertConfig(**SIZES), "logits", [0.5, 2.0, 1.0])
+    tiny("bert-target", BertConfig(**SIZES), "logits", [0.5, 2.0, 1.0], "target")
+    real("FacebookAI/roberta-base")
+    real("FacebookAI/xlm-roberta-base")
+    real("sentence-transformers/all-MiniLM-L6-v2")

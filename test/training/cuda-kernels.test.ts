@@ -12,6 +12,7 @@ import {
   createLearner,
   createScorer,
   embedSequences,
+  initialAdapters,
   openRuntime,
   randomEncoder,
   randomWeights,
@@ -69,11 +70,19 @@ async function fileOf(open: () => Promise<unknown>): Promise<ModelProto> {
 
 async function filesOf(model: EncoderModel) {
   const weights = randomWeights(model, 1);
-  const training = (precision: 'fp32' | 'fp16') => {
+  const adapters = {
+    model,
+    weights: initialAdapters(
+      { ...model, adapter: { rank: 2, layers: 'all', precision: 'fp32', encoder: '' } },
+      1,
+    ),
+    frozen: randomEncoder(model.encoder, 1),
+  };
+  const training = (precision: 'fp32' | 'fp16', changes = {}) => {
     const settings = { ...RECIPES.tuned, dropout: 0.25, encoderDropout: 0.1, precision };
     const examples = [{ tokens: Int32Array.of(1, 2), label: '' }];
     const setup = { model, weights, examples, settings, seed: 1, weightOf: () => 1, rateAt: () => 1 };
-    return fileOf(() => createLearner(setup, CUDA));
+    return fileOf(() => createLearner({ ...setup, ...changes }, CUDA));
   };
   const folder = scratchFolder();
   const pretrained = { config: join(folder, 'config.json'), weights: join(folder, 'model.safetensors') };
@@ -82,6 +91,8 @@ async function filesOf(model: EncoderModel) {
   return {
     fp32: await training('fp32'),
     fp16: await training('fp16'),
+    adapters: await training('fp32', adapters),
+    halfAdapters: await training('fp16', adapters),
     scorer: await fileOf(() => createScorer(model, weights, CUDA)),
     embedder: await fileOf(() => embedSequences(pretrained, [], openRuntime({ ...SILENT, ...CUDA }))),
   };
@@ -126,7 +137,7 @@ test("CUDA's fp16 graph is valid: the CPU provider runs it, to nearly the result
 test('an operator that CUDA lacks is found', async () => {
   const { model } = MODELS[0]!;
   const int8 = await fileOf(() =>
-    createScorer(model, randomWeights(model, 1), { ...CUDA, precision: 'int8' }),
+    createScorer(model, new Map(), { ...CUDA, precision: 'int8' }, randomWeights(model, 1)),
   );
   expect(faults(int8)).toContainEqual(expect.stringMatching(/MatMulIntegerToFloat.*: not in the table/));
 });

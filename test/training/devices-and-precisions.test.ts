@@ -46,11 +46,11 @@ test.each(await usableDevices())('on %s, mixed precision trains nearly as fp32 d
 test('int8 predicts nearly as fp32 does, and alike alone and among others', async () => {
   const { model, weights } = await tinyModel();
   const exact = await (await createScorer(model, weights, CPU)).logits(weights, SEQUENCES);
-  const scorer = await createScorer(model, weights, { ...CPU, precision: 'int8' });
-  const rough = await scorer.logits(weights, SEQUENCES);
+  const scorer = await createScorer(model, new Map(), { ...CPU, precision: 'int8' }, weights);
+  const rough = await scorer.logits(new Map(), SEQUENCES);
   expect(largestDifference(rough.flat(), exact.flat())).toBeGreaterThan(1e-5);
   expect(largestDifference(rough.flat(), exact.flat())).toBeLessThan(1e-2);
-  expect(largestDifference((await scorer.logits(weights, [SEQUENCES[0]!]))[0]!, rough[0]!)).toBeLessThan(
+  expect(largestDifference((await scorer.logits(new Map(), [SEQUENCES[0]!]))[0]!, rough[0]!)).toBeLessThan(
     1e-5,
   );
 });

@@ -15,10 +15,13 @@ import {
 import { labelSpace } from '@threadwise/labels';
 import { chunks } from '@threadwise/lists';
 import {
+  type Adapter,
   createLearner,
   EMBEDDING_MATRIX,
+  initialAdapters,
   initialWeights,
   kindNamed,
+  readEncoderWeights,
   readSafetensors,
   writeSafetensors,
 } from '@threadwise/models';
@@ -44,6 +47,7 @@ async function trainSixSteps({
   dropoutSeed = 1,
   device = 'cpu' as Device,
   pooling = 'first' as EncoderModel['pooling'],
+  adapters = null as Adapter['precision'] | null,
 }): Promise<Weights> {
   const files = await writeTinyEncoder(scratchFolder());
   const model = {
@@ -51,14 +55,22 @@ async function trainSixSteps({
     space: labelSpace(SINGLE_LABEL, 'powerset', ['0', '1']),
     pooling,
     output: 'logits' as const,
+    ...(adapters && { adapter: { rank: 4, layers: 'all' as const, precision: adapters, encoder: '' } }),
   };
   const learner = await createLearner(
     {
       model,
-      weights: await initialWeights(model, files.weights, 1),
+      weights: adapters ? initialAdapters(model, 1) : await initialWeights(model, files.weights, 1),
+      frozen: adapters ? await readEncoderWeights(files.weights, model.encoder) : undefined,
       examples: EXAMPLE_LIST,
       weightOf: (label) => (label === '0' ? 1 : 3),
-      settings: { ...RECIPES.tuned, dropout: 0.25, encoderDropout: 0.1, tokenBudget },
+      settings: {
+        ...RECIPES.tuned,
+        dropout: 0.25,
+        encoderDropout: 0.1,
+        tokenBudget,
+        precision: adapters ?? 'fp32',
+      },
       seed: dropoutSeed,
       rateAt: (step) => 1e-3 / (step + 1),
     },
@@ -76,10 +88,12 @@ function largestDifference(a: Weights, b: Weights): number {
 }
 
 const SETUPS = (await usableDevices()).flatMap((device) =>
-  (['first', 'target'] as const).map((pooling) => ({ device, pooling })),
+  (['first', 'target'] as const).flatMap((pooling) =>
+    ([null, 'fp32'] as const).map((adapters) => ({ device, pooling, adapters })),
+  ),
 );
 
-describe.each(SETUPS)('on $device, pooling $pooling', (setup) => {
+describe.each(SETUPS)('on $device, pooling $pooling, adapters $adapters', (setup) => {
   const differenceFrom = async (change: object) =>
     largestDifference(await trainSixSteps({ ...change, ...setup }), await trainSixSteps(setup));
 
@@ -102,6 +116,19 @@ describe.each(SETUPS)('on $device, pooling $pooling', (setup) => {
     expect(await differenceFrom({ dropoutSeed: 2 })).toBeGreaterThan(1e-3);
   });
 });
+
+test('int8 adapters repeat to the byte, and another budget moves them far less than other dropout masks', async () => {
+  const trained = (change: object) => trainSixSteps({ adapters: 'int8', pooling: 'target', ...change });
+  const usual = await trained({});
+  for (const change of [{ stepsPerCall: 1 }, { threads: 1 }])
+    expect(largestDifference(await trained(change), usual)).toBe(0);
+  // A last bit can tip a value into the next of 255 steps, so the bound of fp32 does not hold.
+  expect(largestDifference(await trained({ tokenBudget: 1 }), usual)).toBeLessThan(
+    largestDifference(await trained({ dropoutSeed: 2 }), usual) / 10,
+  );
+});
+
+const INT8 = { adapterRank: 4, adapterLayers: 'all', precision: 'int8' } as const;
 
 const train = holdOut(kindNamed('encoder'));
 
@@ -156,50 +183,60 @@ test("the saved weights are the best epoch's, not the last", async () => {
   expect(long.weights === (await run(long.bestEpoch!)).weights).toBe(true);
 });
 
-test('a run that is stopped again and again, or whose checkpoint is damaged, gives the bytes of an unbroken one', async () => {
-  // The labels are swapped on validation, so that the weights to keep are those of an early epoch.
-  const inputs = { ...(await runInputs()), validation: (await runInputs(1)).train };
-  const settings = {
-    model: 'encoder',
-    train: { ...RECIPES.tuned, selectBy: 'loss', learningRate: 3e-3, batchSize: 48, maxEpochs: 3 },
-    seed: 1,
-  } as const;
-  const file = join(scratchFolder(), 'checkpoint.safetensors');
-  const log: string[] = [];
-  /** A run that is asked to stop makes one more call to the runtime, and its first call holds one step. */
-  const attempt = async (stop?: 'at once' | 'after an epoch') => {
-    const [out, stopper] = [scratchFolder(), new AbortController()];
-    if (stop === 'at once') stopper.abort('stopped');
-    await train(settings, inputs, out, {
-      ...SILENT,
-      log(line) {
-        log.push(line);
-        if (stop && line.startsWith('epoch')) stopper.abort('stopped');
+test.each([{}, INT8])(
+  'a run with %j that is stopped again and again, or whose checkpoint is damaged, gives the bytes of an unbroken one',
+  async (changes) => {
+    // The labels are swapped on validation, so that the weights to keep are those of an early epoch.
+    const inputs = { ...(await runInputs()), validation: (await runInputs(1)).train };
+    const settings = {
+      model: 'encoder',
+      train: {
+        ...RECIPES.tuned,
+        selectBy: 'loss',
+        learningRate: 3e-3,
+        batchSize: 48,
+        maxEpochs: 3,
+        ...changes,
       },
-      checkpoint: { file, everySeconds: 3600, stop: stopper.signal },
-    });
-    return Promise.all(
-      ['model.safetensors', 'history.json', 'held-out.parquet'].map((name) =>
-        readFile(join(out, name), 'base64'),
-      ),
-    );
-  };
-  const unbroken = await attempt();
+      seed: 1,
+    } as const;
+    const file = join(scratchFolder(), 'checkpoint.safetensors');
+    const log: string[] = [];
+    /** A run that is asked to stop makes one more call to the runtime, and its first call holds one step. */
+    const attempt = async (stop?: 'at once' | 'after an epoch') => {
+      const [out, stopper] = [scratchFolder(), new AbortController()];
+      if (stop === 'at once') stopper.abort('stopped');
+      await train(settings, inputs, out, {
+        ...SILENT,
+        log(line) {
+          log.push(line);
+          if (stop && line.startsWith('epoch')) stopper.abort('stopped');
+        },
+        checkpoint: { file, everySeconds: 3600, stop: stopper.signal },
+      });
+      return Promise.all(
+        ['model.safetensors', 'history.json', 'held-out.parquet'].map((name) =>
+          readFile(join(out, name), 'base64'),
+        ),
+      );
+    };
+    const unbroken = await attempt();
 
-  for (const stop of ['at once', 'at once', 'after an epoch'] as const)
-    await expect(attempt(stop)).rejects.toBe('stopped');
-  expect(await attempt()).toEqual(unbroken);
-  expect(log.filter((line) => line.startsWith('resuming'))).toEqual([
-    'resuming at epoch 1, step 1',
-    'resuming at epoch 1, step 2',
-    'resuming at epoch 2, step 1',
-  ]);
+    for (const stop of ['at once', 'at once', 'after an epoch'] as const)
+      await expect(attempt(stop)).rejects.toBe('stopped');
+    expect(await attempt()).toEqual(unbroken);
+    expect(log.filter((line) => line.startsWith('resuming'))).toEqual([
+      'resuming at epoch 1, step 1',
+      'resuming at epoch 1, step 2',
+      'resuming at epoch 2, step 1',
+    ]);
 
-  const bytes = await readFile(file);
-  await writeFile(file, bytes.fill(7, bytes.length >> 1, (bytes.length >> 1) + 4));
-  expect(await attempt()).toEqual(unbroken);
-  expect(log).toContain('the checkpoint is damaged, so the run starts again');
-});
+    const bytes = await readFile(file);
+    await writeFile(file, bytes.fill(7, bytes.length >> 1, (bytes.length >> 1) + 4));
+    expect(await attempt()).toEqual(unbroken);
+    expect(log).toContain('the checkpoint is damaged, so the run starts again');
+  },
+);
 
 test('a run that is resumed keeps the budget to which running out of memory lowered it', async () => {
   const inputs = await runInputs();

@@ -1,10 +1,11 @@
 import { createRandom } from '@threadwise/random';
 import { describe, expect, test } from 'vitest';
+import { gradients } from './gradients.ts';
 import { FIRST_SCALE, STEPS_TO_DOUBLE } from './loss-scale.ts';
-import { linear, matmul, reshape, sum } from './ops.ts';
+import { adaptedLinear, gelu, linear, matmul, mul, reshape, sum } from './ops.ts';
 import { openSession } from './session.ts';
 import { createTrainer, type Step, type TrainerState, untrained } from './trainer.ts';
-import { input, type Tensor } from './value.ts';
+import { constant, frozen, input, type Tensor } from './value.ts';
 
 const tensor = (shape: number[], values: Iterable<number>): Tensor => ({
   shape,
@@ -90,9 +91,12 @@ test('int8 comes near a dense layer, and gives a row the same result whatever ro
     );
   const [x, weight, bias] = [draw(3, 64), draw(16, 64), draw(16)];
   const dense = async (precision: 'fp32' | 'int8', rows: Tensor) => {
-    const inputs = [input('float32', [3, 64]), input('float32', [16, 64]), input('float32', [16])] as const;
-    const session = await openSession(inputs, [linear(...inputs)], { device: 'cpu', precision });
-    return (await session.run([rows, weight, bias]))[0]!.data;
+    const given = input('float32', [3, 64]);
+    const session = await openSession([given], [linear(given, frozen(weight), frozen(bias))], {
+      device: 'cpu',
+      precision,
+    });
+    return (await session.run([rows]))[0]!.data;
   };
   const [exact, rough] = [await dense('fp32', x), await dense('int8', x)];
   const error = Math.hypot(...rough.map((value, i) => value - exact[i]!)) / Math.hypot(...exact);
@@ -107,4 +111,31 @@ test('int8 comes near a dense layer, and gives a row the same result whatever ro
   const beside = await dense('int8', others);
   expect(beside.subarray(0, 16)).toEqual(rough.subarray(0, 16));
   expect(beside.subarray(32)).toEqual(bias.data);
+});
+
+test("in int8, the gradients through an adapted layer and GELU come near fp32's", async () => {
+  const random = createRandom('int8 backwards');
+  const draw = (scale: number, ...shape: number[]) =>
+    tensor(
+      shape,
+      Array.from({ length: shape.reduce((a, b) => a * b) }, () => scale * random.normal()),
+    );
+  const given = [draw(1, 5, 64), draw(0.1, 2, 64), draw(0.1, 32, 2)];
+  const [weight, bias, direction] = [
+    frozen(draw(0.2, 32, 64)),
+    frozen(draw(1, 32)),
+    constant(draw(1, 5, 32)),
+  ];
+  const [exact, rough] = await Promise.all(
+    (['fp32', 'int8'] as const).map(async (precision) => {
+      const inputs = given.map(({ shape }) => input('float32', shape));
+      const loss = sum(mul(gelu(adaptedLinear(inputs[0]!, weight, bias, inputs[1]!, inputs[2]!)), direction));
+      return (await openSession(inputs, gradients(loss, inputs), { device: 'cpu', precision })).run(given);
+    }),
+  );
+  exact!.forEach(({ data }, i) => {
+    const error = Math.hypot(...data.map((value, at) => value - rough![i]!.data[at]!)) / Math.hypot(...data);
+    expect(error).toBeGreaterThan(1e-4);
+    expect(error).toBeLessThan(0.03);
+  });
 });

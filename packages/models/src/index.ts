@@ -1,3 +1,4 @@
+export type { Adapter } from './encoders/adapters.ts';
 export {
   batchLoss,
   initialAdapters,
@@ -9,11 +10,12 @@ export {
 export { embedSequences } from './encoders/embed.ts';
 export { EMBEDDING_MATRIX } from './encoders/encoder-family.ts';
 export { randomEncoder, readEncoderWeights } from './encoders/encoder-weights.ts';
-export { headShapes } from './encoders/head.ts';
+export { divideFrozen } from './encoders/frozen-weights.ts';
+export { headShapes, isOfHead } from './encoders/head.ts';
 export { inferenceModel } from './encoders/inference-model.ts';
 export { packBatch } from './encoders/packed-batch.ts';
 export { paddedModel } from './encoders/padded-model.ts';
-export { writePeft } from './encoders/peft.ts';
+export { peftName, writePeft } from './encoders/peft.ts';
 export { createLearner } from './fine-tuning/learner.ts';
 export { countTokens } from './fine-tuning/micro-batches.ts';
 export { createPace } from './fine-tuning/pace.ts';

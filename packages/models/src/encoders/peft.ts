@@ -8,24 +8,28 @@ import type { FineTuned } from './classifier.ts';
 import { EMBEDDING_MATRIX } from './encoder-family.ts';
 import { isOfHead } from './head.ts';
 
+const EMBEDDINGS = EMBEDDING_MATRIX.replace(/\.weight$/, '');
+
+export function peftName(name: string): string {
+  return `base_model.model.${name === MARKER_ROWS ? `${EMBEDDINGS}.token_adapter.trainable_tokens_delta` : name}`;
+}
+
 /**
  * Writes a model's adapters as PEFT saves them, for the encoder with a row added to its embedding matrix for each
  * marker. The head is not PEFT's, and stays in model.safetensors.
  */
 export async function writePeft({ encoder, adapter, weights }: FineTuned, folder: string): Promise<void> {
-  const matrix = EMBEDDING_MATRIX.replace(/\.weight$/, '');
   const config = {
     peft_type: 'LORA',
     r: adapter!.rank,
     lora_alpha: adapter!.rank,
     target_modules: adaptedLayers(encoder, adapter!.layers),
-    trainable_token_indices: { [matrix]: MARKERS.map((_, i) => encoder.vocab_size + i) },
+    trainable_token_indices: { [EMBEDDINGS]: MARKERS.map((_, i) => encoder.vocab_size + i) },
     inference_mode: true,
   };
-  const nameOf = (name: string) =>
-    `base_model.model.${name === MARKER_ROWS ? `${matrix}.token_adapter.trainable_tokens_delta` : name}`;
+
   const tensors = [...weights].flatMap(([name, tensor]) =>
-    isOfHead(name) ? [] : [[nameOf(name), tensor] as const],
+    isOfHead(name) ? [] : [[peftName(name), tensor] as const],
   );
   await mkdir(folder, { recursive: true });
   await writeFile(join(folder, 'adapter_config.json'), `${JSON.stringify(config, null, 2)}\n`);
