@@ -12,8 +12,8 @@ const examples = await readTokens(examplesFile, EXAMPLES);
 const { space } = model;
 
 async function predict(precision: 'fp32' | 'int8'): Promise<string[]> {
-  const scorer = await createScorer(model, weights, { device: 'cpu', precision });
-  const logits = await scorer.logits(weights, unpackSequences(examples)).finally(scorer.release);
+  const scorer = await createScorer(model, new Map(), { device: 'cpu', precision }, weights);
+  const logits = await scorer.logits(new Map(), unpackSequences(examples)).finally(scorer.release);
   const labels = logits.map((row) => decide(space, probabilities(space, row)));
   const score = taskScore(space.labelling, examples.label, labels);
   console.log(`${precision}: ${SCORE_NAMES[space.labelling.task]} ${score.toFixed(1)}`);

@@ -13,10 +13,10 @@ import { readEncoderConfig } from '@threadwise/tables';
 import * as z from 'zod';
 import { generatedData, trainingExamples } from './batches.ts';
 import { measureData } from './data.ts';
-import { matrixRate } from './matrix-rate.ts';
 import type { Rate, Workload } from './workload.ts';
 
-const PARTS = ['training', 'prediction', 'memory', 'data'] as const;
+const PARTS = ['training', 'prediction', 'paper', 'memory', 'data'] as const;
+const RANK = 8;
 /** A CPU times smaller encoders on more batches: 4 for roberta-base, and at most 16. A GPU times an epoch. */
 const WEIGHTS_TIMES_BATCHES = 339e6;
 /** For the ways of training that would otherwise take many minutes. */
@@ -36,17 +36,17 @@ const { values: flags } = parseArgs({
     only: { type: 'string', multiple: true },
     'peer-budget': { type: 'string' },
     pooling: { type: 'string', default: RECIPES.tuned.pooling },
+    batches: { type: 'string' },
+    rounds: { type: 'string', default: '3' },
     python: { type: 'string', default: 'python3' },
   },
 });
 const device = z.enum(['cpu', 'cuda']).parse(flags.device);
 const onGpu = device === 'cuda';
 const parts = z.array(z.enum(PARTS)).parse(flags.only ?? (onGpu ? ['training', 'prediction'] : PARTS));
-const peerBudget = z.coerce
-  .number()
-  .int()
-  .positive()
-  .parse(flags['peer-budget'] ?? PEER_BUDGETS[device]);
+const count = z.coerce.number().int().positive();
+const roundCount = count.parse(flags.rounds);
+const peerBudget = count.parse(flags['peer-budget'] ?? PEER_BUDGETS[device]);
 const pooling = trainSettingsSchema.shape.pooling.parse(flags.pooling);
 if (onGpu && parts.includes('memory')) throw new Error('Memory is measured on the CPU only.');
 await chooseDevice(device);
@@ -56,7 +56,7 @@ const peer = spawnSync(
   flags.python,
   [
     '-c',
-    `import torch as a, transformers as b; a.ones(1, device='${device}'); print(a.__version__, b.__version__)`,
+    `import torch as a, transformers as b, peft as c; a.ones(1, device='${device}'); print(a.__version__, b.__version__, c.__version__)`,
   ],
   {
     encoding: 'utf8',
@@ -69,11 +69,14 @@ console.log(`${cpus()[0]?.model.trim() ?? 'Unknown CPU'}, ${threads} threads`);
 console.log(
   `bf16 instructions: ${features(/\b\w*bf16\b/g)}; int8 ones: ${features(/\b\w*(vnni|amx_int8|i8mm)\b/g)}`,
 );
+/** A CPU without bf16 instructions emulates them, dozens of times more slowly. */
+const PEER_PRECISIONS =
+  onGpu || /bf16/.test(cpuFlags) || cpuFlags === '' ? (['fp32', 'bf16'] as const) : (['fp32'] as const);
 if (onGpu) console.log((await findCudaSetup()).gpus?.[0] ?? 'Unknown GPU');
 console.log(
   versions
-    ? `PyTorch ${versions[0]!}, transformers ${versions[1]!}`
-    : `No peer: install torch for ${device} and transformers with pip, and name that Python in --python.`,
+    ? `PyTorch ${versions[0]!}, transformers ${versions[1]!}, PEFT ${versions[2]!}`
+    : `No peer: install torch for ${device} transformers and peft with pip, and name that Python in --python.`,
 );
 
 const scratch = mkdtempSync(join(tmpdir(), 'threadwise-'));
@@ -107,7 +110,9 @@ async function measure(encoder: string, data: string): Promise<void> {
     classes,
     examples,
     batchSize,
-    batches: onGpu ? epoch : Math.min(16, Math.ceil(WEIGHTS_TIMES_BATCHES / layerWeights)),
+    batches: count.parse(
+      flags.batches ?? (onGpu ? epoch : Math.min(16, Math.ceil(WEIGHTS_TIMES_BATCHES / layerWeights))),
+    ),
     tokenBudget: budgetFor('auto', device),
     pooling,
     precision: 'fp32',
@@ -116,63 +121,86 @@ async function measure(encoder: string, data: string): Promise<void> {
     `\n${encoder} on ${flags.data ?? 'synthetic debates'}, TC+U+T, pooling: ${pooling}, ${work.batches} batches of ${work.batchSize}`,
   );
 
+  const adapters = { ...work, rank: RANK, tokenBudget: budgetFor('auto', device, true) };
+  const peers = (name: string, base: Workload) =>
+    PEER_PRECISIONS.map((precision): Side => ({
+      name: `${name}, ${precision}`,
+      isPeer: true,
+      work: { ...base, precision, tokenBudget: peerBudget },
+    }));
+  const fast = onGpu ? 'fp16' : 'int8';
   if (parts.includes('training')) {
-    const peak = await matrixRate({ device, threads });
-    const ours = threadwiseRate('training', work);
-    const share = (flopsPerToken: number) => `${((100 * flopsPerToken * ours) / peak).toFixed(0)}%`;
-    // Read at one position only, the last layer's products count in the first share and not the second.
-    const computed = (1 - 1 / layers) * (6 * layerWeights + 12 * layers * width * keysPerToken(work));
-    const second = `; ${share(computed)} counting the products computed, attention's included`;
-    console.log(
-      `    ${share(6 * layerWeights)} of the runtime's matrix-product rate, ${(peak / 1e9).toFixed(0)} GFLOP/s, ` +
-        `counting every dense layer${pooling === 'first' ? second : ''}`,
-    );
-    const all = onGpu ? [ours, threadwiseRate('training, fp16', { ...work, precision: 'fp16' })] : [ours];
-    const mostSeconds = MOST_SECONDS[device];
-    compare('fp32, sorted', work, all);
-    compare('fp32, padded to 512', { ...work, padded: true, mostSeconds }, all);
-    compare('bf16, sorted', { ...work, precision: 'bf16', ...(!onGpu && { mostSeconds }) }, all);
+    race([
+      { name: `adapters, ${fast}`, work: { ...adapters, precision: fast } },
+      ...peers('PyTorch with PEFT', adapters),
+      { name: 'adapters, fp32', work: adapters },
+      ...peers('PyTorch, every weight', work),
+      { name: 'every weight, fp32', work },
+      ...(onGpu ? [{ name: 'every weight, fp16', work: { ...work, precision: 'fp16' as const } }] : []),
+    ]);
+  }
+  if (parts.includes('paper')) {
+    const padded = { ...work, padded: true, mostSeconds: MOST_SECONDS[device] };
+    race([
+      { name: 'every weight, fp32', work },
+      { name: 'PyTorch, padded to 512', isPeer: true, work: padded },
+    ]);
   }
   if (parts.includes('prediction')) {
     const predicting = { ...work, mode: 'predict' } as const;
-    const ours = [threadwiseRate('prediction', predicting)];
-    if (!onGpu) ours.push(threadwiseRate('prediction, int8', { ...predicting, precision: 'int8' }));
-    compare('fp32, sorted', predicting, ours);
+    const int8 = { ...predicting, precision: 'int8' } as const;
+    race([
+      ...(onGpu
+        ? []
+        : [
+            { name: 'prediction, int8', work: int8 },
+            { name: 'prediction, int8 adapters', work: { ...int8, rank: RANK } },
+          ]),
+      ...peers('PyTorch', predicting),
+      { name: 'prediction, fp32', work: predicting },
+    ]);
   }
   if (parts.includes('memory')) {
-    const bytes = Number(runOurs('peak-memory.ts', work.folder, scratch, pooling));
-    console.log(`  peak memory with 32 × 512 tokens: ${(bytes / 1e9).toFixed(1)} GB`);
+    for (const method of ['int8 adapters', 'fp32 adapters', 'every weight']) {
+      const [peak, stored] = JSON.parse(runOurs('peak-memory.ts', work.folder, scratch, pooling, method)) as [
+        number,
+        number,
+      ];
+      console.log(
+        `  ${method}, 32 × 512 tokens: ${(peak / 1e9).toFixed(1)} GB at the peak, ${(stored / 1e6).toFixed(1)} MB stored`,
+      );
+    }
   }
 }
 
-/** The mean number of tokens that a token of the timed batches attends to. */
-function keysPerToken({ examples, batchSize, batches }: Workload): number {
-  const lengths = examples.slice(batchSize, batchSize * (1 + batches)).map(({ tokens }) => tokens.length);
-  return lengths.reduce((sum, length) => sum + length ** 2, 0) / lengths.reduce((a, b) => a + b);
+interface Side {
+  name: string;
+  work: Workload;
+  isPeer?: boolean;
 }
 
-function threadwiseRate(name: string, work: Workload): number {
-  const { tokensPerSecond } = JSON.parse(runOurs('threadwise-rate.ts', save(work))) as Rate;
-  console.log(`  ${name}: ${tokensPerSecond.toFixed(0)} tokens/s`);
-  return tokensPerSecond;
+/** The sides take turns, so that a slow spell of the machine falls on them all. Prints each one's median. */
+function race(all: Side[]): void {
+  const sides = all.filter(({ isPeer }) => !isPeer || versions);
+  const rounds = Array.from({ length: roundCount }, () => sides.map(rateOf));
+  const rates = sides.map((_, i) => rounds.map((round) => round[i]!).sort((a, b) => a - b));
+  const median = (i: number) => rates[i]![roundCount >> 1]!;
+  sides.forEach(({ name }, i) => {
+    const ratio = i === 0 ? '' : `; the first is ${(median(0) / median(i)).toFixed(2)}× this`;
+    console.log(
+      `  ${name}: ${median(i).toFixed(0)} tokens/s (${rates[i]!.map(Math.round).join(', ')})${ratio}`,
+    );
+  });
 }
 
-function compare(name: string, work: Workload, ours: number[]): void {
-  if (!versions) return;
-  // With a task's environment, so that PyTorch has huge pages too.
-  const printed = run(flags.python, [
-    join(import.meta.dirname, 'pytorch_rate.py'),
-    save({ ...work, tokenBudget: peerBudget }),
-  ]);
-  const { tokensPerSecond } = JSON.parse(printed) as Rate;
-  const ratios = ours.map((rate) => `${(rate / tokensPerSecond).toFixed(2)}×`).join(' and ');
-  console.log(`    ${ratios} PyTorch ${name}, ${tokensPerSecond.toFixed(0)} tokens/s`);
-}
-
-function save(work: Workload): string {
+function rateOf({ work, isPeer }: Side): number {
   const path = join(scratch, 'workload.json');
   writeFileSync(path, JSON.stringify(work));
-  return path;
+  // With a task's environment, so that PyTorch has huge pages too.
+  const printed = isPeer
+    ? run(flags.python, [join(import.meta.dirname, 'pytorch_rate.py'), path])
+    : runOurs('threadwise-rate.ts', path);
+  return (JSON.parse(printed) as Rate).tokensPerSecond;
 }
 
 function runOurs(file: string, ...args: string[]): string {

@@ -1,8 +1,9 @@
 /**
- * Prints the peak memory, in bytes, of a whole run on batches of 32 × 512 tokens. It takes three epochs of one
+ * Prints [peak memory, stored weights], in bytes, of a whole run on batches of 32 × 512 tokens. It takes three epochs of one
  * step, since a run holds most when its best weights are not its latest. Only the words of the training split are
  * trained, so that split holds them all, and undersampling cuts an epoch down to one batch.
  */
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   EXAMPLES,
@@ -18,7 +19,7 @@ import { holdOut } from '@threadwise/train';
 
 const [BATCH_SIZE, LENGTH] = [32, 512];
 
-const [folder, scratch, pooling] = process.argv.slice(2) as [string, string, string];
+const [folder, scratch, pooling, method] = process.argv.slice(2) as [string, string, string, string];
 const inputs = {
   pretrained: { config: join(folder, 'config.json'), weights: join(folder, 'model.safetensors') },
   labelling: join(scratch, 'labelling.json'),
@@ -51,6 +52,10 @@ await holdOut(kindNamed('encoder'))(
       sampling: 'undersampled',
       learningRate: 1e-12,
       maxEpochs: 3,
+      ...(method.endsWith('adapters') && {
+        adapterRank: 8,
+        precision: method.startsWith('int8') ? 'int8' : 'fp32',
+      }),
     },
     seed: 1,
   },
@@ -58,4 +63,6 @@ await holdOut(kindNamed('encoder'))(
   scratch,
   SILENT,
 );
-console.log(process.resourceUsage().maxRSS * 1024);
+console.log(
+  JSON.stringify([process.resourceUsage().maxRSS * 1024, statSync(join(scratch, 'model.safetensors')).size]),
+);

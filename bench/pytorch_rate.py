@@ -4,6 +4,7 @@ import json
 import sys
 import time
 
+import peft
 import torch
 import transformers
 from torch import nn
@@ -26,13 +27,19 @@ timed = work["examples"][size : size * (1 + work["batches"])]
 
 encoder = transformers.AutoModel.from_pretrained(work["folder"], add_pooling_layer=False)
 encoder.resize_token_embeddings(encoder.config.vocab_size + MARKERS, mean_resizing=False)
+if work.get("rank"):
+    markers = list(range(encoder.config.vocab_size - MARKERS, encoder.config.vocab_size))
+    encoder = peft.get_peft_model(encoder, peft.LoraConfig(
+        r=work["rank"], target_modules=["query", "key", "value", "dense"],
+        trainable_token_indices={"embeddings.word_embeddings": markers}))
 head = nn.Sequential(
     *(nn.Linear(encoder.config.hidden_size, 200), nn.ReLU(), nn.Dropout(0.1)),
     *(nn.Linear(200, 300), nn.ReLU(), nn.Dropout(0.1)),
     nn.Linear(300, len(work["classes"])),
 )
 model = nn.ModuleList([encoder, head]).to(device).train(training)
-optimiser = torch.optim.AdamW(model.parameters(), lr=1e-5, fused=not padded)
+trained = [weight for weight in model.parameters() if weight.requires_grad]
+optimiser = torch.optim.AdamW(trained, lr=1e-5, fused=not padded)
 
 
 def micro_batches(items):
@@ -65,7 +72,7 @@ def train(examples):
             targets = tensor([work["classes"].index(item["label"]) for item in items])
             (nn.functional.cross_entropy(logits(items, length), targets, reduction="sum") / size).backward()
             yield items
-        nn.utils.clip_grad_norm_(model.parameters(), 1)
+        nn.utils.clip_grad_norm_(trained, 1)
         optimiser.step()
         optimiser.zero_grad()
 

@@ -51,8 +51,8 @@ export function describePlan({ tasks, moves, rates }: Plan): string {
     `Those to run: ${describeCost(toRun)}`,
     ...(waiting.length > 0 ? [`Those waiting, if all must run: ${describeCost(waiting)}`] : []),
     ...rates.map(
-      ({ encoder, tokensPerSecond, runs }) =>
-        `${printable(encoder)} trains at ${tokensPerSecond} tokens/s, by ` +
+      ({ encoder, method, tokensPerSecond, runs }) =>
+        `${printable(encoder)} trains at ${tokensPerSecond} tokens/s (${method}), by ` +
         (runs > 0 ? `the median of earlier runs (${runs}).` : 'a short measurement, which is rough.'),
     ),
     ...(tasks.some(({ tokens }) => tokens > 0)

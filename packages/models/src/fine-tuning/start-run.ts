@@ -54,7 +54,10 @@ export async function startRun(
   const { trainer, epochs = [], losses = [], best = new Map() as Weights } = saved ?? {};
   let lowered = saved?.loweredBudget ?? null;
   // The run may go on on another device, whose own budget is lower still.
-  const budget = Math.min(lowered ?? Infinity, budgetFor(settings.tokenBudget, options.device));
+  const budget = Math.min(
+    lowered ?? Infinity,
+    budgetFor(settings.tokenBudget, options.device, frozen !== undefined),
+  );
   if (lowered !== null) runtime.record({ tokenBudget: budget });
   const scorer = await createScorer(model, weights, options, frozen);
   const learner = await createLearner(

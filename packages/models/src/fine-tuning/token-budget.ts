@@ -2,8 +2,9 @@ import { isOutOfMemory, providerOf } from '@threadwise/autograd';
 import { type Device, type TrainSettings, UserError } from '@threadwise/contracts';
 
 /** It follows the kind of device and never the free memory, so that a run repeats. */
-export function budgetFor(setting: TrainSettings['tokenBudget'], device: Device): number {
-  return setting === 'auto' ? providerOf(device).tokenBudget : setting;
+export function budgetFor(setting: TrainSettings['tokenBudget'], device: Device, adapters = false): number {
+  // With no weight's gradient to add up after each micro-batch, smaller ones cost nothing and have less padding.
+  return setting === 'auto' ? providerOf(device).tokenBudget / (adapters ? 2 : 1) : setting;
 }
 
 /** Runs `attempt`, which batches `items`, at the budget in force. */

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { promisify } from 'node:util';
-import { ENCODER_MODEL } from '@threadwise/contracts';
+import { ENCODER_MODEL, type TrainSettings } from '@threadwise/contracts';
 import type { Pipeline } from '@threadwise/pipeline';
 import { readEncoderConfig, readJson } from '@threadwise/tables';
 import type { Job } from '../run/bind.ts';
@@ -45,6 +45,10 @@ export function visibleGpus(listing: string, visible: string | undefined): strin
 export async function memoryOf({ machine }: Pipeline, job: Job): Promise<number> {
   if (machine.runMemoryGB !== undefined) return machine.runMemoryGB * 1e9;
   const inputs = job.inputs as { pretrained: { config: string } } | { model: string };
-  if ('pretrained' in inputs) return estimateBytes(await readEncoderConfig(inputs.pretrained.config));
+  if ('pretrained' in inputs)
+    return estimateBytes(
+      await readEncoderConfig(inputs.pretrained.config),
+      (job.ingredients.settings as { train?: TrainSettings }).train,
+    );
   return estimateBytes((await readJson(inputs.model, ENCODER_MODEL)).encoder);
 }

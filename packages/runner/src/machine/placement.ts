@@ -1,4 +1,4 @@
-import { type EncoderConfig, type PipelineFile, UserError } from '@threadwise/contracts';
+import { type EncoderConfig, type PipelineFile, type TrainSettings, UserError } from '@threadwise/contracts';
 
 /** Beyond this, more runs make better use of cores than more threads. */
 const MAX_THREADS = 8;
@@ -72,8 +72,10 @@ function usableGpus(gpus: string[], device: PipelineFile['device']): string[] {
 /** A run's peak memory: a line through those of roberta-base and MiniLM, with their whole vocabularies trained. */
 export function estimateBytes(
   config: Pick<EncoderConfig, 'hidden_size' | 'intermediate_size' | 'num_hidden_layers' | 'vocab_size'>,
+  train?: TrainSettings,
 ): number {
   const width = config.hidden_size;
   const layerWeights = config.num_hidden_layers * (4 * width * width + 2 * width * config.intermediate_size);
-  return 1.2e9 + 70 * layerWeights + 4 * config.vocab_size * width;
+  const bytesPerWeight = !train?.adapterRank ? 70 : train.precision === 'int8' ? 14 : 30;
+  return 1.2e9 + bytesPerWeight * layerWeights + 4 * config.vocab_size * width;
 }

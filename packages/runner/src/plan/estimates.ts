@@ -14,7 +14,7 @@ import {
   type TaskNode,
 } from '@threadwise/pipeline';
 import type { TaskRecord } from '@threadwise/store';
-import { readJson, readSequences } from '@threadwise/tables';
+import { readEncoderConfig, readJson, readSequences } from '@threadwise/tables';
 import { fileOf, type Outcomes, readSummary } from '../run/outcome.ts';
 import type { Run } from '../run/run.ts';
 import { measureRate } from './rate.ts';
@@ -32,6 +32,8 @@ export interface Estimate {
 
 export interface Rate {
   encoder: string;
+  /** Such as "every weight in fp32" or "adapters in int8". */
+  method: string;
   tokensPerSecond: number;
   /** The number of earlier runs whose median it is; 0 for a measurement made for this plan. */
   runs: number;
@@ -52,16 +54,22 @@ export async function estimate(
   const records = [...findings, ...last.values()].flatMap(({ record }) => record ?? []);
   const rates = new Map<string, Rate | undefined>();
 
-  /** `training` fits a model. The rate is taken to follow from its encoder's shape alone. */
+  /** `training` fits a model. The rate is taken to follow from its encoder's shape and its method alone. */
   async function rateOf(training: TaskNode): Promise<number | undefined> {
     const { config } = pretrainedOf(training);
-    const { id } = parseOutput(config);
+    const method = methodOf(training);
+    const source = parseOutput(config).id;
+    const id = `${source} ${method}`;
     if (!rates.has(id)) {
-      const earlier = recordedRates(records, run.pipeline.device, fileOf(outcomes, config).digest);
+      const earlier = recordedRates(
+        records.filter(({ ingredients }) => methodOf(ingredients) === method),
+        run.pipeline.device,
+        fileOf(outcomes, config).digest,
+      );
       const tokensPerSecond =
         median(earlier) ?? (ahead && (await measureRate(run, ahead, training, outcomes)));
-      const encoder = outcomes.get(id)!.encoder!.name;
-      rates.set(id, tokensPerSecond ? { encoder, tokensPerSecond, runs: earlier.length } : undefined);
+      const encoder = outcomes.get(source)!.encoder!.name;
+      rates.set(id, tokensPerSecond ? { encoder, method, tokensPerSecond, runs: earlier.length } : undefined);
     }
     return rates.get(id)?.tokensPerSecond;
   }
@@ -85,11 +93,13 @@ export async function estimate(
     )!;
     const { tokens, cost } = await workOf(node, training, outcomes, run.graph);
     const rate = await rateOf(training);
-    const weights = fileOf(outcomes, pretrainedOf(training).weights);
+
     return {
       tokens,
       seconds: rate ? cost / rate : null,
-      bytes: TASK_KINDS[node.kind].outputs?.['model.safetensors'] ? statSync(weights.path).size : bytes,
+      bytes: TASK_KINDS[node.kind].outputs?.['model.safetensors']
+        ? await storedBytes(training, outcomes)
+        : bytes,
     };
   }
 
@@ -104,8 +114,8 @@ export async function estimate(
 async function workOf(node: TaskNode, training: TaskNode, outcomes: Outcomes, graph: Graph): Promise<Work> {
   const { path } = fileOf(outcomes, output(node.rendered!, 'statistics.json'));
   const statistics = await readJson(path, INPUT_STATISTICS);
-  if (!fineTunes(node)) return predictionWork(statistics);
   const settings = training.settings as { train: TrainSettings };
+  if (!fineTunes(node)) return predictionWork(statistics, settings.train);
   return trainingWork(
     settings,
     statistics,
@@ -121,6 +131,24 @@ function pooledShare({ kind, inputs }: TaskNode, { nodes }: Graph): number | und
   const { folds, trainShare } = (nodes.find(({ id }) => id === pool) as TaskNode)
     .settings as SettingsOf<'pool'>;
   return kind === 'fold' ? trainShare * (1 - 1 / folds) : trainShare;
+}
+
+function methodOf({ settings }: { settings: unknown }): string {
+  const { adapterRank, precision } = (settings as { train?: Partial<TrainSettings> }).train ?? {};
+  return `${adapterRank ? 'adapters' : 'every weight'} in ${String(precision)}`;
+}
+
+/** With adapters, as if every dense layer had one, and with the head's layers of 200 and 300 units. */
+async function storedBytes(training: TaskNode, outcomes: Outcomes): Promise<number> {
+  const { config, weights } = pretrainedOf(training);
+  const { adapterRank } = (training.settings as { train: TrainSettings }).train;
+  if (!adapterRank) return statSync(fileOf(outcomes, weights).path).size;
+  const {
+    hidden_size: H,
+    intermediate_size: I,
+    num_hidden_layers: layers,
+  } = await readEncoderConfig(fileOf(outcomes, config).path);
+  return 4 * (layers * adapterRank * (10 * H + 2 * I) + 200 * H + 62_000);
 }
 
 function pretrainedOf({ inputs }: TaskNode) {

@@ -3,8 +3,8 @@ import type { DataSummary, InputStatistics, TrainSettings } from '@threadwise/co
 /** For a run that only patience ends. */
 export const ASSUMED_EPOCHS = 5;
 
-/** A forward pass costs about a third of a training step. */
-const FORWARD_COST = 1 / 3;
+/** A training step takes three products for each of a forward pass, or two where the weights are frozen. */
+const forwardCost = (train?: TrainSettings) => (train?.adapterRank ? 1 / 2 : 1 / 3);
 
 export interface Work {
   /** That the encoder reads. */
@@ -26,11 +26,11 @@ export function trainingWork(
       ? [splits.train.tokens, splits.validation.tokens]
       : [pooled * (splits.train.tokens + splits.validation.tokens), 0];
   const learnt = Math.round(available * sampledShare(train.sampling, summary));
-  return { tokens: epochs * (learnt + validated), cost: epochs * (learnt + FORWARD_COST * validated) };
+  return { tokens: epochs * (learnt + validated), cost: epochs * (learnt + forwardCost(train) * validated) };
 }
 
-export function predictionWork({ splits: { test } }: InputStatistics): Work {
-  return { tokens: test.tokens, cost: FORWARD_COST * test.tokens };
+export function predictionWork({ splits: { test } }: InputStatistics, train?: TrainSettings): Work {
+  return { tokens: test.tokens, cost: forwardCost(train) * test.tokens };
 }
 
 function sampledShare(sampling: TrainSettings['sampling'], { splits: { train } }: DataSummary): number {
