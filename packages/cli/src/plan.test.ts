@@ -23,7 +23,7 @@ test('a plan lists what is not cached, the moves, and totals that own up to what
       task('report', 'waits', { kind: 'report', seconds: null, bytes: null }),
     ],
     moves: [{ from: 'train', to: 'test', items: ['a', 'b', 'c', 'd'] }],
-    rates: [{ encoder: 'bert', tokensPerSecond: 125, runs: 3 }],
+    rates: [{ encoder: 'bert', method: 'every weight in fp32', tokensPerSecond: 125, runs: 3 }],
   });
   expect(text.split('\n').slice(0, -1)).toEqual([
     'run    train/a  why',
