@@ -34,7 +34,7 @@ test('a plan lists what is not cached, the moves, and totals that own up to what
     'To run: 2. Waiting: 1. Cached: 1.',
     'Those to run: 1 million tokens, about 2 h 13 min, 1.5 GB of disk.',
     'Those waiting, if all must run: 0 tokens, an unknown time, 0 B of disk. Not yet timed: report.',
-    'bert trains at 125 tokens/s, by the median of earlier runs (3).',
+    'bert trains at 125 tokens/s (every weight in fp32), by the median of earlier runs (3).',
   ]);
 });
 
