@@ -1,6 +1,6 @@
 """Checks an exported encoder model, and the Parquet files of a workspace, with the Python libraries.
 
-pip install onnxruntime pandas pyarrow torch transformers
+pip install onnxruntime pandas peft pyarrow torch transformers
 python test/reference/check_export.py <model folder> <rendered.jsonl> <predictions.parquet> <folder with Parquet files>
 
 The two files come from the same data:
@@ -21,12 +21,14 @@ import numpy as np
 import onnxruntime
 import pandas as pd
 import torch
+from peft import PeftModel
 from safetensors.torch import load_file
 from transformers import AutoModel, AutoTokenizer
 
 folder, rendered, predictions, workspace = map(Path, sys.argv[1:])
 description = json.loads((folder / "threadwise.json").read_text())
 model = json.loads((folder / "model.json").read_text())
+adapter = model.get("adapter", {})
 items = [json.loads(line) for line in rendered.read_text().split("\n") if line]
 expected = pd.read_parquet(predictions).set_index("id").loc[[item["id"] for item in items]]
 labels = expected["label"].tolist()
@@ -44,20 +46,24 @@ batches = [
 ]
 
 
-def compare(name, probabilities_of):
+def compare(name, probabilities_of, int8_limit):
     error = np.abs(np.concatenate([probabilities_of(batch) for batch in batches]) - expected).max()
     print(f"{name}: probabilities within {error:.1e} of predict's")
-    assert error < 1e-4
+    assert error < (int8_limit if adapter.get("precision") == "int8" else 1e-4)
 
 
 session = onnxruntime.InferenceSession(folder / "model.onnx")
-compare("onnxruntime", lambda batch: session.run(["probabilities"], dict(batch))[0])
+compare("onnxruntime", lambda batch: session.run(["probabilities"], dict(batch))[0], 0.05)
 if model["space"]["kind"] == "classes":
     chosen = (expected / np.exp(description["calibration"]["biases"])).argmax(1)
     assert [description["columns"][column] for column in chosen] == labels
 
-encoder, loading = AutoModel.from_pretrained(folder, add_pooling_layer=False, output_loading_info=True)
+encoder, loading = AutoModel.from_pretrained(
+    folder / "encoder" if adapter else folder, add_pooling_layer=False, output_loading_info=True)
 assert not loading["missing_keys"] and not loading["mismatched_keys"], loading
+if adapter:
+    encoder.resize_token_embeddings(encoder.config.vocab_size + 4)
+    encoder = PeftModel.from_pretrained(encoder, folder / "adapter").eval()
 weights = load_file(folder / "model.safetensors")
 
 
@@ -80,7 +86,7 @@ def through_transformers(batch):
     return torch.cat([part.softmax(1) for part in x.split(sizes, 1)], 1).numpy()
 
 
-compare("transformers", through_transformers)
+compare("transformers", through_transformers, 0.2)
 
 tables = sorted(workspace.rglob("*.parquet"))
 assert tables
