@@ -13,7 +13,7 @@ import { blobOf, heldIn, holdsMessageText, jsonOf, outputsOf } from '../support/
 import { createWorkspace, filesUnder } from '../support/workspace.ts';
 
 const TRAIN = 'train/pair/seed-100';
-const CALIBRATIONS = ['calibrate/pair/seed-100', 'calibrate/ngram'];
+const CALIBRATIONS = ['calibrate/ngram', 'calibrate/pair/seed-100'];
 const WEIGHTS = `${TRAIN}:model.safetensors`;
 
 test('a second clone at another path trains nothing through nx, and makes the same report', async () => {
