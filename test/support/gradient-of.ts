@@ -36,7 +36,7 @@ export async function gradientOf(
   const lists = {
     ...packBatch(items.map(({ tokens }) => tokens)),
     truth: targets.flatMap(({ truth }) => truth),
-    rivals: targets.flatMap(({ rivals }) => rivals),
+    negatives: targets.flatMap(({ negatives }) => negatives),
     share: items.map(({ weight }) => weight / total),
   };
   const found = await session.run([...all.values(), ...batch.feed([lists])]).finally(session.release);

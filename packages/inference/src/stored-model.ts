@@ -34,7 +34,8 @@ export async function readStoredModel(
     SCORED_RUNS,
   );
   const { system, subset, runs: chosen, scores } = chooseRuns(pipeline, results, choice);
-  const model = stored.models.find((other) => other.system === system.name && other.subset === subset)!;
+  const model = stored.models.find((other) => other.system === system.name && other.subset === subset);
+  if (!model) throw lostRun(pipeline);
   const runs = await inTurn(chosen, async ({ seed }) => {
     const run = model.runs.find((other) => other.seed === seed)!;
     const path = (file: string) => outputPath(stored, run, file);
@@ -79,13 +80,16 @@ async function outputPath(
     await distrustBlob(store, digest).catch(() => undefined);
     if (await hasBlob(store, digest)) return blobPath(store, digest);
   }
-  if (!isWeights(file))
-    throw new UserError(
-      `The store has lost the last run of ${pipeline}. Run \`threadwise run ${pipeline}\` first.`,
-    );
+  if (!isWeights(file)) throw lostRun(pipeline);
   throw new UserError(
     `The store lacks the weights of ${id}, or they are damaged. \`threadwise pull ${pipeline} --weights\` fetches them, or fits those that are not shared. ` +
       `If that does not help, as after an edit, run \`threadwise run ${pipeline}\` first.`,
+  );
+}
+
+function lostRun(pipeline: string): UserError {
+  return new UserError(
+    `The store has lost the last run of ${pipeline}. Run \`threadwise run ${pipeline}\` first.`,
   );
 }
 

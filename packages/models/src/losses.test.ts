@@ -39,7 +39,7 @@ async function inGraph(space: LabelSpace, z: number[][], labels: string[], weigh
     logits,
     {
       truth: constant(matrix(targets.map(({ truth }) => truth))),
-      rivals: constant(matrix(targets.map(({ rivals }) => rivals))),
+      negatives: constant(matrix(targets.map(({ negatives }) => negatives))),
     },
     constant(matrix(labels.map(() => [1 / labels.length]))),
   );

@@ -17,11 +17,11 @@ import { familyOf } from './families.ts';
 import { head, headShapes, newHead } from './head.ts';
 import { BATCH_FIELDS, type BatchField } from './packed-batch.ts';
 
-/** `truth` and `rivals` are [B · C], from `targetsOf`. `share` is [B]: each item's weight in its batch's mean. */
+/** `truth` and `negatives` are [B · C], from `targetsOf`. `share` is [B]: each item's weight in its batch's mean. */
 export const LABELLED_FIELDS = {
   ...BATCH_FIELDS,
   truth: 'float32',
-  rivals: 'float32',
+  negatives: 'float32',
   share: 'float32',
 } as const;
 export type LabelledField = keyof typeof LABELLED_FIELDS;
@@ -50,7 +50,7 @@ export function batchLoss(
   noise?: Noise,
 ): Value {
   const z = logits(model, weight, batch, noise);
-  const targets = { truth: reshape(batch.truth, z.shape), rivals: reshape(batch.rivals, z.shape) };
+  const targets = { truth: reshape(batch.truth, z.shape), negatives: reshape(batch.negatives, z.shape) };
   return headLoss(model, z, targets, reshape(batch.share, [z.shape[0]!, 1]));
 }
 

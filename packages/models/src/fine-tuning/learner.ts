@@ -99,7 +99,7 @@ export async function createLearner(setup: LearnerSetup, options: SessionOptions
         items.map(({ key }) => key),
       ),
       truth: items.flatMap(({ truth }) => truth),
-      rivals: items.flatMap(({ rivals }) => rivals),
+      negatives: items.flatMap(({ negatives }) => negatives),
       share: items.map(({ label }) => weightOf(label) / totalWeight),
     }));
   }

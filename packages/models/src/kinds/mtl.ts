@@ -93,7 +93,7 @@ async function fitNet(
   const tables = {
     vectors: stack(rows),
     truth: stack(targets.map(({ truth }) => truth)),
-    rivals: stack(targets.map(({ rivals }) => rivals)),
+    negatives: stack(targets.map(({ negatives }) => negatives)),
   };
   // One pool of masks serves every fit. A fit's seed picks its rows.
   const session = await keep(sessionKey('epoch', space, width), () =>

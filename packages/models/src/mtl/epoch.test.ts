@@ -25,8 +25,12 @@ test('two epochs of MTL-XLD, each with a short last batch, give the weights that
   const targets = labels.map((label) =>
     targetsOf(space, label, { alpha: reference.alpha, secondAlpha: null }),
   );
-  const table = (part: 'truth' | 'rivals') => tensor([ITEMS, 4], (i) => targets[i >> 2]![part][i % 4]!);
-  const tables = { vectors: tensor([ITEMS, WIDTH], formula), truth: table('truth'), rivals: table('rivals') };
+  const table = (part: 'truth' | 'negatives') => tensor([ITEMS, 4], (i) => targets[i >> 2]![part][i % 4]!);
+  const tables = {
+    vectors: tensor([ITEMS, WIDTH], formula),
+    truth: table('truth'),
+    negatives: table('negatives'),
+  };
   const shapes = [...mtlShapes(space, WIDTH).values()];
   let state = [formula, () => 0, () => 0].flatMap((entry) => shapes.map((shape) => tensor(shape, entry)));
 

@@ -66,7 +66,7 @@ export async function openEpoch(
   const [order, lengths, firstKey] = [listInput('int64'), listInput('int64'), input('int64', [1])];
   const [shares, stepSizes] = [listInput('float32'), listInput('float32')];
   const table = (columns: number) => input('float32', [order.shape[0]!, columns]);
-  const [vectors, truth, rivals] = [table(width), table(columnCount(space)), table(columnCount(space))];
+  const [vectors, truth, negatives] = [table(width), table(columnCount(space)), table(columnCount(space))];
 
   const outputs = loop(lengths.shape[0]!, state, (step, carried) => {
     const start = mul(step, BATCH_SIZE);
@@ -78,7 +78,10 @@ export async function openEpoch(
     const z = mtlLogits(lookUpWeights(shapes.keys(), weights), lookUpRows(vectors, rows), (hidden) =>
       dropout(hidden, DROPOUT, 'hidden', keys),
     );
-    const targets: Targets<Value> = { truth: lookUpRows(truth, rows), rivals: lookUpRows(rivals, rows) };
+    const targets: Targets<Value> = {
+      truth: lookUpRows(truth, rows),
+      negatives: lookUpRows(negatives, rows),
+    };
     const loss = headLoss({ space, output: 'logits' }, z, targets, takeRows(shares, step));
 
     const rates = { stepSize: reshape(takeRows(stepSizes, step), []), decay: 1 };
@@ -87,11 +90,11 @@ export async function openEpoch(
     );
     return (['weight', 'first', 'second'] as const).flatMap((name) => slots.map((slot) => slot[name]));
   });
-  const inputs = [...state, vectors, truth, rivals, order, firstKey, lengths, shares, stepSizes];
+  const inputs = [...state, vectors, truth, negatives, order, firstKey, lengths, shares, stepSizes];
   const session = await openSession(inputs, outputs, options);
   return {
     run: (current, tables, plan) =>
-      session.run([...current, tables.vectors, tables.truth, tables.rivals, ...planTensors(plan)]),
+      session.run([...current, tables.vectors, tables.truth, tables.negatives, ...planTensors(plan)]),
     release: session.release,
   };
 }

@@ -99,7 +99,7 @@ function scheduleProblems(file: PipelineFile, system: System): Problem[] {
   if (!isTrained(system) || !isFineTuned(system.model)) return [];
   const endless = (system.points as TrainSettings[]).filter(({ maxEpochs }) => maxEpochs === null);
   if (isCrossValidated(system) && (endless.length > 0 || system.search?.halving)) {
-    const message = `"${system.name}" is cross-validated, and so stops at its last epoch alone. Set train.maxEpochs, and leave out search.halving.`;
+    const message = `"${system.name}" is cross-validated, and so stops at its last epoch alone. ${endless.length > 0 ? 'Set train.maxEpochs' : 'Leave out search.halving'}.`;
     const index = file.systems.findIndex(({ name, protocol }) => name === system.name && protocol);
     return [{ path: index < 0 ? ['protocol'] : ['systems', index, 'protocol'], message }];
   }

@@ -1,7 +1,7 @@
 import type { PoolPart } from '@threadwise/contracts';
 import type { SystemInputs } from '@threadwise/evaluate';
 import type { Point, RowFile } from '@threadwise/train';
-import { fixedOnCurve, isRefitted, type TrainedSystem } from '../file/systems.ts';
+import { fixedOnCurve, isRefitted, keepsEncoderFrozen, type TrainedSystem } from '../file/systems.ts';
 import { isFineTuned } from '../tasks.ts';
 import { addEncoderSource, addFileSource, forestFiles } from './data-files.ts';
 import type { GraphBuilder } from './graph-builder.ts';
@@ -66,7 +66,12 @@ export const addCrossValidation: AddProtocol = (graph, system, sample, file) => 
     : graph.task('cross-validate', place, { model, train: points, seed: TRIAL_SEED }, development);
   const choice = output(search, 'choice.json');
   const chosen = { ...learnt, choice, heldOut: output(search, 'held-out.parquet') };
-  const test = { rows: rows.test, ids, heldOutIds, ...(rendered && keepsEncoderFrozen(system) && { pretrained: learnt.pretrained }) };
+  const test = {
+    rows: rows.test,
+    ids,
+    heldOutIds,
+    ...(rendered && keepsEncoderFrozen(system) && { pretrained: learnt.pretrained }),
+  };
 
   const runs = sample.seeds.map((seed) => {
     const at = `${place}/${seed === null ? 'run' : `seed-${seed}`}`;

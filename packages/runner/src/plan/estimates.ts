@@ -12,6 +12,7 @@ import {
   type SettingsOf,
   TASK_KINDS,
   type TaskNode,
+  withAncestors,
 } from '@threadwise/pipeline';
 import type { TaskRecord } from '@threadwise/store';
 import { readEncoderConfig, readJson, readSequences } from '@threadwise/tables';
@@ -87,9 +88,9 @@ export async function estimate(
       const tokens = isHeavy(node) ? await embeddedTokens(node, outcomes) : 0;
       return { tokens, seconds: typeof seconds === 'number' ? seconds : null, bytes };
     }
-    // A refit's settings are still to be chosen, and a prediction has none. Another task of the input stands in.
-    const training = [node, ...findings.map((other) => other.node)].find(
-      ({ rendered, settings }) => rendered === node.rendered && 'train' in settings,
+    // A refit's settings are still to be chosen, and a prediction has none. The nearest fit before it stands in.
+    const training = withAncestors(run.graph, ({ id }) => id === node.id).findLast(
+      (other): other is TaskNode => other.type === 'task' && 'train' in other.settings,
     )!;
     const { tokens, cost } = await workOf(node, training, outcomes, run.graph);
     const rate = await rateOf(training);

@@ -16,5 +16,5 @@ test("a first release's run whose summary is gone counts as lost", async () => {
   await rm(blobPath(store, records[0]!.outputs[0]!.digest));
   const keys = new Map(records.map(({ ingredients }) => [ingredients.kind, taskKey(ingredients)]));
   const run = { system: 'ngram', subset: null, seed: null, task: 'train-ngram', ingest: 'ingest' };
-  expect(await migrateRuns(store, [run], keys)).toBeUndefined();
+  expect(await migrateRuns(store, [run], keys)).toEqual([]);
 });

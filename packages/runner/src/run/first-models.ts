@@ -21,24 +21,22 @@ export const firstRunSchema = z.object({
 
 type Digests = Record<'config' | 'tokenizer' | 'weights', string>;
 
-/** Undefined if the store has lost one of the records, or the summary of the data. */
+/** Leaves out a system if the store has lost one of its records, or the summary of its data. */
 export async function migrateRuns(
   store: string,
   runs: z.infer<typeof firstRunSchema>[],
   keys: ReadonlyMap<string, string>,
-): Promise<StoredModel[] | undefined> {
+): Promise<StoredModel[]> {
   const records = new Map<string, TaskRecord | undefined>();
   for (const [id, key] of keys) records.set(id, await readRecord(store, key));
   const models: StoredModel[] = [];
   for (const ofSystem of groupBy(runs, ({ system, subset }) => JSON.stringify([system, subset])).values()) {
     const { system, subset, task, ingest, tokens, embed } = ofSystem[0]!;
-    // An input that the data ruled out was never trained.
-    if (!keys.has(task)) continue;
-    if ([task, ingest, tokens?.task, embed].some((id) => id !== undefined && !records.get(id)))
-      return undefined;
+
+    if ([task, ingest, tokens?.task, embed].some((id) => id !== undefined && !records.get(id))) continue;
     const of = (id: string) => records.get(id)!.ingredients;
     const summary = storedOutcome(store, records.get(ingest)!, 'cached').files['summary.json']!;
-    if (!(await hasBlob(store, summary.digest))) return undefined;
+    if (!(await hasBlob(store, summary.digest))) continue;
     const rendered =
       tokens && (of(tokens.task) as { settings: { input?: Input; maxTokens: number }; inputs: Digests });
     models.push({

@@ -14,7 +14,6 @@ export async function storedModels(pipeline: Pipeline): Promise<StoredModels> {
   }
   const keys = new Map(evaluated.tasks.map(({ id, key }) => [id, key]));
   const models = evaluated.models ?? (await migrateRuns(store, evaluated.runs!, keys));
-  if (!models)
-    throw new UserError(`The store has lost the last run of ${name}. Run \`threadwise run ${name}\` first.`);
+
   return { results: keys.get(EVALUATE)!, models };
 }
