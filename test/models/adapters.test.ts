@@ -1,9 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PREDICTIONS } from '@threadwise/contracts';
+import { MODEL_FOLDER, PREDICTIONS } from '@threadwise/contracts';
+import { argmax, chunks } from '@threadwise/lists';
 import { readSafetensors } from '@threadwise/models';
+import { buildGraph, loadPipeline } from '@threadwise/pipeline';
+import { dearestFit, deviceFor, type Run } from '@threadwise/runner';
 import { digestFile } from '@threadwise/store';
-import { readParquet } from '@threadwise/tables';
+import { readJson, readParquet } from '@threadwise/tables';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { loadModel } from '../../packages/cli/src/find-model.ts';
 import { lastingFolders } from '../support/scratch-folder.ts';
@@ -76,6 +79,7 @@ describe.each(['exact', 'fast'])('the system %s', (system) => {
     );
     expect(scored.map(({ id }) => served.get(id)!.label)).toEqual(scored.map(({ label }) => label));
     expect(new Set(scored.map(({ label }) => label)).size).toBe(2);
+    expect(readFileSync(join(folder(), 'README.md'), 'utf8')).toContain('| Adapters | rank 4');
     expect(existsSync(join(folder(), 'adapter/adapter_config.json'))).toBe(true);
   });
 
@@ -85,6 +89,10 @@ describe.each(['exact', 'fast'])('the system %s', (system) => {
     expect(
       readFileSync(join(folder(), 'model.onnx'), 'latin1').match(/MatMulIntegerToFloat|FusedMatMul|Gelu/),
     ).toBeNull();
+    expect(readFileSync(join(folder(), 'model.onnx'), 'latin1').includes('MatMulInteger')).toBe(
+      system === 'fast',
+    );
+    const { calibration, columns } = await readJson(join(folder(), 'threadwise.json'), MODEL_FOLDER);
     const items = await linesOf<{ id: string; tokens: number[] }>(
       'render',
       'data/debates.csv',
@@ -93,18 +101,29 @@ describe.each(['exact', 'fast'])('the system %s', (system) => {
       '--limit',
       '20',
     );
-    for (const { id, tokens } of items) {
-      const row = (values: number[]) =>
-        new ort.Tensor('int64', BigInt64Array.from(values, BigInt), [1, values.length]);
-      const { probabilities } = await session.run({
-        input_ids: row(tokens),
-        attention_mask: row(tokens.map(() => 1)),
-      });
-      expect((probabilities!.data as Float32Array)[0]).toBeCloseTo(
-        served.get(id)!.probabilities.counter!,
-        system === 'fast' ? 2 : 4,
+    const length = Math.max(...items.map(({ tokens }) => tokens.length));
+    const padded = (cell: (token: number) => number) =>
+      new ort.Tensor(
+        'int64',
+        BigInt64Array.from(
+          items.flatMap(({ tokens }) =>
+            Array.from({ length }, (_, at) => (at < tokens.length ? cell(tokens[at]!) : 0)),
+          ),
+          BigInt,
+        ),
+        [items.length, length],
       );
-    }
+    const { probabilities } = await session.run({
+      input_ids: padded((token) => token),
+      attention_mask: padded(() => 1),
+    });
+    chunks([...(probabilities!.data as Float32Array)], 2).forEach((row, i) => {
+      const expected = served.get(items[i]!.id)!;
+      expect(row[0]).toBeCloseTo(expected.probabilities.counter!, system === 'fast' ? 2 : 4);
+      expect(columns[argmax(row.map((p, column) => p / Math.exp(calibration.biases[column]!)))]).toBe(
+        expected.label,
+      );
+    });
   });
 });
 
@@ -126,23 +145,40 @@ test('an ensemble shares one frozen encoder and one session', async () => {
   await model.release();
 });
 
+test('every task of an int8 system takes the CPU and the memory of adapters, whatever the device', () => {
+  const pipeline = { ...loadPipeline(workspace.root, 'small'), device: 'cuda' as const };
+  const run = { pipeline, graph: buildGraph(pipeline) } as Run;
+  const devices = run.graph.nodes.flatMap((node) =>
+    node.type === 'task' && node.id.endsWith('seed-100') && node.rendered
+      ? [[node.id, deviceFor(run, node), dearestFit(run.graph, node)!.settings.train.adapterRank]]
+      : [],
+  );
+  expect(devices).toEqual([
+    ['train/exact/seed-100', 'cuda', 4],
+    ['predict/exact/seed-100', 'cuda', 4],
+    ['train/fast/seed-100', 'cpu', 4],
+    ['predict/fast/seed-100', 'cpu', 4],
+  ]);
+});
+
 test('int8 without adapters is refused', async () => {
   workspace.writePipeline('wrong', { train: { precision: 'int8' } });
   expect((await workspace.threadwise('run', 'wrong')).stderr).toContain('needs a frozen encoder');
 });
 
 test('adapters can be searched over, and cross-validated', async () => {
-  const search = { grid: { adapter: [null, { rank: 2, layers: 'query-value' }] } };
+  const search = { grid: { adapter: [{ rank: 2, layers: 'query-value' }, null] } };
   workspace.writePipeline('searched', {
     search,
     systems: [{ name: 'folded', input: 'single', protocol: 'cross-validation' }],
     crossValidation: { folds: 2 },
   });
-  await workspace.run('searched', '--until', 'evaluate');
+  await workspace.run('searched');
+  expect(workspace.read('artifacts/searched/report/tables/trials.csv')).toContain('adapterRank');
   const rows = (await workspace.results('searched')).systems.filter(({ role }) => role === 'candidate');
   expect(rows.map(({ trials }) => trials.map(({ settings }) => settings.adapterRank))).toEqual([
-    [undefined, 2],
-    [undefined, 2],
+    [2, undefined],
+    [2, undefined],
   ]);
   for (const { name } of rows) await linesOf('export', 'searched', newFolder(), '--system', name);
 });

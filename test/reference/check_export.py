@@ -53,7 +53,7 @@ def compare(name, probabilities_of, int8_limit):
 
 
 session = onnxruntime.InferenceSession(folder / "model.onnx")
-compare("onnxruntime", lambda batch: session.run(["probabilities"], dict(batch))[0], 0.05)
+compare("onnxruntime", lambda batch: session.run(["probabilities"], dict(batch))[0], 0.01)
 if model["space"]["kind"] == "classes":
     chosen = (expected / np.exp(description["calibration"]["biases"])).argmax(1)
     assert [description["columns"][column] for column in chosen] == labels
@@ -86,7 +86,7 @@ def through_transformers(batch):
     return torch.cat([part.softmax(1) for part in x.split(sizes, 1)], 1).numpy()
 
 
-compare("transformers", through_transformers, 0.2)
+compare("transformers", through_transformers, 0.03)
 
 tables = sorted(workspace.rglob("*.parquet"))
 assert tables

@@ -112,5 +112,11 @@ function confounds(a: System, b: System): string[] {
     return values && { values: new Set<unknown>(values), halving: search.halving };
   };
   const tunedAlike = (key: string) => tuning(a, key) && isDeepStrictEqual(tuning(a, key), tuning(b, key));
-  return differingSettings(a, b).filter((key) => key !== 'tokenBudget' && !tunedAlike(key));
+  const differing = differingSettings(a, b);
+  // The rate "auto" follows a search's choice of adapters.
+  const excused = [
+    'tokenBudget',
+    differing.includes('adapterRank') && tunedAlike('adapter') && 'learningRate',
+  ];
+  return differing.filter((key) => !excused.includes(key) && !tunedAlike(key));
 }

@@ -86,7 +86,7 @@ async function writeFolder(folder: string, saved: SavedModel): Promise<void> {
   }
   await addDigests(folder);
   const hasOnnx = existsSync(join(folder, 'model.onnx'));
-  await writeFile(join(folder, 'README.md'), modelCard(description, space, hasOnnx));
+  await writeFile(join(folder, 'README.md'), modelCard(description, space, hasOnnx, model?.adapter));
 }
 
 /** What transformers and onnxruntime read. */

@@ -7,6 +7,7 @@ import {
   SCORE_NAMES,
 } from '@threadwise/contracts';
 import { unseenCount } from '@threadwise/labels';
+import type { Adapter } from '@threadwise/models';
 import { escapeMarkdown as plain } from '@threadwise/texts';
 import { caveatOf } from './caveats.ts';
 import { createPresenter, labelRule } from './prediction.ts';
@@ -37,12 +38,23 @@ batch = tokenizer(rendered, add_special_tokens=False, padding=True, return_tenso
 `;
 
 /** README.md, with the front matter that the Hugging Face hub reads. */
-export function modelCard(model: ModelFolder, space: LabelSpace, hasOnnx: boolean): string {
+export function modelCard(
+  model: ModelFolder,
+  space: LabelSpace,
+  hasOnnx: boolean,
+  adapter?: Adapter,
+): string {
   const { rendering, scores, seeds } = model;
   const metric = SCORE_NAMES[space.labelling.task];
   const facts: [string, string | null][] = [
     ['Model', MODELS[model.kind].what],
     ['Encoder', model.encoder],
+    [
+      'Adapters',
+      adapter
+        ? `rank ${adapter.rank}, layers: ${adapter.layers}, ${adapter.precision}. The frozen encoder is in encoder/, and adapter/ is for PEFT`
+        : null,
+    ],
     [
       'Reads',
       READS[rendering?.input ?? 'single'] + (rendering ? `, in up to ${rendering.maxTokens} tokens` : ''),

@@ -1,25 +1,25 @@
 import type { Precision, TaskContext } from '@threadwise/contracts';
 
-interface Releasable {
-  release: () => Promise<void>;
-}
+/** A session, or plain data. */
+type Kept = object & { release?: () => Promise<void> };
 
 /** Where models run, and the sessions that they keep open between calls. */
-export interface Runtime extends TaskContext, Releasable {
+export interface Runtime extends TaskContext {
+  release: () => Promise<void>;
   precision?: Precision;
   /** What `open` gave the first time that this key was asked for. */
-  keep: <T extends Releasable>(key: unknown, open: () => Promise<T>) => Promise<T>;
+  keep: <T extends object>(key: unknown, open: () => Promise<T>) => Promise<T>;
 }
 
 export function openRuntime(context: Omit<Runtime, 'keep' | 'release'>): Runtime {
-  const kept = new Map<unknown, Promise<Releasable>>();
+  const kept = new Map<unknown, Promise<Kept>>();
   return {
     ...context,
-    keep: <T extends Releasable>(key: unknown, open: () => Promise<T>) =>
+    keep: <T extends object>(key: unknown, open: () => Promise<T>) =>
       (kept.get(key) ?? kept.set(key, open()).get(key)) as Promise<T>,
     async release() {
       for (const one of await Promise.allSettled(kept.values()))
-        if (one.status === 'fulfilled') await one.value.release();
+        if (one.status === 'fulfilled') await one.value.release?.();
     },
   };
 }

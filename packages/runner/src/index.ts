@@ -1,3 +1,4 @@
+export { dearestFit, deviceFor } from './machine/dearest-fit.ts';
 export { whenGone } from './machine/parent-watch.ts';
 export { requestStop, Stopped, stopping, woundUp } from './machine/stopping.ts';
 export { taskEnvironment } from './machine/task-environment.ts';

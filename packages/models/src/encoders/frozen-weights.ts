@@ -30,7 +30,6 @@ export function openFrozen(
     return {
       weights: await readEncoderWeights(path, config),
       digest: hash.digest('hex'),
-      release: () => Promise.resolve(),
     };
   });
 }

@@ -43,7 +43,16 @@ export async function fineTune(
   const lastEpoch = Math.min(settings.maxEpochs ?? Infinity, stopAfter ?? Infinity);
   const rateAt = (step: number) => settings.learningRate * schedule(step);
   const run = await startRun(
-    { model, weights: pretrained!.weights, frozen: frozen?.weights, train, settings, seed, rateAt },
+    {
+      model,
+      weights: pretrained!.weights,
+      frozen: frozen?.weights,
+      train,
+      validates: validation !== undefined,
+      settings,
+      seed,
+      rateAt,
+    },
     runtime,
   );
   const { learner, scorer, pace, epochs, losses } = run;
@@ -83,7 +92,7 @@ export async function fineTune(
 
   async function validateEpoch(epoch: number, held: Examples<Int32Array>): Promise<void> {
     const weights = learner.weights();
-    const logits = await scorer.logits(weights, held.rows, async (progress) => {
+    const logits = await scorer!.logits(weights, held.rows, async (progress) => {
       await saveIfDue();
       runtime.progress({ ...progress, activity: `${nameOfEpoch(epoch, lastEpoch)}, validating` });
     });
@@ -113,7 +122,7 @@ export async function fineTune(
     } while (finished() < lastEpoch && !(validation && outOfPatience(epochs, settings)));
   } finally {
     await learner.release();
-    await scorer.release();
+    await scorer?.release();
   }
   // A run that was resumed after its last step has measured nothing.
   if (pace.tokensPerSecond() > 0) runtime.record({ tokensPerSecond: Math.round(pace.tokensPerSecond()) });

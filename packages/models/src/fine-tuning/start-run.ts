@@ -19,6 +19,7 @@ interface RunPlan {
   /** Under adapters: its weights. */
   frozen?: Weights;
   train: Example[];
+  validates: boolean;
   settings: Settled;
   seed: number;
   /** The learning rate at a step, counted from 0. */
@@ -28,13 +29,13 @@ interface RunPlan {
 export interface StartedRun extends Omit<RunState, 'trainer' | 'loweredBudget'> {
   loweredBudget: () => RunState['loweredBudget'];
   learner: Learner;
-  scorer: Scorer;
+  scorer?: Scorer;
   pace: Pace;
 }
 
 /** At its first step, or where its checkpoint left off. The weights that it starts from are not held beyond this. */
 export async function startRun(
-  { weights: path, train, ...plan }: RunPlan,
+  { weights: path, train, validates, ...plan }: RunPlan,
   runtime: Runtime,
 ): Promise<StartedRun> {
   const { model, settings, seed, frozen } = plan;
@@ -59,7 +60,7 @@ export async function startRun(
     budgetFor(settings.tokenBudget, options.device, frozen !== undefined),
   );
   if (lowered !== null) runtime.record({ tokenBudget: budget });
-  const scorer = await createScorer(model, weights, options, frozen);
+  const scorer = validates ? await createScorer(model, weights, options, frozen) : undefined;
   const learner = await createLearner(
     {
       ...plan,

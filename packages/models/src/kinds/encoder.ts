@@ -43,18 +43,27 @@ export const encoder: ModelKind<Int32Array, TrainSettings, FineTuned> = {
 /** `own` are the weights that each call is given. Models that differ only in those share one frozen encoder. */
 async function openScorer(model: FineTuned, runtime: Runtime): Promise<{ scorer: Scorer; own: Weights }> {
   const { encoder: config, adapter, weights, pooling, output } = model;
+  const shape = JSON.stringify([adapter, pooling, output, columnCount(model.space)]);
   if (!adapter) {
-    const own = new Map<string, Tensor>();
-    return { scorer: await runtime.keep(model, () => createScorer(model, own, runtime, weights)), own };
+    // Packing makes a second copy of the weights. An ensemble's further runs share a graph instead, unless it is int8.
+    const first = await runtime.keep('first', () => Promise.resolve({ model }));
+    const packs = first.model === model || runtime.precision === 'int8';
+    const own = packs ? new Map<string, Tensor>() : weights;
+    return {
+      scorer: await runtime.keep(packs ? model : shape, () =>
+        createScorer(model, own, runtime, packs ? weights : undefined),
+      ),
+      own,
+    };
   }
   const frozen = await openFrozen(model.pretrained!, config, runtime);
   if (frozen.digest !== adapter.encoder)
     throw new UserError(
       `${model.pretrained!.weights} is not the encoder that the adapters were trained on, whose SHA-256 is ${adapter.encoder}.`,
     );
-  const key = JSON.stringify([adapter, pooling, output, columnCount(model.space)]);
+
   return {
-    scorer: await runtime.keep(key, () =>
+    scorer: await runtime.keep(shape, () =>
       createScorer(model, weights, optionsFor(model, runtime), frozen.weights),
     ),
     own: weights,

@@ -127,7 +127,9 @@ function settingsTable(systems: SystemResult[]): Table {
 /** The settings in which a system's trials differ. */
 export function searchedKeys({ trials }: SystemResult): string[] {
   const differing = trials.flatMap(({ settings }) =>
-    Object.keys(settings).filter((key) => settings[key] !== trials[0]!.settings[key]),
+    Object.keys({ ...trials[0]!.settings, ...settings }).filter(
+      (key) => settings[key] !== trials[0]!.settings[key],
+    ),
   );
   return [...new Set(differing)];
 }

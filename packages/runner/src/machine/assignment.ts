@@ -8,6 +8,7 @@ import type { Job } from '../run/bind.ts';
 import type { Observer, Run } from '../run/run.ts';
 import { checkUnchanged } from '../run/source-digests.ts';
 import type { Order } from '../serve.ts';
+import { deviceFor } from './dearest-fit.ts';
 import { type Launch, runInProcess } from './task-process.ts';
 
 /** All that it takes to run a task, as plain JSON, so that a Slurm job needs neither pipeline file nor graph. */
@@ -16,9 +17,10 @@ export interface Assignment extends Launch, Pick<Order, 'device' | 'threads' | '
   job: Job;
 }
 
-export function assign({ pipeline, programs }: Run, node: TaskNode, job: Job): Assignment {
+export function assign(run: Run, node: TaskNode, job: Job): Assignment {
   const { id } = node;
-  const { store, device, checkpointMinutes } = pipeline;
+  const { pipeline, programs } = run;
+  const { store, checkpointMinutes } = pipeline;
   const key = taskKey(job.ingredients);
   const checkpoint = {
     file: join(store, 'checkpoints', `${key}.safetensors`),
@@ -29,7 +31,7 @@ export function assign({ pipeline, programs }: Run, node: TaskNode, job: Job): A
     remedy: remedyOf(node),
     program: join(programs.folder, programOf(programs, node).file),
     logFile: join(store, 'logs', `${id.replaceAll('/', '.')}.${key.slice(0, 8)}.log`),
-    device: isHeavy(node) ? device : undefined,
+    device: isHeavy(node) ? deviceFor(run, node) : undefined,
     checkpoint: fineTunes(node) ? checkpoint : undefined,
     store,
     job,

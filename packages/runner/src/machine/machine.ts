@@ -1,10 +1,12 @@
 import { execFile } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { promisify } from 'node:util';
-import { ENCODER_MODEL, type TrainSettings } from '@threadwise/contracts';
-import type { Pipeline } from '@threadwise/pipeline';
+import { ENCODER_MODEL } from '@threadwise/contracts';
+import type { Pipeline, TaskNode } from '@threadwise/pipeline';
 import { readEncoderConfig, readJson } from '@threadwise/tables';
 import type { Job } from '../run/bind.ts';
+import type { Run } from '../run/run.ts';
+import { dearestFit } from './dearest-fit.ts';
 import { totalMemory } from './memory.ts';
 import { estimateBytes, type Machine, type Need } from './placement.ts';
 
@@ -42,13 +44,16 @@ export function visibleGpus(listing: string, visible: string | undefined): strin
 }
 
 /** The memory of a heavy task. Predicting is given as much as training, which is ample. */
-export async function memoryOf({ machine }: Pipeline, job: Job): Promise<number> {
+export async function memoryOf(
+  { pipeline: { machine }, graph }: Run,
+  node: TaskNode,
+  job: Job,
+): Promise<number> {
   if (machine.runMemoryGB !== undefined) return machine.runMemoryGB * 1e9;
   const inputs = job.inputs as { pretrained: { config: string } } | { model: string };
-  if ('pretrained' in inputs)
-    return estimateBytes(
-      await readEncoderConfig(inputs.pretrained.config),
-      (job.ingredients.settings as { train?: TrainSettings }).train,
-    );
-  return estimateBytes((await readJson(inputs.model, ENCODER_MODEL)).encoder);
+  const config =
+    'pretrained' in inputs
+      ? await readEncoderConfig(inputs.pretrained.config)
+      : (await readJson(inputs.model, ENCODER_MODEL)).encoder;
+  return estimateBytes(config, dearestFit(graph, node)?.settings.train);
 }

@@ -4,6 +4,7 @@ import type { Job } from '../run/bind.ts';
 import type { Run } from '../run/run.ts';
 import { runOnSlurm } from '../slurm/run-on-slurm.ts';
 import { assign, carryOut, type Made } from './assignment.ts';
+import { deviceFor } from './dearest-fit.ts';
 import { describeMachine, memoryOf } from './machine.ts';
 import type { Need, Share } from './placement.ts';
 import { withShare } from './shares.ts';
@@ -20,7 +21,7 @@ export async function makeTask(
 ): Promise<Made> {
   const { pipeline, observer } = run;
   const need: Need = isHeavy(node)
-    ? { heavy: true, bytes: await memoryOf(pipeline, job), device: pipeline.device }
+    ? { heavy: true, bytes: await memoryOf(run, node, job), device: deviceFor(run, node) }
     : { heavy: false };
   if (need.heavy && pipeline.executor === 'slurm')
     return runOnSlurm(run, assign(run, node, job), need.bytes, stored);

@@ -12,10 +12,10 @@ import {
   type SettingsOf,
   TASK_KINDS,
   type TaskNode,
-  withAncestors,
 } from '@threadwise/pipeline';
 import type { TaskRecord } from '@threadwise/store';
 import { readEncoderConfig, readJson, readSequences } from '@threadwise/tables';
+import { dearestFit, deviceFor } from '../machine/dearest-fit.ts';
 import { fileOf, type Outcomes, readSummary } from '../run/outcome.ts';
 import type { Run } from '../run/run.ts';
 import { measureRate } from './rate.ts';
@@ -64,7 +64,7 @@ export async function estimate(
     if (!rates.has(id)) {
       const earlier = recordedRates(
         records.filter(({ ingredients }) => methodOf(ingredients) === method),
-        run.pipeline.device,
+        deviceFor(run, training),
         fileOf(outcomes, config).digest,
       );
       const tokensPerSecond =
@@ -88,10 +88,7 @@ export async function estimate(
       const tokens = isHeavy(node) ? await embeddedTokens(node, outcomes) : 0;
       return { tokens, seconds: typeof seconds === 'number' ? seconds : null, bytes };
     }
-    // A refit's settings are still to be chosen, and a prediction has none. The nearest fit before it stands in.
-    const training = withAncestors(run.graph, ({ id }) => id === node.id).findLast(
-      (other): other is TaskNode => other.type === 'task' && 'train' in other.settings,
-    )!;
+    const training = dearestFit(run.graph, node)!;
     const { tokens, cost } = await workOf(node, training, outcomes, run.graph);
     const rate = await rateOf(training);
 
@@ -139,17 +136,18 @@ function methodOf({ settings }: { settings: unknown }): string {
   return `${adapterRank ? 'adapters' : 'every weight'} in ${String(precision)}`;
 }
 
-/** With adapters, as if every dense layer had one, and with the head's layers of 200 and 300 units. */
+/** With adapters: theirs, and the head's layers of 200 and 300 units. */
 async function storedBytes(training: TaskNode, outcomes: Outcomes): Promise<number> {
   const { config, weights } = pretrainedOf(training);
-  const { adapterRank } = (training.settings as { train: TrainSettings }).train;
+  const { adapterRank, adapterLayers = 'all' } = (training.settings as { train: TrainSettings }).train;
   if (!adapterRank) return statSync(fileOf(outcomes, weights).path).size;
   const {
     hidden_size: H,
     intermediate_size: I,
     num_hidden_layers: layers,
   } = await readEncoderConfig(fileOf(outcomes, config).path);
-  return 4 * (layers * adapterRank * (10 * H + 2 * I) + 200 * H + 62_000);
+  const width = { all: 10 * H + 2 * I, attention: 8 * H, 'query-value': 4 * H }[adapterLayers];
+  return 4 * (layers * adapterRank * width + 200 * H + 62_000);
 }
 
 function pretrainedOf({ inputs }: TaskNode) {
