@@ -55,6 +55,7 @@ describe('label sets', () => {
       inputs: [],
       ngram: true,
       seeds: 2,
+      train: undefined,
       crossValidation: { folds: 2 },
       systems: [
         { name: 'lr', model: 'logistic', grid: { c: [1], penalty: ['l2'] } },
