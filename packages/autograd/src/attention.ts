@@ -11,7 +11,6 @@ import { add, batchedProduct, derived, lookUpRows, mul, placeRows, reshape, soft
 import { product, shapeValue } from './shapes.ts';
 import type { AttentionTrace, Grid, Value } from './value.ts';
 
-
 export function attentionGrid(
   batch: Record<'first' | 'sequence' | 'position' | 'longest' | 'padding', Value>,
   heads: number,
@@ -27,7 +26,6 @@ export function attentionGrid(
     padding: reshape(batch.padding, [B, 1, 1, L]),
   };
 }
-
 
 /** softmax(q · kᵀ / √D) · v for each head, as [T, H]. `drop` is dropout on the weights, of shape [B, A, L, L]. */
 export function attention(q: Value, k: Value, v: Value, grid: Grid, drop: (x: Value) => Value): Value {

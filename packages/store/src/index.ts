@@ -14,5 +14,12 @@ export { rememberedDigest } from './remembered-digest.ts';
 export { isArchive, isBucket, type Origin } from './remote.ts';
 export { replaceFile, replaceText, writeChunks } from './replace-file.ts';
 export { findRecord, produce, readRecord, recordPath, writeRecord } from './store.ts';
-export { type Facts, type Ingredients, isWeights, type Output, taskKey, type TaskRecord } from './task-record.ts';
+export {
+  type Facts,
+  type Ingredients,
+  isWeights,
+  type Output,
+  taskKey,
+  type TaskRecord,
+} from './task-record.ts';
 export { fetchBlob, fetchRecord, type Parcel, send, StoreUnwritable } from './transfer.ts';

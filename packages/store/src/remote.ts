@@ -1,5 +1,3 @@
-
-
 // Every kind of remote holds the same two kinds of object. The names differ from a store's, so that gc cannot
 // mistake what was pushed to a folder for its own.
 export const resultName = (key: string) => `results/${key.slice(0, 2)}/${key}.json`;
@@ -21,4 +19,3 @@ export interface Remote extends Origin {
 
 export const isBucket = (url: string) => url.startsWith('s3://');
 export const isArchive = (url: string) => !isBucket(url) && url.endsWith('.tar');
-
