@@ -10,7 +10,7 @@ const IMPORTS = {
   solver: [],
   texts: [],
   tables: ['contracts', 'lists'],
-  labels: ['contracts', 'lists', 'solver', 'tables'],
+  labels: ['contracts', 'lists', 'random', 'solver', 'tables'],
   synthetic: ['random'],
   store: ['contracts', 'lists', 'tables'],
   hub: ['contracts', 'tables'],

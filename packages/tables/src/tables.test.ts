@@ -1,22 +1,19 @@
 import { join } from 'node:path';
 import {
-  countRows,
-  createPacker,
-  packSequences,
-  readColumns,
-  readParquet,
-  readTokens,
-  textAt,
-  type Texts,
-  unpackSequences,
-  writeParquet,
-  writeTokens,
-} from '@threadwise/tables';
+  EXAMPLES,
+  type Item,
+  ITEMS,
+  type Message,
+  MESSAGES,
+  PREDICTIONS,
+  QUERIES,
+} from '@threadwise/contracts';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch-folder.ts';
-import { type Item, ITEMS, type Message, MESSAGES } from './artifacts/messages.ts';
-import { PREDICTIONS } from './artifacts/predictions.ts';
-import { EXAMPLES, QUERIES } from './artifacts/token-tables.ts';
+import { countRows, createPacker, textAt, type Texts } from './packed.ts';
+import { readColumns } from './parquet-columns.ts';
+import { readParquet, writeParquet } from './parquet-table.ts';
+import { packSequences, readTokens, unpackSequences, writeTokens } from './token-table.ts';
 
 test.each([0, 1, 9000])('%i messages come back from Parquet as written', async (length) => {
   const path = join(scratchFolder(), 'messages.parquet');
