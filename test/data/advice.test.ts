@@ -23,18 +23,19 @@ test('the figures of a small forest, counted by hand', async () => {
     depth: { medianClaims: 2, mostClaims: 4, beyondPairShare: 2 / 7 },
     'complex-chains': { complexShare: 2 / 7 },
     'repeated-texts': { repeated: 1, inTrainingThread: 0, heldOut: 3 },
-    size: { trainItems: 4 },
+    size: { trainItems: 4, testItems: 3 },
   });
   expect(advice[0]!.message).toMatch(/"x" is on 75\.0% .* skewed.* Under 20 items have "x", "y"/);
 });
 
 test.each([
-  [24_999, /little or no gain/],
-  [25_000, /A gain is possible/],
-  [50_000, /enough to expect a gain/],
-])('with %i training items', async (items, outlook) => {
+  [999, 100, /few for fine-tuning.* under about 11 points/],
+  [3000, 1000, /^Training has 3000 items\. With 1000 test items .* under about 4 points/],
+  [3000, 0, /^Training has 3000 items\.$/],
+])('with %i training and %i test items', async (train, test, outlook) => {
   const { splits, summary } = await readLines(THREADS);
-  summary.splits.train.items = items;
+  summary.splits.train.items = train;
+  summary.splits.test.items = test;
   expect(advise(splits, summary).at(-1)!.message).toMatch(outlook);
 });
 

@@ -41,7 +41,9 @@ test('texts without threads are ranked by JSS, with no word of context or thread
   });
   const best = results.systems[3]!.jss!.mean.toFixed(1);
   expect(words).toContain(`mtl-lp is the best on validation, and has a test JSS of ${best}.`);
-  expect(words).toMatch(/Second on validation is mtl\. .* All three tests agree.* over test texts\./);
+  expect(words).toMatch(
+    /Second on validation is mtl\. .* allows for other seeds and other test texts together \(p < 0\.001\)\./,
+  );
   expect(words).toMatch(
     /Over the resampled splits, mtl-lp scores [\d.]+ points above mtl \(Welch's p < 0\.001\)/,
   );
@@ -74,10 +76,10 @@ test('with threads, context is judged by JSS', async () => {
   expect(file('index.html')).toContain('✓ {a, b}');
 });
 
-test('between two systems that no seed changes, the bootstrap decides', async () => {
+test('between two systems that no seed changes, only the test texts count', async () => {
   const systems = [system('br', 'logistic', 0.5), system('lp', 'logistic', 0.9)];
   const { words } = await read({ ...TEXTS, systems, runs: 1 });
-  expect(words).toContain('the bootstrap over test texts decides alone, and finds a difference.');
+  expect(words).toContain('so the interval allows only for other test texts (p < 0.001).');
 });
 
 test('each subset has a page with its own published figures, and the first page has their mean', async () => {

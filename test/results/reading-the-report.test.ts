@@ -25,7 +25,7 @@ async function read(simulation: Simulation) {
 
 describe('the answer', () => {
   test('gives the gain, its interval, its tests and what the controls show', async () => {
-    const { results, page, words } = await read({
+    const { results, page, words, files } = await read({
       runs: 5,
       bestOf: 3,
       systems: [
@@ -34,14 +34,16 @@ describe('the answer', () => {
         { ...chain(0.7), name: 'shuffled', control: 'shuffled-authors' },
       ],
     });
-    const { difference, bootstrap } = results.verdict.context!;
-    const [gain, low, high] = [difference, bootstrap!.low, bootstrap!.high].map((value) =>
-      value.toFixed(1),
-    ) as [string, string, string];
+    const { difference, joint } = results.verdict.context!;
+    const [gain, low, high] = [difference, joint!.low, joint!.high].map((value) => value.toFixed(1)) as [
+      string,
+      string,
+      string,
+    ];
     for (const text of [page, words]) {
       expect(text).toContain(`Context helped: ${gain} points of macro-F1 over pair.`);
       expect(text).toContain(
-        `tc+u scores ${gain} points above pair (95% interval +${low} to +${high}). All three tests agree`,
+        `tc+u scores ${gain} points above pair (95% interval +${low} to +${high}). The interval allows for other seeds and other test threads together`,
       );
       expect(text).toContain('The best system on validation is tc+u.');
       expect(text).toContain('the best 3 of 5 runs');
@@ -49,6 +51,7 @@ describe('the answer', () => {
       expect(text).toMatch(/Shuffling the authors lowered the score: .* It is not shown to beat pair\./);
     }
     expect(words).toMatch(/ tc\+u [\d.]+ ± [\d.]+ \*◊† /);
+    expect(files.get('tables/verdict.md')).toContain(`| tc+u | pair | +${gain} | +${low} to +${high} |`);
     expect(words).toContain('A mark is not a verdict');
     expect(words).toMatch(/ single [\d.]+ ± [\d.]+ \d/);
   });
@@ -88,10 +91,13 @@ describe('the answer', () => {
   });
 
   test.each<[Simulation, RegExp]>([
-    [{ systems: [pair, chain(0.7)] }, /Context beyond the parent made no clear difference\./],
+    [
+      { systems: [pair, chain(0.7)] },
+      /Context beyond the parent made no clear difference\..* A true difference of [\d.]+ points would be found .* would help most/,
+    ],
     [
       { systems: [pair, chain(0.4)] },
-      /Context beyond the parent hurt: \d.* points below pair \(95% interval −.*ε = 0\.00/,
+      /Context beyond the parent hurt: \d.* points below pair \(95% interval −.*p [<=] 0\.00/,
     ],
     [
       { systems: [single(0.97), pair, chain(0.85)] },

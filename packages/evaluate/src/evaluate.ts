@@ -14,6 +14,7 @@ import { className } from './class-name.ts';
 import { dataFacts } from './data-facts.ts';
 import { exampleThreads } from './example-threads.ts';
 import { type Experiment, roleOf, type System } from './experiment.ts';
+import { jointTest } from './joint-test.ts';
 import { learningCurves } from './learning-curves.ts';
 import { meanOfSubsets } from './mean-of-subsets.ts';
 import { readExperiment } from './read-experiment.ts';
@@ -81,7 +82,13 @@ function resultsOf(
     settings.bootstrapRounds,
     settings.alpha,
   );
-  const { significance, compare } = testSignificance(tested, baseline, isUnseen ? interval : null, settings);
+  const { significance, compare } = testSignificance(
+    tested,
+    baseline,
+    isUnseen ? interval : null,
+    jointTest(sources, settings.alpha),
+    settings,
+  );
   const { classes, labelling } = test.index;
   return {
     classes: classes.map((one) => className(one, test.index)),

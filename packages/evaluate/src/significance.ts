@@ -1,8 +1,15 @@
-import { type Comparison, type Evaluation, MINIMUM_THREADS, type Results } from '@threadwise/contracts';
+import {
+  type Comparison,
+  type Contrast,
+  type Evaluation,
+  MINIMUM_THREADS,
+  type Results,
+} from '@threadwise/contracts';
 import { compareText, mean } from '@threadwise/lists';
 import { createRandom } from '@threadwise/random';
 import { aso } from './aso.ts';
 import { isDeterministic, predictAlike, type System, testScores } from './experiment.ts';
+import type { TestJointly } from './joint-test.ts';
 import { tTest } from './t-test.ts';
 import type { Interval } from './thread-bootstrap.ts';
 
@@ -11,17 +18,18 @@ const MINIMUM_RUNS = 3;
 const TESTS = ['aso', 'tTest', 'bootstrap'] as const;
 
 type Result = NonNullable<Comparison['aso']>['result'];
-export type Compare = (system: System, against: System) => Comparison;
+export type Compare = (system: System, against: System) => Contrast;
 
 /**
- * Tests every system against the baseline, and all pairs. `compare` gives any pair with the correction of the first
- * of these tables that holds it, so a verdict never disagrees with the marks in the table. Without an `interval`,
- * training has seen too many of the held-out items, and nothing is tested.
+ * Tests every system against the baseline, and all pairs. `compare` is for a pair that was chosen on validation: the
+ * joint test alone gives its outcome, beside the three tests as the first of these tables that holds the pair has
+ * them. Without an `interval`, training has seen too many of the held-out items, and nothing is tested.
  */
 export function testSignificance(
   systems: readonly System[],
   baseline: System | undefined,
   interval: Interval | null,
+  testJointly: TestJointly,
   settings: Evaluation,
 ): { significance: Results['significance']; compare: Compare } {
   const { alpha, tau, bootstrapRounds } = settings;
@@ -31,8 +39,13 @@ export function testSignificance(
   );
   const baselineK = others.filter((system) => baseline && testedOverSeeds(system, baseline)).length;
   const pairsK = pairs.filter(([a, b]) => testedOverSeeds(a, b)).length;
-  const compare: Compare = (a, b) =>
+  const inTable = (a: System, b: System) =>
     comparison(a, b, a === baseline || b === baseline ? baselineK : pairsK, interval, settings);
+  const compare: Compare = (a, b) => {
+    const row = inTable(a, b);
+    const joint = row.outcome.startsWith('too-few') ? null : testJointly(a, b);
+    return { ...row, outcome: joint?.result ?? row.outcome, joint };
+  };
   return {
     compare,
     significance: {
@@ -43,7 +56,7 @@ export function testSignificance(
       bootstrapRounds,
       minimumRuns: MINIMUM_RUNS,
       minimumThreads: MINIMUM_THREADS,
-      againstBaseline: baseline ? others.map((system) => compare(system, baseline)) : [],
+      againstBaseline: baseline ? others.map((system) => inTable(system, baseline)) : [],
       allPairs: pairs.map(([a, b]) => comparison(a, b, pairsK, interval, settings)),
     },
   };

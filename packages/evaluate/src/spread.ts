@@ -7,6 +7,12 @@ export function squaredDeviations(values: readonly number[]): number {
   return sum(values, (value) => (value - centre) ** 2);
 }
 
+/** The squared standard error of the mean. One value is taken as a constant. */
+export function varianceOfMean(values: readonly number[]): number {
+  const n = values.length;
+  return n < 2 ? 0 : squaredDeviations(values) / (n - 1) / n;
+}
+
 /** The mean and sample standard deviation of one value or more. */
 export function spread(values: readonly number[]): Spread {
   const n = values.length;

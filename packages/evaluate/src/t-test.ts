@@ -1,6 +1,6 @@
-import { mean } from '@threadwise/lists';
+import { mean, sum } from '@threadwise/lists';
 import jStat from 'jstat';
-import { squaredDeviations } from './spread.ts';
+import { squaredDeviations, varianceOfMean } from './spread.ts';
 
 /**
  * Student's two-sided test for independent samples, with pooled variance. A side of one value is a known
@@ -26,8 +26,6 @@ export function welchTest(
   b: readonly number[],
 ): { t: number | null; df: number | null; p: number } {
   const difference = mean(a) - mean(b);
-  const varianceOfMean = (side: readonly number[]) =>
-    squaredDeviations(side) / (side.length - 1) / side.length;
   const [u, v] = [varianceOfMean(a), varianceOfMean(b)];
   if (u + v === 0) return { t: null, df: null, p: difference === 0 ? 1 : 0 };
   const t = difference / Math.sqrt(u + v);
@@ -36,6 +34,20 @@ export function welchTest(
 }
 
 /** P(|T| > t) = I_x(df / 2, 1 / 2) at x = df / (df + t²), which keeps its digits far out in the tail. */
-function twoSidedP(t: number, df: number): number {
+export function twoSidedP(t: number, df: number): number {
   return jStat.ibeta(df / (df + t ** 2), df / 2, 0.5);
+}
+
+/** An estimate of a variance, and the degrees of freedom that it rests on. */
+export interface Variance {
+  variance: number;
+  df: number;
+}
+
+/** The sum of independent estimates. A sum of 0 has the degrees of freedom of the first, since any would do. */
+export function satterthwaite(terms: readonly Variance[]): Variance {
+  const variance = sum(terms, (term) => term.variance);
+  if (variance === 0) return { variance, df: terms[0]!.df };
+  const varying = terms.filter((term) => term.variance > 0);
+  return { variance, df: 1 / sum(varying, (term) => (term.variance / variance) ** 2 / term.df) };
 }

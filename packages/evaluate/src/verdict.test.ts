@@ -3,6 +3,7 @@ import { createRandom } from '@threadwise/random';
 import { expect, test } from 'vitest';
 import { dialogues, noisyRuns, recordOf, type RecordOptions, testSetOf } from './experiment.fixture.ts';
 import { scoreSystem, type SystemRecord } from './experiment.ts';
+import { jointTest } from './joint-test.ts';
 import { testSignificance } from './significance.ts';
 import { threadBootstrap } from './thread-bootstrap.ts';
 import { chooseBaseline, reachVerdict } from './verdict.ts';
@@ -14,7 +15,8 @@ function judge(records: SystemRecord[], baselineName: string | null = null, set 
   const baseline = chooseBaseline(systems, baselineName);
   const settings = evaluationSchema.parse({ bootstrapRounds: 400 });
   const interval = threadBootstrap([{ systems, test: set }], settings.bootstrapRounds, settings.alpha);
-  const { significance, compare } = testSignificance(systems, baseline, interval, settings);
+  const joint = jointTest([{ systems, test: set }], settings.alpha);
+  const { significance, compare } = testSignificance(systems, baseline, interval, joint, settings);
   return { ...significance, ...reachVerdict(systems, baselineName, compare) };
 }
 

@@ -10,8 +10,8 @@ export interface Advice {
   message: string;
 }
 
-/** Penzo et al. 2024, Table 5: the training sizes between which the whole chain with its authors overtook PAIR. */
-const ITEMS_FOR_A_GAIN = [25_000, 50_000] as const;
+/** Below this many training items, fine-tuning an encoder has little to go on. */
+const FEW_TO_FINE_TUNE = 1000;
 const SKEWED_RATIO = 3;
 const FEW_ITEMS = 20;
 const SMALL_SHARE = 0.1;
@@ -106,17 +106,24 @@ function repeatedTexts({ seen }: DataSummary): Advice[] {
   return [{ topic: 'repeated-texts', figures: { repeated, inTrainingThread, heldOut }, message }];
 }
 
-function size({ features, splits: { train } }: DataSummary): Advice[] {
+function size({ features, splits: { train, test } }: DataSummary): Advice[] {
   if (!features.includes('replies') || train.items === 0) return [];
-  const [least, enough] = ITEMS_FOR_A_GAIN;
-  const outlook =
-    train.items < least
-      ? 'On real discussions, expect little or no gain from more than the parent; a null result here says little about larger data.'
-      : train.items < enough
-        ? 'A gain is possible, but may be small: use several seeds.'
-        : 'That is enough to expect a gain, if the labels depend on the discussion.';
-  const message =
-    `Training has ${train.items} items. Penzo et al. 2024 needed ${least} to ${enough} before the discussion's structure helped. ` +
-    outlook;
-  return [{ topic: 'size', figures: { trainItems: train.items }, message }];
+  const message = [
+    `Training has ${train.items} items.`,
+    train.items < FEW_TO_FINE_TUNE &&
+      'That is few for fine-tuning, so finding no gain from context says little about larger data.',
+    test.items > 0 &&
+      `With ${test.items} test items and three seeds, the verdict may miss a gain of under about ${roughlyDetectable(test.items)} points, ` +
+        'or a larger one if classes are rare or threads few. An unclear verdict gives the figure for your data.',
+  ];
+  const figures = { trainItems: train.items, testItems: test.items };
+  return [{ topic: 'size', figures, message: message.filter(Boolean).join(' ') }];
+}
+
+/**
+ * Three standard errors of a difference, which the verdict finds four times in five. The variances, from the seeds and
+ * from each item, are those of the simulation in evaluate: two balanced classes and a seed deviation of 1.2.
+ */
+function roughlyDetectable(testItems: number): number {
+  return Math.round(3 * Math.sqrt(0.5 + 1400 / testItems));
 }

@@ -49,7 +49,7 @@ test('systems that do not beat a constant answer are named, and need training an
 
 test.each([
   ['too-few-runs', 'add seeds', 'runs'],
-  ['too-few-threads', 'The bootstrap needs 5', 'test threads'],
+  ['too-few-threads', 'A verdict needs 5', 'test threads'],
 ] as const)('the advice for %s is given once', (outcome, advice, lacking) => {
   const text = words(50, 60, outcome);
   expect(text.split(advice)).toHaveLength(2);

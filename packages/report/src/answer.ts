@@ -1,7 +1,8 @@
 import { type Control, type Finding, type Results, SCORE_NAMES, type Verdict } from '@threadwise/contracts';
 import { learntNothing } from '@threadwise/labels';
 import { bestEnsemble, bestOf, bestSystem, lead, meanOverSubsets, unlikeScores } from './best-system.ts';
-import { evidence, gap, shortage } from './evidence.ts';
+import { evidence, gap, reach, shortage, unlikeTables } from './evidence.ts';
+import { contrastsOf } from './contrasts.ts';
 import { leftOutOfTraining, setAside, tooFewUnseen } from './set-aside.ts';
 import { counted, fixed, listed } from './wording.ts';
 
@@ -58,11 +59,12 @@ export function answer(results: Results): Answer {
         weighed(single),
     parentOnly && 'No test chain is longer than a message and its parent, so nothing further back is tested.',
     authorsAndTimes &&
-      `Adding authors or times to the parent ${effect(authorsAndTimes, 'helped', 'hurt')}: ${gap(authorsAndTimes, results)}.${settingsNote(authorsAndTimes)}`,
+      `Adding authors or times to the parent ${effect(authorsAndTimes, 'helped', 'hurt')}: ${briefly(authorsAndTimes, results)}`,
     parent &&
       !parentOnly &&
-      `Reading the parent ${effect(parent, 'helped', 'hurt')}: ${gap(parent, results)}.${settingsNote(parent)}`,
+      `Reading the parent ${effect(parent, 'helped', 'hurt')}: ${briefly(parent, results)}`,
     ...controls.map((control) => controlFinding(control, results)),
+    unlikeTables(contrastsOf(results), results),
     bestEnsemble(results),
     unseenClasses.length > 0 &&
       `No training item is labelled ${listed(unseenClasses.map(quoted), 'or')}, so no trained system gets such test items right.`,
@@ -132,6 +134,10 @@ function nothingLearnt(results: Results): string | null {
   );
 }
 
+function briefly(finding: Finding, results: Results): string {
+  return [`${gap(finding, results)}.`, reach(finding)].filter(Boolean).join(' ') + settingsNote(finding);
+}
+
 function settingsNote({ differingSettings, confounds }: Finding): string {
   if (confounds.length > 0) return ` The two were given different settings: ${listed(confounds)}.`;
   return differingSettings.length > 0 ? ` The two also differ in ${listed(differingSettings)}.` : '';
@@ -154,7 +160,7 @@ function controlFinding(finding: Verdict['controls'][number], results: Results):
   const ablation = ABLATIONS[control].toLowerCase();
   const sentences = [
     intact &&
-      `${ABLATIONS[control]} ${effect(intact, 'raised the score', 'lowered the score')}: ${gap(intact, results)}.${settingsNote(intact)}`,
+      `${ABLATIONS[control]} ${effect(intact, 'raised the score', 'lowered the score')}: ${briefly(intact, results)}`,
     baseline &&
       (baseline.outcome === 'better'
         ? `A gain ${baseline.confounds.length > 0 ? 'may or may not survive' : 'survives'} ${ablation}: ${gap(baseline, results)}.`

@@ -1,16 +1,15 @@
-import type { Comparison, Results } from '@threadwise/contracts';
+import type { Comparison, Contrast, JointTest, Results } from '@threadwise/contracts';
 import { fixed, interval, listed, percent, pValue, testUnit } from './wording.ts';
 
 // The sentences that weigh one comparison.
 
 export function gap(
-  { system, against, difference, samePredictions, bootstrap }: Comparison,
+  { system, against, difference, samePredictions, joint, bootstrap }: Contrast,
   { significance }: Results,
 ): string {
   if (samePredictions) return `${system} makes the same predictions as ${against}`;
-  const range = bootstrap
-    ? ` (${percent(significance.intervalPercent)} interval ${interval(bootstrap)})`
-    : '';
+  const bounds = joint ?? bootstrap;
+  const range = bounds ? ` (${percent(significance.intervalPercent)} interval ${interval(bounds)})` : '';
   return `${system} scores ${margin(difference)} ${against}${range}`;
 }
 
@@ -23,40 +22,75 @@ export function margin(difference: number): string {
 export function shortage({ outcome }: Comparison, results: Results): string | null {
   const { minimumRuns, minimumThreads } = results.significance;
   if (outcome === 'too-few-runs') {
-    return `ASO and the t-test need ${minimumRuns} reported runs of each system: add seeds.`;
+    return `The tests over seeds need ${minimumRuns} reported runs of each system: add seeds.`;
   }
   return outcome === 'too-few-threads'
-    ? `The bootstrap needs ${minimumThreads} test ${testUnit(results)}s: add data, or enlarge the test split.`
+    ? `A verdict needs ${minimumThreads} test ${testUnit(results)}s: add data, or enlarge the test split.`
     : null;
 }
 
-/** How surely, and on which tests. */
-export function evidence(comparison: Comparison, results: Results): string | undefined {
-  const { outcome, supportedBy, aso, tTest, difference, samePredictions } = comparison;
+/** How surely; and if it is unclear, what could have been seen and what would help. */
+export function evidence(contrast: Contrast, results: Results): string | undefined {
+  const { outcome, supportedBy, joint, samePredictions } = contrast;
   if (samePredictions) return undefined;
   const units = `${testUnit(results)}s`;
-  const tests = { aso: 'ASO', tTest: 'the t-test', bootstrap: `the bootstrap over test ${units}` };
-  const support =
-    supportedBy.length > 0
-      ? `Only ${listed(supportedBy.map((test) => tests[test]))} ${supportedBy.length > 1 ? 'find' : 'finds'} this difference`
-      : undefined;
-  if (outcome === 'too-few-runs') {
-    return support && `${support}, and it does not show how much another seed would change it.`;
+  if (!joint) {
+    if (supportedBy.length === 0) return undefined;
+    const tests = { aso: 'ASO', tTest: 'the t-test', bootstrap: `the bootstrap over test ${units}` };
+    return (
+      `Only ${listed(supportedBy.map((test) => tests[test]))} ${supportedBy.length > 1 ? 'find' : 'finds'} this difference, and ` +
+      (outcome === 'too-few-runs'
+        ? 'it does not show how much another seed would change it.'
+        : `other ${units} might not show it.`)
+    );
   }
-  if (outcome === 'too-few-threads') return support && `${support}, and other ${units} might not show it.`;
-  if (aso === null || tTest === null) {
-    return `No seed changes either score, so ${tests.bootstrap} decides alone, and finds ${outcome === 'unclear' ? 'no' : 'a'} difference.`;
-  }
-  if (outcome === 'unclear') {
-    return support
-      ? `${support}; a verdict needs ASO, the t-test and the bootstrap to agree.`
-      : `None of the three tests (${Object.values(tests).join(', ')}) finds a difference, which does not prove that there is none.`;
-  }
-  const bound = difference > 0 ? aso.epsilonMin : aso.reverseEpsilonMin;
-  return (
-    `All three tests agree: ${tests.aso} (ε = ${fixed(bound, 2)}, under ${results.significance.tau}), ` +
-    `${tests.tTest} (corrected ${pIs(tTest.adjustedP)}) and ${tests.bootstrap}.`
-  );
+  const basis = seedsMatter(joint)
+    ? `The interval allows for other seeds and other test ${units} together (${pIs(joint.p)}).`
+    : `No seed changes either score, so the interval allows only for other test ${units} (${pIs(joint.p)}).`;
+  return [basis, reach(contrast), remedy(contrast, units)].filter(Boolean).join(' ');
+}
+
+function seedsMatter({ variance }: JointTest): boolean {
+  return variance.seeds + variance.both > 0;
+}
+
+/** What an unclear outcome leaves open. */
+export function reach({ joint }: Contrast): string | null {
+  if (joint?.result !== 'unclear' || joint.standardError === 0) return null;
+  return `A true difference of ${fixed(joint.detectable.now)} points would be found four times in five; a smaller one may have been missed.`;
+}
+
+function remedy(contrast: Contrast, units: string): string | null {
+  if (!reach(contrast)) return null;
+  const joint = contrast.joint!;
+  const [seeds, threads] = [fixed(joint.detectable.twiceTheSeeds), fixed(joint.detectable.twiceTheThreads)];
+  if (!seedsMatter(joint)) return `Twice the test ${units} would bring that down to ${threads} points.`;
+  return joint.needs === 'seeds'
+    ? `More seeds would help most: twice as many would bring that down to ${seeds} points, and twice the test ${units} to ${threads}.`
+    : `More test ${units} would help most: twice as many would bring that down to ${threads} points, and twice the seeds to ${seeds}.`;
+}
+
+/** Why the marks and tables may read otherwise than the answer does on these comparisons. */
+export function unlikeTables(contrasts: readonly Contrast[], results: Results): string | null {
+  const agree = ({ aso, tTest, bootstrap, outcome }: Contrast) =>
+    [aso, tTest, bootstrap].every((test) => !test || test.result === outcome);
+  const differing = contrasts.filter((contrast) => contrast.joint && !agree(contrast));
+  const pairs = (unclear: boolean) =>
+    listed(
+      differing
+        .filter(({ outcome }) => (outcome === 'unclear') === unclear)
+        .map(({ system, against }) => `${system} against ${against}`),
+    );
+  const [found, doubted] = [pairs(false), pairs(true)];
+  const sentences = [
+    found &&
+      `The tests in the tables do not all find the difference for ${found}. They are separate tests, and those over seeds are ` +
+        'corrected for every comparison in a table. This answer tests once what validation chose, and needs no correction.',
+    doubted &&
+      `A test in the tables finds a difference for ${doubted}, but each test there allows only for other seeds or only for ` +
+        `other test ${testUnit(results)}s. This answer allows for both.`,
+  ];
+  return sentences.filter(Boolean).join(' ') || null;
 }
 
 export function pIs(p: number): string {

@@ -23,9 +23,12 @@ const comparison = z.object({
   difference: z.number(),
   /** Whether their reported runs give every test item the same label. */
   samePredictions: z.boolean(),
-  /** "better" or "worse" only when all three tests say so; of two deterministic systems, when the bootstrap does. */
+  /**
+   * In `significance`, "better" or "worse" only when all three tests say so; of two deterministic systems, when the
+   * bootstrap does. In `verdict`, when `joint` does.
+   */
   outcome: z.enum(['better', 'worse', 'unclear', 'too-few-runs', 'too-few-threads', 'too-few-unseen']),
-  /** The tests that find a difference in the direction of `difference`. */
+  /** Those of the three tests that find a difference in the direction of `difference`. */
   supportedBy: z.array(z.enum(['aso', 'tTest', 'bootstrap'])),
   /** The K of Bonferroni's correction in `aso` and `tTest`: the comparisons of its table that have them. */
   corrections: count,
@@ -39,8 +42,31 @@ const comparison = z.object({
   bootstrap: z.object({ low: z.number(), high: z.number(), result }).nullable(),
 });
 
+/** One two-sided t-test of `difference`, over seeds and test threads together, uncorrected. */
+const jointTest = z.object({
+  /** The interval for `difference`. `result` says whether it leaves out 0, as it does when `p` is under alpha. */
+  low: z.number(),
+  high: z.number(),
+  standardError: z.number(),
+  df: z.number(),
+  p: z.number(),
+  result,
+  /** The parts of `standardError`², by what would shrink them: more test threads, more seeds, or more of either. */
+  variance: z.object({ threads: z.number(), seeds: z.number(), both: z.number() }),
+  /** The true difference that the test would find four times in five: as things are, and with twice as many of each. */
+  detectable: z.object({ now: z.number(), twiceTheSeeds: z.number(), twiceTheThreads: z.number() }),
+  /** Which of those two doublings would help more. */
+  needs: z.enum(['seeds', 'threads']),
+});
+
+/** A comparison of the verdict. Its sides were chosen on validation, so it is tested once. */
+const contrast = comparison.extend({
+  /** Null with too few runs, threads or unseen items. */
+  joint: jointTest.nullable(),
+});
+
 /** A comparison of two inputs to one encoder. */
-const finding = comparison.extend({
+const finding = contrast.extend({
   /** The names of the settings that differ too. */
   differingSettings: z.array(z.string()),
   /** Those of them that were set apart, and not tuned by the same search. Any of these may be the cause. */
@@ -51,7 +77,7 @@ const verdict = z.object({
   /** The candidate with the best validation score; null when there is no candidate. */
   headline: z.string().nullable(),
   /** The headline against the candidate that is second on validation, if there is one. */
-  lead: comparison.nullable(),
+  lead: contrast.nullable(),
   /**
    * Did context help? The input that is best on validation among those that read more than the baseline, against
    * PAIR or SINGLE with the same encoder, and without confounds if possible. Null when no two systems can be so compared.
@@ -181,7 +207,7 @@ const experiment = z.object({
     /** What the intervals cover: 100 (1 - alpha). */
     intervalPercent: z.number(),
     bootstrapRounds: count,
-    /** Reported runs a side that ASO and the t-test need, and test threads that the bootstrap needs. */
+    /** Reported runs a side that the tests over seeds need, and test threads that those over threads need. */
     minimumRuns: count,
     minimumThreads: count,
     /** Every system but the dummies against the baseline. */
@@ -206,6 +232,8 @@ const schema = z.object({
 });
 
 export type Comparison = z.infer<typeof comparison>;
+export type JointTest = z.infer<typeof jointTest>;
+export type Contrast = z.infer<typeof contrast>;
 export type Finding = z.infer<typeof finding>;
 export type Verdict = z.infer<typeof verdict>;
 export type Slice = z.infer<typeof slice>;

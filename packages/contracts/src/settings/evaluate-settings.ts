@@ -21,7 +21,9 @@ export const evaluationSchema = z.strictObject({
     .positive()
     .lt(0.5)
     .default(0.05)
-    .describe("The tests' level before Bonferroni's correction. Intervals cover 1 - alpha."),
+    .describe(
+      "The level of the verdict's test, and of the tables' before Bonferroni's correction. Intervals cover 1 - alpha.",
+    ),
   tau: z
     .number()
     .positive()

@@ -1,5 +1,6 @@
-import { type Comparison, type Results, SCORE_NAMES } from '@threadwise/contracts';
+import { type Comparison, type Contrast, type Results, SCORE_NAMES } from '@threadwise/contracts';
 import { ACCENT, type Chart, HALF, INK, labelledAxis } from '../charts/chart.ts';
+import { contrastsOf } from '../contrasts.ts';
 import type { Section } from '../section.ts';
 import { type Column, defineTable, numberColumn, type Table, textColumn } from '../table.ts';
 import { BLANK, counted, fixed, interval, listed, percent, pValue, signed, testUnit } from '../wording.ts';
@@ -15,11 +16,16 @@ export function differencesSection(results: Results): Section | null {
   const pairs = {
     table: comparisonTable('all-pairs', `Test ${SCORE_NAMES[task]}, pair by pair`, allPairs, results),
   };
+  const contrasts = contrastsOf(results).filter(({ joint }) => joint);
   return {
     id: 'differences',
     title: 'Differences',
     blocks: [
-      "A system is called better or worse only when three tests agree. Almost Stochastic Order (ASO) and Student's " +
+      contrasts.length > 0 &&
+        'The answer rests on comparisons that were chosen on validation. Each is tested once, for whether the ' +
+          `difference would hold with other seeds on other ${units}.`,
+      contrasts.length > 0 && { table: verdictTable(contrasts, results) },
+      "Among all systems, one is called better or worse only when three separate tests agree. Almost Stochastic Order (ASO) and Student's " +
         't-test ask whether a difference would hold with other seeds. The bootstrap asks whether it would hold on ' +
         `other ${units}: it draws ${counted(bootstrapRounds, 'resample')} of whole test ${units}.`,
       constants.length > 0 &&
@@ -44,6 +50,26 @@ export function differencesSection(results: Results): Section | null {
   };
 }
 
+function verdictTable(rows: Contrast[], results: Results): Table {
+  return defineTable(rows, {
+    name: 'verdict',
+    caption: `The answer's comparisons of test ${SCORE_NAMES[results.task]}`,
+    columns: [
+      textColumn('System', ({ system }) => system),
+      textColumn('Against', ({ against }) => against),
+      numberColumn('Difference', ({ difference }) => difference, signed),
+      intervalColumn(results.significance.intervalPercent, ({ joint }) => joint),
+      numberColumn('p', ({ joint }) => joint?.p, pValue),
+      numberColumn('Detectable', ({ joint }) => joint?.detectable.now),
+      textColumn('Verdict', ({ outcome }) => outcome),
+    ],
+    notes: [
+      `The interval and p are over seeds and test ${testUnit(results)}s together, and are not corrected.`,
+      'A true difference of the detectable size would be found four times in five.',
+    ],
+  });
+}
+
 function comparisonTable(name: string, caption: string, rows: Comparison[], results: Results): Table {
   const { significance } = results;
   const { alpha, tau, intervalPercent, minimumRuns, minimumThreads } = significance;
@@ -56,14 +82,14 @@ function comparisonTable(name: string, caption: string, rows: Comparison[], resu
       rows.some(({ against }) => against !== significance.baseline) &&
         textColumn('Against', ({ against }) => against),
       numberColumn('Difference', ({ difference }) => difference, signed),
-      intervalColumn(intervalPercent),
+      intervalColumn(intervalPercent, ({ bootstrap }) => bootstrap),
       numberColumn(
         'ASO ε',
         ({ aso, difference }) => (difference < 0 ? aso?.reverseEpsilonMin : aso?.epsilonMin),
         (bound) => fixed(bound, 2),
       ),
       numberColumn('t-test p', ({ tTest }) => tTest?.adjustedP, pValue),
-      textColumn('Verdict', ({ outcome }) =>
+      textColumn('All tests', ({ outcome }) =>
         outcome.replace('thread', testUnit(results)).replaceAll('-', ' '),
       ),
     ],
@@ -71,7 +97,8 @@ function comparisonTable(name: string, caption: string, rows: Comparison[], resu
       tested !== undefined &&
         `ε is the bound on the violation ratio for the system with the higher mean, and must be under ${tau}; p must be under ${alpha}. ` +
           `Both are corrected by Bonferroni for ${counted(tested.corrections, 'comparison')}.`,
-      rows.some(({ bootstrap }) => bootstrap) && 'The interval must exclude zero, and is not corrected.',
+      rows.some(({ bootstrap }) => bootstrap) &&
+        `The interval is over test ${testUnit(results)}s alone. It must exclude zero, and is not corrected.`,
       rows.some(({ outcome }) => outcome === 'too-few-runs') &&
         `ASO and the t-test need ${minimumRuns} reported runs of each system.`,
       rows.some(({ bootstrap, outcome }) => !bootstrap && outcome !== 'too-few-unseen') &&
@@ -80,20 +107,27 @@ function comparisonTable(name: string, caption: string, rows: Comparison[], resu
   });
 }
 
-function intervalColumn(intervalPercent: number): Column<Comparison> {
+function intervalColumn<Row>(
+  intervalPercent: number,
+  read: (row: Row) => { low: number; high: number } | null,
+): Column<Row> {
   const heading = `${percent(intervalPercent)} interval`;
   return {
     heading,
     align: 'right',
-    cell: ({ bootstrap }) => ({ text: bootstrap ? interval(bootstrap) : BLANK }),
+    cell: (row) => {
+      const bounds = read(row);
+      return { text: bounds ? interval(bounds) : BLANK };
+    },
     fields: (['low', 'high'] as const).map((end) => ({
       heading: `${heading} ${end}`,
-      value: ({ bootstrap }) => bootstrap?.[end] ?? null,
+      value: (row) => read(row)?.[end] ?? null,
     })),
   };
 }
 
-function intervalChart({ task, significance }: Results): Chart {
+function intervalChart(results: Results): Chart {
+  const { task, significance } = results;
   const { againstBaseline, baseline, intervalPercent } = significance;
   const values = againstBaseline.map(({ difference, bootstrap }, system) => ({
     system,
@@ -104,7 +138,7 @@ function intervalChart({ task, significance }: Results): Chart {
   const intervals = againstBaseline.some(({ bootstrap }) => bootstrap);
   const x = {
     type: 'quantitative',
-    title: `Points of ${SCORE_NAMES[task]}${intervals ? `, with the ${percent(intervalPercent)} interval` : ''}`,
+    title: `Points of ${SCORE_NAMES[task]}${intervals ? `, with the ${percent(intervalPercent)} interval over ${testUnit(results)}s` : ''}`,
   } as const;
   const y = labelledAxis('system');
   return {

@@ -108,7 +108,7 @@ export function resultsTable(
         `A mark shows that one test favours the system over ${significance.baseline!}: ${listed(
           marks.map(({ mark, name }) => `${name} (${mark})`),
           'or',
-        )}. A mark is not a verdict, which needs enough runs and every test that applies to agree.`,
+        )}. A mark is not a verdict, which comes from one test over seeds and ${testUnit(results)}s together.`,
       ...(published ? publishedNotes(published, results) : []),
     ],
   });
