@@ -36,7 +36,7 @@ function measure(name: keyof typeof SCENARIOS, gain: number, experiments: number
   const all = Array.from({ length: experiments }, () => {
     const systems = simulateSystems(scenario, set, random);
     const testJointly = jointTest([{ systems, test: set }], SETTINGS.alpha);
-    // The tables' tests would take fifty times as long, and have no say.
+    // The tables' tests would take far longer, and have no say.
     const compare = (a: System, b: System) => ({ system: a.name, against: b.name }) as Contrast;
     const context = reachVerdict(systems, null, compare).context!;
     const [a, b] = [context.system, context.against].map((row) => systems.find((one) => one.name === row)!);

@@ -164,7 +164,7 @@ function controlFinding(finding: Verdict['controls'][number], results: Results):
     baseline &&
       (baseline.outcome === 'better'
         ? `A gain ${baseline.confounds.length > 0 ? 'may or may not survive' : 'survives'} ${ablation}: ${gap(baseline, results)}.`
-        : `${intact?.differingSettings.length === 0 ? 'It' : `The control ${finding.system}`} is not shown to beat ${baseline.against}.`) +
+        : `${intact?.differingSettings.length === 0 && !reach(intact) ? 'It' : `The control ${finding.system}`} is not shown to beat ${baseline.against}.`) +
         settingsNote(baseline),
   ].filter((sentence) => sentence !== null);
   return sentences.length > 0 ? sentences.join(' ') : null;
