@@ -8,6 +8,7 @@ data:
 inputs: [single, pair, tc+u+t]
 encoder: sentence-transformers/all-MiniLM-L6-v2
 seeds: 1 # the significance tests need three
+structure: false # the paper has no such row, and it would count in Bonferroni's correction
 train: { maxEpochs: 3 }
 
 report:

@@ -9,6 +9,7 @@ data:
 encoder: sentence-transformers/all-MiniLM-L6-v2
 maxTokens: 128
 seeds: 3
+structure: false # the paper has no such row, and it would count in Bonferroni's correction
 ngram: false
 systems:
   - name: paper

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type DataSettings, INPUTS, SPLITS } from '@threadwise/contracts';
-import { createRenderer } from '@threadwise/featurise';
+import { type DataSettings, FEATURES, type Forest, INPUTS, SPLITS, TRUNCATIONS } from '@threadwise/contracts';
+import { createRenderer, packForest, structureRows } from '@threadwise/featurise';
 import { readData, threadsOf } from '@threadwise/ingest';
 import { createRandom, type Random } from '@threadwise/random';
 import { locateData } from '@threadwise/readers';
@@ -101,12 +101,49 @@ describe.each(SEEDS)('the random forest of seed %i', (seed) => {
     );
   });
 
+  test('gives each item the structure and the roles of its own chain alone, unlabelled and renamed', async () => {
+    const encoder = await writeTinyEncoder(scratchFolder());
+    const render = await createRenderer(encoder, {
+      input: 'tc+roles',
+      control: null,
+      maxTokens: 128,
+      truncation: 'texts',
+    });
+    const readingOf = async (forest: Forest) => {
+      const [structures, items] = [
+        structureRows(packForest(forest), 'test', null),
+        [...(await render(forest, 'test'))],
+      ];
+      return new Map(items.map(({ id, tokens }, i) => [id, `${structures[i]!.join()} ${tokens.join()}`]));
+    };
+    const whole = await readingOf((await readRows(rows, { split })).splits.train);
+    const byId = new Map(
+      renamed(rows, createRandom(seed, 'chains')).map((row) => [row.id, { ...row, label: null }]),
+    );
+    let checked = 0;
+    for (const [id, expected] of whole) {
+      const chain: Row[] = [];
+      for (let row = byId.get(id); row; row = byId.get(row.parent_id ?? '')) chain.push(row);
+      const { forest, features } = threadsOf(chain);
+      // Data that has no author or no time at all is another kind of data, and a model refuses it.
+      if (features.length < FEATURES.length) continue;
+      expect((await readingOf(forest)).get(id), id).toBe(expected);
+      checked++;
+    }
+    expect(checked).toBeGreaterThan(whole.size / 2);
+  });
+
   test('fits every input, and renders for prediction as it does for training', async () => {
     const encoder = await writeTinyEncoder(scratchFolder());
     const { train } = (await readRows(rows, { split })).splits;
     const maxTokens = 64 + createRandom(seed, 'limit').below(64);
-    for (const input of INPUTS) {
-      const render = await createRenderer(encoder, { input, control: null, maxTokens });
+    for (const input of [...INPUTS, 'near', 'last4+initial+roles+t']) {
+      const render = await createRenderer(encoder, {
+        input,
+        control: null,
+        maxTokens,
+        truncation: TRUNCATIONS[(seed >> 2) % 2],
+      });
       const items = [...(await render(train, 'train'))];
       expect(items).toHaveLength(train.items.length);
       expect(Math.max(...items.map(({ tokens }) => tokens.length))).toBe(maxTokens);

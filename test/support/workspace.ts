@@ -21,6 +21,7 @@ export const SMALL_PIPELINE = {
   train: { maxEpochs: 1 },
   seeds: 1,
   ngram: false,
+  structure: false,
   device: 'cpu',
 };
 

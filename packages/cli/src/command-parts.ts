@@ -1,5 +1,5 @@
-import { dataSettingsSchema } from '@threadwise/contracts';
-import { Option } from 'commander';
+import { dataSettingsSchema, type Input, INPUT_FORM, inputSchema } from '@threadwise/contracts';
+import { InvalidArgumentError, Option } from 'commander';
 
 export const NAME_ARGUMENT = ['<name>', "the pipeline's name"] as const;
 
@@ -10,4 +10,9 @@ export function examples(...lines: string[]): string {
 export function formatOption(): Option {
   const formats = dataSettingsSchema.shape.format.unwrap().options;
   return new Option('--format <format>', 'recognised from the path unless set').choices(formats);
+}
+
+export function parseInput(text: string): Input {
+  if (!inputSchema.safeParse(text).success) throw new InvalidArgumentError(`Give ${INPUT_FORM}.`);
+  return text;
 }

@@ -1,7 +1,7 @@
-import { CONTROLS, INPUTS, SPLITS } from '@threadwise/contracts';
+import { CONTROLS, INPUT_FORM, SPLITS } from '@threadwise/contracts';
 import { STAGES } from '@threadwise/pipeline';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { examples, formatOption, NAME_ARGUMENT } from './command-parts.ts';
+import { examples, formatOption, NAME_ARGUMENT, parseInput } from './command-parts.ts';
 import { inert } from './display.ts';
 import { doctor } from './doctor.ts';
 import { init } from './init/init.ts';
@@ -67,7 +67,11 @@ threadwise
   .command('render')
   .description('show what the model would read')
   .argument(...DATA_ARGUMENT)
-  .addOption(new Option('--input <input>', 'by default, the fullest that the data supports').choices(INPUTS))
+  .option(
+    '--input <input>',
+    `${INPUT_FORM}; by default the paper's fullest that the data supports`,
+    parseInput,
+  )
   .addOption(new Option('--control <control>', 'ablate the input in this way').choices(CONTROLS))
   .option(
     '--encoder <encoder>',

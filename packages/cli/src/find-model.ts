@@ -22,20 +22,20 @@ export interface ModelChoice extends RunChoice {
 }
 
 export type LoadOptions = ModelChoice & RuntimeOptions;
-export type ExportOptions = Omit<ModelChoice, 'ensemble'>;
+export type ExportOptions = ModelChoice;
 
 /** Loads a folder that `export` wrote, or a system of a pipeline's last run: by default its best on validation. */
 export async function loadModel(nameOrFolder: string, options: LoadOptions = {}): Promise<Model> {
   return openModel(await findModel(nameOrFolder, options), options);
 }
 
-/** Writes one run of a pipeline's system, by default the best on validation, to a new or empty folder. */
+/** Writes a pipeline's system, by default the best run of the best on validation, to a new or empty folder. */
 export async function exportModel(
   name: string,
   path: string,
   options: ExportOptions = {},
 ): Promise<Exported> {
-  return writeModelFolder(await findInStore(name, { ...options, ensemble: false }), path);
+  return writeModelFolder(await findInStore(name, options), path);
 }
 
 /** A folder that `export` wrote, or else a pipeline's name. */

@@ -11,7 +11,7 @@ export function addModelCommands(threadwise: Command): void {
     .description('label new threads')
     .argument('<model>', "a pipeline's name, or a folder that export wrote")
     .argument('[data]', "a data file or folder, or a pipeline's name; by default the model's own pipeline")
-    .option('--ensemble', "average the system's reported runs")
+
     .option('--unlabelled', 'label only the messages that have no label')
     .addOption(formatOption())
     .option('--vectors <file>', 'for a model trained on vectors made elsewhere: those of the new messages')
@@ -53,6 +53,7 @@ function withChoice(command: Command): Command {
   return command
     .option('--system <name>', 'by default, the best on validation')
     .option('--seed <seed>', "by default, the system's best run on validation", parseSeed)
+    .option('--ensemble', "average the system's reported runs")
     .option('--subset <name>', 'in a pipeline that has subsets');
 }
 

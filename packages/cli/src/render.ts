@@ -3,12 +3,13 @@ import {
   type Control,
   type DataSummary,
   type Input,
-  INPUT_NEEDS,
+  inputNeeds,
   isUserError,
   lacking,
   type Split,
   SPLITS,
   supportedInputs,
+  truncationOf,
   UserError,
 } from '@threadwise/contracts';
 import { checkInput, createRenderer, type RenderedItem } from '@threadwise/featurise';
@@ -66,7 +67,7 @@ async function* asPredicted(
   const { control = null, format, subset = description.data.subset } = options;
   const model = {
     ...description,
-    rendering: { input, maxTokens },
+    rendering: { ...description.rendering, input, maxTokens },
     data: { ...description.data, ...(subset && { subset }) },
   };
   const { data } = findSubject(nameOrPath, options);
@@ -88,7 +89,7 @@ async function* asPredicted(
   );
   const items = forest.items.filter(({ id }) => !options.split || marks.get(id)?.split === options.split);
 
-  const renderer = await createRenderer(tokenizer!, { input, control, maxTokens });
+  const renderer = await createRenderer(tokenizer!, { ...model.rendering, control });
   if (!options.json) display.print(`Reading as the model in ${printable(folder)} does`);
   for (const part of forestParts({ ...forest, items })) {
     for (const item of await renderer(part, 'test'))
@@ -113,7 +114,12 @@ async function* asTrained(nameOrPath: string, options: RenderOptions): AsyncIter
     weights: false,
     progress: (progress) => display.progress('encoder', progress),
   });
-  const renderer = await createRenderer(files, { input, control, maxTokens });
+  const renderer = await createRenderer(files, {
+    input,
+    control,
+    maxTokens,
+    truncation: truncationOf(subject.recipe),
+  });
   display.clear();
   if (!options.json) display.print(`Using the tokenizer of ${printable(encoder)}`);
 
@@ -125,7 +131,7 @@ async function* asTrained(nameOrPath: string, options: RenderOptions): AsyncIter
 
 /** Only a table can be given the column that `checkInput` would advise. */
 export function checkFormatGives(input: Input, { layout, features }: DataSummary): void {
-  const absent = lacking(features, INPUT_NEEDS[input]);
+  const absent = lacking(features, inputNeeds(input));
   if (layout === 'table' || absent.length === 0) return;
   throw new UserError(
     `The input ${input} needs ${absent.join(' and ')}, which this ${layout} data lacks. ` +

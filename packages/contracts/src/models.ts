@@ -13,9 +13,9 @@ type Axis = [value: z.ZodType<string | number | null>, defaults: (string | numbe
 export interface ModelTraits {
   /** As a sentence calls it. */
   what: string;
-  /** An input's tokens, the code points of the target's text, or a sentence vector of it. */
-  reads: 'tokens' | 'characters' | 'vectors';
-  /** What a model that reads characters makes of them, for the report. */
+  /** An input's tokens, the code points of the target's text, a sentence vector of it, or its chain's STRUCTURE_FEATURES. */
+  reads: 'tokens' | 'characters' | 'vectors' | 'structure';
+  /** What a model that reads no encoder makes of its rows, for the report. */
   sees?: string;
   /** Unless the pipeline sets one. */
   protocol: Protocol;
@@ -44,6 +44,16 @@ const TRAITS = {
     sees: "the message's character n-grams",
     protocol: 'holdout',
     grid: { c: c(0.1, 0.3, 1, 3, 10, 30) },
+    thresholds: 'shared',
+    deterministic: true,
+    balanced: true,
+  },
+  structure: {
+    what: "a logistic regression on the chain's structure",
+    reads: 'structure',
+    sees: 'who answers whom in the chain, and when; no text',
+    protocol: 'holdout',
+    grid: { c: c(0.01, 0.1, 1) },
     thresholds: 'shared',
     deterministic: true,
     balanced: true,
@@ -89,9 +99,27 @@ export const MODELS: Record<ModelName, ModelTraits> = TRAITS;
 
 export const MODEL_NAMES = Object.keys(MODELS) as ModelName[];
 
+/** What can predict: a kind of model, or a system that is made of others. */
+export const SYSTEM_KINDS = [...MODEL_NAMES, 'combined'] as const;
+
+export type SystemKind = (typeof SYSTEM_KINDS)[number];
+
 /** Each key of a kind's grid, with the values that are tried unless a system lists its own. */
 export function defaultGrid(model: ModelName): Record<string, Axis[1]> {
   return Object.fromEntries(
     Object.entries(MODELS[model].grid ?? {}).map(([key, [, values]]) => [key, values]),
   );
+}
+
+/** Of a member's runs, those that a combined system's run with this seed is made of. */
+export function runsFor<Run>(
+  seed: number | null,
+  runs: readonly Run[],
+  seedOf: (run: Run, place: number) => number | null,
+): Run[] {
+  return runs.filter((run, place) => seed === null || (seedOf(run, place) ?? seed) === seed);
+}
+
+export function readsOf(kind: SystemKind): ModelTraits['reads'] | null {
+  return kind === 'combined' ? null : MODELS[kind].reads;
 }

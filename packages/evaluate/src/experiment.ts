@@ -8,6 +8,7 @@ import {
   MODEL_NAMES,
   MODELS,
   type Results,
+  type StructureEffects,
   type SystemResult,
 } from '@threadwise/contracts';
 import { type LabelIndex, type Scores, scoresOf, tallyOf } from '@threadwise/labels';
@@ -61,6 +62,7 @@ export interface SystemRecord extends Omit<SystemSettings, 'model'> {
   model: SystemResult['model'];
   statistics: InputStatistics | null;
   truncation?: InputStatistics;
+  effects?: StructureEffects;
   trials: History[];
   runs: RunRecord[];
   /** Its score in each round of resampling, in order. */
@@ -99,8 +101,12 @@ export function roleOf({ model, control }: System): SystemResult['role'] {
 }
 
 /** One file of predictions made elsewhere is not: another run of that tool might differ. */
-export function isDeterministic({ model }: System): boolean {
-  return model === 'majority' || MODEL_NAMES.some((name) => name === model && MODELS[name].deterministic);
+export function isDeterministic({ model, hasOneRun = false }: System): boolean {
+  return (
+    hasOneRun ||
+    model === 'majority' ||
+    MODEL_NAMES.some((name) => name === model && MODELS[name].deterministic)
+  );
 }
 
 export function testScores(system: System): number[] {

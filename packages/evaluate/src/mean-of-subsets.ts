@@ -8,7 +8,7 @@ import {
   type Split,
 } from '@threadwise/contracts';
 import { indexLabels, type Scores } from '@threadwise/labels';
-import { mean, sum } from '@threadwise/lists';
+import { mean, meanRow, sum } from '@threadwise/lists';
 import type { Experiment, Run, System } from './experiment.ts';
 
 /**
@@ -86,6 +86,7 @@ function meanSystem(versions: readonly System[]): System {
     statistics: first.statistics && summedStatistics(versions.map(({ statistics }) => statistics!)),
     truncation: first.truncation && summedStatistics(versions.map(({ truncation }) => truncation!)),
     trials: [],
+    effects: undefined,
     runs: [...reported, ...meanRuns(false)],
     reported,
     ensemble: first.ensemble && byKey(ensembles, mean),
@@ -122,6 +123,7 @@ function meanHistory(histories: readonly History[]): History {
     settings: Object.fromEntries(shared),
     epochs: [],
     bestEpoch: null,
+    weights: histories[0]!.weights && meanRow(histories.map(({ weights }) => weights!)),
     validationScore: mean(histories.map(({ validationScore }) => validationScore)),
   };
 }

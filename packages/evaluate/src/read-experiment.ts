@@ -7,6 +7,7 @@ import {
   type JsonArtifact,
   PREDICTIONS,
   RESAMPLES,
+  STRUCTURE_MODEL,
 } from '@threadwise/contracts';
 import { scoresOf, tallyOf } from '@threadwise/labels';
 import { inTurn } from '@threadwise/lists';
@@ -86,6 +87,7 @@ async function readSystem(
     ...system,
     statistics: (await readGiven(files.statistics, INPUT_STATISTICS)) ?? null,
     truncation: await readGiven(files.truncation, INPUT_STATISTICS),
+    effects: (await readGiven(files.effects, STRUCTURE_MODEL))?.effects,
     trials: grid?.trials ?? (await inTurn(files.trials, (path) => readJson(path, HISTORY))),
     runs,
     resamples: resampled?.resamples.sort((a, b) => a.round - b.round).map(({ score }) => score) ?? [],

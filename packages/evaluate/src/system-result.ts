@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { byScore, bySplit, type InputStatistics, type SystemResult } from '@threadwise/contracts';
 import type { Scores } from '@threadwise/labels';
+import { mean } from '@threadwise/lists';
 import { confusion, cooccurrence } from './class-matrix.ts';
 import {
   isDeterministic,
@@ -27,6 +28,12 @@ export function systemResult(system: System, { index, truth }: TestSet): SystemR
     input,
     control,
     encoder,
+    members:
+      system.members?.map((member, i) => ({
+        name: member,
+        weight: mean(reported.map(({ history }) => history!.weights![i]!)),
+      })) ?? null,
+    effects: system.effects ?? null,
     deterministic: isDeterministic(system),
     score,
     jss: index.labelling.task === 'multilabel' ? score : null,
@@ -63,7 +70,15 @@ export function systemResult(system: System, { index, truth }: TestSet): SystemR
 
 function truncation({ splits }: InputStatistics): SystemResult['truncation'] {
   return bySplit((split) => {
-    const { items, truncated, claimsDropped, claimsBefore, shortened } = splits[split];
+    const {
+      items,
+      truncated,
+      claimsDropped,
+      claimsBefore,
+      shortened,
+      context,
+      contextKept = 0,
+    } = splits[split];
     return {
       items,
       truncated,
@@ -71,6 +86,7 @@ function truncation({ splits }: InputStatistics): SystemResult['truncation'] {
       meanClaimsDropped: truncated > 0 ? claimsDropped / truncated : null,
       meanClaimsBefore: truncated > 0 ? claimsBefore / truncated : null,
       shortened,
+      contextKept: context ? percent(contextKept, context) : null,
     };
   });
 }

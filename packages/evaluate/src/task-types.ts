@@ -1,9 +1,13 @@
-import type { Control, Evaluation, Input, ModelName, Search } from '@threadwise/contracts';
+import type { Control, Evaluation, Input, Search, SystemKind } from '@threadwise/contracts';
 
 /** A row of the results, or a point of a learning curve. The dummies are added by the task. */
 export interface SystemSettings {
   name: string;
-  model: ModelName | 'external';
+  model: SystemKind | 'external';
+  /** Of a combined system: the names of the rows that it is made of. */
+  members?: string[];
+  /** Of one that has no run for each seed. */
+  hasOneRun?: boolean;
   /** Null unless the model is an encoder. */
   input: Input | null;
   control: Control | null;
@@ -57,6 +61,8 @@ export interface SystemInputs {
   /** folds.parquet, beside a grid. */
   folds?: string;
   runs: RunInputs[];
+  /** The model.json of a structure model. */
+  effects?: string;
   /** resamples.json */
   resamples?: string;
   /** draws.json */

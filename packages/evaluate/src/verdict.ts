@@ -1,17 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Finding, type Input, type Search, UserError, type Verdict } from '@threadwise/contracts';
+import { type Finding, REACH, type Search, UserError, type Verdict } from '@threadwise/contracts';
 import { compareText } from '@threadwise/lists';
 import { rankCandidates, type System, trainingSettings } from './experiment.ts';
+import { type Ingredients, ingredientsOf } from './ingredients.ts';
 import type { Compare } from './significance.ts';
 
 // Every choice of a system here is made on validation. Test scores enter only through `compare`, once it is made.
 
-/** How much of the discussion an input reads: the target, its parent, or the chain. */
-const REACH: Record<Input, number> = { single: 0, pair: 1, tc: 2, 'tc+t': 2, 'tc+u': 2, 'tc+u+t': 2 };
-
 /** The named system; else the best PAIR, else the best SINGLE. */
 export function chooseBaseline(systems: readonly System[], name: string | null): System | undefined {
-  if (name === null) return references(rankCandidates(systems))[0];
+  if (name === null) return references(rankCandidates(systems), systems).find(({ members }) => !members);
   const named = systems.find((system) => system.name === name);
   if (named) return named;
   throw new UserError(
@@ -32,34 +30,51 @@ export function reachVerdict(
 ): Verdict {
   const ranked = rankCandidates(systems);
   const baselineFirst = (a: System, b: System) => Number(b.name === baseline) - Number(a.name === baseline);
-  const bases = references(ranked).sort(baselineFirst);
-  const counterpart = (like: System, accepts: (input: Input) => boolean, among = ranked) => {
-    const all = among.filter((system) => alike(system, like) && accepts(system.input!));
-    return all.find((system) => confounds(system, like).length === 0) ?? all[0];
+  const of = (system: System) => ingredientsOf(system, systems);
+  const alike = (a: System, b: System) => of(a).textModels === of(b).textModels;
+  /** Over the two systems' encoders, pair by pair. */
+  const overEncoders = (keysOf: typeof confounds) => (a: System, b: System) => {
+    const others = of(b).encoders;
+    return [...new Set(of(a).encoders.flatMap((one, i) => (others[i] ? keysOf(one, others[i]) : [])))];
   };
-  const richer = (base: System) => counterpart(base, (input) => REACH[input] > REACH[base.input!]);
+  const confounded = overEncoders(confounds);
+  const bases = references(ranked, systems).sort(baselineFirst);
+  const counterpart = (like: System, accepts: (other: Ingredients) => boolean, among = ranked) => {
+    // A model that reads no text says something of context only by doing better than one that does.
+    const leadsWithoutText = (system: System) =>
+      system.model === 'structure' && ranked.indexOf(system) < ranked.indexOf(like);
+    const all = among.filter(
+      (system) => (alike(system, like) || leadsWithoutText(system)) && accepts(of(system)),
+    );
+    return all.find((system) => confounded(system, like).length === 0) ?? all[0];
+  };
+  const richer = (base: System) => counterpart(base, ({ reach }) => reach > of(base).reach);
   const finding = (system: System | undefined, against: System | undefined): Finding | null =>
     system && against
       ? {
           ...compare(system, against),
-          differingSettings: differingSettings(system, against),
-          confounds: confounds(system, against),
+          differingSettings: overEncoders(differingSettings)(system, against),
+          confounds: confounded(system, against),
         }
       : null;
 
   // The first that can serve settles whether the question is about PAIR or SINGLE.
   const usable = bases
     .filter(richer)
-    .filter(({ input }, _, [first]) => input === first!.input)
+    .filter((one, _, [first]) => of(one).reach === of(first!).reach)
     .sort((a, b) => baselineFirst(a, b) || ranked.indexOf(richer(a)!) - ranked.indexOf(richer(b)!));
-  const base = usable.find((one) => confounds(richer(one)!, one).length === 0) ?? usable[0];
+  const base = usable.find((one) => confounded(richer(one)!, one).length === 0) ?? usable[0];
   const withContext = base && richer(base);
-  const single = base?.input === 'pair' ? counterpart(base, (input) => input === 'single') : undefined;
+  const isPair = (system?: System) => system !== undefined && of(system).reach === REACH.parent;
+  const singleOf = (pair: System) => counterpart(pair, ({ reach }) => reach === REACH.message);
+  const single = isPair(base) ? singleOf(base!) : undefined;
   const singleLeads = single && ranked.indexOf(single) < ranked.indexOf(base!);
-  const asked = { context: finding(withContext, base), parent: finding(base, single) };
-  const parent = asked.parent ?? (withContext?.input === 'pair' ? asked.context : null);
+  // A combined base may have no like that reads the message alone, where a plain one does.
+  const pair = [base, ...bases].find((one) => isPair(one) && isPair(base) && singleOf(one!));
+  const asked = { context: finding(withContext, base), parent: finding(pair, pair && singleOf(pair)) };
+  const parent = asked.parent ?? (isPair(withContext) ? asked.context : null);
   const parentOnly = chainsOfTwo && parent !== null && (baseline === null || parent === asked.context);
-  const withStructure = single && counterpart(base!, (input) => input.includes('+'));
+  const withStructure = pair && counterpart(base!, ({ readsStructure }) => readsStructure);
 
   return {
     headline: ranked[0]?.name ?? null,
@@ -70,9 +85,9 @@ export function reachVerdict(
     authorsAndTimes: parentOnly ? finding(withStructure, base) : null,
     controls: systems.flatMap((system) => {
       if (system.control === null) return [];
-      const intact = counterpart(system, (input) => input === system.input);
+      const intact = counterpart(system, ({ reads }) => reads === of(system).reads);
       const first = bases.find((other) => alike(other, system));
-      const reference = counterpart(system, (input) => input === first?.input, bases);
+      const reference = first && counterpart(system, ({ reach }) => reach === of(first).reach, bases);
       return {
         system: system.name,
         control: system.control,
@@ -83,16 +98,14 @@ export function reachVerdict(
   };
 }
 
-/** What context can be measured against: the PAIR systems, then the SINGLE ones. */
-function references(ranked: readonly System[]): System[] {
-  return ['pair', 'single'].flatMap((input) =>
-    ranked.filter((system) => system.model === 'encoder' && system.input === input),
+/** What context can be measured against: the systems that read the parent, then those that read the message alone. */
+function references(ranked: readonly System[], all: readonly System[]): System[] {
+  return [REACH.parent, REACH.message].flatMap((wanted) =>
+    ranked.filter((system) => {
+      const { encoders, reach } = ingredientsOf(system, all);
+      return encoders.length > 0 && reach === wanted;
+    }),
   );
-}
-
-/** A gain from another encoder or from more training data is not a gain from context. */
-function alike(a: System, b: System): boolean {
-  return a.model === b.model && a.encoder === b.encoder && a.trainShare === b.trainShare;
 }
 
 function differingSettings(a: System, b: System): string[] {

@@ -14,10 +14,10 @@ import {
 } from '@threadwise/contracts';
 import { readJson, readParquet, readTokens, unpackSequences, writeParquet } from '@threadwise/tables';
 import { expect, it } from 'vitest';
-import { scratchFolder } from '../../../test/support/scratch-folder.ts';
-import { characters } from './characters.ts';
-import { featurise, type FeaturiseSettings } from './featurise.ts';
 import { forestOf, type Row } from '../../../test/support/forests.ts';
+import { scratchFolder } from '../../../test/support/scratch-folder.ts';
+import { featurise, type FeaturiseSettings } from './featurise.ts';
+import { characters } from './plain-rows.ts';
 import { writeLetterTokenizer } from './testing/letter-tokenizer.ts';
 import { tokenise } from './tokenise.ts';
 
@@ -61,9 +61,18 @@ it('writes tokens, rendered text and the truncation totals, also for an empty sp
   const file = await run({ train: ROWS, validation: [], test: ROWS.slice(0, 2) }, { maxTokens: 13 });
   const none = { truncated: 0, claimsDropped: 0, claimsBefore: 0, shortened: 0 };
   expect((await readJson(file('statistics.json'), INPUT_STATISTICS)).splits).toEqual({
-    train: { items: 6, tokens: 70, truncated: 2, claimsDropped: 1, claimsBefore: 6, shortened: 1 },
+    train: {
+      items: 6,
+      tokens: 70,
+      truncated: 2,
+      claimsDropped: 1,
+      claimsBefore: 6,
+      shortened: 1,
+      context: 12,
+      contextKept: 8,
+    },
     validation: { items: 0, tokens: 0, ...none },
-    test: { items: 1, tokens: 11, ...none },
+    test: { items: 1, tokens: 11, ...none, context: 0, contextKept: 0 },
   });
   expect((await readTokens(file('train.arrow'), EXAMPLES)).tokens).toHaveLength(70);
   expect((await readTokens(file('validation.arrow'), EXAMPLES)).label).toEqual([]);

@@ -11,8 +11,8 @@ import {
   type TokenizerFiles,
 } from '@threadwise/contracts';
 import { readPackedTokens, type Undecoded, writeJson, writeParquet } from '@threadwise/tables';
+import { checkInput, featuresOf } from './check-input.ts';
 import type { RenderSettings } from './fit.ts';
-import { checkInput, featuresOf } from './layouts.ts';
 import { readPackedForest } from './packed-forest.ts';
 import { type RenderedItem, renderForest } from './renderer.ts';
 import { type Sampled, sampleThreads } from './sample.ts';
@@ -63,6 +63,8 @@ export const featurise: Task<FeaturiseSettings, FeaturiseInputs> = async (settin
 function tally(statistics: SplitStatistics, item: Undecoded<RenderedItem>): void {
   statistics.items++;
   statistics.tokens += item.tokens.length;
+  statistics.context = (statistics.context ?? 0) + item.context;
+  statistics.contextKept = (statistics.contextKept ?? 0) + item.contextKept;
   if (item.shortened) statistics.shortened++;
   if (item.shortened || item.claimsDropped > 0) {
     statistics.truncated++;

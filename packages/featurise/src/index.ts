@@ -1,11 +1,13 @@
-export { characters } from './characters.ts';
+export { checkInput } from './check-input.ts';
 export { exportedTokenizer } from './exported-tokenizer.ts';
 export { featurise } from './featurise.ts';
 export type { RenderSettings } from './fit.ts';
-export { checkInput } from './layouts.ts';
+export { packForest } from './packed-forest.ts';
+export { characters, structure } from './plain-rows.ts';
 export { gather } from './pool/gather.ts';
 export { pool } from './pool/pool.ts';
 export { sentences } from './pool/sentences.ts';
 export { createRenderer, type RenderedItem } from './renderer.ts';
+export { structureRows } from './structure-rows.ts';
 export { tokenise } from './tokenise.ts';
 export type { TokenizerSource } from './tokenizer.ts';

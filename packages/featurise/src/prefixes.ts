@@ -1,24 +1,36 @@
+import type { PrefixKind } from '@threadwise/contracts';
 import { createPacker, packedSequences, packTexts } from '@threadwise/tables';
-import type { PrefixKind } from './layouts.ts';
 import type { PackedForest } from './packed-forest.ts';
 import type { Marker, Pieces, Tokenizer } from './tokenizer.ts';
 
+type Messages = PackedForest['messages'];
+
 interface Prefix {
+  /** The column that it is made from. */
   field: 'minutes' | 'localId';
-  open: Marker;
-  close: Marker;
-  phrase: (value: number) => string;
+  markers: [open: Marker, close: Marker] | [];
+  /** Every phrase that these messages can get, and the place among them of a claim's in the chain of `target`. */
+  phrases: (messages: Messages) => { phrases: string[]; rowOf: Prefixes['rowOf'] };
 }
 
 export const PREFIXES: Record<PrefixKind, Prefix> = {
-  times: { field: 'minutes', open: '<t>', close: '</t>', phrase: timePhrase },
-  authors: { field: 'localId', open: '<o>', close: '</o>', phrase: (localId) => `${ordinal(localId)} user` },
+  times: {
+    field: 'minutes',
+    markers: ['<t>', '</t>'],
+    phrases: ({ minutes }) => byValue(minutes, timePhrase),
+  },
+  authors: {
+    field: 'localId',
+    markers: ['<o>', '</o>'],
+    phrases: ({ localId }) => byValue(localId, (id) => `${ordinal(id)} user`),
+  },
+  roles: { field: 'localId', markers: [], phrases: byRole },
 };
 
-/** The distinct prefixes of one kind, and for each message the row of its own. */
+/** The distinct prefixes of one kind. */
 export interface Prefixes {
   pieces: Pieces;
-  rows: Int32Array;
+  rowOf: (message: number, target: number) => number;
 }
 
 export async function encodePrefixes(
@@ -26,24 +38,42 @@ export async function encodePrefixes(
   kind: PrefixKind,
   { messages }: PackedForest,
 ): Promise<Prefixes> {
-  const { field, open, close, phrase } = PREFIXES[kind];
+  const { markers } = PREFIXES[kind];
+  const { phrases, rowOf } = PREFIXES[kind].phrases(messages);
+  const { tokens, offsets } = await tokenizer.encode(packTexts(phrases));
+  const ids = Int32Array.from(markers, (marker) => tokenizer.markerId(marker));
+  const marked = createPacker<Int32Array>(Int32Array);
+  for (let row = 0; row < phrases.length; row++) {
+    marked.append(ids.subarray(0, 1));
+    marked.append(tokens, offsets[row], offsets[row + 1]);
+    marked.append(ids.subarray(1));
+    marked.endRow();
+  }
+  const [open = '', close = ''] = markers;
+  const texts = packTexts(phrases.map((text) => open + text + close));
+  return { pieces: { texts, sequences: packedSequences(marked) }, rowOf };
+}
+
+function byValue(values: Int32Array, phrase: (value: number) => string): ReturnType<Prefix['phrases']> {
   const distinct = new Map<number, number>();
-  const rows = messages[field].map((value) => {
+  const rows = values.map((value) => {
     if (!distinct.has(value)) distinct.set(value, distinct.size);
     return distinct.get(value)!;
   });
-  const phrases = Array.from(distinct.keys(), phrase);
-  const { tokens, offsets } = await tokenizer.encode(packTexts(phrases));
-  const markers = Int32Array.of(tokenizer.markerId(open), tokenizer.markerId(close));
-  const marked = createPacker<Int32Array>(Int32Array);
-  for (let row = 0; row < phrases.length; row++) {
-    marked.append(markers, 0, 1);
-    marked.append(tokens, offsets[row], offsets[row + 1]);
-    marked.append(markers, 1, 2);
-    marked.endRow();
-  }
-  const texts = packTexts(phrases.map((text) => open + text + close));
-  return { pieces: { texts, sequences: packedSequences(marked) }, rows };
+  return { phrases: Array.from(distinct.keys(), phrase), rowOf: (message) => rows[message]! };
+}
+
+/** As the target's author would say it. "You" wrote the last claim before that author's turn. */
+function byRole({ parent, localId }: Messages): ReturnType<Prefix['phrases']> {
+  const answered = new Int32Array(parent.length).fill(-1);
+  parent.forEach((above, row) => {
+    if (above >= 0) answered[row] = localId[above] === localId[row] ? answered[above]! : localId[above]!;
+  });
+  return {
+    phrases: ['I:', 'you:', 'they:'],
+    rowOf: (message, target) =>
+      localId[message] === localId[target] ? 0 : localId[message] === answered[target] ? 1 : 2,
+  };
 }
 
 /** Units stay plural, as in the paper: "after 1 days". */

@@ -177,3 +177,75 @@ describe('controls', () => {
     );
   });
 });
+
+describe('composed inputs', () => {
+  const talk = chain([...'abcdef'].map((text, i) => ({ text, localId: [0, 1, 2, 1, 0, 0][i] })));
+  const claimsOf = async (input: string, rows = talk, settings: Partial<RenderSettings> = {}) =>
+    (await texts(rows, { input, ...settings })).map((text) => text.slice(5, -5).split('[SEP]').join(' '));
+
+  it.each([
+    ['last3', 'd e f'],
+    ['last3+initial', 'a d e f'],
+    ['single+initial', 'a f'],
+    ['last6+initial', 'a b c d e f'],
+    ['last9', 'a b c d e f'],
+    ['tc+roles', 'I:a you:b they:c you:d I:e I:f'],
+    ['pair+u+roles', '<o>0th user</o>I:e <o>0th user</o>I:f'],
+    ['pair+roles+u', '<o>0th user</o>I:e <o>0th user</o>I:f'],
+  ])('%s reads %s', async (input, expected) => {
+    expect(await claimsOf(input)).toEqual([expected]);
+  });
+
+  it('gives a claim its role in each chain that holds it', async () => {
+    const rows: Row[] = [
+      { id: 'a', text: 'a', localId: 0 },
+      { id: 'b', parent: 'a', text: 'b', localId: 1, label: 'x' },
+      { id: 'c', parent: 'a', text: 'c', localId: 0, label: 'x' },
+    ];
+    expect(await claimsOf('pair+roles', rows)).toEqual(['you:a I:b', 'I:a I:c']);
+  });
+
+  it('takes shuffled roles whole from another chain', async () => {
+    const of = (name: string, ids: number[]) =>
+      chain(
+        ids.map((localId) => ({ text: name, localId })),
+        name,
+      );
+    const rows = [...of('a', [0, 1, 0]), ...of('b', [0, 1, 2])];
+    expect(await claimsOf('tc+roles', rows, { control: 'shuffled-authors' })).toEqual([
+      'they:a you:a I:a',
+      'I:b you:b I:b',
+    ]);
+  });
+});
+
+describe('truncation that shortens texts first', () => {
+  const lengthsOf = async (lengths: number[], settings: Partial<RenderSettings>) => {
+    const rows = chain(lengths.map((length, i) => 'abcdefghijklmnopqrstuvwxyz'[i]!.repeat(length)));
+    const [item] = await render(forestOf(rows), { maxTokens: 128, truncation: 'texts', ...settings });
+    const read = item!.text.slice(5, -5).split('[SEP]');
+    return { ...item!, read: read.map((text) => `${text[0]!}${text.length}`).join(' ') };
+  };
+
+  it("keeps a short grandparent that the paper's loses to a long initial claim", async () => {
+    expect(await lengthsOf([300, 5, 5, 5], {})).toMatchObject({
+      read: 'a108 b5 c5 d5',
+      claimsDropped: 0,
+      context: 305,
+      contextKept: 113,
+    });
+    expect((await lengthsOf([300, 5, 5, 5], { truncation: 'claims' })).read).toBe('a114 c5 d5');
+  });
+
+  it('keeps a third for the target, and drops the claims that would get under 24 tokens', async () => {
+    const { read, tokens } = await lengthsOf(new Array<number>(20).fill(100), {});
+    expect(read).toBe('a27 r27 s27 t42');
+    expect(tokens).toHaveLength(128);
+  });
+
+  it("cuts a pair as the paper's does, and counts the parent as its context", async () => {
+    const pair = await lengthsOf([9, 200, 100], { input: 'pair' });
+    expect(pair).toMatchObject({ read: 'b62 c63', context: 200, contextKept: 62 });
+    expect((await lengthsOf([9, 200, 100], { input: 'pair', truncation: 'claims' })).read).toBe(pair.read);
+  });
+});

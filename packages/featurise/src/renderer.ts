@@ -11,8 +11,8 @@ import {
   type Texts,
   type Undecoded,
 } from '@threadwise/tables';
+import { checkInput, featuresOf } from './check-input.ts';
 import { createFitter, type Fitted, type RenderSettings } from './fit.ts';
-import { checkInput, featuresOf } from './layouts.ts';
 import { type PackedForest, packForest } from './packed-forest.ts';
 import { FRAME, loadTokenizer, type Pieces, type Tokenizer, type TokenizerSource } from './tokenizer.ts';
 
@@ -21,7 +21,7 @@ const BATCH_SIZE = 256;
 /** U+FFFD, for the part of a character that the last token of a shortened text holds. */
 const PART_OF_CHARACTER = Uint8Array.of(0xef, 0xbf, 0xbd);
 
-export interface RenderedItem {
+export interface RenderedItem extends Pick<Fitted, 'context' | 'contextKept'> {
   id: string;
   label: string;
   text: string;
@@ -83,9 +83,9 @@ export async function renderForest(
     whole: (pieces: Pieces, row: number) => void,
     part: (message: number, length: number) => void,
   ): void {
-    kept.forEach(({ message, donor, length }, i) => {
+    kept.forEach(({ message, prefixRows, length }, i) => {
       whole(frame, i === 0 ? FRAME.start : FRAME.separator);
-      for (const { pieces, rowOf } of prefixes) whole(pieces, rowOf(message, donor));
+      prefixRows.forEach((row, kind) => whole(prefixes[kind]!, row));
       if (length < lengthAt(bodies.sequences, message)) part(message, length);
       else whole(bodies, message);
     });
@@ -131,7 +131,7 @@ export async function renderForest(
       const batch = Array.from({ length: Math.min(BATCH_SIZE, count - first) }, (_, i) => fit(first + i));
       // A token spells four or five bytes.
       const texts = spell(batch, 6 * (offsets[first + batch.length]! - offsets[first]!));
-      yield* batch.map(({ kept, claims, shortened }, i) => ({
+      yield* batch.map(({ kept, claims, shortened, context, contextKept }, i) => ({
         id: bytesAt(forest.items.id, first + i),
         label: bytesAt(forest.items.label, first + i),
         text: bytesAt(texts, i),
@@ -139,6 +139,8 @@ export async function renderForest(
         claims,
         claimsDropped: claims - kept.length,
         shortened,
+        context,
+        contextKept,
       }));
     }
   }

@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
-import type { Split } from '@threadwise/contracts';
+import type { PrefixKind, Split } from '@threadwise/contracts';
 import { compareText, groupBy } from '@threadwise/lists';
 import { createRandom } from '@threadwise/random';
 import { textAt } from '@threadwise/tables';
-import type { PrefixKind } from './layouts.ts';
 import type { PackedForest } from './packed-forest.ts';
 import { PREFIXES } from './prefixes.ts';
 

@@ -1,3 +1,6 @@
+import type { Truncation } from '@threadwise/contracts';
+import { sum } from '@threadwise/lists';
+
 /** A claim as it enters an input. */
 export interface Block {
   /** Tokens that stay whole: the prefixes, and the separator after the block. */
@@ -6,19 +9,59 @@ export interface Block {
   length: number;
 }
 
+/** Under `texts`, an earlier claim is dropped only if it cannot keep this many tokens. */
+const LEAST_TOKENS = 24;
+/** And the target, which is what is classified, keeps up to this share of the input. */
+const TARGET_SHARE = 1 / 3;
+
+export interface Truncated<B> {
+  /** In reading order, each with the `length` of text that fits. */
+  kept: B[];
+  shortened: boolean;
+  /** Tokens left for the texts. If negative, the rest is void. */
+  room: number;
+}
+
 /**
- * Drops c_1, c_2, ... until the blocks fit in `budget` tokens, but never c_0, the parent or the target.
- * `backwards` yields c_n down to c_1, and is read only as far as fits, so a chain's depth costs nothing.
+ * Fits the initial claim, if it is read, and the claims that `backwards` yields from the target up, into `budget` tokens.
  */
-export function dropClaims<B extends Block>(first: B, backwards: Iterable<B>, budget: number): B[] {
+export function truncate<B extends Block>(
+  how: Truncation,
+  first: B | undefined,
+  backwards: Iterable<B>,
+  budget: number,
+): Truncated<B> {
+  const share = how === 'texts' ? Math.floor(budget * TARGET_SHARE) : 0;
+  const most = how === 'texts' ? { target: share, other: LEAST_TOKENS } : undefined;
+  const whole = dropClaims(first, backwards, budget, most);
+  const room = whole.reduce((left, { fixed }) => left - fixed, budget);
+  const wanted = whole.map(({ length }) => length);
+  if (room < 0 || sum(wanted) <= room) return { kept: whole, shortened: false, room };
+
+  const even = shorten(wanted, room);
+  const target = Math.min(wanted.at(-1)!, share, Math.floor(room / 2));
+  const lengths = even.at(-1)! >= target ? even : [...shorten(wanted.slice(0, -1), room - target), target];
+  return { kept: whole.map((block, i) => ({ ...block, length: lengths[i]! })), shortened: true, room };
+}
+
+/**
+ * Drops the oldest claims until the blocks fit in `budget` tokens, but never `first`, the parent or the target. A text
+ * counts for at `most` so many. `backwards` is read only as far as fits, so a chain's depth costs nothing.
+ */
+export function dropClaims<B extends Block>(
+  first: B | undefined,
+  backwards: Iterable<B>,
+  budget: number,
+  most = { target: Infinity, other: Infinity },
+): B[] {
   const kept: B[] = [];
-  let used = first.fixed + first.length;
+  let used = first ? first.fixed + Math.min(first.length, most.other) : 0;
   for (const block of backwards) {
-    used += block.fixed + block.length;
+    used += block.fixed + Math.min(block.length, kept.length === 0 ? most.target : most.other);
     if (used > budget && kept.length >= 2) break;
     kept.push(block);
   }
-  kept.push(first);
+  if (first) kept.push(first);
   return kept.reverse();
 }
 

@@ -1,7 +1,7 @@
 import {
   type Feature,
   type Forest,
-  INPUT_NEEDS,
+  inputNeeds,
   lacking,
   type ModelDescription,
   readsVectors,
@@ -40,8 +40,8 @@ export function chooseSomeItems(description: ModelDescription, data: NewData): F
   throw new UserError(`${data.source} has no message that the model can label.${reasons.join('')}${remedy}`);
 }
 
-function needsOf({ rendering }: ModelDescription): readonly Feature[] {
-  return INPUT_NEEDS[rendering?.input ?? 'single'];
+export function needsOf({ rendering, needs }: ModelDescription): readonly Feature[] {
+  return needs ?? inputNeeds(rendering?.input ?? 'single');
 }
 
 /** Where nothing has a parent, ingest takes every text for an item. A model of replies cannot. */

@@ -14,7 +14,8 @@ export interface RunChoice {
   subset?: string;
 }
 
-export function chooseRuns(pipeline: string, all: ScoredRuns, choice: RunChoice) {
+/** A member `of` a combined system has the runs that the combined ones are made of. */
+export function chooseRuns(pipeline: string, all: ScoredRuns, choice: RunChoice, of?: { seeds: number[] }) {
   const results = chooseSubset(pipeline, all, choice.subset);
   const candidates = results.systems.filter(({ role }) => role === 'candidate');
   const names = candidates.map(({ name }) => name);
@@ -28,8 +29,13 @@ export function chooseRuns(pipeline: string, all: ScoredRuns, choice: RunChoice)
         : `The last run of ${pipeline} had no system "${wanted}". ${suggest(wanted, names)}`,
     );
   }
-  const runs = chooseSeeds(system, choice);
-  const together = runs.length > 1 ? system.ensemble : null;
+  const runs = of
+    ? system.runs.filter(({ seed }) => seed === null || of.seeds.length === 0 || of.seeds.includes(seed))
+    : chooseSeeds(system, choice);
+  const together =
+    runs.length > 1 && system.runs.every((run) => run.reported === runs.includes(run))
+      ? system.ensemble
+      : null;
   const scores = {
     metric: all.metric,
     validation: together?.validationScore ?? mean(runs.map((run) => run.validationScore!)),

@@ -1,11 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import { type DataSummary, type Forest, type Progress, UserError } from '@threadwise/contracts';
-import { createRenderer } from '@threadwise/featurise';
 import { calibrate, decide } from '@threadwise/labels';
-import { codePoints } from '@threadwise/tables';
+import { meanRow } from '@threadwise/lists';
 import { chooseItems } from './choose-items.ts';
 import { forestParts } from './forest-parts.ts';
 import { type KeyName, messageKeys } from './message-keys.ts';
+import { textsOf } from './model-rows.ts';
 import type { NewData } from './new-data.ts';
 import { openRuns, type RuntimeOptions } from './open-runs.ts';
 import { createPresenter, type Prediction, type Skipped } from './prediction.ts';
@@ -32,7 +32,7 @@ export async function openClassifier(
   progress?: (progress: Progress) => void,
 ): Promise<Classifier> {
   const { description, space, calibration } = saved;
-  const sequencesOf = await createSequencer(saved);
+
   const runs = await openRuns(saved, options);
   const { names, present } = createPresenter(space);
 
@@ -46,8 +46,7 @@ export async function openClassifier(
     const total = forest.items.length;
     let before = 0;
     for (const part of forestParts(forest)) {
-      const queries = vectors ? part.items.map(({ id }) => vectors.get(id)!) : await sequencesOf(part);
-      const rows = await runs.probabilities(queries, (share) => {
+      const ofRuns = await runs.probabilities({ forest: part, vectors }, (share) => {
         const done = before + share * part.items.length;
         const secondsLeft = (((performance.now() - start) / 1000) * (total - done)) / done;
         progress?.({
@@ -60,10 +59,11 @@ export async function openClassifier(
       });
       const texts = textsOf(part);
       for (const [i, { id }] of part.items.entries()) {
-        const calibrated = calibrate(space, calibration, rows[i]!);
+        const own = meanRow(ofRuns.map((rows) => rows[i]!));
+        const calibrated = calibrate(space, calibration, own);
         if (!calibrated.every(Number.isFinite)) throw noProbabilities(saved, id, vectors !== undefined);
         // The label is the one that the pipeline would score. Calibration has no say in it.
-        const prediction = present(id, decide(space, rows[i]!), calibrated);
+        const prediction = present(id, decide(space, own), calibrated);
         yield* forEachRow(withText ? { ...prediction, text: texts[i]! } : prediction);
       }
       before += part.items.length;
@@ -88,17 +88,4 @@ function noProbabilities({ runs }: SavedModel, id: string, hasVector: boolean): 
     `The model gives the message ${id} a probability that is not a number, so ${hasVector ? 'its vector is out of range, or ' : ''}` +
       `${runs[0]!.weights} or a file beside it is damaged. Copy the whole folder, or export it again.`,
   );
-}
-
-async function createSequencer({ description: { rendering }, tokenizer }: SavedModel) {
-  const render = rendering && (await createRenderer(tokenizer!, { ...rendering, control: null }));
-  return async (forest: Forest): Promise<Int32Array[]> =>
-    render
-      ? Array.from(await render(forest, 'test'), ({ tokens }) => tokens)
-      : textsOf(forest).map(codePoints);
-}
-
-function textsOf({ messages, items }: Forest): string[] {
-  const texts = new Map(messages.map(({ id, text }) => [id, text]));
-  return items.map(({ message }) => texts.get(message)!);
 }

@@ -3,25 +3,25 @@ import { createReadStream, createWriteStream, existsSync, readdirSync, statSync 
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { sum } from '@threadwise/lists';
 import {
   ENCODER_MODEL,
   type EncoderModel,
   MARKERS,
   MODEL_FOLDER,
   type ModelFolder,
-  MODELS,
+  readsOf,
   UserError,
 } from '@threadwise/contracts';
 import { exportedTokenizer } from '@threadwise/featurise';
 import { calibrate, columnNames } from '@threadwise/labels';
+import { inTurn, sum } from '@threadwise/lists';
 import { inferenceModel, readClassifierWeights, readEncoderWeights, writePeft } from '@threadwise/models';
 import { removeAfter } from '@threadwise/store';
 import { readJson, writeJson } from '@threadwise/tables';
 import { caveatOf, hasLearntNothing } from './caveats.ts';
 import { addDigests, DESCRIPTION_FILE, filesIn } from './folder-digests.ts';
 import { modelCard } from './model-card.ts';
-import { FROZEN_FOLDER, type SavedModel } from './saved-model.ts';
+import { FROZEN_FOLDER, memberFolder, runFolders, type SavedModel } from './saved-model.ts';
 
 /** A protobuf holds 2 GiB at most, and the graph needs a little of that. */
 const MAX_ONNX_WEIGHT_BYTES = 2.1e9;
@@ -29,7 +29,7 @@ const MAX_ONNX_WEIGHT_BYTES = 2.1e9;
 export interface Exported {
   folder: string;
   system: string;
-  /** Null for a model that takes none. */
+  /** Null for a model that takes none, and for an ensemble. */
   seed: number | null;
   /** Relative to the folder. */
   files: string[];
@@ -39,7 +39,7 @@ export interface Exported {
   caveat: string | null;
 }
 
-/** Writes a model's first run to a new or empty folder. */
+/** Writes a model to a new or empty folder. */
 export async function writeModelFolder(saved: SavedModel, path: string): Promise<Exported> {
   const folder = resolve(path);
   if (existsSync(folder) && (!statSync(folder).isDirectory() || readdirSync(folder).length > 0)) {
@@ -57,7 +57,7 @@ export async function writeModelFolder(saved: SavedModel, path: string): Promise
   return {
     folder,
     system,
-    seed: seeds[0] ?? null,
+    seed: seeds.length === 1 ? seeds[0]! : null,
     files: filesIn(folder),
     learntNothing: hasLearntNothing(saved.description),
     caveat: caveatOf(saved),
@@ -74,9 +74,17 @@ async function writeFolder(folder: string, saved: SavedModel): Promise<void> {
     digests: null,
   };
   await writeJson(join(folder, DESCRIPTION_FILE), MODEL_FOLDER, description);
-  await copy(saved.runs[0]!.model, join(folder, 'model.json'));
-  await copy(saved.runs[0]!.weights, join(folder, 'model.safetensors'));
-  const model = MODELS[description.kind].reads === 'tokens' ? await writeFineTuned(folder, saved) : undefined;
+  const places = runFolders(description);
+  await inTurn(saved.runs, async (run, i) => {
+    await mkdir(join(folder, places[i]!), { recursive: true });
+    await copy(run.model, join(folder, places[i]!, 'model.json'));
+    await copy(run.weights, join(folder, places[i]!, 'model.safetensors'));
+  });
+  await inTurn(saved.members, async (member, i) => {
+    await mkdir(join(folder, memberFolder(i)));
+    await writeFolder(join(folder, memberFolder(i)), member);
+  });
+  const model = readsOf(description.kind) === 'tokens' ? await writeFineTuned(folder, saved) : undefined;
   // A search may have chosen to train every weight.
   if (frozen && (!model || model.adapter)) {
     await mkdir(join(folder, FROZEN_FOLDER));
@@ -92,12 +100,11 @@ async function writeFolder(folder: string, saved: SavedModel): Promise<void> {
 /** What transformers and onnxruntime read. */
 async function writeFineTuned(
   folder: string,
-  { runs, tokenizer, calibration, frozen }: SavedModel,
+  { description, runs, tokenizer, calibration, frozen }: SavedModel,
 ): Promise<EncoderModel> {
   const write = (name: string, value: object, indent = 2) =>
     writeFile(join(folder, name), `${JSON.stringify(value, null, indent)}\n`);
-  const run = runs[0]!;
-  const model = await readJson(run.model, ENCODER_MODEL);
+  const model = await readJson(runs[0]!.model, ENCODER_MODEL);
   const { encoder } = model;
   const exported = exportedTokenizer(await readFile(tokenizer!.tokenizer, 'utf8'), encoder);
   await write('tokenizer.json', exported.tokenizer, 0);
@@ -110,14 +117,16 @@ async function writeFineTuned(
       vocab_size: encoder.vocab_size + MARKERS.length,
     });
   }
-  const trained = await readClassifierWeights(model, run.weights);
-  if (model.adapter) await writePeft({ ...model, weights: trained }, join(folder, 'adapter'));
-  const weights = new Map([
-    ...(model.adapter ? await readEncoderWeights(frozen!.weights, encoder) : []),
-    ...trained,
-  ]);
-  if (sum([...weights.values()], ({ data }) => data.byteLength) <= MAX_ONNX_WEIGHT_BYTES)
-    await writeFile(join(folder, 'model.onnx'), inferenceModel(model, weights, calibration));
+  // An ensemble is calibrated after its mean is taken, so each of its graphs gives a run's own probabilities.
+  const ofRun = runs.length > 1 ? { temperature: 1, biases: calibration.biases.map(() => 0) } : calibration;
+  const pretrained = model.adapter ? await readEncoderWeights(frozen!.weights, encoder) : [];
+  await inTurn(runFolders(description), async (place, i) => {
+    const trained = await readClassifierWeights(model, runs[i]!.weights);
+    if (model.adapter) await writePeft({ ...model, weights: trained }, join(folder, place, 'adapter'));
+    const weights = new Map([...pretrained, ...trained]);
+    if (sum([...weights.values()], ({ data }) => data.byteLength) <= MAX_ONNX_WEIGHT_BYTES)
+      await writeFile(join(folder, place, 'model.onnx'), inferenceModel(model, weights, ofRun));
+  });
   return model;
 }
 

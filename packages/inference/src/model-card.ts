@@ -1,5 +1,5 @@
 import {
-  type Input,
+  describeInput,
   type LabelSpace,
   type ModelFolder,
   MODELS,
@@ -11,15 +11,7 @@ import type { Adapter } from '@threadwise/models';
 import { escapeMarkdown as plain } from '@threadwise/texts';
 import { caveatOf } from './caveats.ts';
 import { createPresenter, labelRule } from './prediction.ts';
-
-const READS: Record<Input, string> = {
-  single: 'the message alone',
-  pair: 'the message and its parent',
-  tc: 'the chain from the initial claim to the message',
-  'tc+t': 'the chain from the initial claim to the message, with its times',
-  'tc+u': 'the chain from the initial claim to the message, with its authors',
-  'tc+u+t': 'the chain from the initial claim to the message, with its authors and times',
-};
+import { memberFolder } from './saved-model.ts';
 
 const PYTHON = `
 From Python, given the texts that \`threadwise render threads.csv --encoder . --json\` shows, their closing tokens included:
@@ -44,10 +36,11 @@ export function modelCard(
   hasOnnx: boolean,
   adapter?: Adapter,
 ): string {
-  const { rendering, scores, seeds } = model;
+  const { scores, seeds } = model;
   const metric = SCORE_NAMES[space.labelling.task];
   const facts: [string, string | null][] = [
-    ['Model', MODELS[model.kind].what],
+    ['Model', model.kind === 'combined' ? 'a weighted sum of log-odds' : MODELS[model.kind].what],
+    ['Made of', model.members?.map((name, i) => `${name} (${memberFolder(i)}/)`).join(', ') ?? null],
     ['Encoder', model.encoder],
     [
       'Adapters',
@@ -55,10 +48,7 @@ export function modelCard(
         ? `rank ${adapter.rank}, layers: ${adapter.layers}, ${adapter.precision}. The frozen encoder is in encoder/, and adapter/ is for PEFT`
         : null,
     ],
-    [
-      'Reads',
-      READS[rendering?.input ?? 'single'] + (rendering ? `, in up to ${rendering.maxTokens} tokens` : ''),
-    ],
+    ['Reads', whatItReads(model)],
     ['Classifies', model.data.targets === 'all' ? 'every message' : 'replies, and no initial claims'],
     ['Task', space.labelling.task],
     ['Labels', createPresenter(space).names.join(', ')],
@@ -100,12 +90,18 @@ const { predictions } = await model.classify(messages);
 ${hasOnnx ? PYTHON : ''}
 ## Limits
 
-- The scores are those of this one run, from 0 to 100. The validation score took part in choosing it, and so is optimistic.
+- The scores are those of this one model, from 0 to 100. The validation score took part in choosing it, and so is optimistic.
 - ${labelRule(space)}
 - The probabilities are calibrated on held-out items of the training data, with any class weights undone. They and the scores hold only for messages like those.
 - Weights can give away training text. A model that has no encoder lists words, or parts of words, from it.
 - The licences of the training data and of any encoder may bind this model.
 `;
+}
+
+function whatItReads({ kind, rendering }: ModelFolder): string | null {
+  if (rendering) return `${describeInput(rendering.input)}, in up to ${rendering.maxTokens} tokens`;
+  if (kind === 'combined') return null;
+  return MODELS[kind].reads === 'structure' ? MODELS[kind].sees! : describeInput('single');
 }
 
 function testScore({ test, allItemsTest, testItems }: ModelFolder['scores']): string {

@@ -1,18 +1,19 @@
 import { existsSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import {
   type Calibration,
   type DataSettings,
+  embedsTexts,
   ENCODER_MODEL,
   isUserError,
   type LabelSpace,
   MODEL_FOLDER,
   type ModelDescription,
-  MODELS,
   UserError,
 } from '@threadwise/contracts';
 import type { TokenizerSource } from '@threadwise/featurise';
 import { combinedSpace } from '@threadwise/labels';
+import { inTurn } from '@threadwise/lists';
 import type { ModelFiles, Pretrained } from '@threadwise/models';
 import { readJson } from '@threadwise/tables';
 import type { RunChoice } from './choose-runs.ts';
@@ -24,6 +25,8 @@ export const FROZEN_FOLDER = 'encoder';
 /** All that a model is, whether in a store or in a folder. Its weights are not yet read. */
 export interface SavedModel {
   runs: ModelFiles[];
+  /** Of a combined system. */
+  members: SavedModel[];
   /** The encoder under adapters, or under a model that reads vectors. */
   frozen: Pretrained | null;
   description: ModelDescription;
@@ -32,6 +35,16 @@ export interface SavedModel {
   tokenizer: TokenizerSource | null;
   /** Null for a folder, which does not know where that is. */
   trainingData: DataSettings | null;
+}
+
+/** Where it keeps each run's files: at its top, or for an ensemble in a folder a seed. */
+export function runFolders({ seeds }: ModelDescription): string[] {
+  return seeds.length > 1 ? seeds.map((seed) => `seed-${seed}/`) : [''];
+}
+
+/** Where it keeps a member of a combined system, as a model folder of its own. */
+export function memberFolder(place: number): string {
+  return `member-${place + 1}`;
 }
 
 export function isModelFolder(path: string): boolean {
@@ -61,8 +74,14 @@ export async function readModelFolder(folder: string, choice: RunChoice = {}): P
   const description = await readJson(file(DESCRIPTION_FILE), MODEL_FOLDER).catch(damaged(DESCRIPTION_FILE));
   // It says which other files there are, so it is checked first.
   await checkDigests(folder, description, read.splice(0));
-  const run = { model: file('model.json'), weights: file('model.safetensors') };
-  const embeds = MODELS[description.kind].reads === 'vectors' && description.rendering !== null;
+  const runs = runFolders(description).map((at) => ({
+    model: file(`${at}model.json`),
+    weights: file(`${at}model.safetensors`),
+  }));
+  const members = (description.members ?? []).map((_, i) =>
+    dirname(file(`${memberFolder(i)}/${DESCRIPTION_FILE}`)),
+  );
+  const embeds = embedsTexts(description);
   const isFrozen = embeds || `${FROZEN_FOLDER}/config.json` in (description.digests ?? {});
   const frozen = isFrozen
     ? { config: file(`${FROZEN_FOLDER}/config.json`), weights: file(`${FROZEN_FOLDER}/model.safetensors`) }
@@ -70,11 +89,12 @@ export async function readModelFolder(folder: string, choice: RunChoice = {}): P
   const tokenizer = description.rendering && file(`${embeds ? `${FROZEN_FOLDER}/` : ''}tokenizer.json`);
   await checkDigests(folder, description, read);
 
-  const space = await combinedSpace([run.model]).catch(damaged('model.json'));
-  const fineTuned = () => readJson(run.model, ENCODER_MODEL).catch(damaged('model.json'));
+  const space = await combinedSpace(runs.map(({ model }) => model)).catch(damaged('model.json'));
+  const fineTuned = () => readJson(runs[0]!.model, ENCODER_MODEL).catch(damaged('model.json'));
   return {
     description,
-    runs: [run],
+    runs,
+    members: await inTurn(members, (member) => readModelFolder(member)),
     space,
     calibration: description.calibration,
     trainingData: null,

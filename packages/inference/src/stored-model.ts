@@ -1,5 +1,6 @@
 import {
   type EncoderFiles,
+  FEATURES,
   maxPositions,
   type StoredModel,
   type StoredModels,
@@ -11,6 +12,7 @@ import { calibrationOf } from '@threadwise/labels';
 import { inTurn } from '@threadwise/lists';
 import { blobPath, distrustBlob, hasBlob, isWeights, readRecord, rememberedDigest } from '@threadwise/store';
 import { readEncoderConfig, readJson } from '@threadwise/tables';
+import { needsOf } from './choose-items.ts';
 import { chooseRuns, type RunChoice } from './choose-runs.ts';
 import { settingsToKeep } from './new-data.ts';
 import type { SavedModel } from './saved-model.ts';
@@ -27,13 +29,14 @@ export interface Stored extends StoredModels {
 export async function readStoredModel(
   stored: Stored,
   choice: RunChoice,
-): Promise<Omit<SavedModel, 'trainingData'>> {
+  of?: { seeds: number[] },
+): Promise<SavedModel> {
   const { pipeline } = stored;
   const results = await readJson(
     await outputPath(stored, { id: 'evaluate', key: stored.results }, 'results.json'),
     SCORED_RUNS,
   );
-  const { system, subset, runs: chosen, scores } = chooseRuns(pipeline, results, choice);
+  const { system, subset, runs: chosen, scores } = chooseRuns(pipeline, results, choice, of);
   const model = stored.models.find((other) => other.system === system.name && other.subset === subset);
   if (!model) throw lostRun(pipeline);
   const runs = await inTurn(chosen, async ({ seed }) => {
@@ -49,6 +52,11 @@ export async function readStoredModel(
   const files = model.encoder && (await encoderFiles(stored, model));
   const limit = files ? maxPositions(await readEncoderConfig(files.config)) : Infinity;
   const { kind, rendering, synthetic } = model;
+  const seeds = chosen.flatMap(({ seed }) => seed ?? []);
+  const members = await inTurn(model.members ?? [], (member) =>
+    readStoredModel(stored, { system: member, subset: subset ?? undefined }, { seeds }),
+  );
+  const needed = members.flatMap(({ description }) => needsOf(description));
   return {
     description: {
       pipeline,
@@ -56,13 +64,17 @@ export async function readStoredModel(
       subset,
       kind,
       encoder: system.encoder,
-      seeds: chosen.flatMap(({ seed }) => seed ?? []),
-      rendering: rendering && { input: rendering.input, maxTokens: Math.min(rendering.maxTokens, limit) },
+      seeds,
+      members: model.members,
+      needs: model.members ? FEATURES.filter((feature) => needed.includes(feature)) : model.needs,
+      rendering: rendering && { ...rendering, maxTokens: Math.min(rendering.maxTokens, limit) },
       data: settingsToKeep(model.data),
       synthetic,
       scores,
     },
     runs,
+    members,
+    trainingData: null,
     tokenizer: files && { config: files.config, tokenizer: files.tokenizer },
     frozen: files?.weights === undefined ? null : { config: files.config, weights: files.weights },
     ...(await calibrationOf(kind, runs, model.labels)),

@@ -3,11 +3,8 @@ import type { Calibration, LabelSpace } from '@threadwise/contracts';
 import { sum } from '@threadwise/lists';
 import { minimise } from '@threadwise/solver';
 import { indicators } from './label-space.ts';
-import { probabilities } from './probabilities.ts';
+import { FLOOR, logitsOf, probabilities } from './probabilities.ts';
 import { type Training, trainingShares } from './training-shares.ts';
-
-/** About the gap between 1 and the double below it. A probability of 0 or 1 then has a finite logit. */
-const FLOOR = 1e-16;
 
 /**
  * How many held-out items the training split's shares are worth, in judging the shares of new data. A few dozen items
@@ -76,9 +73,4 @@ export function calibrate(space: LabelSpace, calibration: Calibration, raw: read
 
 function scale({ temperature, biases }: Calibration, logits: readonly number[]): number[] {
   return logits.map((logit, i) => logit / temperature + biases[i]!);
-}
-
-function logitsOf({ kind }: LabelSpace, row: readonly number[]): number[] {
-  const log = (p: number) => Math.log(Math.max(p, FLOOR));
-  return row.map((p) => (kind === 'labels' ? log(p) - log(1 - p) : log(p)));
 }

@@ -6,7 +6,7 @@ import {
   HISTORY,
   type LabelSpace,
   labelSpaceSchema,
-  type ModelName,
+  type SystemKind,
 } from '@threadwise/contracts';
 import { inTurn, meanRow } from '@threadwise/lists';
 import { readJson, readParquet } from '@threadwise/tables';
@@ -44,7 +44,7 @@ export type HeldOutFiles = Record<'model' | 'history' | 'heldOut', string>;
 
 /** Of one run, or of the mean of several. `labels` are those of the training split. */
 export async function calibrationOf(
-  kind: ModelName,
+  kind: SystemKind,
   runs: readonly HeldOutFiles[],
   labels: Training['labels'],
 ): Promise<{ space: LabelSpace; calibration: Calibration }> {

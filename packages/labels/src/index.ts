@@ -12,9 +12,17 @@ export { rowsByGroup } from './groups.ts';
 export { type Class, indexLabels, type LabelIndex } from './label-index.ts';
 export { joinLabel, labelParts } from './label-parts.ts';
 export { columnCount, decide, indicators, labelSpace } from './label-space.ts';
-export { logProbabilities, probabilities, softmaxColumns, type SoftmaxSpace } from './probabilities.ts';
+export {
+  FLOOR,
+  logitsOf,
+  logProbabilities,
+  probabilities,
+  softmaxColumns,
+  type SoftmaxSpace,
+} from './probabilities.ts';
 export { type Scores, scoresOf } from './scores.ts';
 export { countSeen, hasEnoughUnseen, itemsToChooseOn, unseenCount } from './seen.ts';
 export { countItem, tallyOf, tallyWidth } from './tally.ts';
 export { learntNothing, scoreOf, taskScore } from './task-score.ts';
 export { tuneAndScore, tuneThresholds } from './thresholds.ts';
+export { sharesOf } from './training-shares.ts';

@@ -21,3 +21,11 @@ export function softmaxColumns(space: SoftmaxSpace): number[][] {
   let next = 0;
   return (space.kind === 'classes' ? [space.classes] : space.classes).map((names) => names.map(() => next++));
 }
+
+export function logitsOf({ kind }: LabelSpace, row: readonly number[]): number[] {
+  const log = (p: number) => Math.log(Math.max(p, FLOOR));
+  return row.map((p) => (kind === 'labels' ? log(p) - log(1 - p) : log(p)));
+}
+
+/** About the gap between 1 and the double below it. A probability of 0 or 1 then has a finite logit. */
+export const FLOOR = 1e-16;

@@ -2,15 +2,23 @@ import {
   type DataSummary,
   type History,
   type LabelSpace,
-  type ModelName,
   MODELS,
+  type SystemKind,
 } from '@threadwise/contracts';
 import { sum } from '@threadwise/lists';
 import { columnCount, indicators } from './label-space.ts';
+import { logitsOf, probabilities } from './probabilities.ts';
+
+/** The power of its count by which each way of sampling divides a class's weight. */
+const BALANCE: Partial<Record<string, number>> = {
+  'class-weighted': 1,
+  undersampled: 1,
+  'root-weighted': 0.5,
+};
 
 /** How a model came to be. A store of any release holds these. */
 export interface Training {
-  kind: ModelName;
+  kind: SystemKind;
   settings: History['settings'];
   /** Those of the training split. */
   labels: DataSummary['splits']['train']['labels'];
@@ -22,16 +30,21 @@ export function trainingShares(
   { kind, settings, labels }: Training,
 ): { actual: number[]; apparent: number[] } {
   const actual = sharesOf(space, labels);
+  if (kind === 'combined') {
+    const logits = logitsOf(space, actual).map((logit) => (1 - Number(settings.balance)) * logit);
+    return { actual, apparent: probabilities(space, logits) };
+  }
   if (MODELS[kind].balanced) return { actual, apparent: actual.map(() => 0.5) };
-  if (settings.sampling !== 'class-weighted' && settings.sampling !== 'undersampled')
-    return { actual, apparent: actual };
+  const power = BALANCE[String(settings.sampling)];
+  if (power === undefined) return { actual, apparent: actual };
   // An encoder balances whole labels, which may be combinations.
-  const balanced = labels.map(({ label }) => ({ label, items: sum(labels, ({ items }) => items) }));
+  const total = sum(labels, ({ items }) => items);
+  const balanced = labels.map(({ label, items }) => ({ label, items: total * items ** (1 - power) }));
   return { actual, apparent: sharesOf(space, balanced) };
 }
 
 /** Half an item more on each side keeps every share between 0 and 1. */
-function sharesOf(space: LabelSpace, labels: Training['labels']): number[] {
+export function sharesOf(space: LabelSpace, labels: Training['labels']): number[] {
   const counts = new Array<number>(columnCount(space)).fill(0.5);
   for (const { label, items } of labels)
     indicators(space, label).forEach((on, column) => (counts[column]! += on * items));

@@ -1,3 +1,4 @@
+export { combinationFiles, combine, fitCombination, type Judged } from './combination.ts';
 export type { Adapter } from './encoders/adapters.ts';
 export {
   batchLoss,

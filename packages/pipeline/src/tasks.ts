@@ -99,6 +99,11 @@ const DECLARED = {
     run: ['featurise', 'characters'],
     outputs: { ...each(SPLITS, '*.arrow', 'ids.*.parquet'), 'statistics.json': 'open' },
   },
+  structure: {
+    stage: 'featurise',
+    run: ['featurise', 'structure'],
+    outputs: { ...each(SPLITS, '*.arrow', 'ids.*.parquet'), 'statistics.json': 'open' },
+  },
   pool: {
     stage: 'featurise',
     run: ['featurise', 'pool'],
@@ -152,6 +157,12 @@ const DECLARED = {
   predict: PREDICT,
   'predict-ngram': PREDICT,
   'predict-refit': PREDICT,
+  combine: {
+    stage: 'train',
+    run: ['train', 'combineRuns'],
+    outputs: { ...RUN, 'model.safetensors': 'open' },
+  },
+  'predict-combined': { stage: 'train', run: ['train', 'predictCombined'], outputs: PREDICT.outputs },
   // It puts the ids of held-out items beside their true labels.
   calibrate: { stage: 'train', run: ['train', 'calibrateRun'], outputs: null },
   resample: {

@@ -30,6 +30,7 @@ import { mixedDevicesWarning, provenanceSection } from './sections/provenance.ts
 import { publishedFor } from './sections/published.ts';
 import { resamplesSection } from './sections/resamples.ts';
 import { scoresSection } from './sections/scores.ts';
+import { structureEffectsSection } from './sections/structure-effects.ts';
 import { structureSection } from './sections/structure.ts';
 import { subsetFolder, subsetsSection } from './sections/subsets.ts';
 import { trainingSection } from './sections/training.ts';
@@ -90,6 +91,7 @@ async function writePage(
     differencesSection(results),
     resamplesSection(results),
     learningCurvesSection(results),
+    structureEffectsSection(results),
     structureSection(results),
     examplesSection(examples, messageText),
     cooccurrenceSection(results),

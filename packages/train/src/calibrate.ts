@@ -3,8 +3,8 @@ import {
   HELD_OUT,
   HELD_OUT_ROWS,
   ITEMS,
-  type ModelName,
   PREDICTIONS,
+  type SystemKind,
   type Task,
 } from '@threadwise/contracts';
 import { calibrate, calibrationOf, decide, type HeldOutFiles, shownColumns } from '@threadwise/labels';
@@ -24,7 +24,7 @@ export interface CalibrateInputs extends HeldOutFiles {
  * Writes a run's predictions for people: with ids, named columns and the probabilities that `predict` gives. It is a
  * task of its own, so that no id enters the key of a fit.
  */
-export const calibrateRun: Task<{ kind: ModelName }, CalibrateInputs> = async ({ kind }, inputs, out) => {
+export const calibrateRun: Task<{ kind: SystemKind }, CalibrateInputs> = async ({ kind }, inputs, out) => {
   const counts = tally((await readParquet(inputs.items, ITEMS)).map(({ label }) => label));
   const labels = Array.from(counts, ([label, items]) => ({ label, items }));
   const { space, calibration } = await calibrationOf(kind, [inputs], labels);

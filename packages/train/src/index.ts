@@ -1,4 +1,5 @@
 export { calibrateRun } from './calibrate.ts';
+export { combineRuns, predictCombined } from './combine.ts';
 export { bootstrapCurve } from './cross-validation/bootstrap-curve.ts';
 export { crossValidate, fold, joinFolds } from './cross-validation/cross-validate.ts';
 export { refit } from './cross-validation/refit.ts';

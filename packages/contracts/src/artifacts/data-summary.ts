@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { JsonArtifact } from '../format.ts';
+import { FEATURES } from '../inputs.ts';
 import { SPLITS } from '../splits.ts';
 import { labellingSchema } from './labelling.ts';
 import { seenCountsSchema } from './seen.ts';
@@ -16,7 +17,7 @@ const schema = z.object({
   labelling: labellingSchema,
   messages: count,
   threads: count,
-  features: z.array(z.enum(['replies', 'authors', 'times'])),
+  features: z.array(z.enum(FEATURES)),
   splitMethod: z.enum(['given', 'hashed', 'stratified']),
   splits: z.record(
     z.enum(SPLITS),

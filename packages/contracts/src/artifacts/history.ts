@@ -19,6 +19,8 @@ export const historySchema = z.object({
   bestEpoch: z.int().nullable(),
   /** Of the kept weights. Trials, runs and systems are ranked by it. */
   validationScore: z.number(),
+  /** Of a combined system: each member's. */
+  weights: z.array(z.number()).optional(),
 });
 
 export type History = z.infer<typeof historySchema>;

@@ -19,6 +19,9 @@ const schema = z.object({
       claimsBefore: count,
       /** Items in which a text was cut short. */
       shortened: count,
+      /** Tokens of the context that the input is there to test: the texts beyond the parent, or else the parent's. */
+      context: count.optional(),
+      contextKept: count.optional(),
     }),
   ),
 });

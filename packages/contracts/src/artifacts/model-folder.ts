@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { JsonArtifact } from '../format.ts';
-import { INPUTS } from '../inputs.ts';
-import { MODEL_NAMES, MODELS } from '../models.ts';
+import { FEATURES, inputSchema, TRUNCATIONS } from '../inputs.ts';
+import { readsOf, SYSTEM_KINDS } from '../models.ts';
 import { dataSettingsSchema } from '../settings/data-settings.ts';
 import { calibrationSchema } from './calibration.ts';
 import { seenCountsSchema } from './seen.ts';
@@ -13,13 +13,19 @@ export const modelDescriptionSchema = z.object({
   pipeline: z.string(),
   system: z.string(),
   subset: z.string().nullable(),
-  kind: z.enum(MODEL_NAMES),
+  kind: z.enum(SYSTEM_KINDS),
   /** A hub name, or a folder's base name. */
   encoder: z.string().nullable(),
   /** One for each run; empty for a model that takes no seed. */
   seeds: z.array(z.int()),
-  /** Null for a model that reads no tokens, but the target's characters or the user's vectors. */
-  rendering: z.object({ input: z.enum(INPUTS), maxTokens: z.int().positive() }).nullable(),
+  /** Null for a model that reads no tokens of its own. Without `truncation`, claims give way first. */
+  rendering: z
+    .object({ input: inputSchema, maxTokens: z.int().positive(), truncation: z.enum(TRUNCATIONS).optional() })
+    .nullable(),
+  /** What new data must have, where no input says so. */
+  needs: z.array(z.enum(FEATURES)).optional(),
+  /** Of a combined system: the systems that it is made of, in the order of its weights. */
+  members: z.array(z.string()).optional(),
   /** Those of the training data's settings that also apply to new data. */
   data: dataSettingsSchema.partial(),
   synthetic: z.boolean(),
@@ -64,5 +70,10 @@ export const MODEL_FOLDER: JsonArtifact<ModelFolder> = {
 
 /** Whether it was trained on vectors made elsewhere, and so needs those of new messages. */
 export function readsVectors({ kind, rendering }: ModelDescription): boolean {
-  return MODELS[kind].reads === 'vectors' && rendering === null;
+  return readsOf(kind) === 'vectors' && rendering === null;
+}
+
+/** Whether it reads the vectors of a frozen encoder. */
+export function embedsTexts({ kind, rendering }: ModelDescription): boolean {
+  return readsOf(kind) === 'vectors' && rendering !== null;
 }

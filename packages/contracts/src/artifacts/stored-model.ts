@@ -8,6 +8,8 @@ export const storedModelSchema = z.object({
     subset: true,
     kind: true,
     rendering: true,
+    needs: true,
+    members: true,
     data: true,
     synthetic: true,
   }).shape,

@@ -1,9 +1,10 @@
 import * as z from 'zod';
-import { CONTROLS, INPUTS } from '../inputs.ts';
-import { MODEL_NAMES } from '../models.ts';
+import { CONTROLS, inputSchema } from '../inputs.ts';
+import { SYSTEM_KINDS } from '../models.ts';
 import { SPLITS } from '../splits.ts';
 import { byScore } from '../task-metrics.ts';
 import { historySchema } from './history.ts';
+import { structureEffectsSchema } from './structure-effects.ts';
 
 // A row of results.json, and the small shapes that the rest of that file shares with it.
 
@@ -45,15 +46,24 @@ const truncation = z.object({
   meanClaimsBefore: z.number().nullable(),
   /** Items in which a text was cut short. */
   shortened: count,
+  /** The percent that was read of the texts beyond the parent, or else of the parent's. Null if there are none. */
+  contextKept: z.number().nullable().default(null),
 });
 
 export const system = z.object({
   name: z.string(),
   /** Only a candidate can be the headline. */
   role: z.enum(['dummy', 'candidate', 'control', 'external']),
-  model: z.enum(['majority', 'random', ...MODEL_NAMES, 'external']),
-  input: z.enum(INPUTS).nullable(),
+  model: z.enum(['majority', 'random', ...SYSTEM_KINDS, 'external']),
+  input: inputSchema.nullable(),
   control: z.enum(CONTROLS).nullable(),
+  /** Of a combined system: the rows that it is made of, each with the mean weight of its log-odds. */
+  members: z
+    .array(z.object({ name: z.string(), weight: z.number() }))
+    .nullable()
+    .default(null),
+  /** Of a structure model. */
+  effects: structureEffectsSchema.nullable().default(null),
   /** A hub name, or a folder's base name. Two systems have the same one exactly when the files are the same. */
   encoder: z.string().nullable(),
   /** Whether every run would give the same predictions, so that its one score is a constant to the tests. */
@@ -74,7 +84,7 @@ export const system = z.object({
   validationScore: spread.nullable(),
   /** The folds behind its validation scores; null where they come from the validation split. */
   folds: count.nullable(),
-  /** Of the reported runs; null unless there are several, and the system is a candidate and an encoder. */
+  /** Of the reported runs; null unless there are several, and the system is a candidate under holdout. */
   ensemble: ensemble.nullable(),
   /**
    * Items with the row's true class that are given the column's: rightly on the diagonal, wrongly off it. A mean over

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { CONTROLS, INPUTS } from '../inputs.ts';
+import { CONTROLS, INPUT_FORM, inputSchema } from '../inputs.ts';
 import { MODEL_NAMES, PROTOCOLS } from '../models.ts';
 import { crossValidationKeys, gridSchema } from './cross-validation-settings.ts';
 import { dataSettingsSchema } from './data-settings.ts';
@@ -57,7 +57,7 @@ const system = z.strictObject({
   name: text.describe('Its row in the results.'),
   model: z.enum(MODEL_NAMES).optional().describe('A fine-tuned encoder unless set.'),
   protocol,
-  input: z.enum(INPUTS).optional().describe('What the encoder reads.'),
+  input: inputSchema.optional().describe(`What the encoder reads: ${INPUT_FORM}.`),
   control: z.enum(CONTROLS).optional().describe('Ablates the input, to show where a gain comes from.'),
   encoder: encoder.optional(),
   recipe: recipe.optional(),
@@ -85,6 +85,13 @@ const system = z.strictObject({
     })
     .optional()
     .describe("mtl: sentence vectors made elsewhere, in place of the frozen encoder's."),
+  combine: distinct(text)
+    .min(1)
+    .optional()
+    .describe(
+      'Makes it of these other systems, whose log-odds are weighted on validation. It has a run for each seed.',
+    ),
+  ensemble: z.boolean().optional().describe("With `combine`: one run, made of all of each system's seeds."),
   predictions: z
     .union([text, distinct(text).min(1)])
     .optional()
@@ -109,9 +116,11 @@ export const pipelineFileSchema = z.strictObject({
     .transform((list) => list.map((one) => (typeof one === 'string' ? { name: one, inMean: true } : one)))
     .optional()
     .describe('Runs every system once for each of these values of data.subset, and reports their mean.'),
-  inputs: distinct(z.enum(INPUTS))
+  inputs: distinct(inputSchema)
     .optional()
-    .describe('One system an input. Without `inputs` and `systems`, every input that the data supports.'),
+    .describe(
+      "One system an input. Without `inputs` and `systems`, each of the paper's six that the data supports.",
+    ),
   controls: distinct(z.enum(CONTROLS))
     .default([])
     .describe('One system each: tc+u with shuffled authors, tc+t with shuffled times, tc+u+t with no text.'),
@@ -121,6 +130,12 @@ export const pipelineFileSchema = z.strictObject({
     .optional()
     .describe(
       'The row of a character n-gram logistic regression. On unless a system has another protocol than the pipeline.',
+    ),
+  structure: z
+    .boolean()
+    .optional()
+    .describe(
+      'The row of a logistic regression on who answers whom, and when. On where the data has authors or times, unless a system has another protocol than the pipeline.',
     ),
   encoder: encoder.default('FacebookAI/roberta-base'),
   recipe: recipe.default('tuned'),

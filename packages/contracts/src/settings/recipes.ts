@@ -1,3 +1,4 @@
+import type { Truncation } from '../inputs.ts';
 import type { TrainSettings } from './train-settings.ts';
 
 /** Sets of defaults for `train:`. docs/papers.md gives the reasons. */
@@ -51,3 +52,7 @@ export const RECIPES = {
 } as const satisfies Record<string, TrainSettings>;
 
 export type Recipe = keyof typeof RECIPES;
+
+export function truncationOf(recipe: Recipe): Truncation {
+  return recipe === 'paper' ? 'claims' : 'texts';
+}

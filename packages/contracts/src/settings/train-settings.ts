@@ -16,7 +16,7 @@ export const trainSettingsSchema = z.strictObject({
     .describe("The head's peak rate; null gives it learningRate."),
   adapter: z
     .strictObject({
-      rank: z.int().min(1).max(256).default(8),
+      rank: z.int().min(1).max(256).default(8).describe("The width of each adapter's two matrices."),
       layers: z
         .enum(ADAPTED_LAYERS)
         .default('all')
@@ -32,9 +32,9 @@ export const trainSettingsSchema = z.strictObject({
   weightDecay: z.number().nonnegative().describe("AdamW's decoupled decay, on every weight."),
   clipNorm: z.number().positive().describe('The largest L2 norm of the whole gradient.'),
   sampling: z
-    .enum(['auto', 'full', 'half', 'undersampled', 'class-weighted'])
+    .enum(['auto', 'full', 'half', 'undersampled', 'class-weighted', 'root-weighted'])
     .describe(
-      'What an epoch is: every item, a random half, every class cut to the smallest, or every item weighted by 1 / its class count. "auto" is class-weighted for a single-label task, and full for the others.',
+      'What an epoch is: every item, a random half, every class cut to the smallest, or every item weighted by 1 / its class count, or by the square root of that. "auto" is class-weighted for a single-label task, and full for the others.',
     ),
   maxEpochs: z.int().positive().nullable().describe('null trains until patience runs out.'),
   patience: z.int().positive().describe('Stop after this many epochs without a better one by selectBy.'),

@@ -11,6 +11,8 @@ interface Scheme {
   draw: (shuffled: Example[]) => Example[];
   /** Where a class's loss is weighted by the inverse of its count in the training split. */
   weighted: readonly ('train' | 'validation')[];
+  /** Of that inverse, if not 1. */
+  power?: number;
 }
 
 const SCHEMES: Record<Sampling, Scheme> = {
@@ -25,6 +27,7 @@ const SCHEMES: Record<Sampling, Scheme> = {
     weighted: ['validation'],
   },
   'class-weighted': { draw: (shuffled) => shuffled, weighted: ['train', 'validation'] },
+  'root-weighted': { draw: (shuffled) => shuffled, weighted: ['train', 'validation'], power: 0.5 },
 };
 
 /** Every epoch of a scheme has the same number of items. None depends on an earlier one, so a run can resume. */
@@ -45,9 +48,10 @@ export function classWeights(
   sampling: Sampling,
   split: 'train' | 'validation',
 ): (label: string) => number {
-  if (!SCHEMES[sampling].weighted.includes(split)) return () => 1;
+  const { weighted, power = 1 } = SCHEMES[sampling];
+  if (!weighted.includes(split)) return () => 1;
   const counts = tally(train.map(({ label }) => label));
-  return (label) => 1 / (counts.get(label) ?? 1);
+  return (label) => 1 / (counts.get(label) ?? 1) ** power;
 }
 
 /** Counts one more, and gives the new count. */

@@ -3,3 +3,4 @@ export { fasttext } from './fasttext.ts';
 export { logistic } from './logistic.ts';
 export { mtl } from './mtl.ts';
 export { ngram } from './ngram.ts';
+export { structure } from './structure.ts';

@@ -83,7 +83,7 @@ function settingsOf(file: PipelineFile): Setting[] {
   const searches = (key: string) => (system: TrainedSystem) => key in (system.search?.grid ?? {});
   const overridden = 'every system sets its own, or searches it';
   const noEncoder = encoders.length > 0 ? overridden : 'it is for fine-tuned encoders, and there is none';
-  const isCutDown = systems.every(({ model }) => model === 'ngram');
+  const isCutDown = systems.every(({ model }) => model === 'ngram' || model === 'structure');
 
   const setting = (path: KeyPath, readers: TrainedSystem[], unread = noEncoder): Setting => ({
     path,

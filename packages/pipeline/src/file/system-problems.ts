@@ -1,8 +1,8 @@
 import {
-  type Control,
+  canAblate,
   defaultGrid,
   DUMMY_NAMES,
-  INPUT_NEEDS,
+  INPUT_FORM,
   INPUTS,
   MODELS,
   type ModelTraits,
@@ -12,18 +12,12 @@ import {
 } from '@threadwise/contracts';
 import { suggest } from '@threadwise/texts';
 import { isFineTuned } from '../tasks.ts';
+import { combineProblems } from './combine-problems.ts';
 import { gridKeyProblems, protocolProblems } from './protocol-problems.ts';
 import type { Problem } from './schema-problems.ts';
 import { isCrossValidated, isTrained, resolveSystems, seedList, type System } from './systems.ts';
 
 const MAX_GRID_POINTS = 1000;
-
-/** A control needs an input with one of these in it: something to shuffle, or to read in place of the text. */
-const ABLATES: Record<Control, readonly string[]> = {
-  'shuffled-authors': ['authors'],
-  'shuffled-times': ['times'],
-  'no-text': ['authors', 'times'],
-};
 
 const OF_A_GRID = ['model', 'head', 'thresholds', 'grid'];
 
@@ -32,13 +26,15 @@ const KEYS: Record<ModelTraits['reads'], string[]> = {
   tokens: ['model', 'protocol', 'input', 'control', 'encoder', 'recipe', 'train', 'maxTokens', 'search'],
   characters: [...OF_A_GRID, 'protocol'],
   vectors: [...OF_A_GRID, 'protocol', 'encoder', 'maxTokens'],
+  structure: [...OF_A_GRID, 'protocol', 'control'],
 };
 
-function describeEntry({ model = 'encoder', predictions, vectors }: SystemEntry): {
+function describeEntry({ model = 'encoder', predictions, vectors, combine }: SystemEntry): {
   what: string;
   keys: string[];
 } {
   if (predictions) return { what: 'a file of predictions', keys: ['predictions'] };
+  if (combine) return { what: 'made of other systems', keys: ['combine', 'ensemble'] };
   const { what, reads } = MODELS[model];
   return vectors && reads === 'vectors'
     ? { what: `${what} on your vectors`, keys: [...OF_A_GRID, 'vectors'] }
@@ -63,7 +59,12 @@ export function systemProblems(file: PipelineFile): Problem[] {
       message: `another row is named "${name}". Rename this one.`,
     });
   });
-  if (systems.length === 0) {
+  if (
+    systems.every(
+      ({ model, name }) =>
+        model === 'structure' && !file.structure && !file.systems.some((entry) => entry.name === name),
+    )
+  ) {
     problems.push({ path: ['inputs'], message: 'there is nothing to run. List an input or a system.' });
   }
   const { baseline } = file.significance;
@@ -89,6 +90,7 @@ export function systemProblems(file: PipelineFile): Problem[] {
   }
   return [
     ...problems,
+    ...combineProblems(file, systems),
     ...systems.flatMap((system) => scheduleProblems(file, system)),
     ...systems.flatMap((system) => precisionProblems(file, system)),
   ];
@@ -150,7 +152,9 @@ function entryProblems(entry: SystemEntry, index: number): Problem[] {
         ? at(key, `"${name}" is ${what}, so \`${key}\` belongs under its \`train\`. Move it there.`)
         : at(key, `"${name}" is ${what}, on which \`${key}\` has no effect. Remove it.`),
     );
-  if (idle.length > 0 || entry.predictions) return idle;
+  if (idle.length > 0 || entry.predictions || entry.combine) return idle;
+  if (model === 'structure' && control === 'no-text')
+    return [at('control', `"${name}" reads no text anyway. Remove the control.`)];
   if (!isFineTuned(model)) {
     const problems = [
       ...gridKeyProblems(model, entry),
@@ -158,14 +162,10 @@ function entryProblems(entry: SystemEntry, index: number): Problem[] {
     ];
     return problems.map(({ path, message }) => ({ path: ['systems', index, ...path], message }));
   }
-  if (!input) return [at('input', `"${name}" needs an \`input\`, one of: ${INPUTS.join(', ')}.`)];
-  const fitting = INPUTS.filter(
-    (one) => !control || INPUT_NEEDS[one].some((f) => ABLATES[control].includes(f)),
-  );
-  if (!fitting.includes(input)) {
-    return [
-      at('control', `${String(control)} does not apply to ${input}. Use one of: ${fitting.join(', ')}.`),
-    ];
+  if (!input) return [at('input', `"${name}" needs an \`input\`: ${INPUT_FORM}.`)];
+  if (control && !canAblate(control, input)) {
+    const fitting = [...INPUTS, 'near'].filter((one) => canAblate(control, one));
+    return [at('control', `${control} does not apply to ${input}. Use one of: ${fitting.join(', ')}.`)];
   }
   return gridProblems(entry.search ? entry.search.grid : undefined, ['systems', index, 'search', 'grid']);
 }

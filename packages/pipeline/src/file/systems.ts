@@ -11,6 +11,8 @@ import {
   RECIPES,
   type Search,
   type SystemEntry,
+  type Truncation,
+  truncationOf,
   type WrittenTrainSettings,
 } from '@threadwise/contracts';
 import type { Point } from '@threadwise/train';
@@ -28,8 +30,8 @@ const CONTROLLED_INPUTS: Record<Control, Input> = {
 export interface Rendering {
   encoder: string;
   input: Input;
-  control: Control | null;
   maxTokens: number;
+  truncation: Truncation;
 }
 
 export interface TrainedSystem {
@@ -38,6 +40,7 @@ export interface TrainedSystem {
   protocol: Protocol;
   /** Nobody asked for it by name, so it is left out if the data cannot give its input. */
   optional: boolean;
+  control: Control | null;
   /** The points of its grid. */
   points: Point[];
   /** For a fine-tuned encoder, or for a frozen one under a model that reads vectors. */
@@ -48,11 +51,19 @@ export interface TrainedSystem {
   search: Search | null;
 }
 
+export interface CombinedSystem {
+  model: 'combined';
+  name: string;
+  members: TrainedSystem[];
+  /** One run of all their seeds, in place of a run a seed. */
+  ensemble: boolean;
+}
+
 /** One row of the results, with every setting resolved. */
-export type System = TrainedSystem | { model: 'external'; name: string; files: string[] };
+export type System = TrainedSystem | CombinedSystem | { model: 'external'; name: string; files: string[] };
 
 export function isTrained(system: System): system is TrainedSystem {
-  return system.model !== 'external';
+  return system.model !== 'external' && system.model !== 'combined';
 }
 
 export function isCrossValidated(system: System): boolean {
@@ -64,7 +75,7 @@ export function keepsEncoderFrozen({ model, rendering, points }: TrainedSystem):
   return rendering !== null && (!isFineTuned(model) || points.some((point) => 'adapterRank' in point));
 }
 
-/** In the order of the results: the n-gram row, `inputs`, `controls`, `systems`. */
+/** In the order of the results: the n-gram row, the structure row, `inputs`, `controls`, `systems`. */
 export function resolveSystems(file: PipelineFile): System[] {
   const byDefault = file.inputs === undefined && file.systems.length === 0;
   const inputs = byDefault ? INPUTS : (file.inputs ?? []);
@@ -72,28 +83,46 @@ export function resolveSystems(file: PipelineFile): System[] {
     const input = CONTROLLED_INPUTS[control];
     return { name: `${input} ${control}`, input, control };
   });
-  const systems = [
+  const listed = [
     ...inputs.map((input) => resolveSystem(file, { name: input, input }, byDefault)),
     ...[...controls, ...file.systems].map((entry) => resolveSystem(file, entry)),
   ];
-  const ngram = resolveSystem(file, { name: 'ngram', model: 'ngram' });
-  // Scored on the validation split, it would be ranked against means over folds, and could win by luck.
-  const wanted = file.ngram ?? (isCrossValidated(ngram) || !systems.some(isCrossValidated));
-  return wanted && !systems.some(({ model }) => model === 'ngram') ? [ngram, ...systems] : systems;
+  const standard = (['ngram', 'structure'] as const).flatMap((model) => {
+    const isNamed = file[model] === true || file.systems.some(({ combine }) => combine?.includes(model));
+    const row = resolveSystem(file, { name: model, model }, !isNamed);
+    // Scored on the validation split, it would be ranked against means over folds, and could win by luck.
+    const wanted = file[model] ?? (isCrossValidated(row) || !listed.some(isCrossValidated));
+    const hasOwn = listed.some((system) => isTrained(system) && system.model === model && !system.control);
+    return wanted && !hasOwn && !listed.some(({ name }) => name === model) ? row : [];
+  });
+  const systems = [...standard, ...listed];
+  const trained = systems.filter(isTrained);
+  return systems.map((system) => {
+    if (system.model !== 'combined') return system;
+    const { combine } = file.systems.find(({ name, combine }) => combine && name === system.name)!;
+    return {
+      ...system,
+      members: combine!.flatMap((member) => trained.find(({ name }) => name === member) ?? []),
+    };
+  });
 }
 
+/** The members of a combined system are left to `resolveSystems`. */
 export function resolveSystem(file: PipelineFile, entry: SystemEntry, optional = false): System {
   const { name, model = 'encoder', input = 'single', control = null, vectors } = entry;
   if (entry.predictions) return { model: 'external', name, files: [entry.predictions].flat() };
-  const { encoder = file.encoder, maxTokens = file.maxTokens } = entry;
+  if (entry.combine) return { model: 'combined', name, members: [], ensemble: entry.ensemble ?? false };
+  const { encoder = file.encoder, maxTokens = file.maxTokens, recipe = file.recipe } = entry;
   const traits = MODELS[model];
+  const hasEncoder = traits.reads === 'tokens' || (traits.reads === 'vectors' && !vectors);
   return {
     model,
     name,
     // The user's vectors are put in the order of the folds.
     protocol: vectors ? 'cross-validation' : (entry.protocol ?? file.protocol ?? traits.protocol),
     optional,
-    rendering: traits.reads === 'characters' || vectors ? null : { encoder, input, control, maxTokens },
+    control,
+    rendering: hasEncoder ? { encoder, input, maxTokens, truncation: truncationOf(recipe) } : null,
     vectors,
     ...(isFineTuned(model) ? searchOf(file, entry) : { points: gridOf(model, entry), search: null }),
   };
@@ -125,10 +154,13 @@ function gridOf(model: ModelName, { head = 'relevance', grid, ...entry }: System
   return gridPoints({ head }, axes).map((point) => ({ ...point, thresholds }));
 }
 
-/** Whether `resamples` or `bootstrapCurve` fits it again. Each takes dozens of fits, so never a fine-tuned encoder. */
+/** Whether `resamples` or `bootstrapCurve` fits it again. They take dozens of fits to the pool's texts, so never a model of chains. */
 export function isRefitted(system: System, by?: { systems?: string[] }): boolean {
   return (
-    isCrossValidated(system) && !isFineTuned(system.model) && (by?.systems?.includes(system.name) ?? true)
+    isTrained(system) &&
+    isCrossValidated(system) &&
+    ['characters', 'vectors'].includes(MODELS[system.model].reads) &&
+    (by?.systems?.includes(system.name) ?? true)
   );
 }
 

@@ -1,14 +1,15 @@
-import { MODELS, type Protocol } from '@threadwise/contracts';
+import { inputNeeds, MODELS, type Protocol, SHUFFLED } from '@threadwise/contracts';
 import type { SystemInputs } from '@threadwise/evaluate';
 import type { Pipeline } from '../file/load-pipeline.ts';
 import { isTrained, keepsEncoderFrozen, resolveSystems, type System } from '../file/systems.ts';
+import { addCombination, type Fitted } from './combine-tasks.ts';
 import { addCrossValidation } from './cross-validation-tasks.ts';
 import { addCurveCheck, addEncoderSource, addImports } from './data-files.ts';
 import { createGraphBuilder, type GraphBuilder } from './graph-builder.ts';
-import { CHECK, dataOf, type Graph, type GraphNode, output, type Trained } from './graph.ts';
+import { CHECK, type Check, dataOf, type Graph, type GraphNode, output, type Trained } from './graph.ts';
 import { addHoldout } from './holdout-tasks.ts';
-import type { AddProtocol } from './model-tasks.ts';
-import { rowsOf } from './rows.ts';
+import { type AddProtocol, modelFilesOf } from './model-tasks.ts';
+import { type Row, rowsOf } from './rows.ts';
 
 const PROTOCOL_TASKS = { holdout: addHoldout, 'cross-validation': addCrossValidation } satisfies Record<
   Protocol,
@@ -40,28 +41,7 @@ export function buildGraph(pipeline: Pipeline): Graph {
     messages: output(part.ingest, 'messages.test.parquet'),
     items: output(part.ingest, 'items.test.parquet'),
     sightings: output(part.ingest, 'seen.test.parquet'),
-    systems: rows.map(({ system, settings: { name, trainShare }, place, seeds }): SystemInputs => {
-      if (!isTrained(system)) {
-        const predictions = addImports(part, system.files, place).map((id) =>
-          output(id, 'predictions.parquet'),
-        );
-        return { trials: [], runs: predictions.map((predictions) => ({ predictions })) };
-      }
-      const { model: kind, rendering } = system;
-      const check = checks[i]!;
-      const sample = { place, trainShare, check, seeds: MODELS[kind].deterministic ? [null] : seeds };
-      const { inputs, runs } = PROTOCOL_TASKS[system.protocol](part, system, sample, pipeline);
-      trained.push({
-        system: name,
-        subset: part.subset ?? null,
-        kind,
-        rendering: rendering && { input: rendering.input, maxTokens: rendering.maxTokens },
-        encoder: rendering && addEncoderSource(part, rendering.encoder, check).id,
-        frozen: keepsEncoderFrozen(system),
-        runs,
-      });
-      return inputs;
-    }),
+    systems: addRows(part, rows, checks[i]!, pipeline, trained),
   }));
 
   const evaluate = graph.task(
@@ -84,6 +64,58 @@ export function buildGraph(pipeline: Pipeline): Graph {
     { results: output(evaluate, 'results.json'), examples: output(evaluate, 'examples.json') },
   );
   return { nodes: afterLateChecks(graph.ordered()), trained };
+}
+
+/** Gives what `evaluate` reads of each row, and adds those that can predict to `trained`. */
+function addRows(
+  graph: GraphBuilder,
+  rows: Row[],
+  check: string,
+  pipeline: Pipeline,
+  trained: Trained[],
+): SystemInputs[] {
+  const fitted = new Map<string, Fitted>();
+  for (const {
+    system,
+    settings: { name, trainShare },
+    place,
+    seeds,
+  } of rows) {
+    if (isTrained(system))
+      fitted.set(
+        name,
+        PROTOCOL_TASKS[system.protocol](graph, system, { place, trainShare, check, seeds }, pipeline),
+      );
+  }
+  return rows.map(({ system, settings: { name, members }, place, seeds }) => {
+    if (system.model === 'external') {
+      const tasks = addImports(graph, system.files, place);
+      return { trials: [], runs: tasks.map((id) => ({ predictions: output(id, 'predictions.parquet') })) };
+    }
+    const { inputs, runs } =
+      fitted.get(name) ??
+      addCombination(
+        graph,
+        members!.map((member) => fitted.get(member)!),
+        { place, seeds },
+      );
+    const rendering = isTrained(system) ? system.rendering : null;
+    trained.push({
+      system: name,
+      subset: graph.subset ?? null,
+      kind: system.model,
+      members,
+      rendering: rendering && {
+        input: rendering.input,
+        maxTokens: rendering.maxTokens,
+        truncation: rendering.truncation,
+      },
+      encoder: rendering && addEncoderSource(graph, rendering.encoder, check).id,
+      frozen: isTrained(system) && keepsEncoderFrozen(system),
+      runs: runs.map(({ seed, task }) => ({ seed, task })),
+    });
+    return system.model === 'structure' ? { ...inputs, effects: modelFilesOf(runs[0]!.task).model } : inputs;
+  });
 }
 
 /** Folds and files of vectors can be refused too, so every system's first fit waits for them. */
@@ -122,11 +154,13 @@ function addIngest({ add, subset, ingest: id }: GraphBuilder, { data }: Pipeline
 
 function addCheck(graph: GraphBuilder, { significance }: Pipeline, systems: System[], after: string[]): void {
   const trained = systems.filter(isTrained);
-  const required = trained.flatMap(({ name, rendering, optional }) =>
-    rendering && (!optional || name === significance.baseline)
-      ? [{ system: name, input: rendering.input, isBaseline: optional }]
-      : [],
-  );
+  const required = trained.flatMap(({ name, model, rendering, control, optional }): Check['required'] => {
+    if (optional && name !== significance.baseline) return [];
+    const of = { system: name, isBaseline: optional };
+    if (MODELS[model].reads === 'structure')
+      return [{ ...of, input: null, needs: control ? [SHUFFLED[control]!] : [] }];
+    return rendering ? [{ ...of, input: rendering.input, needs: inputNeeds(rendering.input) }] : [];
+  });
   const validated = trained.flatMap(({ name, protocol }) => (protocol === 'holdout' ? name : []));
   graph.add({ type: 'check', kind: 'data', id: CHECK, stage: 'featurise', after, required, validated });
 }

@@ -1,4 +1,4 @@
-import type { PoolPart } from '@threadwise/contracts';
+import { MODELS, type PoolPart } from '@threadwise/contracts';
 import type { SystemInputs } from '@threadwise/evaluate';
 import type { Point, RowFile } from '@threadwise/train';
 import { fixedOnCurve, isRefitted, keepsEncoderFrozen, type TrainedSystem } from '../file/systems.ts';
@@ -11,6 +11,7 @@ import {
   addPrediction,
   type AddProtocol,
   addRendering,
+  addStructure,
   type Sample,
   TRIAL_SEED,
 } from './model-tasks.ts';
@@ -30,13 +31,13 @@ export const addCrossValidation: AddProtocol = (graph, system, sample, file) => 
   const folded = { labelling: output(graph.ingest, 'labelling.json'), folds: output(pool, 'folds.parquet') };
   const heldOutIds = output(pool, 'ids.development.parquet');
 
-  const rendered = isFineTuned(model)
-    ? addRendering(graph, rendering!, { ...sample, trainShare: 1 }, forestFiles(graph))
-    : undefined;
-  const rows = rendered
-    ? addTokens(graph, place, rendered, heldOutIds)
+  const whole = [graph, system, { ...sample, trainShare: 1 }, forestFiles(graph)] as const;
+  const rendered = isFineTuned(model) ? addRendering(...whole) : undefined;
+  const ofChains = MODELS[model].reads === 'structure' ? addStructure(...whole) : rendered;
+  const rows = ofChains
+    ? addTokens(graph, place, ofChains, heldOutIds)
     : addTextsOrVectors(graph, system, pool, sample);
-  const ids = output(rendered ?? pool, 'ids.test.parquet');
+  const ids = output(ofChains ?? pool, 'ids.test.parquet');
   const learnt = {
     folds: folded.folds,
     rows: rows.development,
@@ -104,7 +105,7 @@ export const addCrossValidation: AddProtocol = (graph, system, sample, file) => 
     const task = graph.task('bootstrap-curve', place, settings, { rows, folds: folded.folds, ids, choice });
     inputs.curveDraws = output(task, 'draws.json');
   }
-  return { inputs, runs: runs.map(({ seed, task }) => ({ seed, task })) };
+  return { inputs, runs, heldOutIds };
 };
 
 type Rows = Record<PoolPart, RowFile>;

@@ -21,8 +21,8 @@ export type Source = Common & { type: 'source' } & (
 export interface Check extends Common {
   type: 'check';
   kind: 'data';
-  /** `isBaseline` marks a default input that only `significance.baseline` asks for. */
-  required: { system: string; input: Input; isBaseline: boolean }[];
+  /** `isBaseline` marks a default row that only `significance.baseline` asks for. One without an input reads structure. */
+  required: { system: string; input: Input | null; needs: Feature[]; isBaseline: boolean }[];
   /** The systems that are tuned on the validation split, which may be empty if there is none. */
   validated: string[];
 }
@@ -46,8 +46,8 @@ export interface TaskNode extends Common {
   settings: object;
   /** The task's input structure, with an `output()` in place of each path. */
   inputs: unknown;
-  /** The task, and all that follows from it, is skipped if the data lacks one of these. */
-  needs?: readonly Feature[];
+  /** The task, and all that follows from it, is skipped if the data lacks one of these, or has no structure. */
+  needs?: readonly Feature[] | 'structure';
   /** Of a fine-tuned model's task: the id of the task that renders its input, from which its time is estimated. */
   rendered?: string;
   /** `settings.train` is replaced with this choice of a select task. */
@@ -56,7 +56,10 @@ export interface TaskNode extends Common {
 
 export type GraphNode = Source | Check | CurveCheck | TaskNode;
 
-export interface Trained extends Pick<ModelDescription, 'system' | 'subset' | 'kind' | 'rendering'> {
+export interface Trained extends Pick<
+  ModelDescription,
+  'system' | 'subset' | 'kind' | 'rendering' | 'members'
+> {
   /** The id of its encoder's source. */
   encoder: string | null;
   /** Whether it needs that encoder's weights to predict. */

@@ -4,14 +4,23 @@ import { type InputsOf, isFineTuned } from '../tasks.ts';
 import { addEncoderSource, holdoutFiles } from './data-files.ts';
 import type { GraphBuilder } from './graph-builder.ts';
 import { output, type TaskNode } from './graph.ts';
-import { addEmbedding, addPrediction, type AddProtocol, addRendering, TRIAL_SEED } from './model-tasks.ts';
+import {
+  addEmbedding,
+  addPrediction,
+  type AddProtocol,
+  addRendering,
+  addStructure,
+  TRIAL_SEED,
+} from './model-tasks.ts';
 
 export const addHoldout: AddProtocol = (graph, system, sample) => {
   const { model, rendering, points } = system;
   const { place, trainShare, check } = sample;
   const features = rendering
-    ? addRendering(graph, rendering, sample)
-    : graph.task('characters', place, { trainShare }, holdoutFiles(graph), { after: [check] });
+    ? addRendering(graph, system, sample)
+    : MODELS[model].reads === 'structure'
+      ? addStructure(graph, system, sample)
+      : graph.task('characters', place, { trainShare }, holdoutFiles(graph), { after: [check] });
   const tokens = bySplit((split) => output(features, `${split}.arrow`));
   const pretrained = rendering ? addEncoderSource(graph, rendering.encoder, check).pretrained : undefined;
   const vectors =
@@ -47,7 +56,8 @@ export const addHoldout: AddProtocol = (graph, system, sample) => {
   });
   return {
     inputs: { statistics: output(features, 'statistics.json'), trials, runs: runs.map(({ files }) => files) },
-    runs: runs.map(({ seed, task }) => ({ seed, task })),
+    runs: runs.map(({ seed, task, files }) => ({ seed, task, predictions: files.predictions })),
+    heldOutIds: test.heldOutIds,
   };
 };
 

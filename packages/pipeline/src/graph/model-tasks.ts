@@ -1,8 +1,14 @@
-import { bySplit, INPUT_NEEDS, type ModelName, type PipelineFile } from '@threadwise/contracts';
+import {
+  bySplit,
+  inputNeeds,
+  type ModelName,
+  type PipelineFile,
+  type SystemKind,
+} from '@threadwise/contracts';
 import type { SystemInputs } from '@threadwise/evaluate';
-import type { Pretrained } from '@threadwise/models';
+import type { ModelFiles, Pretrained } from '@threadwise/models';
 import type { RowFile } from '@threadwise/train';
-import type { Rendering, TrainedSystem } from '../file/systems.ts';
+import type { TrainedSystem } from '../file/systems.ts';
 import { addEncoderSource, holdoutFiles } from './data-files.ts';
 import type { GraphBuilder } from './graph-builder.ts';
 import { output, type Trained } from './graph.ts';
@@ -26,7 +32,14 @@ export type AddProtocol = (
   system: TrainedSystem,
   sample: Sample,
   file: PipelineFile,
-) => { inputs: SystemInputs; runs: Trained['runs'] };
+) => {
+  inputs: SystemInputs;
+  runs: FittedRun[];
+  /** The ids of the table whose rows its held-out items are. */
+  heldOutIds: string;
+};
+
+export type FittedRun = Trained['runs'][number] & { predictions: string };
 
 /** A pipeline's seeds are never negative: changing them repeats no search, and no run inherits a trial's luck. */
 export const TRIAL_SEED = -1;
@@ -34,10 +47,11 @@ export const TRIAL_SEED = -1;
 /** Gives the id of the task that writes an input's tokens for each split of `forest`. */
 export function addRendering(
   graph: GraphBuilder,
-  { encoder, ...rendering }: Rendering,
+  { rendering: given, control }: TrainedSystem,
   { place, trainShare, check }: Sample,
   forest = holdoutFiles(graph),
 ): string {
+  const { encoder, ...rendering } = given!;
   const { name, tokenizer } = addEncoderSource(graph, encoder, check);
   const tokenise = graph.task(
     'tokenise',
@@ -50,10 +64,23 @@ export function addRendering(
   return graph.task(
     'featurise',
     place,
-    { ...rendering, trainShare },
+    { ...rendering, control, trainShare },
     { ...tokenizer, ...forest, tokens },
-    { needs: INPUT_NEEDS[rendering.input] },
+    { needs: inputNeeds(rendering.input) },
   );
+}
+
+/** Likewise for the features of the chains. */
+export function addStructure(
+  graph: GraphBuilder,
+  { control }: TrainedSystem,
+  { place, trainShare, check }: Sample,
+  forest = holdoutFiles(graph),
+): string {
+  return graph.task('structure', place, { trainShare, control }, forest, {
+    after: [check],
+    needs: 'structure',
+  });
 }
 
 /** One part of the items at a time, since a vector's rounding depends on its batch: no test text may bear on a fit. */
@@ -73,18 +100,24 @@ export function addPrediction(
   { model, place, task, rendered }: { model: ModelName; place: string; task: string; rendered?: string },
   { heldOutIds, ...test }: { rows: RowFile; pretrained?: Pretrained; ids: string; heldOutIds: string },
 ) {
+  const predict = graph.task(kind, place, { model }, { ...modelFilesOf(task), ...test }, { rendered });
+  return addCalibration(graph, model, place, { task, predict, heldOutIds });
+}
+
+export function modelFilesOf(task: string): ModelFiles {
+  return { model: output(task, 'model.json'), weights: output(task, 'model.safetensors') };
+}
+
+export function addCalibration(
+  graph: GraphBuilder,
+  kind: SystemKind,
+  place: string,
+  { task, predict, heldOutIds: ids }: Record<'task' | 'predict' | 'heldOutIds', string>,
+) {
   const [history, heldOut] = [output(task, 'history.json'), output(task, 'held-out.parquet')];
-  const files = { model: output(task, 'model.json'), weights: output(task, 'model.safetensors') };
-  const predictions = output(
-    graph.task(kind, place, { model }, { ...files, ...test }, { rendered }),
-    'predictions.parquet',
-  );
+  const { model } = modelFilesOf(task);
+  const predictions = output(predict, 'predictions.parquet');
   const items = output(graph.ingest, 'items.train.parquet');
-  graph.task(
-    'calibrate',
-    place,
-    { kind: model },
-    { model: files.model, history, heldOut, predictions, items, ids: heldOutIds },
-  );
-  return { history, predictions, saved: { model: files.model, heldOut } };
+  graph.task('calibrate', place, { kind }, { model, history, heldOut, predictions, items, ids });
+  return { history, predictions, saved: { model, heldOut } };
 }

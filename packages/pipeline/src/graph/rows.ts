@@ -1,3 +1,4 @@
+import { MODELS } from '@threadwise/contracts';
 import type { SystemSettings } from '@threadwise/evaluate';
 import type { Pipeline } from '../file/load-pipeline.ts';
 import { isCrossValidated, isTrained, seedList, type System } from '../file/systems.ts';
@@ -9,7 +10,8 @@ import { slug } from './slug.ts';
 export interface Row {
   system: System;
   settings: SystemSettings;
-  seeds: number[];
+  /** Null for a system that takes none. */
+  seeds: (number | null)[];
   /** Its part of ids and folders. */
   place: string;
 }
@@ -23,17 +25,29 @@ export function rowsOf(pipeline: Pipeline, systems: readonly System[]): Row[] {
     const own = { ...describe(pipeline, system), curve: shares.length > 0 ? system.name : null };
     return [1, ...shares].map((trainShare) => {
       const whole = trainShare === 1;
-      const name = whole ? system.name : `${system.name} at ${Number((100 * trainShare).toPrecision(12))}%`;
+      const named = ({ name }: System) =>
+        whole ? name : `${name} at ${Number((100 * trainShare).toPrecision(12))}%`;
+      const name = named(system);
       const place = unusedName(slug(name), places);
       places.add(place);
       return {
         system,
-        settings: { ...own, name, trainShare },
-        seeds: seedList((!whole && curve?.seeds) || seeds),
+        settings: {
+          ...own,
+          name,
+          trainShare,
+          ...(system.model === 'combined' && { members: system.members.map(named) }),
+        },
+        seeds: hasOneRun(system) ? [null] : seedList((!whole && curve?.seeds) || seeds),
         place,
       };
     });
   });
+}
+
+function hasOneRun(system: System): boolean {
+  if (system.model === 'combined') return system.ensemble || system.members.every(hasOneRun);
+  return isTrained(system) && MODELS[system.model].deterministic === true;
 }
 
 /** `bind` gives the encoder its name for the results, and caps maxTokens. */
@@ -43,11 +57,16 @@ function describe(
 ): Omit<SystemSettings, 'trainShare' | 'curve'> {
   const { name, model } = system;
   const plain = { name, model, input: null, control: null, encoder: null, maxTokens: null, search: null };
-  if (!isTrained(system)) return plain;
-  const { rendering, search } = system;
-  return {
+  if (system.model === 'external') return plain;
+  const parts = system.model === 'combined' ? system.members : [system];
+  const shared = {
     ...plain,
-    ...(isFineTuned(model) ? { ...rendering, search } : { encoder: rendering?.encoder ?? null }),
-    ...(isCrossValidated(system) && { folds: crossValidation.folds }),
+    control: parts.find(({ control }) => control)?.control ?? null,
+    ...(parts.some(isCrossValidated) && { folds: crossValidation.folds }),
   };
+  if (system.model === 'combined') return { ...shared, ...(hasOneRun(system) && { hasOneRun: true }) };
+  const { rendering, search } = system;
+  if (!isFineTuned(model)) return { ...shared, encoder: rendering?.encoder ?? null };
+  const { encoder, input, maxTokens } = rendering!;
+  return { ...shared, encoder, input, maxTokens, search };
 }

@@ -1,4 +1,4 @@
-import { lacking, SELECTION } from '@threadwise/contracts';
+import { hasStructure, lacking, SELECTION } from '@threadwise/contracts';
 import { filesOf, mapFiles } from '@threadwise/lists';
 import { CHECK, dataOf, type Graph, type TaskNode } from '@threadwise/pipeline';
 import type { Ingredients } from '@threadwise/store';
@@ -48,7 +48,8 @@ export async function bind(
   if (node.after.some((id) => outcomes.get(id)!.state === 'skipped')) return null;
   if (node.needs) {
     const { features } = await readSummary(outcomes, node.subset);
-    if (lacking(features, node.needs).length > 0) return null;
+    if (node.needs === 'structure' ? !hasStructure(features) : lacking(features, node.needs).length > 0)
+      return null;
   }
   if (!node.chosen) return job(node.settings, node.inputs);
   // The choice itself enters the key, not the selection: a search that ends as before retrains nothing.

@@ -2,7 +2,8 @@ import {
   type DataSummary,
   type Feature,
   FEATURE_COLUMNS,
-  INPUT_NEEDS,
+  FEATURES,
+  hasStructure,
   lacking,
   SPLITS,
   UserError,
@@ -77,18 +78,26 @@ function problemsOfSplits({ validated }: Check, summary: DataSummary) {
 }
 
 function inputProblems({ required }: Check, summary: DataSummary): string[] {
-  return required.flatMap(({ system, input, isBaseline }) => {
-    const absent = lacking(summary.features, INPUT_NEEDS[input]);
+  const { features } = summary;
+  return required.flatMap(({ system, input, needs, isBaseline }) => {
+    const lacksStructure = input === null && !hasStructure(features);
+    const absent = lacking(features, lacksStructure ? FEATURES : needs);
     if (absent.length === 0) return [];
+    const what =
+      input === null
+        ? `The system "${system}"`
+        : `The input ${input}${system === input ? '' : ` of "${system}"`}`;
     return (
-      `The input ${input}${system === input ? '' : ` of "${system}"`} needs ${absent.join(' and ')}, and the data has none. ` +
+      `${what} needs ${lacksStructure ? 'replies with authors or times' : absent.join(' and ')}, and the data has none. ` +
       `${isBaseline ? 'Change significance.baseline' : 'Remove it from the pipeline file'}.${columnHint(summary, absent)}`
     );
   });
 }
 
 function featureWarnings(summary: DataSummary, nodes: GraphNode[]): string[] {
-  const needs = new Set(nodes.flatMap((node) => (node.type === 'task' ? (node.needs ?? []) : [])));
+  const needs = new Set(
+    nodes.flatMap((node) => (node.type === 'task' && node.needs !== 'structure' ? (node.needs ?? []) : [])),
+  );
   const absent = lacking(summary.features, [...needs]);
   if (absent.length === 0) return [];
   return [

@@ -10,9 +10,11 @@ export function describeModels(graph: Graph, outcomes: Outcomes): Promise<Stored
     const subset = model.subset ?? undefined;
     const source = graph.nodes.find((node): node is Source & { kind: 'encoder' } => node.id === id);
     const digest = (file: string) => fileOf(outcomes, output(id!, file)).digest;
+    const summary = await readSummary(outcomes, subset);
     return {
       ...model,
-      ...describeData(outcomes.get(dataOf(subset))!.data!.settings, await readSummary(outcomes, subset)),
+      ...(model.kind === 'structure' && { needs: summary.features }),
+      ...describeData(outcomes.get(dataOf(subset))!.data!.settings, summary),
       encoder: source
         ? {
             name: source.encoder,

@@ -1,40 +1,17 @@
 import {
+  canAblate,
   type Control,
   type Feature,
   FEATURE_COLUMNS,
   type Input,
-  INPUT_NEEDS,
+  inputNeeds,
   INPUTS,
   lacking,
+  SHUFFLED,
   supportedInputs,
   UserError,
 } from '@threadwise/contracts';
 import type { PackedForest } from './packed-forest.ts';
-
-/** The kinds of prefix, named after the feature of the data that each shows. */
-export type PrefixKind = Exclude<Feature, 'replies'>;
-
-export interface Layout {
-  /** How many claims are read, counting back from the target. */
-  claims: number;
-  prefixes: readonly PrefixKind[];
-}
-
-export const LAYOUTS: Record<Input, Layout> = {
-  single: { claims: 1, prefixes: [] },
-  pair: { claims: 2, prefixes: [] },
-  tc: { claims: Infinity, prefixes: [] },
-  'tc+t': { claims: Infinity, prefixes: ['times'] },
-  'tc+u': { claims: Infinity, prefixes: ['authors'] },
-  'tc+u+t': { claims: Infinity, prefixes: ['times', 'authors'] },
-};
-
-/** The prefix that each control takes from another item. */
-export const SHUFFLED: Record<Control, PrefixKind | null> = {
-  'shuffled-authors': 'authors',
-  'shuffled-times': 'times',
-  'no-text': null,
-};
 
 export function featuresOf(forests: readonly PackedForest[]): Feature[] {
   const all = forests.map(({ messages }) => messages);
@@ -47,7 +24,7 @@ export function featuresOf(forests: readonly PackedForest[]): Feature[] {
 
 /** Refuses an input that needs what the data lacks, and a control that would leave its input as it is. */
 export function checkInput(input: Input, control: Control | null, features: readonly Feature[]): void {
-  const missing = lacking(features, INPUT_NEEDS[input]);
+  const missing = lacking(features, inputNeeds(input));
   if (missing.length > 0) {
     throw new UserError(
       `The input ${input} needs ${missing.join(' and ')}, which the data lacks. Add or name the column ` +
@@ -55,11 +32,10 @@ export function checkInput(input: Input, control: Control | null, features: read
         `${supportedInputs(features).join(', ')}.`,
     );
   }
-  const shuffled = control && SHUFFLED[control];
-  if (shuffled && !LAYOUTS[input].prefixes.includes(shuffled)) {
+  if (control && SHUFFLED[control] && !canAblate(control, input)) {
     throw new UserError(
-      `The control ${control} would change nothing, since the input ${input} shows no ${shuffled}. Use it with ` +
-        `${INPUTS.filter((other) => LAYOUTS[other].prefixes.includes(shuffled)).join(' or ')}.`,
+      `The control ${control} would change nothing, since the input ${input} shows no ${SHUFFLED[control]}. Use it with ` +
+        `${INPUTS.filter((other) => canAblate(control, other)).join(' or ')}.`,
     );
   }
 }

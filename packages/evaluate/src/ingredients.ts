@@ -1,0 +1,44 @@
+import { layoutOf, REACH, reachOf } from '@threadwise/contracts';
+import { compareText } from '@threadwise/lists';
+import type { System } from './experiment.ts';
+
+/** What a system reads and what it is made of, by which the verdict finds its like without the context. */
+
+export interface Ingredients {
+  /** One of REACH. */
+  reach: number;
+  /** Whether it reads who wrote, or when. */
+  readsStructure: boolean;
+  /** Its fine-tuned encoders, from the least reach up. */
+  encoders: System[];
+  /** Equal for two systems whose text models are the same, whatever those read of the discussion. */
+  textModels: string;
+  /** Equal for a system and its control. */
+  reads: string;
+}
+
+export function ingredientsOf(system: System, all: readonly System[]): Ingredients {
+  const parts = system.members?.map((member) => all.find(({ name }) => name === member)!) ?? [system];
+  const encoders = parts
+    .filter(({ input }) => input !== null)
+    .sort((a, b) => reachOf(a.input!) - reachOf(b.input!));
+  const ofText = parts.filter(({ model }) => model !== 'structure');
+  const hasStructureModel = ofText.length < parts.length;
+  const sorted = (values: unknown[]) => values.map((value) => JSON.stringify(value)).sort(compareText);
+  // More models, more seeds in one, or more training data could each explain a gain in place of the context.
+  const isEnsemble = system.hasOneRun === true && parts.some(({ runs }) => runs.length > 1);
+  return {
+    reach: Math.max(
+      hasStructureModel ? REACH.beyond : REACH.message,
+      ...encoders.map(({ input }) => reachOf(input!)),
+    ),
+    readsStructure: hasStructureModel || encoders.some(({ input }) => layoutOf(input!).prefixes.length > 0),
+    encoders,
+    textModels: JSON.stringify([
+      sorted(ofText.map(({ model, encoder }) => [model, encoder])),
+      isEnsemble,
+      system.trainShare,
+    ]),
+    reads: sorted(parts.map(({ model, input }) => [model, input])).join(),
+  };
+}
