@@ -1,6 +1,14 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type DataSettings, FEATURES, type Forest, INPUTS, SPLITS, TRUNCATIONS } from '@threadwise/contracts';
+import {
+  type DataSettings,
+  type Forest,
+  INPUTS,
+  lacking,
+  SPLITS,
+  STRUCTURE_NEEDS,
+  TRUNCATIONS,
+} from '@threadwise/contracts';
 import { createRenderer, packForest, structureRows } from '@threadwise/featurise';
 import { readData, threadsOf } from '@threadwise/ingest';
 import { createRandom, type Random } from '@threadwise/random';
@@ -126,7 +134,7 @@ describe.each(SEEDS)('the random forest of seed %i', (seed) => {
       for (let row = byId.get(id); row; row = byId.get(row.parent_id ?? '')) chain.push(row);
       const { forest, features } = threadsOf(chain);
       // Data that has no author or no time at all is another kind of data, and a model refuses it.
-      if (features.length < FEATURES.length) continue;
+      if (lacking(features, STRUCTURE_NEEDS).length > 0) continue;
       expect((await readingOf(forest)).get(id), id).toBe(expected);
       checked++;
     }

@@ -16,7 +16,7 @@ export function forestOf(rows: readonly Row[]): Forest {
   for (const { id, parent, text, localId = 0, minutes = 0 } of rows) {
     const above = parent === undefined ? undefined : messages.get(parent)!;
     const place = { parent: parent ?? null, thread: above?.thread ?? id, depth: above ? above.depth + 1 : 0 };
-    messages.set(id, { id, ...place, text, localId, minutes, turns: null, users: null });
+    messages.set(id, { id, ...place, text, localId, minutes, turns: null, users: null, meta: null });
   }
   return {
     messages: [...messages.values()],

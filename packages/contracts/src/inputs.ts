@@ -16,6 +16,7 @@ const PREFIX_KINDS = {
   times: { is: 't', needs: 'times', words: 'times' },
   authors: { is: 'u', needs: 'authors', words: 'local ids' },
   roles: { is: 'roles', needs: 'authors', words: "authors' roles" },
+  metadata: { is: 'meta', needs: 'metadata', words: 'metadata' },
 } as const satisfies Record<string, { is: string; needs: Feature; words: string }>;
 
 export type PrefixKind = keyof typeof PREFIX_KINDS;
@@ -66,7 +67,7 @@ export function describeInput(input: Input): string {
     `the message and the ${claims - 1} before it`;
   const read =
     claims === Infinity ? 'the whole chain' : initial ? `${nearest}, after the initial claim` : nearest;
-  const marks = prefixes.toReversed().map((kind) => PREFIX_KINDS[kind].words);
+  const marks = prefixes.map((kind) => PREFIX_KINDS[kind].words).sort();
   if (marks.length > 0) return `${read}, with ${marks.join(' and ')}`;
   return reachOf(input) === REACH.message ? `${read} alone` : read;
 }
@@ -93,7 +94,7 @@ export function canAblate(control: Control, input: Input): boolean {
 }
 
 /** What a data set may or may not have. */
-export const FEATURES = ['replies', 'authors', 'times'] as const;
+export const FEATURES = ['replies', 'authors', 'times', 'metadata'] as const;
 export type Feature = (typeof FEATURES)[number];
 
 /** The column of a table that gives each feature. */
@@ -101,6 +102,7 @@ export const FEATURE_COLUMNS: Record<Feature, string> = {
   replies: 'parent_id',
   authors: 'author',
   times: 'time',
+  metadata: 'meta',
 };
 
 export function featureOf(kind: PrefixKind): Feature {

@@ -107,6 +107,8 @@ export type StructureFeatureName = keyof typeof STRUCTURE_FEATURES;
 
 export const STRUCTURE_FEATURE_NAMES = Object.keys(STRUCTURE_FEATURES) as StructureFeatureName[];
 
+export const STRUCTURE_NEEDS: readonly Feature[] = ['replies', 'authors', 'times'];
+
 /** Depth alone is not worth a model. */
 export function hasStructure(features: readonly Feature[]): boolean {
   return features.includes('replies') && (features.includes('authors') || features.includes('times'));

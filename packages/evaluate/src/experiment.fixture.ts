@@ -17,6 +17,7 @@ export function chainOf(thread: string, localIds: readonly number[]): Message[] 
     minutes: 10 * depth,
     turns: localId === localIds[depth - 1] ? turns : ++turns,
     users: users.add(localId).size,
+    meta: null,
   }));
 }
 

@@ -15,7 +15,8 @@ import type { PackedForest } from './packed-forest.ts';
 
 export function featuresOf(forests: readonly PackedForest[]): Feature[] {
   const all = forests.map(({ messages }) => messages);
-  const features: Feature[] = [];
+  // Blank metadata is read as such. Whether there is a column of it, only the data's summary can tell.
+  const features: Feature[] = ['metadata'];
   if (all.some(({ parent }) => parent.some((row) => row >= 0))) features.push('replies');
   if (all.every(({ localId }) => !localId.includes(-1))) features.push('authors');
   if (all.every(({ minutes }) => !minutes.includes(-1))) features.push('times');

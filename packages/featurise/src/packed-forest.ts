@@ -21,6 +21,7 @@ export function packForest({ messages, items }: Forest): PackedForest {
       depth: Int32Array.from(messages, ({ depth }) => depth),
       localId: Int32Array.from(messages, ({ localId }) => localId ?? -1),
       minutes: Int32Array.from(messages, ({ minutes }) => minutes ?? -1),
+      meta: texts(messages, ({ meta }) => meta ?? ''),
     },
     {
       id: texts(items, ({ id }) => id),
@@ -39,6 +40,7 @@ export async function readPackedForest(files: ForestFiles, split: Split): Promis
       'depth',
       'localId',
       'minutes',
+      'meta',
     ]),
     await readColumns(files.items[split], ITEMS, ['id', 'message', 'label']),
   );

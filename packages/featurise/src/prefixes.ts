@@ -1,13 +1,13 @@
 import type { PrefixKind } from '@threadwise/contracts';
-import { createPacker, packedSequences, packTexts } from '@threadwise/tables';
+import { createPacker, packedSequences, packTexts, textAt } from '@threadwise/tables';
 import type { PackedForest } from './packed-forest.ts';
 import type { Marker, Pieces, Tokenizer } from './tokenizer.ts';
 
 type Messages = PackedForest['messages'];
 
 interface Prefix {
-  /** The column that it is made from. */
-  field: 'minutes' | 'localId';
+  /** What it is made from. */
+  valueOf: (messages: Messages, row: number) => number | string;
   markers: [open: Marker, close: Marker] | [];
   /** Every phrase that these messages can get, and the place among them of a claim's in the chain of `target`. */
   phrases: (messages: Messages) => { phrases: string[]; rowOf: Prefixes['rowOf'] };
@@ -15,16 +15,25 @@ interface Prefix {
 
 export const PREFIXES: Record<PrefixKind, Prefix> = {
   times: {
-    field: 'minutes',
+    valueOf: ({ minutes }, row) => minutes[row]!,
     markers: ['<t>', '</t>'],
     phrases: ({ minutes }) => byValue(minutes, timePhrase),
   },
   authors: {
-    field: 'localId',
+    valueOf: ({ localId }, row) => localId[row]!,
     markers: ['<o>', '</o>'],
     phrases: ({ localId }) => byValue(localId, (id) => `${ordinal(id)} user`),
   },
-  roles: { field: 'localId', markers: [], phrases: byRole },
+  roles: { valueOf: ({ localId }, row) => localId[row]!, markers: [], phrases: byRole },
+  metadata: {
+    valueOf: ({ meta }, row) => textAt(meta, row),
+    markers: [],
+    phrases: ({ meta, parent }) =>
+      byValue(
+        Array.from(parent, (_, row) => textAt(meta, row)),
+        (value) => value && `(${value})`,
+      ),
+  },
 };
 
 /** The distinct prefixes of one kind. */
@@ -54,9 +63,9 @@ export async function encodePrefixes(
   return { pieces: { texts, sequences: packedSequences(marked) }, rowOf };
 }
 
-function byValue(values: Int32Array, phrase: (value: number) => string): ReturnType<Prefix['phrases']> {
-  const distinct = new Map<number, number>();
-  const rows = values.map((value) => {
+function byValue<T>(values: Iterable<T>, phrase: (value: T) => string): ReturnType<Prefix['phrases']> {
+  const distinct = new Map<T, number>();
+  const rows = Int32Array.from(values, (value) => {
     if (!distinct.has(value)) distinct.set(value, distinct.size);
     return distinct.get(value)!;
   });

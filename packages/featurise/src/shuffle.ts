@@ -21,7 +21,7 @@ export function drawDonors(
   const digests = Buffer.alloc(messages.parent.length * DIGEST_BYTES);
   const digestOf = (row: number) => digests.toString('hex', row * DIGEST_BYTES, (row + 1) * DIGEST_BYTES);
   messages.parent.forEach((parent, row) => {
-    const shown = prefixes.map((kind) => messages[PREFIXES[kind].field][row]);
+    const shown = prefixes.map((kind) => PREFIXES[kind].valueOf(messages, row));
     const content = JSON.stringify([parent < 0 ? null : digestOf(parent), shown, textAt(messages.text, row)]);
     digests.set(createHash('sha256').update(content).digest(), row * DIGEST_BYTES);
   });

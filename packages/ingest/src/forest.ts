@@ -1,4 +1,11 @@
-import { type DataSummary, type Forest, type Item, type Message, UserError } from '@threadwise/contracts';
+import {
+  type DataSummary,
+  FEATURES,
+  type Forest,
+  type Item,
+  type Message,
+  UserError,
+} from '@threadwise/contracts';
 import { compareText } from '@threadwise/lists';
 import { type Corpus, count, type Post, quote, type Repairs } from '@threadwise/readers';
 import { mask } from '@threadwise/texts';
@@ -35,6 +42,7 @@ export function growTrees(corpus: Corpus, repairs: Repairs): Trees {
   const repliesTo = listReplies(posts, parents);
   const authors = posts.some(({ author }) => author !== null);
   const times = posts.some(({ time }) => time !== null);
+  const metadata = posts.some(({ meta }) => meta !== undefined);
 
   const messages = new Map<string, Message>();
   const path: Step[] = [];
@@ -59,6 +67,7 @@ export function growTrees(corpus: Corpus, repairs: Repairs): Trees {
       minutes: null,
       turns: null,
       users: null,
+      meta: metadata ? mask(post.meta ?? '') : null,
     };
     if (message.text === '') count(repairs, 'empty-text');
 
@@ -91,12 +100,12 @@ export function growTrees(corpus: Corpus, repairs: Repairs): Trees {
     for (const reply of repliesTo(index)) waiting.push(reply);
   }
 
-  const present = { replies: parents.some((parent) => parent >= 0), authors, times };
+  const present = { replies: parents.some((parent) => parent >= 0), authors, times, metadata };
   return {
     messages,
     roots,
     orphans: new Set(roots.flatMap(({ id, parent }) => (parent === null || messages.has(parent) ? [] : id))),
-    features: (['replies', 'authors', 'times'] as const).filter((name) => present[name]),
+    features: FEATURES.filter((name) => present[name]),
   };
 }
 

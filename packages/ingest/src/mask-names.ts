@@ -32,6 +32,7 @@ export function maskNames(corpus: Corpus, trees: Trees, settings: { maskNames?: 
       const masked = replaceSpans(known, find, USER);
       // A name may have hidden that a signature stands around it.
       message.text = masked === known ? known : mask(masked);
+      message.meta &&= replaceSpans(message.meta, find, USER);
     }
   }
 }

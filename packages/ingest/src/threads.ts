@@ -35,7 +35,7 @@ export interface Threads {
   origins?: Map<string, Origin[]>;
 }
 
-type ThreadSettings = Pick<DataSettings, 'targets' | 'maskNames' | 'dates' | 'timeUnit' | 'html'>;
+type ThreadSettings = Pick<DataSettings, 'targets' | 'maskNames' | 'dates' | 'timeUnit' | 'html' | 'columns'>;
 
 const REASONS = {
   labelled: 'It has a label already.',
@@ -53,10 +53,13 @@ const messagesSchema = z.array(
     author: z.union([z.string().max(MAX_VALUE_LENGTH), z.int()]).nullish(),
     time: z.union([z.date(), z.string().max(MAX_VALUE_LENGTH), z.number()]).nullish(),
     text: z.string().max(MAX_TEXT_LENGTH),
+    meta: z.unknown().optional(),
     parent: misnamed,
     parentId: misnamed,
   }),
 );
+
+const metadataSchema = z.array(z.object({ meta: z.string().max(MAX_VALUE_LENGTH).optional() }));
 
 /** `parent_id` is the id of the message answered. `time` is a Date, or anything that a table's time column may hold. */
 export type ThreadMessage = z.input<typeof messagesSchema>[number];
@@ -73,6 +76,10 @@ export function threadsOf(messages: readonly ThreadMessage[], settings: ThreadSe
   const repairs: Repairs = new Map();
   const expected = 'a list of objects with id and text, and optionally parent_id, author and time';
   const checked = checkShape('The thread', messages, messagesSchema, expected);
+  // A message may have a key of that name for another purpose.
+  const metadata = settings.columns?.meta
+    ? checkShape('The thread', checked, metadataSchema, 'a short text as meta')
+    : [];
   const cells = checked.map(({ time }, index) => ({
     place: `The thread, at [${index}]`,
     value: time instanceof Date ? time.toISOString() : String(time ?? '').trim(),
@@ -84,6 +91,7 @@ export function threadsOf(messages: readonly ThreadMessage[], settings: ThreadSe
     parent: (parent_id ?? '') || null,
     author: knownAuthor(String(author ?? '').trim()),
     time: times[index] ?? null,
+    meta: metadata[index]?.meta,
     text: settings.html ? htmlToText(text, cells[index]!.place) : text,
     label: null,
     split: null,

@@ -31,6 +31,8 @@ export interface Post {
   names?: string[];
   /** Milliseconds from any origin that the thread shares. */
   time: number | null;
+  /** Only where the data has a column of metadata. */
+  meta?: string;
   text: string;
   split: Split | null;
 }

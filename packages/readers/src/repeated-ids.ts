@@ -75,6 +75,7 @@ function mergeCopies(copies: Row[], labelling: Labelling): { row: Row; disputed:
       parent: parents[0] ?? null,
       conversation: distinct(({ conversation }) => conversation ?? null).sort(compareText)[0],
       time: times[0] ?? null,
+      meta: distinct(({ meta }) => meta ?? null).sort(compareText)[0] ?? copies[0]!.meta,
       author: authors.length === 1 ? authors[0]! : null,
       names: copies.flatMap(({ names = [] }) => names),
       split: splits.length === 1 ? splits[0]! : null,

@@ -21,6 +21,8 @@ export interface Message {
   turns: number | null;
   /** Distinct authors on the path; null in data without authors. A chain is complex when turns > users. */
   users: number | null;
+  /** Its cell of data.columns.meta, masked; null without that column. */
+  meta: string | null;
 }
 
 /** A chain to classify, named by its last message. In SDK data several items may end at one message. */
@@ -43,6 +45,7 @@ export const MESSAGES: ParquetTable<Message> = {
     minutes: 'integer?',
     turns: 'integer?',
     users: 'integer?',
+    meta: 'text?',
   },
 };
 

@@ -33,6 +33,9 @@ export const tableSettingsShape = {
       ),
       position: column('its number in its conversation'),
       context: columns('the text that it answers, or a list of such columns, oldest first'),
+      meta: name
+        .optional()
+        .describe('The column of a short fact about it, such as its forum, for an input with +meta.'),
     })
     .optional()
     .describe('table: the names of columns that are not recognised. A nested field is written author.id.'),

@@ -3,7 +3,7 @@ import { POOL_TEXTS, SENTENCES, type Task, type TokenizerFiles } from '@threadwi
 import { packSequences, readParquet, writeTokens } from '@threadwise/tables';
 import { createRenderer } from '../renderer.ts';
 
-const ALONE = { parent: null, depth: 0, localId: null, minutes: null, turns: null, users: null };
+const ALONE = { parent: null, depth: 0, localId: null, minutes: null, turns: null, users: null, meta: null };
 
 /** Writes sentences.arrow: each text of a pool's part as the input SINGLE, for a frozen encoder. */
 export const sentences: Task<{ maxTokens: number }, TokenizerFiles & { texts: string }> = async (

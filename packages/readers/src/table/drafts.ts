@@ -29,6 +29,7 @@ const SHORT = [
   'post_id',
   'conversation',
   'position',
+  'meta',
 ] as const;
 
 export function draftRows({ records, found }: Table<string>, part: Split | null, key: ColumnsKey): Draft[] {
@@ -47,6 +48,7 @@ export function draftRows({ records, found }: Table<string>, part: Split | null,
       author: knownAuthor(readId(cells.author ?? '', 'author', place)),
       names: name === null ? undefined : [name],
       time: null,
+      meta: cells.meta,
       text: cells.text ?? '',
       label: (cells.label ?? '') || null,
       split: part ?? readSplit(cells.split ?? '', place, key),
@@ -81,6 +83,6 @@ export function startsAtZero(rows: Draft[]): boolean {
 
 /** Lets go of the cells, which would otherwise be held for as long as the message. */
 export function finished(draft: Draft): Row {
-  const { place, id, parent, conversation, author, names, time, text, label, split } = draft;
-  return { place, id, parent, conversation, author, names, time, text, label, split };
+  const { place, id, parent, conversation, author, names, time, meta, text, label, split } = draft;
+  return { place, id, parent, conversation, author, names, time, meta, text, label, split };
 }

@@ -1,5 +1,6 @@
+import { UserError } from '@threadwise/contracts';
 import type { IngestSettings } from '../corpus.ts';
-import type { ColumnRule, Columns } from './columns.ts';
+import { type ColumnRule, type Columns, fold } from './columns.ts';
 
 type Names = NonNullable<IngestSettings['columns']>;
 /** `thread` is a conversation that only keeps its rows together, and says nothing of what they answer. */
@@ -29,6 +30,7 @@ const SYNONYMS: Record<Field, string> = {
   thread: `conversation ${CONVERSATIONS} discussion_id root_id link_id submission_id`,
   position: 'turn turn_id turn_index turn_number utterance_index',
   context: 'parent_text parent_body parent_comment previous_text',
+  meta: '',
 };
 
 const TRAITS: Partial<Record<Field, Partial<ColumnRule>>> = {
@@ -42,6 +44,7 @@ const TRAITS: Partial<Record<Field, Partial<ColumnRule>>> = {
   conversation: { ranked: true, unless: ['parent_id', 'post_id'] },
   thread: { ranked: true, unless: ['post_id', 'conversation'] },
   position: { ranked: true },
+  meta: { dispensable: true },
   context: { list: true, unless: ['parent_id', 'post_id', 'conversation'] },
 };
 
@@ -51,7 +54,7 @@ export function settingOf(field: string): string {
 }
 
 export function ruleOf(field: Field): ColumnRule {
-  return { synonyms: SYNONYMS[field].split(' '), ...TRAITS[field] };
+  return { synonyms: SYNONYMS[field].match(/\S+/g) ?? [], ...TRAITS[field] };
 }
 
 function withNames<Key extends string>(
@@ -68,10 +71,12 @@ function withNames<Key extends string>(
 
 /** Comments that have a table of posts name their post, so `post_id` is then not their own id. */
 export function messageColumns(given: Names, hasPosts: boolean): Columns<Field> {
-  const { conversation, context } = given;
+  // Metadata is read only where it is asked for.
+  const { conversation, context, meta = false as const } = given;
+  if (meta) checkMetadata(meta, given);
   const names = context
-    ? { ...given, conversation: false as const, thread: conversation }
-    : { ...given, thread: conversation === false ? conversation : undefined };
+    ? { ...given, meta, conversation: false as const, thread: conversation }
+    : { ...given, meta, thread: conversation === false ? conversation : undefined };
   const fields = Object.keys(SYNONYMS) as Field[];
   const rules = Object.fromEntries(fields.map((field) => [field, ruleOf(field)])) as Record<
     Field,
@@ -80,6 +85,20 @@ export function messageColumns(given: Names, hasPosts: boolean): Columns<Field> 
   if (!hasPosts) return withNames('columns', rules, { ...names, post_id: false });
   rules.id.synonyms = rules.id.synonyms.filter((name) => name !== 'post_id');
   return withNames('columns', rules, names);
+}
+
+/** Authors would be stored and profiled, and labels would give the answer away. */
+function checkMetadata(meta: string, { author, author_name: name, label }: Names): void {
+  const barred = {
+    author: ['author', ...ruleOf('author').synonyms, author, name],
+    label: ['label', label].flat(),
+  };
+  for (const [field, names] of Object.entries(barred)) {
+    if (names.some((other) => other && fold(other) === fold(meta)))
+      throw new UserError(
+        `data.columns.meta names the column of the ${field}, which no input may show. Name another.`,
+      );
+  }
 }
 
 export function postColumns(names: IngestSettings['postColumns']): Columns<PostField> {

@@ -2,10 +2,10 @@ import {
   type DataSummary,
   type Feature,
   FEATURE_COLUMNS,
-  FEATURES,
   hasStructure,
   lacking,
   SPLITS,
+  STRUCTURE_NEEDS,
   UserError,
 } from '@threadwise/contracts';
 import { splitProblems } from '@threadwise/ingest';
@@ -81,7 +81,7 @@ function inputProblems({ required }: Check, summary: DataSummary): string[] {
   const { features } = summary;
   return required.flatMap(({ system, input, needs, isBaseline }) => {
     const lacksStructure = input === null && !hasStructure(features);
-    const absent = lacking(features, lacksStructure ? FEATURES : needs);
+    const absent = lacking(features, lacksStructure ? STRUCTURE_NEEDS : needs);
     if (absent.length === 0) return [];
     const what =
       input === null

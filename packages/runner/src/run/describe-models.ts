@@ -1,4 +1,9 @@
-import type { DataSettings, DataSummary, StoredModel } from '@threadwise/contracts';
+import {
+  type DataSettings,
+  type DataSummary,
+  type StoredModel,
+  STRUCTURE_NEEDS,
+} from '@threadwise/contracts';
 import { inTurn } from '@threadwise/lists';
 import { dataOf, type Graph, output, type Source } from '@threadwise/pipeline';
 import { fileOf, type Outcomes, readSummary } from './outcome.ts';
@@ -13,7 +18,9 @@ export function describeModels(graph: Graph, outcomes: Outcomes): Promise<Stored
     const summary = await readSummary(outcomes, subset);
     return {
       ...model,
-      ...(model.kind === 'structure' && { needs: summary.features }),
+      ...(model.kind === 'structure' && {
+        needs: STRUCTURE_NEEDS.filter((need) => summary.features.includes(need)),
+      }),
       ...describeData(outcomes.get(dataOf(subset))!.data!.settings, summary),
       encoder: source
         ? {
