@@ -55,9 +55,9 @@ test('the structure that was planted is found, and goes when the authors are shu
     'structure',
     'combined',
   ]);
-  expect(row('structure').effects!.features[0]!.feature).toMatch(/^wrote(Parent|Grandparent)$/);
+  expect(row('structure').effects!.features[0]!.feature).toBe('wroteParent');
   expect(workspace.read('artifacts/small/report/index.html')).toMatch(
-    /When the author [^.]*% of the training messages are/,
+    /Knowing whether the author also wrote the parent adds [^<]*% of the training messages are/,
   );
 });
 

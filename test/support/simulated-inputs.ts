@@ -75,6 +75,7 @@ function simulateMessages({ threads = 40, tag = '', authors = true, replies = tr
         text: `${tag}Claim ${depth} about night buses in town ${thread}.`,
         depth,
         minutes: 397 * depth,
+        meta: null,
         ...(authors ? { localId, users, turns } : { localId: null, users: null, turns: null }),
       };
     });

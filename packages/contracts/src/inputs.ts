@@ -9,6 +9,8 @@ export type Input = string;
 /** What `near` stands for: the best input for a few thousand labels. docs/results.md has the comparison. */
 const NEAR = 'last3+roles';
 
+export const NAMED_INPUTS = [...INPUTS, 'near'];
+
 const CLAIMS: Partial<Record<string, number>> = { single: 1, pair: 2, tc: Infinity };
 
 /** In the order in which they stand before a claim. `is` is the word that asks for one. */
@@ -27,10 +29,11 @@ export const INPUT_FORM = `single, pair, near, tc or last<n>, and then any of ${
 
 export const inputSchema = z
   .string()
-  .regex(new RegExp(`^(single|pair|near|tc|last[1-9]\\d{0,3})(\\+(${ADDITIONS.join('|')}))*$`), {
-    error: ({ input }) => `${JSON.stringify(input)} is not an input. Write ${INPUT_FORM}.`,
-  })
-  .meta({ examples: [...INPUTS, 'near', 'last3+initial+roles'] });
+  .regex(
+    new RegExp(`^(single|pair|near|tc|last[1-9]\\d{0,3})(\\+(${ADDITIONS.join('|')}))*$`),
+    `Expected ${INPUT_FORM}`,
+  )
+  .meta({ examples: [...NAMED_INPUTS, 'last3+initial+roles'] });
 
 export interface Layout {
   /** How many claims are read, counting back from the target. */
@@ -56,8 +59,14 @@ export function layoutOf(input: Input): Layout {
 export const REACH = { message: 0, parent: 1, beyond: 2 } as const;
 
 export function reachOf(input: Input): number {
-  const { claims, initial, prefixes } = layoutOf(input);
-  return claims > 2 || initial || prefixes.length > 0 ? REACH.beyond : claims - 1;
+  const { claims, prefixes } = layoutOf(input);
+  return readsBeyondParent(input) || prefixes.length > 0 ? REACH.beyond : claims - 1;
+}
+
+/** Of the texts. */
+export function readsBeyondParent(input: Input): boolean {
+  const { claims, initial } = layoutOf(input);
+  return claims > 2 || initial;
 }
 
 export function describeInput(input: Input): string {
@@ -111,9 +120,10 @@ export function featureOf(kind: PrefixKind): Feature {
 
 export function inputNeeds(input: Input): Feature[] {
   const shown = layoutOf(input).prefixes.map(featureOf);
-  return FEATURES.filter((feature) =>
-    feature === 'replies' ? reachOf(input) > REACH.message : shown.includes(feature),
-  );
+  const { claims, initial } = layoutOf(input);
+  // A lone message has metadata, but no time offset, local id or role to speak of.
+  const readsChain = claims > 1 || initial || shown.some((feature) => feature !== 'metadata');
+  return FEATURES.filter((feature) => (feature === 'replies' ? readsChain : shown.includes(feature)));
 }
 
 /** Those of `needs` that data with `features` does not meet. */

@@ -1,4 +1,4 @@
-import { layoutOf, REACH, reachOf } from '@threadwise/contracts';
+import { hasStructure, inputNeeds, REACH, reachOf } from '@threadwise/contracts';
 import { compareText } from '@threadwise/lists';
 import type { System } from './experiment.ts';
 
@@ -32,7 +32,7 @@ export function ingredientsOf(system: System, all: readonly System[]): Ingredien
       hasStructureModel ? REACH.beyond : REACH.message,
       ...encoders.map(({ input }) => reachOf(input!)),
     ),
-    readsStructure: hasStructureModel || encoders.some(({ input }) => layoutOf(input!).prefixes.length > 0),
+    readsStructure: hasStructureModel || encoders.some(({ input }) => hasStructure(inputNeeds(input!))),
     encoders,
     textModels: JSON.stringify([
       sorted(ofText.map(({ model, encoder }) => [model, encoder])),

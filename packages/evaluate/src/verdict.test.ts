@@ -240,3 +240,50 @@ test('luck with the test threads fools the tests over seeds, but not the verdict
   // 2.5% of 200 are expected.
   expect(gains.verdict).toBeLessThanOrEqual(10);
 });
+
+const NO_ENCODER = { input: null, encoder: null };
+const structure = (accuracy: number) =>
+  system('structure', accuracy, { model: 'structure', ...NO_ENCODER }, 1);
+const combined = (name: string, accuracy: number, members: string[], options: RecordOptions = {}) =>
+  system(
+    name,
+    accuracy,
+    { model: 'combined', members, ...NO_ENCODER, ...options },
+    options.hasOneRun ? 1 : 5,
+  );
+const ngram = system('ngram', 0.6, { model: 'ngram', ...NO_ENCODER }, 1);
+
+test('roles and structure count as context, and structure alone only where it leads', () => {
+  const roles = system('roles', 0.85, { input: 'pair+roles' });
+  expect(judge([pair, roles]).context).toMatchObject({ system: 'roles', against: 'pair', outcome: 'better' });
+  expect(judge([pair, structure(0.85)]).context).toMatchObject({ system: 'structure', against: 'pair' });
+  expect(judge([pair, structure(0.55)]).context).toBeNull();
+  expect(judge([pair, structure(0.55), combined('both', 0.85, ['pair', 'structure'])]).context).toMatchObject(
+    { system: 'both', against: 'pair', outcome: 'better', confounds: [] },
+  );
+});
+
+test('n-grams, a second encoder or more seeds are not taken for a gain from context', () => {
+  const rows = [single, pair, structure(0.55), ngram];
+  const all = combined('all', 0.9, ['pair', 'structure', 'ngram']);
+  for (const more of [
+    all,
+    combined('two', 0.9, ['single', 'pair', 'structure']),
+    combined('seeds', 0.9, ['pair', 'structure'], { hasOneRun: true }),
+  ])
+    expect(judge([...rows, more]).context).toMatchObject({ system: 'pair', against: 'single' });
+  expect(judge([...rows, all, combined('text', 0.9, ['pair', 'ngram'])])).toMatchObject({
+    baseline: 'pair',
+    context: { system: 'all', against: 'text', outcome: 'unclear' },
+    parent: { system: 'pair', against: 'single' },
+  });
+});
+
+test("a combined system is tested against the PAIR that has its member's settings", () => {
+  const longer = system('longer', 0.7, { settings: { maxEpochs: 9 }, validation: 60 });
+  const both = combined('both', 0.9, ['longer', 'structure']);
+  expect(judge([pair, longer, structure(0.55), both]).context).toMatchObject({
+    against: 'longer',
+    confounds: [],
+  });
+});

@@ -3,6 +3,7 @@ import {
   featureOf,
   type Input,
   layoutOf,
+  readsBeyondParent,
   SHUFFLED,
   type Split,
   type Truncation,
@@ -75,7 +76,7 @@ export async function createFitter(
   const upTo = new Float64Array(parent.length);
   parent.forEach((above, row) => (upTo[row] = (upTo[above] ?? 0) + lengthAt(bodies, row)));
   // The parent is the context to test only where nothing further back is read.
-  const untested = layout.claims > 2 || layout.initial ? 2 : 1;
+  const untested = readsBeyondParent(input) ? 2 : 1;
 
   function fit(item: number): Fitted {
     const target = forest.items.message[item]!;

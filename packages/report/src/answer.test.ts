@@ -8,7 +8,7 @@ import { structureSection } from './sections/structure.ts';
 const MAJORITY = 30.4;
 
 /** As much of the results as the answer reads. */
-function words(pair: number, chain: number, outcome: Finding['outcome']): string {
+function words(pair: number, chain: number, outcome: Finding['outcome'], contextKept = 100): string {
   const finding = (system: string, against: string) => ({
     system,
     against,
@@ -25,7 +25,13 @@ function words(pair: number, chain: number, outcome: Finding['outcome']): string
     systems: [
       { name: 'majority', model: 'majority', score: { mean: MAJORITY } },
       { name: 'pair', score: { mean: pair } },
-      { name: 'tc+u', score: { mean: chain } },
+      {
+        name: 'tc+u',
+        input: 'tc+u',
+        score: { mean: chain },
+        settings: { maxTokens: 128 },
+        truncation: { test: { contextKept } },
+      },
     ],
     verdict: {
       context: finding('tc+u', 'pair'),
@@ -45,6 +51,13 @@ test('systems that do not beat a constant answer are named, and need training an
   expect(both).not.toContain('add seeds');
   expect(words(20, 60, 'unclear')).toMatch(/^pair did no better than .* it seems/);
   expect(words(31, 60, 'unclear')).not.toContain('learnt nothing');
+});
+
+test('context that was mostly cut is said to be untested', () => {
+  expect(words(50, 60, 'unclear', 12.4)).toContain(
+    'In 128 tokens, tc+u had room for only 12% of the text before the parent',
+  );
+  expect(words(50, 60, 'unclear', 50)).not.toContain('had room');
 });
 
 test.each([

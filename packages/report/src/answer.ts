@@ -1,8 +1,18 @@
-import { type Control, type Finding, type Results, SCORE_NAMES, type Verdict } from '@threadwise/contracts';
+import {
+  type Control,
+  type Finding,
+  REACH,
+  reachOf,
+  readsBeyondParent,
+  type Results,
+  SCORE_NAMES,
+  type SystemResult,
+  type Verdict,
+} from '@threadwise/contracts';
 import { learntNothing } from '@threadwise/labels';
 import { bestEnsemble, bestOf, bestSystem, lead, meanOverSubsets, unlikeScores } from './best-system.ts';
-import { evidence, gap, reach, shortage, unlikeTables } from './evidence.ts';
 import { contrastsOf } from './contrasts.ts';
+import { evidence, gap, reach, shortage, unlikeTables } from './evidence.ts';
 import { leftOutOfTraining, setAside, tooFewUnseen } from './set-aside.ts';
 import { counted, fixed, listed } from './wording.ts';
 
@@ -53,7 +63,8 @@ export function answer(results: Results): Answer {
     unlikeScores(results),
     meanOverSubsets(results),
     context ? weighed(context) : lead(results),
-    !context && hasReplies && 'To test context, run two inputs with one encoder, such as pair and tc+u.',
+    context && cutContext(context.system, results),
+    !context && hasReplies && 'To test context, run two inputs with one encoder, such as pair and near.',
     single &&
       `On validation the message alone did better than ${context!.against}, so context must beat it too: ` +
         weighed(single),
@@ -84,12 +95,15 @@ function ranking(results: Results): string {
 }
 
 function headline(results: Results): string {
-  const { task, verdict, systems, data } = results;
+  const { task, verdict, data } = results;
   const { context, contextAgainstSingle: single } = verdict;
   if (!context) return data.hasReplies ? 'This run does not test whether context helps.' : ranking(results);
   // PAIR reads some context itself, so no gain over it does not mean that context is of no use.
-  const beyond =
-    systems.find(({ name }) => name === context.against)?.input === 'pair' ? ' beyond the parent' : '';
+  const beyond = partsOf(context.against, results).some(
+    ({ input }) => input && reachOf(input) === REACH.parent,
+  )
+    ? ' beyond the parent'
+    : '';
   const [subject, object] = verdict.parentOnly ? ['The parent', 'the parent'] : ['Context', 'context'];
   const { system, against, difference, confounds } = context;
   const margin = `${fixed(Math.abs(difference))} points of ${SCORE_NAMES[task]} ${difference > 0 ? 'over' : 'under'} ${against}`;
@@ -115,6 +129,24 @@ function headline(results: Results): string {
     case 'too-few-unseen':
       return `The test threads are too few to say whether ${object}${beyond} helped.`;
   }
+}
+
+/** A system itself, or the members of a combined one. */
+function partsOf(name: string, { systems }: Results): SystemResult[] {
+  const names = systems.find((system) => system.name === name)?.members?.map((member) => member.name) ?? [
+    name,
+  ];
+  return systems.filter((system) => names.includes(system.name));
+}
+
+function cutContext(name: string, results: Results): string | null {
+  const sentences = partsOf(name, results).flatMap(({ name, input, truncation, settings }) => {
+    const kept = truncation?.test.contextKept ?? 100;
+    if (kept >= 50) return [];
+    const what = readsBeyondParent(input!) ? 'the text before the parent' : "the parent's text";
+    return `In ${String(settings.maxTokens)} tokens, ${name} had room for only ${Math.round(kept)}% of ${what} that it asks for, so the rest was not tested. A larger maxTokens, up to the encoder's limit, would read more.`;
+  });
+  return sentences.join(' ') || null;
 }
 
 /** Of the systems that the answer rests on. */

@@ -27,6 +27,7 @@ test.each([0, 1, 9000])('%i messages come back from Parquet as written', async (
     minutes: null,
     turns: 1,
     users: 1,
+    meta: null,
   }));
   await writeParquet(path, MESSAGES, rows);
   expect(await readParquet(path, MESSAGES)).toEqual(rows);

@@ -4,6 +4,6 @@ export { mask } from './mask.ts';
 export { plainText, replaceSpans, type Span } from './mask/markup.ts';
 export { findNames, indexNames, isOrdinary, type Names } from './mask/names.ts';
 export { LINK, USER } from './mask/rule.ts';
-export { someOf, suggest } from './suggest.ts';
+export { slipOf, someOf, suggest } from './suggest.ts';
 export { textKey } from './text-key.ts';
 export { visible, visibleLines } from './visible-text.ts';

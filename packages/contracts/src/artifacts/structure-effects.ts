@@ -2,15 +2,15 @@ import * as z from 'zod';
 import type { JsonArtifact } from '../format.ts';
 import { STRUCTURE_FEATURE_NAMES } from '../structure-features.ts';
 
-/** What a structure model leans on, the most first. */
+/** The few features that a structure model has most use for, in the order in which they were found. */
 export const structureEffectsSchema = z.object({
   /** A cross-validated model has no items left to validate on. */
   measuredOn: z.enum(['validation', 'training']),
   features: z.array(
     z.object({
       feature: z.enum(STRUCTURE_FEATURE_NAMES),
-      /** Points of the task's score that are lost when its values are shuffled among the items. */
-      loss: z.number(),
+      /** Points of the task's score that it adds to those before it, or to always giving the commonest label. */
+      gain: z.number(),
       /** The value, as a place in the feature's list, under which one label's share in training stands out most. */
       value: z.int(),
       label: z.string(),

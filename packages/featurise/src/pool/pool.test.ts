@@ -44,7 +44,7 @@ async function pooled(data: typeof DATA): Promise<string> {
   const files = (table: string) => bySplit((split) => join(folder, `${table}.${split}`));
   const inputs = { messages: files('messages'), items: files('items'), threads: join(folder, 'threads') };
   await writeParquet(inputs.threads, THREAD_GROUPS, THREADS);
-  const plain = { localId: null, minutes: null, turns: null, users: null };
+  const plain = { localId: null, minutes: null, turns: null, users: null, meta: null };
   for (const split of SPLITS) {
     const rows = data[split].map(([id, parent, text, label]) => {
       return { ...plain, id, message: id, parent, thread: parent ?? id, depth: parent ? 1 : 0, text, label };

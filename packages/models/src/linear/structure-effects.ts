@@ -1,44 +1,72 @@
 import { STRUCTURE_FEATURE_NAMES, type StructureEffects } from '@threadwise/contracts';
-import { columnNames, indicators, scoreOf } from '@threadwise/labels';
-import { argmax, groupBy, mean, meanRow } from '@threadwise/lists';
+import { columnNames, indicators, scoreOf, taskScore } from '@threadwise/labels';
+import { argmax, groupBy, meanRow, tally } from '@threadwise/lists';
 import { createRandom } from '@threadwise/random';
-import type { Lesson } from '../model-kind.ts';
+import type { Examples, Lesson } from '../model-kind.ts';
 
-const SHUFFLES = 3;
-/** More items would change a loss by little, and each is predicted some forty times. */
-const MOST_ITEMS = 3000;
+const MOST_FEATURES = 4;
+/** A smaller gain may well be luck. */
+const LEAST_GAIN = 1;
+/** Some fifty models are fitted, and more items would change their scores by little. */
+const MOST_ITEMS = 2000;
 
-/** Permutation importance for each feature that varies in training, with the clearest example of what it does. */
+type Predict = (rows: Int32Array[]) => number[][];
+
+/**
+ * Adds features one at a time, each the best on training, for as long as the held-out score rises. Many features say
+ * the same, so leaving one out at a time would make them all look idle.
+ */
 export function structureEffects(
   { space, train, validation }: Pick<Lesson<Int32Array>, 'space' | 'train' | 'validation'>,
-  predict: (rows: Int32Array[]) => number[][],
+  fit: (train: Examples<Int32Array>) => Predict,
 ): StructureEffects {
-  const all = validation ?? train;
   const items = createRandom('effects')
-    .shuffle([...all.rows.keys()])
+    .shuffle([...train.rows.keys()])
     .slice(0, MOST_ITEMS);
-  const [rows, labels] = [items.map((item) => all.rows[item]!), items.map((item) => all.labels[item]!)];
-  const score = (given: Int32Array[]) => scoreOf(space, labels, predict(given));
-  const intact = score(rows);
+  const sample = {
+    rows: items.map((item) => train.rows[item]!),
+    labels: items.map((item) => train.labels[item]!),
+  };
+  const held = validation ?? train;
   const on = train.labels.map((label) => indicators(space, label));
-
-  const features = STRUCTURE_FEATURE_NAMES.flatMap((feature, at) => {
+  const left = STRUCTURE_FEATURE_NAMES.flatMap((feature, at) => {
     const example = clearestValue(
       train.rows.map((row) => row[at]!),
       on,
     );
-    if (!example) return [];
-    const shuffled = Array.from({ length: SHUFFLES }, (_, round) => {
-      const donors = createRandom('effects', feature, round).shuffle(rows);
-      return score(rows.map((row, i) => row.with(at, donors[i]![at]!)));
-    });
-    const { column, ...shares } = example;
-    return { feature, loss: intact - mean(shuffled), label: columnNames(space)[column]!, ...shares };
+    return example ? { feature, at, example } : [];
   });
-  return {
-    measuredOn: validation ? 'validation' : 'training',
-    features: features.sort((a, b) => b.loss - a.loss),
-  };
+
+  const counts = [...tally(train.labels)];
+  const commonest = counts[argmax(counts.map(([, count]) => count))]![0];
+  let reached = taskScore(
+    space.labelling,
+    held.labels,
+    held.labels.map(() => commonest),
+  );
+  const kept: number[] = [];
+  const features: StructureEffects['features'] = [];
+  while (features.length < MOST_FEATURES && left.length > 0) {
+    const scorers = left.map(({ at }) => {
+      const shown = new Set([...kept, at]);
+      const only = (rows: Int32Array[]) =>
+        rows.map((row) => row.map((value, i) => (shown.has(i) ? value : 0)));
+      const predict = fit({ ...sample, rows: only(sample.rows) });
+      return ({ rows, labels }: Examples<Int32Array>) => scoreOf(space, labels, predict(only(rows)));
+    });
+    const best = argmax(scorers.map((score) => score(sample)));
+    const score = scorers[best]!(held);
+    if (score - reached < LEAST_GAIN) break;
+    const {
+      feature,
+      at,
+      example: { column, ...shares },
+    } = left.splice(best, 1)[0]!;
+    features.push({ feature, gain: score - reached, label: columnNames(space)[column]!, ...shares });
+    kept.push(at);
+    reached = score;
+  }
+  return { measuredOn: validation ? 'validation' : 'training', features };
 }
 
 /** The value and the column that go together most surely, by the z-score of the column's share. */

@@ -33,7 +33,7 @@ test('data.path is enough, and is relative to the workspace', () => {
   expect(pipeline.data.path).toBe(join(pipeline.root, 'data/forum.csv'));
   expect(pipeline.store).toBe(join(pipeline.root, '.threadwise'));
   const names = resolveSystems(pipeline).map(({ name }) => name);
-  expect(names).toEqual(['ngram', 'single', 'pair', 'tc', 'tc+t', 'tc+u', 'tc+u+t']);
+  expect(names).toEqual(['ngram', 'structure', 'single', 'pair', 'tc', 'tc+t', 'tc+u', 'tc+u+t']);
 });
 
 test.each([
@@ -63,6 +63,7 @@ test.each(['b', 'b.yaml', './b.yaml', 'pipelines/b.yaml'])(
 
 test("a system's own settings win over the pipeline's and its grid, and those over the recipe", () => {
   const a = `${DATA}ngram: false
+structure: false
 train: { patience: 7, batchSize: 8 }
 search: { grid: { learningRate: [0.1, 0.2], dropout: [0.3, 0.4] } }
 systems: [{ name: mine, input: tc, recipe: paper, train: { batchSize: 4, dropout: 0 } }]`;
@@ -93,11 +94,14 @@ test.each([
   ['seeds: 1\nseeds: 2', '3: not valid YAML: Map keys must be unique.'],
   ['inputs: []\nngram: false', '2: there is nothing to run. List an input or a system.'],
   ['significance: { baseline: piar }', '2: the baseline "piar" is not a system. Did you mean "pair"?'],
-  ['systems: [{ name: x }]', '2: "x" needs an `input`, one of: single, pair, tc, tc+t, tc+u, tc+u+t.'],
+  [
+    'systems: [{ name: x }]',
+    '2: "x" needs an `input`: single, pair, near, tc or last<n>, and then any of +initial, +t, +u, +roles, +meta.',
+  ],
   ['systems: [{ name: random, input: tc }]', '2: another row is named "random". Rename this one.'],
   [
     'systems: [{ name: x, input: tc+t, control: shuffled-authors }]',
-    '2: shuffled-authors does not apply to tc+t. Use one of: tc+u, tc+u+t.',
+    '2: shuffled-authors does not apply to tc+t. Use one of: tc+u, tc+u+t, near.',
   ],
   [
     'systems: [{ name: x, predictions: p.csv, input: tc }]',
@@ -153,6 +157,30 @@ test.each([
   ['subsets: [{ name: a, inMean: false }]', '2: no subset counts in the mean. Remove one `inMean: false`.'],
   ['subsets: [{ name: a, inmean: false }]', '2: unknown key "subsets[0].inmean". Did you mean "inMean"?'],
   ['extends: a', '2: extending a leads in a circle. Remove one `extends`.'],
+  [
+    'inputs: [last3+role]',
+    '2: inputs[0] is "last3+role": expected single, pair, near, tc or last<n>, and then any of +initial, +t, +u, +roles, +meta.',
+  ],
+  [
+    'systems: [{ name: x, combine: [ngram, structur] }]',
+    '2: "structur" is not a system. Did you mean "structure"?',
+  ],
+  [
+    'systems: [{ name: x, combine: [ngram, x] }]',
+    '2: "x" cannot be combined: only a model that is trained here on the messages can.',
+  ],
+  [
+    'systems: [{ name: x, combine: [ngram] }]',
+    '2: "x" combines one system. Add another, or set ensemble: true to combine its seeds.',
+  ],
+  [
+    'systems: [{ name: x, combine: [a, b] }, { name: a, model: ngram }, { name: b, model: logistic }]',
+    '2: the systems of "x" are held out on different items. Give them one `protocol`.',
+  ],
+  [
+    'systems: [{ name: x, combine: [a, ngram] }, { name: a, model: structure, head: powerset }]',
+    '2: the systems of "x" predict different things. Give them one `head`.',
+  ],
   ['extends: z', '2: there is no pipelines/z.yaml to extend.'],
 ])('%j is refused at its line', (text, message) => {
   expect(refusal({ a: DATA + text })).toBe(`pipelines/a.yaml:${message}`);

@@ -1,4 +1,5 @@
-import { suggest } from '@threadwise/texts';
+import { INPUT_FORM, NAMED_INPUTS } from '@threadwise/contracts';
+import { slipOf, suggest } from '@threadwise/texts';
 import * as z from 'zod';
 import type { KeyPath } from './pipeline-layers.ts';
 
@@ -55,7 +56,11 @@ function say(issue: Issue): string {
   if (issue.code === 'invalid_value' && typeof issue.input === 'string') {
     return `${found}. ${suggest(issue.input, issue.values.map(String))}`;
   }
-  return `${found}: ${expectation(issue)}.`;
+  // A longer one is composed, and the form says more of it than the nearest name would.
+  const isName =
+    issue.message.endsWith(INPUT_FORM) && typeof issue.input === 'string' && issue.input.length <= 7;
+  const slip = isName && slipOf(issue.input as string, NAMED_INPUTS);
+  return slip ? `${found}. Did you mean "${slip}"?` : `${found}: ${expectation(issue)}.`;
 }
 
 function expectation(issue: Issue): string {

@@ -3,9 +3,9 @@ import {
   defaultGrid,
   DUMMY_NAMES,
   INPUT_FORM,
-  INPUTS,
   MODELS,
   type ModelTraits,
+  NAMED_INPUTS,
   type PipelineFile,
   type SystemEntry,
   type TrainSettings,
@@ -59,12 +59,7 @@ export function systemProblems(file: PipelineFile): Problem[] {
       message: `another row is named "${name}". Rename this one.`,
     });
   });
-  if (
-    systems.every(
-      ({ model, name }) =>
-        model === 'structure' && !file.structure && !file.systems.some((entry) => entry.name === name),
-    )
-  ) {
+  if (systems.length === 0) {
     problems.push({ path: ['inputs'], message: 'there is nothing to run. List an input or a system.' });
   }
   const { baseline } = file.significance;
@@ -164,7 +159,7 @@ function entryProblems(entry: SystemEntry, index: number): Problem[] {
   }
   if (!input) return [at('input', `"${name}" needs an \`input\`: ${INPUT_FORM}.`)];
   if (control && !canAblate(control, input)) {
-    const fitting = [...INPUTS, 'near'].filter((one) => canAblate(control, one));
+    const fitting = NAMED_INPUTS.filter((one) => canAblate(control, one));
     return [at('control', `${control} does not apply to ${input}. Use one of: ${fitting.join(', ')}.`)];
   }
   return gridProblems(entry.search ? entry.search.grid : undefined, ['systems', index, 'search', 'grid']);

@@ -91,7 +91,9 @@ export function resolveSystems(file: PipelineFile): System[] {
     const isNamed = file[model] === true || file.systems.some(({ combine }) => combine?.includes(model));
     const row = resolveSystem(file, { name: model, model }, !isNamed);
     // Scored on the validation split, it would be ranked against means over folds, and could win by luck.
-    const wanted = file[model] ?? (isCrossValidated(row) || !listed.some(isCrossValidated));
+    const isRanked = isCrossValidated(row) || !listed.some(isCrossValidated);
+    const trainsNothing = file.ngram === false && !listed.some(isTrained);
+    const wanted = file[model] ?? (isRanked && !trainsNothing);
     const hasOwn = listed.some((system) => isTrained(system) && system.model === model && !system.control);
     return wanted && !hasOwn && !listed.some(({ name }) => name === model) ? row : [];
   });

@@ -5,7 +5,12 @@ import { buildGraph } from './build-graph.ts';
 import { type TaskNode, upToStage, withAncestors } from './graph.ts';
 
 function graphOf(file: object) {
-  const parsed = pipelineFileSchema.parse({ data: { path: '/forum.csv' }, ngram: false, ...file });
+  const parsed = pipelineFileSchema.parse({
+    data: { path: '/forum.csv' },
+    ngram: false,
+    structure: false,
+    ...file,
+  });
   return buildGraph({ ...parsed, name: 'a', root: '/' });
 }
 
