@@ -1,3 +1,5 @@
+import { readThreads } from '@threadwise/ingest';
+import { locateData } from '@threadwise/readers';
 import { beforeAll, expect, test } from 'vitest';
 import { loadModel } from '../../packages/cli/src/find-model.ts';
 import { lastingFolders } from '../support/scratch-folder.ts';
@@ -47,6 +49,20 @@ test('a column is not taken unasked, and an author cannot be named as one', asyn
       `data.columns.meta names the column of the ${meta}`,
     );
   }
+});
+
+test('its column goes on being what it was', async () => {
+  const rows = ['a,t1,Yes.,x', 'b,t1,No.,y', 'c,t2,Why?,x', 'd,t2,So.,y'];
+  workspace.write('data/chat.csv', `id,thread_id,text,label\n${rows.join('\n')}\n`);
+  const { forest } = await readThreads(
+    await locateData({ path: workspace.path('data/chat.csv'), columns: { meta: 'thread_id' } }),
+  );
+  expect(forest.messages.map(({ id, parent, meta }) => [id, parent, meta].join())).toEqual([
+    'a,,t1',
+    'b,a,t1',
+    'c,,t2',
+    'd,c,t2',
+  ]);
 });
 
 test('the model reads it from new messages, and refuses those without', async () => {

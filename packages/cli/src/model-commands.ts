@@ -11,7 +11,6 @@ export function addModelCommands(threadwise: Command): void {
     .description('label new threads')
     .argument('<model>', "a pipeline's name, or a folder that export wrote")
     .argument('[data]', "a data file or folder, or a pipeline's name; by default the model's own pipeline")
-
     .option('--unlabelled', 'label only the messages that have no label')
     .addOption(formatOption())
     .option('--vectors <file>', 'for a model trained on vectors made elsewhere: those of the new messages')

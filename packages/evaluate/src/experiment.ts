@@ -101,9 +101,9 @@ export function roleOf({ model, control }: System): SystemResult['role'] {
 }
 
 /** One file of predictions made elsewhere is not: another run of that tool might differ. */
-export function isDeterministic({ model, hasOneRun = false }: System): boolean {
+export function isDeterministic({ model, oneRun }: System): boolean {
   return (
-    hasOneRun ||
+    oneRun === 'deterministic' ||
     model === 'majority' ||
     MODEL_NAMES.some((name) => name === model && MODELS[name].deterministic)
   );

@@ -1,4 +1,4 @@
-import { hasStructure, inputNeeds, REACH, reachOf } from '@threadwise/contracts';
+import { hasStructure, inputNeeds, layoutOf, REACH, reachOf } from '@threadwise/contracts';
 import { compareText } from '@threadwise/lists';
 import type { System } from './experiment.ts';
 
@@ -7,11 +7,12 @@ import type { System } from './experiment.ts';
 export interface Ingredients {
   /** One of REACH. */
   reach: number;
+  readsParent: boolean;
   /** Whether it reads who wrote, or when. */
   readsStructure: boolean;
   /** Its fine-tuned encoders, from the least reach up. */
   encoders: System[];
-  /** Equal for two systems whose text models are the same, whatever those read of the discussion. */
+  /** Equal for two systems with the same text models and training data, which could else explain a gain. */
   textModels: string;
   /** Equal for a system and its control. */
   reads: string;
@@ -25,18 +26,16 @@ export function ingredientsOf(system: System, all: readonly System[]): Ingredien
   const ofText = parts.filter(({ model }) => model !== 'structure');
   const hasStructureModel = ofText.length < parts.length;
   const sorted = (values: unknown[]) => values.map((value) => JSON.stringify(value)).sort(compareText);
-  // More models, more seeds in one, or more training data could each explain a gain in place of the context.
-  const isEnsemble = system.hasOneRun === true && parts.some(({ runs }) => runs.length > 1);
   return {
     reach: Math.max(
       hasStructureModel ? REACH.beyond : REACH.message,
       ...encoders.map(({ input }) => reachOf(input!)),
     ),
+    readsParent: encoders.some(({ input }) => layoutOf(input!).claims > 1),
     readsStructure: hasStructureModel || encoders.some(({ input }) => hasStructure(inputNeeds(input!))),
     encoders,
     textModels: JSON.stringify([
       sorted(ofText.map(({ model, encoder }) => [model, encoder])),
-      isEnsemble,
       system.trainShare,
     ]),
     reads: sorted(parts.map(({ model, input }) => [model, input])).join(),

@@ -33,9 +33,10 @@ export function jointTest(
   alpha: number,
 ): TestJointly {
   return (system, against) => {
-    const overThreads = threadJackknife(subsets, system, against);
+    const isPaired = shareRuns(system, against, subsets[0]!.systems);
+    const overThreads = threadJackknife(subsets, system, against, isPaired);
     if (!overThreads) return null;
-    const overSeeds = seedVariance([system, against]);
+    const overSeeds = isPaired ? pairedVariance(system, against) : seedVariance([system, against]);
     const both = overThreads.runNoise;
     const parts: Parts = {
       threads: Math.max(0, overThreads.variance - both),
@@ -61,6 +62,19 @@ export function jointTest(
       needs: twiceTheSeeds < twiceTheThreads ? 'seeds' : 'threads',
     };
   };
+}
+
+/** Whether both are made, seed for seed, of the runs of one system, whose luck then cancels. */
+function shareRuns(a: System, b: System, all: readonly System[]): boolean {
+  const isIn = ({ name, members = [name] }: System, part: System) => members.includes(part.name);
+  const hasAll = ({ runs, reported }: System) =>
+    reported.length === runs.length && runs.length === a.runs.length;
+  return hasAll(a) && hasAll(b) && all.some((part) => part.runs.length > 1 && isIn(a, part) && isIn(b, part));
+}
+
+function pairedVariance(a: System, b: System): Variance {
+  const differences = a.runs.map(({ scores }, seed) => scores.score - b.runs[seed]!.scores.score);
+  return satterthwaite([{ variance: varianceOfMean(differences), df: differences.length - 1 }]);
 }
 
 /** Welch's variance and degrees of freedom. A deterministic system adds nothing. */

@@ -56,7 +56,7 @@ export function systemResult(system: System, { index, truth }: TestSet): SystemR
       chosen: isDeepStrictEqual(trial.settings, reported[0]!.history!.settings),
     })),
     runs: runs.map((run) => ({
-      seed: isDeterministic(system) ? null : (run.history?.seed ?? null),
+      seed: isDeterministic(system) || system.oneRun ? null : (run.history?.seed ?? null),
       reported: reported.includes(run),
       score: run.scores.score,
       allItemsScore: run.allItemsScore ?? null,

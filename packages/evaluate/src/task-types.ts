@@ -6,8 +6,8 @@ export interface SystemSettings {
   model: SystemKind | 'external';
   /** Of a combined system: the names of the rows that it is made of. */
   members?: string[];
-  /** Of one that has no run for each seed. */
-  hasOneRun?: boolean;
+  /** Of one that has no run for each seed: whether no member takes a seed, or all their seeds are in that run. */
+  oneRun?: 'deterministic' | 'ensemble';
   /** Null unless the model is an encoder. */
   input: Input | null;
   control: Control | null;

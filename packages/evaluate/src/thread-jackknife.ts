@@ -19,14 +19,17 @@ export function threadJackknife(
   subsets: readonly Pick<Experiment, 'systems' | 'test'>[],
   a: System,
   b: System,
+  isPaired = false,
 ): ThreadVariance | null {
   const strata: ThreadVariance[] = [];
   for (const { systems, test } of subsets) {
     const threads = [...groupBy(test.conversations.keys(), (item) => test.conversations[item]).values()];
     if (threads.length < MINIMUM_THREADS) return null;
-    const shiftsOf = ({ name }: System) =>
-      systems.find((system) => system.name === name)!.reported.map((run) => shifts(run, test, threads));
-    strata.push(stratum(shiftsOf(a), shiftsOf(b), threads));
+    const shiftsOf = ({ name }: System) => {
+      const { runs, reported } = systems.find((system) => system.name === name)!;
+      return (isPaired ? runs : reported).map((run) => shifts(run, test, threads));
+    };
+    strata.push(stratum(shiftsOf(a), shiftsOf(b), threads, isPaired));
   }
   const { variance, df } = satterthwaite(strata);
   return {
@@ -37,13 +40,20 @@ export function threadJackknife(
 }
 
 /** `a` and `b` hold the shifts of each side: [run][thread]. */
-function stratum(a: number[][], b: number[][], threads: readonly number[][]): ThreadVariance {
+function stratum(
+  a: number[][],
+  b: number[][],
+  threads: readonly number[][],
+  isPaired: boolean,
+): ThreadVariance {
   let variance = 0;
   let runNoise = 0;
   for (const thread of threads.keys()) {
     const sides = [a, b].map((runs) => runs.map((shift) => shift[thread]!));
     variance += (mean(sides[0]!) - mean(sides[1]!)) ** 2;
-    runNoise += sum(sides, varianceOfMean);
+    runNoise += isPaired
+      ? varianceOfMean(sides[0]!.map((shift, seed) => shift - sides[1]![seed]!))
+      : sum(sides, varianceOfMean);
   }
   const scale = 1 - 1 / threads.length;
   // Kish's effective number of threads: a few long ones count as few, however many short ones lie beside them.

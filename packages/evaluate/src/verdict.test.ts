@@ -245,12 +245,7 @@ const NO_ENCODER = { input: null, encoder: null };
 const structure = (accuracy: number) =>
   system('structure', accuracy, { model: 'structure', ...NO_ENCODER }, 1);
 const combined = (name: string, accuracy: number, members: string[], options: RecordOptions = {}) =>
-  system(
-    name,
-    accuracy,
-    { model: 'combined', members, ...NO_ENCODER, ...options },
-    options.hasOneRun ? 1 : 5,
-  );
+  system(name, accuracy, { model: 'combined', members, ...NO_ENCODER, ...options }, options.oneRun ? 1 : 5);
 const ngram = system('ngram', 0.6, { model: 'ngram', ...NO_ENCODER }, 1);
 
 test('roles and structure count as context, and structure alone only where it leads', () => {
@@ -258,32 +253,73 @@ test('roles and structure count as context, and structure alone only where it le
   expect(judge([pair, roles]).context).toMatchObject({ system: 'roles', against: 'pair', outcome: 'better' });
   expect(judge([pair, structure(0.85)]).context).toMatchObject({ system: 'structure', against: 'pair' });
   expect(judge([pair, structure(0.55)]).context).toBeNull();
-  expect(judge([pair, structure(0.55), combined('both', 0.85, ['pair', 'structure'])]).context).toMatchObject(
-    { system: 'both', against: 'pair', outcome: 'better', confounds: [] },
-  );
+  expect(judge([pair, structure(0.75), roles]).context).toMatchObject({ system: 'roles' });
+  expect(
+    judge([pair, structure(0.75), system('ngram', 0.8, { model: 'ngram', ...NO_ENCODER }, 1)]).context,
+  ).toBeNull();
 });
 
-test('n-grams, a second encoder or more seeds are not taken for a gain from context', () => {
-  const rows = [single, pair, structure(0.55), ngram];
-  const all = combined('all', 0.9, ['pair', 'structure', 'ngram']);
-  for (const more of [
-    all,
-    combined('two', 0.9, ['single', 'pair', 'structure']),
-    combined('seeds', 0.9, ['pair', 'structure'], { hasOneRun: true }),
-  ])
-    expect(judge([...rows, more]).context).toMatchObject({ system: 'pair', against: 'single' });
-  expect(judge([...rows, all, combined('text', 0.9, ['pair', 'ngram'])])).toMatchObject({
-    baseline: 'pair',
-    context: { system: 'all', against: 'text', outcome: 'unclear' },
-    parent: { system: 'pair', against: 'single' },
+test('a combined system is tested against a combined one, or else its balance is a confound', () => {
+  const rows = [pair, structure(0.55), combined('both', 0.85, ['pair', 'structure'])];
+  expect(judge(rows).context).toMatchObject({ system: 'both', against: 'pair', confounds: ['balance'] });
+  expect(judge([...rows, combined('text', 0.7, ['pair'])]).context).toMatchObject({
+    system: 'both',
+    against: 'text',
+    outcome: 'better',
+    confounds: [],
   });
+});
+
+test('a combined system must beat the message alone too, where that leads', () => {
+  const rows = [system('single', 0.9, { input: 'single' }), pair, ngram, structure(0.55)];
+  const [text, all] = [
+    combined('text', 0.7, ['pair', 'ngram']),
+    combined('all', 0.8, ['pair', 'ngram', 'structure']),
+  ];
+  expect(judge([...rows, text, all]).contextAgainstSingle).toMatchObject({
+    system: 'all',
+    against: 'single',
+    outcome: 'worse',
+  });
+});
+
+test('an input that leaves out the parent is not beyond it', () => {
+  expect(judge([pair, system('meta', 0.6, { input: 'single+meta' })]).context).toBeNull();
+});
+
+test('the luck of a seed that both sides share is not counted against a gain', () => {
+  const own = [0.6, 0.7, 0.8].map((accuracy) => noisyRuns(`at ${accuracy}`, SET, accuracy, 1)[0]!);
+  const mended = own.map((run) => run.map((label, item) => (item % 5 === 0 ? SET.truth[item]! : label)));
+  const rows = (member: string) => [
+    pair,
+    system('near', 0.6, { input: 'near' }),
+    structure(0.55),
+    recordOf('text', own, { model: 'combined', members: ['pair'], ...NO_ENCODER, validation: 80 }),
+    recordOf('both', mended, {
+      model: 'combined',
+      members: [member, 'structure'],
+      ...NO_ENCODER,
+      validation: 90,
+    }),
+  ];
+  expect(judge(rows('pair')).context).toMatchObject({ system: 'both', against: 'text', outcome: 'better' });
+  expect(judge(rows('near')).context).toMatchObject({ system: 'both', against: 'text', outcome: 'unclear' });
 });
 
 test("a combined system is tested against the PAIR that has its member's settings", () => {
   const longer = system('longer', 0.7, { settings: { maxEpochs: 9 }, validation: 60 });
   const both = combined('both', 0.9, ['longer', 'structure']);
-  expect(judge([pair, longer, structure(0.55), both]).context).toMatchObject({
-    against: 'longer',
+  expect(
+    judge([
+      pair,
+      longer,
+      structure(0.55),
+      both,
+      combined('text', 0.6, ['longer']),
+      combined('other', 0.7, ['pair']),
+    ]).context,
+  ).toMatchObject({
+    against: 'text',
     confounds: [],
   });
 });

@@ -28,7 +28,9 @@ export function reachVerdict(
   compare: Compare,
   chainsOfTwo = false,
 ): Verdict {
-  const ranked = rankCandidates(systems);
+  const candidates = rankCandidates(systems);
+  // An ensemble of seeds is one run, and could owe a gain to its size.
+  const ranked = candidates.filter(({ oneRun }) => oneRun !== 'ensemble');
   const baselineFirst = (a: System, b: System) => Number(b.name === baseline) - Number(a.name === baseline);
   const of = (system: System) => ingredientsOf(system, systems);
   const alike = (a: System, b: System) => of(a).textModels === of(b).textModels;
@@ -37,23 +39,30 @@ export function reachVerdict(
     const others = of(b).encoders;
     return [...new Set(of(a).encoders.flatMap((one, i) => (others[i] ? keysOf(one, others[i]) : [])))];
   };
-  const confounded = overEncoders(confounds);
+  // Only a combined system leans towards rare classes as far as validation likes, and that alone can gain points.
+  const withBalance = (keysOf: typeof confounds) => (a: System, b: System) => [
+    ...(!a.members === !b.members ? [] : ['balance']),
+    ...overEncoders(keysOf)(a, b),
+  ];
+  const confounded = withBalance(confounds);
   const bases = references(ranked, systems).sort(baselineFirst);
   const counterpart = (like: System, accepts: (other: Ingredients) => boolean, among = ranked) => {
-    // A model that reads no text says something of context only by doing better than one that does.
-    const leadsWithoutText = (system: System) =>
-      system.model === 'structure' && ranked.indexOf(system) < ranked.indexOf(like);
-    const all = among.filter(
-      (system) => (alike(system, like) || leadsWithoutText(system)) && accepts(of(system)),
-    );
+    const all = among.filter((system) => alike(system, like) && accepts(of(system)));
     return all.find((system) => confounded(system, like).length === 0) ?? all[0];
   };
-  const richer = (base: System) => counterpart(base, ({ reach }) => reach > of(base).reach);
+  // A model that reads no text says something of context only by leading every other.
+  const leadingStructure = ranked[0]?.model === 'structure' ? ranked[0] : undefined;
+  const richer = (base: System) =>
+    leadingStructure ??
+    counterpart(
+      base,
+      ({ reach, readsParent }) => reach > of(base).reach && (readsParent || !of(base).readsParent),
+    );
   const finding = (system: System | undefined, against: System | undefined): Finding | null =>
     system && against
       ? {
           ...compare(system, against),
-          differingSettings: overEncoders(differingSettings)(system, against),
+          differingSettings: withBalance(differingSettings)(system, against),
           confounds: confounded(system, against),
         }
       : null;
@@ -67,18 +76,19 @@ export function reachVerdict(
   const withContext = base && richer(base);
   const isPair = (system?: System) => system !== undefined && of(system).reach === REACH.parent;
   const singleOf = (pair: System) => counterpart(pair, ({ reach }) => reach === REACH.message);
-  const single = isPair(base) ? singleOf(base!) : undefined;
-  const singleLeads = single && ranked.indexOf(single) < ranked.indexOf(base!);
   // A combined base may have no like that reads the message alone, where a plain one does.
   const pair = [base, ...bases].find((one) => isPair(one) && isPair(base) && singleOf(one!));
-  const asked = { context: finding(withContext, base), parent: finding(pair, pair && singleOf(pair)) };
+  const single = pair && singleOf(pair);
+  const singleLeads = single && ranked.indexOf(single) < ranked.indexOf(base!);
+  const asked = { context: finding(withContext, base), parent: finding(pair, single) };
   const parent = asked.parent ?? (isPair(withContext) ? asked.context : null);
   const parentOnly = chainsOfTwo && parent !== null && (baseline === null || parent === asked.context);
-  const withStructure = pair && counterpart(base!, ({ readsStructure }) => readsStructure);
+  const withStructure =
+    pair && counterpart(base!, ({ readsStructure, readsParent }) => readsStructure && readsParent);
 
   return {
-    headline: ranked[0]?.name ?? null,
-    lead: ranked[1] ? compare(ranked[0]!, ranked[1]) : null,
+    headline: candidates[0]?.name ?? null,
+    lead: candidates[1] ? compare(candidates[0]!, candidates[1]) : null,
     ...(parentOnly ? { context: parent, parent } : asked),
     contextAgainstSingle: singleLeads && !parentOnly ? finding(withContext, single) : null,
     parentOnly,

@@ -118,7 +118,8 @@ export async function createFitter(
           `${tokenizer.maxPositions}.`,
       );
     }
-    const context = claims > untested ? tokensFrom(untested) - tokensFrom(near) + (first?.length ?? 0) : 0;
+    const unread = first && near === depth[target] ? 0 : tokensFrom(near) - (first?.length ?? 0);
+    const context = claims > untested ? tokensFrom(untested) - unread : 0;
     const contextKept = sum(kept.slice(0, -untested), ({ length }) => length);
     return { kept, claims, shortened, context, contextKept };
   }

@@ -32,7 +32,6 @@ export async function openClassifier(
   progress?: (progress: Progress) => void,
 ): Promise<Classifier> {
   const { description, space, calibration } = saved;
-
   const runs = await openRuns(saved, options);
   const { names, present } = createPresenter(space);
 

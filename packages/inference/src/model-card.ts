@@ -45,7 +45,7 @@ export function modelCard(
     [
       'Adapters',
       adapter
-        ? `rank ${adapter.rank}, layers: ${adapter.layers}, ${adapter.precision}. The frozen encoder is in encoder/, and adapter/ is for PEFT`
+        ? `rank ${adapter.rank}, layers: ${adapter.layers}, ${adapter.precision}. The frozen encoder is in encoder/, and ${seeds.length > 1 ? 'seed-<n>/' : ''}adapter/ is for PEFT`
         : null,
     ],
     ['Reads', whatItReads(model)],

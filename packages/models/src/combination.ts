@@ -51,6 +51,7 @@ export function fitCombination(
   space: LabelSpace,
   items: readonly Judged[],
   shares: readonly number[],
+  balances = space.kind === 'labels' ? [0] : BALANCES,
 ): { model: Combination; balance: number } {
   const prior = logitsOf(space, shares);
   const count = items[0]!.opinions.length;
@@ -81,7 +82,7 @@ export function fitCombination(
   const fitted = weightsAt(minimise(objective, zeros(), { tolerance: 1e-4, maxIterations: 100 }, zeros()));
 
   const truth = items.map(({ truth }) => truth);
-  const tried = (space.kind === 'labels' ? [0] : BALANCES).map((balance) => {
+  const tried = balances.map((balance) => {
     const biases = Float32Array.from(prior, (logit) => (fitted[count]! - balance) * logit);
     const model = { space, weights: Float32Array.from(fitted.subarray(0, count)), biases };
     const rows = items.map(({ opinions }) => combine(model, opinions));

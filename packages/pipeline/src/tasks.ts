@@ -160,7 +160,7 @@ const DECLARED = {
   combine: {
     stage: 'train',
     run: ['train', 'combineRuns'],
-    outputs: { ...RUN, 'model.safetensors': 'open' },
+    outputs: RUN,
   },
   'predict-combined': { stage: 'train', run: ['train', 'predictCombined'], outputs: PREDICT.outputs },
   // It puts the ids of held-out items beside their true labels.

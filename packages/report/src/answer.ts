@@ -120,6 +120,8 @@ function headline(results: Results): string {
       }
       return `${subject} helped: ${margin}.`;
     case 'worse':
+      if (results.systems.find(({ name }) => name === system)?.model === 'structure')
+        return `The structure alone led on validation, but on test it scored ${margin}.`;
       return confounds.length > 0 ? doubt : `${subject}${beyond} hurt: ${margin}.`;
     case 'unclear':
       return `${subject}${beyond} made no clear difference${confounds.length > 0 ? `, but the settings differ too (${listed(confounds)})` : ''}.`;

@@ -19,9 +19,15 @@ export function margin(difference: number): string {
 }
 
 /** What a test lacked, and how to supply it. */
-export function shortage({ outcome }: Comparison, results: Results): string | null {
+export function shortage({ outcome, system, against }: Comparison, results: Results): string | null {
   const { minimumRuns, minimumThreads } = results.significance;
   if (outcome === 'too-few-runs') {
+    const ensemble = results.systems.find(
+      ({ name, members, deterministic, runs }) =>
+        [system, against].includes(name) && members && !deterministic && runs[0]!.seed === null,
+    );
+    if (ensemble)
+      return `${ensemble.name} is one ensemble of all the seeds, so it cannot be tested over them.`;
     return `The tests over seeds need ${minimumRuns} reported runs of each system: add seeds.`;
   }
   return outcome === 'too-few-threads'

@@ -22,7 +22,7 @@ import { combineRuns } from './combine.ts';
 const CLASSES = ['a', 'b', 'c'];
 const SPACE = labelSpace(SINGLE_LABEL, 'relevance', CLASSES);
 
-/** Each member lists the items in an order of its own. Gives the validation score, and that of the fitted weights. */
+/** Each member lists the items in an order of its own. Gives the validation score, and that of the kept probabilities. */
 async function combineMembers(
   count: number,
   seed: number,
@@ -62,7 +62,7 @@ async function combineMembers(
   const held = await readParquet(join(out, 'held-out.parquet'), HELD_OUT);
   return {
     reported: (await readJson(join(out, 'history.json'), HISTORY)).validationScore,
-    fitted: scoreOf(
+    kept: scoreOf(
       SPACE,
       held.map(({ truth }) => truth),
       held.map((item) => item.probabilities),
@@ -74,9 +74,10 @@ test('joins the members by id', async () => {
   expect((await combineMembers(3, 1, (truth) => indicators(SPACE, truth))).reported).toBe(100);
 });
 
-test('members that guess get the score of chance, though the weights fit their luck', async () => {
+test('members that guess get the score of chance, however many there are to weight', async () => {
   const guess = (_: string, random: Random) => CLASSES.map(() => 3 * random.normal());
   const tries = await inTurn([...Array(20).keys()], (seed) => combineMembers(12, seed, guess));
   expect(mean(tries.map(({ reported }) => reported))).toBeLessThan(100 / 3 + 1);
-  expect(mean(tries.map(({ fitted }) => fitted))).toBeGreaterThan(100 / 3 + 2);
+  // Weights that are fitted to these very items score 36.
+  expect(mean(tries.map(({ kept }) => kept))).toBeLessThan(100 / 3 + 1);
 });

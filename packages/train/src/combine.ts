@@ -47,10 +47,15 @@ export const combineRuns: Task<{ seed: number }, CombineInputs> = async ({ seed 
   );
   const { model, balance } = fitCombination(space, items, shares);
 
+  const heldOut = new Map<HeldItem, number[]>();
   const folds = (await foldsOf(items, inputs.groups)).map((held) => {
     const left = new Set(held);
     const others = items.filter((item) => !left.has(item));
-    const fitted = others.length > 0 ? fitCombination(space, others, shares).model : model;
+    const fit = (balances?: number[]) =>
+      others.length > 0 ? fitCombination(space, others, shares, balances).model : model;
+    // What is kept has the model's own balance throughout, so that calibration can undo it.
+    const [fitted, alike] = [fit(), fit([balance])];
+    for (const item of held) heldOut.set(item, combine(alike, item.opinions));
     return {
       truth: held.map(({ truth }) => truth),
       labels: held.map(({ opinions }) => decide(fitted.space, combine(fitted, opinions))),
@@ -77,7 +82,7 @@ export const combineRuns: Task<{ seed: number }, CombineInputs> = async ({ seed 
   await writeParquet(
     join(out, 'held-out.parquet'),
     HELD_OUT_ROWS,
-    items.map(({ truth, opinions, row }) => ({ truth, probabilities: combine(model, opinions), row })),
+    items.map((item) => ({ truth: item.truth, probabilities: heldOut.get(item)!, row: item.row })),
   );
 };
 

@@ -9,7 +9,7 @@ export const structureEffectsSchema = z.object({
   features: z.array(
     z.object({
       feature: z.enum(STRUCTURE_FEATURE_NAMES),
-      /** Points of the task's score that it adds to those before it, or to always giving the commonest label. */
+      /** Points of the task's score that it adds to those before it, or to guessing. */
       gain: z.number(),
       /** The value, as a place in the feature's list, under which one label's share in training stands out most. */
       value: z.int(),

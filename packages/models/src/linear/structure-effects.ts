@@ -1,12 +1,14 @@
 import { STRUCTURE_FEATURE_NAMES, type StructureEffects } from '@threadwise/contracts';
 import { columnNames, indicators, scoreOf, taskScore } from '@threadwise/labels';
-import { argmax, groupBy, meanRow, tally } from '@threadwise/lists';
+import { argmax, groupBy, mean, meanRow, tally } from '@threadwise/lists';
 import { createRandom } from '@threadwise/random';
 import type { Examples, Lesson } from '../model-kind.ts';
 
 const MOST_FEATURES = 4;
 /** A smaller gain may well be luck. */
 const LEAST_GAIN = 1;
+/** Among a thousand pairs of a value and a label, chance seldom gives one this far from what is expected. */
+const LEAST_Z = 4;
 /** Some fifty models are fitted, and more items would change their scores by little. */
 const MOST_ITEMS = 2000;
 
@@ -37,13 +39,14 @@ export function structureEffects(
     return example ? { feature, at, example } : [];
   });
 
+  // By macro-F1, guessing at random does better than always giving the commonest label.
   const counts = [...tally(train.labels)];
   const commonest = counts[argmax(counts.map(([, count]) => count))]![0];
-  let reached = taskScore(
-    space.labelling,
-    held.labels,
-    held.labels.map(() => commonest),
+  const guess = (labels: string[]) => taskScore(space.labelling, held.labels, labels);
+  const atRandom = Array.from({ length: 10 }, (_, round) =>
+    guess(createRandom('guesses', round).shuffle(held.labels)),
   );
+  let reached = Math.max(guess(held.labels.map(() => commonest)), mean(atRandom));
   const kept: number[] = [];
   const features: StructureEffects['features'] = [];
   while (features.length < MOST_FEATURES && left.length > 0) {
@@ -85,5 +88,6 @@ function clearestValue(values: number[], on: number[][]) {
           };
         }),
   );
-  return candidates[argmax(candidates.map(({ z }) => z))]?.example;
+  const best = candidates[argmax(candidates.map(({ z }) => z))];
+  return best && best.z >= LEAST_Z ? best.example : undefined;
 }

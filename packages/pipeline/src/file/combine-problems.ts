@@ -7,7 +7,7 @@ import { isTrained, type System } from './systems.ts';
 export function combineProblems(file: PipelineFile, systems: System[]): Problem[] {
   const usable = systems.filter(isTrained).filter(({ vectors }) => !vectors);
   const names = usable.map(({ name }) => name);
-  return file.systems.flatMap(({ name, combine = [], ensemble }, index): Problem[] => {
+  return file.systems.flatMap(({ name, combine = [] }, index): Problem[] => {
     const at = (message: string, ...place: number[]) => ({
       path: ['systems', index, 'combine', ...place],
       message,
@@ -22,8 +22,7 @@ export function combineProblems(file: PipelineFile, systems: System[]): Problem[
 
     const members = usable.filter((system) => combine.includes(system.name));
     const differIn = (values: unknown[]) => new Set(values).size > 1;
-    if (combine.length === 1 && !ensemble)
-      return [at(`"${name}" combines one system. Add another, or set ensemble: true to combine its seeds.`)];
+
     if (differIn(members.map(({ protocol }) => protocol)))
       return [at(`the systems of "${name}" are held out on different items. Give them one \`protocol\`.`)];
     if (differIn(members.flatMap(({ points }) => points.map(({ head }) => head))))

@@ -170,10 +170,6 @@ test.each([
     '2: "x" cannot be combined: only a model that is trained here on the messages can.',
   ],
   [
-    'systems: [{ name: x, combine: [ngram] }]',
-    '2: "x" combines one system. Add another, or set ensemble: true to combine its seeds.',
-  ],
-  [
     'systems: [{ name: x, combine: [a, b] }, { name: a, model: ngram }, { name: b, model: logistic }]',
     '2: the systems of "x" are held out on different items. Give them one `protocol`.',
   ],

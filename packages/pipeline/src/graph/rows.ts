@@ -64,7 +64,11 @@ function describe(
     control: parts.find(({ control }) => control)?.control ?? null,
     ...(parts.some(isCrossValidated) && { folds: crossValidation.folds }),
   };
-  if (system.model === 'combined') return { ...shared, ...(hasOneRun(system) && { hasOneRun: true }) };
+  if (system.model === 'combined')
+    return {
+      ...shared,
+      ...(hasOneRun(system) && { oneRun: parts.every(hasOneRun) ? 'deterministic' : 'ensemble' }),
+    };
   const { rendering, search } = system;
   if (!isFineTuned(model)) return { ...shared, encoder: rendering?.encoder ?? null };
   const { encoder, input, maxTokens } = rendering!;

@@ -10,6 +10,8 @@ export interface ColumnRule {
   named?: string | string[] | false;
   /** A named column may be absent. */
   dispensable?: boolean;
+  /** Naming its column leaves that free to be another field too. */
+  shares?: boolean;
   /** Of several synonyms, the first will do. */
   ranked?: boolean;
   /** Unless it is named, the column is not looked for once one of these earlier fields is found. */
@@ -78,7 +80,9 @@ export function findColumns<Field extends string>(
   { rules, remedy }: Columns<Field>,
 ): Map<Field, number[]> {
   const fields = Object.entries(rules) as [Field, ColumnRule][];
-  const taken = new Set(fields.flatMap(([, { named }]) => (named ? [named].flat().map(fold) : [])));
+  const taken = new Set(
+    fields.flatMap(([, { named, shares }]) => (named && !shares ? [named].flat().map(fold) : [])),
+  );
   const alike = (name: string) => [...header.keys()].filter((at) => fold(header[at]!) === fold(name));
   const one = (field: Field, positions: number[]) => {
     if (positions.length < 2) return positions[0];

@@ -44,7 +44,7 @@ const TRAITS: Partial<Record<Field, Partial<ColumnRule>>> = {
   conversation: { ranked: true, unless: ['parent_id', 'post_id'] },
   thread: { ranked: true, unless: ['post_id', 'conversation'] },
   position: { ranked: true },
-  meta: { dispensable: true },
+  meta: { dispensable: true, shares: true },
   context: { list: true, unless: ['parent_id', 'post_id', 'conversation'] },
 };
 
@@ -89,9 +89,10 @@ export function messageColumns(given: Names, hasPosts: boolean): Columns<Field> 
 
 /** Authors would be stored and profiled, and labels would give the answer away. */
 function checkMetadata(meta: string, { author, author_name: name, label }: Names): void {
+  const { synonyms, weak } = ruleOf('label');
   const barred = {
     author: ['author', ...ruleOf('author').synonyms, author, name],
-    label: ['label', label].flat(),
+    label: ['label', label, ...synonyms.filter((other) => !weak!.includes(other))].flat(),
   };
   for (const [field, names] of Object.entries(barred)) {
     if (names.some((other) => other && fold(other) === fold(meta)))

@@ -76,6 +76,6 @@ export function estimateBytes(
 ): number {
   const width = config.hidden_size;
   const layerWeights = config.num_hidden_layers * (4 * width * width + 2 * width * config.intermediate_size);
-  const bytesPerWeight = !train?.adapterRank ? 70 : train.precision === 'int8' ? 14 : 30;
+  const bytesPerWeight = !train?.adapterRank ? 70 : train.precision === 'int8' ? 14 : 20;
   return 1.2e9 + bytesPerWeight * layerWeights + 4 * config.vocab_size * width;
 }
