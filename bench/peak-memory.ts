@@ -51,6 +51,7 @@ await holdOut(kindNamed('encoder'))(
       batchSize: BATCH_SIZE,
       sampling: 'undersampled',
       learningRate: 1e-12,
+      headLearningRate: null,
       maxEpochs: 3,
       ...(method.endsWith('adapters') && {
         adapterRank: 8,

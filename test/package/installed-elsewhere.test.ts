@@ -71,7 +71,7 @@ async function useFrom(tools: string): Promise<{ origin: string; installed: stri
   expect(await npx('nx', 'run', 'pipeline:debates')).toContain('artifacts/debates/report/index.html');
 
   writeFileSync(join(study, 'new.json'), JSON.stringify(THREAD));
-  const chosen = ['--system', 'tc+u+t'];
+  const chosen = ['--system', 'combined'];
   const predicted: unknown = JSON.parse(
     await npx('threadwise', 'predict', 'debates', 'new.json', '--json', ...chosen),
   );

@@ -75,7 +75,7 @@ def through_transformers(batch):
         separators = (inputs["input_ids"] == items[0]["tokens"][-1])[..., None]
         mask = separators.flip(1).cumsum(1).flip(1) == 1
     x = states[:, 0] if model["pooling"] == "first" else (states * mask).sum(1) / mask.sum(1)
-    for i in range(3):
+    for i in range(1 if model.get("headForm") == "linear" else 3):
         x = torch.nn.functional.linear(x.relu() if i else x, weights[f"head.{i}.weight"], weights[f"head.{i}.bias"])
     x = x.tanh() if model["output"] == "double-softmax" else x
     x = x / description["calibration"]["temperature"] + torch.tensor(description["calibration"]["biases"])

@@ -5,3 +5,6 @@ export const OUTPUTS = ['logits', 'double-softmax'] as const;
 
 /** The dense layers that get an adapter. */
 export const ADAPTED_LAYERS = ['all', 'attention', 'query-value'] as const;
+
+/** The paper's two hidden layers, or none. */
+export const HEAD_FORMS = ['mlp', 'linear'] as const;

@@ -35,18 +35,20 @@ const readBack = (choices: Choices) => pipelineFileSchema.parse(parse(pipelineTe
 
 test('a CPU gets a small encoder, three inputs, and fewer epochs of more data', () => {
   expect(readBack(chooseSettings(DATA, summary(2000), 'cpu'))).toMatchObject({
-    inputs: ['single', 'pair', 'tc+u+t'],
+    inputs: ['single', 'pair', 'near'],
     encoder: 'sentence-transformers/all-MiniLM-L6-v2',
     seeds: 3,
-    train: { maxEpochs: 4 },
+    train: { adapter: { rank: 8 }, precision: 'int8', maxEpochs: 8 },
   });
+  expect(chooseSettings(DATA, summary(100), 'cpu').train.maxEpochs).toBe(10);
+  expect(chooseSettings(DATA, summary(8000), 'cpu').train.maxEpochs).toBe(4);
   expect(chooseSettings(DATA, summary(20_000), 'cpu').train.maxEpochs).toBe(2);
   expect(chooseSettings(DATA, summary(1_000_000), 'cpu').train.maxEpochs).toBe(1);
 });
 
 test('a GPU gets roberta-base and every input', () => {
   expect(readBack(chooseSettings(DATA, summary(1_000_000), 'cuda'))).toMatchObject({
-    inputs: INPUTS,
+    inputs: [...INPUTS, 'near'],
     encoder: 'FacebookAI/roberta-base',
     train: { maxEpochs: 4 },
   });
@@ -56,9 +58,20 @@ test('the inputs are those that the data supports', () => {
   const inputs = (...features: DataSummary['features']) =>
     readBack(chooseSettings(DATA, summary(100, { features }), 'cpu')).inputs;
   expect(inputs()).toEqual(['single']);
-  expect(inputs('replies')).toEqual(['single', 'pair', 'tc']);
-  expect(inputs('replies', 'authors')).toEqual(['single', 'pair', 'tc+u']);
+  expect(inputs('replies')).toEqual(['single', 'pair', 'last3']);
+  expect(inputs('replies', 'authors')).toEqual(['single', 'pair', 'near']);
   expect(readBack(chooseSettings(DATA, undefined, 'cpu')).inputs).toBeUndefined();
+});
+
+test('the text alone is combined with the n-grams, and so is whatever context the data has', () => {
+  const members = (...features: DataSummary['features']) =>
+    readBack(chooseSettings(DATA, summary(100, { features }), 'cpu')).systems.map(({ combine }) =>
+      combine!.join(' '),
+    );
+  expect(members()).toEqual(['single ngram']);
+  expect(members('replies')).toEqual(['pair ngram', 'last3 ngram']);
+  expect(members('replies', 'times')).toEqual(['pair ngram', 'last3 structure ngram']);
+  expect(members('replies', 'authors')).toEqual(['pair ngram', 'near structure ngram']);
 });
 
 test('plain tc is left out where no chain has more than two claims', () => {
@@ -69,8 +82,8 @@ test('plain tc is left out where no chain has more than two claims', () => {
     return readBack(chooseSettings(DATA, found, device)).inputs;
   };
   expect(inputs(2, 'cpu', 'replies')).toEqual(['single', 'pair']);
-  expect(inputs(2, 'cuda', 'replies', 'authors')).toEqual(['single', 'pair', 'tc+u']);
-  expect(inputs(3, 'cpu', 'replies')).toEqual(['single', 'pair', 'tc']);
+  expect(inputs(2, 'cuda', 'replies', 'authors')).toEqual(['single', 'pair', 'tc+u', 'near']);
+  expect(inputs(3, 'cpu', 'replies')).toEqual(['single', 'pair', 'last3']);
 });
 
 test.each(['cpu', 'cuda'] as const)('each setting for %s has an effect, whatever the task', (device) => {

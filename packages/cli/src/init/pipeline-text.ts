@@ -1,19 +1,26 @@
 import {
   type DataSummary,
   type Device,
+  type Input,
+  layoutOf,
   type PipelineFile,
+  RECIPES,
   SPLITS,
   supportedInputs,
 } from '@threadwise/contracts';
+import { stringify } from 'yaml';
 
 const SMALL_ENCODER = 'sentence-transformers/all-MiniLM-L6-v2';
 const LARGE_ENCODER = 'FacebookAI/roberta-base';
 /** A CPU trains for as many epochs as show about this many items to the encoder. */
 const ITEMS_ON_CPU = 40_000;
-const MAX_EPOCHS = 4;
+const USUAL_EPOCHS = 4;
+/** Small data gets more epochs, up to `MOST_EPOCHS`, so that a run has this many steps. */
+const LEAST_STEPS = 450;
+const MOST_EPOCHS = 10;
 
 /** The settings that `init` fits to the data and the machine. */
-export type Choices = Pick<PipelineFile, 'data' | 'inputs' | 'encoder' | 'seeds' | 'train'>;
+export type Choices = Pick<PipelineFile, 'data' | 'inputs' | 'systems' | 'encoder' | 'seeds' | 'train'>;
 
 /** There is no `summary` of data that cannot be read as it is. */
 export function chooseSettings(
@@ -23,24 +30,54 @@ export function chooseSettings(
 ): Choices {
   const onCpu = device === 'cpu';
   const byMachine = { encoder: onCpu ? SMALL_ENCODER : LARGE_ENCODER, seeds: onCpu ? 3 : 5 };
-  if (!summary) return { data, ...byMachine, train: { maxEpochs: MAX_EPOCHS } };
+  const method: Choices['train'] = onCpu ? { adapter: { rank: 8, layers: 'all' }, precision: 'int8' } : {};
+  if (!summary) return { data, systems: [], ...byMachine, train: { ...method, maxEpochs: USUAL_EPOCHS } };
 
+  const { features } = summary;
   const chains = SPLITS.flatMap((split) => summary.splits[split].chainLengths);
-  // Plain tc then reads just what pair does.
+  // Without prefixes, any input then reads just what pair does.
   const onlyPairs = chains.length > 0 && chains.every(({ claims }) => claims <= 2);
-  const supported = supportedInputs(summary.features).filter((input) => input !== 'tc' || !onlyPairs);
-  const affordable = Math.round(ITEMS_ON_CPU / summary.splits.train.items);
+  const papers = supportedInputs(features).filter((input) => input !== 'tc' || !onlyPairs);
+  const nearest = supportedInputs(features).includes('tc+u')
+    ? ['near']
+    : papers.includes('tc')
+      ? ['last3']
+      : [];
+  const plain = papers.slice(0, 2);
   return {
     data,
-    // On a CPU: the message alone, with its parent, and with all that the data has.
-    inputs: supported.filter((_, i) => !onCpu || i < 2 || i === supported.length - 1),
+    inputs: [...(onCpu ? plain : papers), ...nearest],
+    systems: combinations(
+      plain.at(-1)!,
+      nearest,
+      papers.some((input) => layoutOf(input).prefixes.length > 0),
+    ),
     ...byMachine,
-    train: { maxEpochs: onCpu ? Math.max(1, Math.min(MAX_EPOCHS, affordable)) : MAX_EPOCHS },
+    train: { ...method, maxEpochs: epochsFor(summary.splits.train.items, onCpu) },
   };
 }
 
+/** The best that the text alone gives, and the like of it with all the context, which the verdict compares. */
+function combinations(plain: Input, [near]: Input[], hasStructure: boolean): Choices['systems'] {
+  const text = { name: 'text', combine: [plain, 'ngram'] };
+  if (!near && !hasStructure) return [text];
+  return [
+    text,
+    { name: 'combined', combine: [near ?? plain, ...(hasStructure ? ['structure'] : []), 'ngram'] },
+  ];
+}
+
+function epochsFor(items: number, onCpu: boolean): number {
+  const wanted = Math.ceil((LEAST_STEPS * RECIPES.tuned.batchSize) / items);
+  const affordable = onCpu ? Math.max(1, Math.round(ITEMS_ON_CPU / items)) : Infinity;
+  return Math.min(Math.max(USUAL_EPOCHS, wanted), MOST_EPOCHS, affordable);
+}
+
 /** `home` leads from the pipeline file to threadwise's folder. A user's text is written as JSON, which is YAML. */
-export function pipelineText({ data, inputs, encoder, seeds, train }: Choices, home: string): string {
+export function pipelineText(
+  { data, inputs, systems, encoder, seeds, train }: Choices,
+  home: string,
+): string {
   return `# yaml-language-server: $schema=${home}/pipelines/pipeline.schema.json
 # Every key is described in ${home}/docs/reference.md.
 
@@ -58,20 +95,24 @@ ${data.format ? `  format: ${data.format}\n` : ''}${data.subset ? `  subset: ${J
   # threads then moves no thread, but another seed does.${data.split ? ' This seed gave the best balance of the classes.' : ''}
   ${data.split ? '' : '# '}split: { method: hashed, seed: ${data.split?.seed ?? 0} }
 
-# Each input is a row of the results. single is the message alone, pair adds its parent, and tc is its whole chain,
-# with +t for the times and +u for who wrote what. Without this key, every input that the data supports is run.
-${inputs ? `inputs: [${inputs.join(', ')}]` : '# inputs: [single, pair, tc+u+t]'}
+# Each input is a row of the results. single is the message alone, pair adds its parent, and near adds the claim
+# before that and who wrote each. tc is the whole chain, with +t for the times and +u for the authors.
+${inputs ? `inputs: [${inputs.join(', ')}]` : '# inputs: [single, pair, near]'}
+
+# Rows that are made of others, and take no more training. ngram reads the message's characters, and structure who
+# answers whom and when. If you remove an input, remove it here too.
+${systems.length > 0 ? `systems:${systems.map(({ name, combine }) => `\n  - { name: ${name}, combine: [${combine!.join(', ')}] }`).join('')}` : '# systems: [{ name: text, combine: [pair, ngram] }]'}
 
 # A hub name or a folder. ${SMALL_ENCODER} suits a CPU, and ${LARGE_ENCODER} a GPU.
 # Both know only English; FacebookAI/xlm-roberta-base knows a hundred languages.
 encoder: ${JSON.stringify(encoder)}
 
-# Runs of each input. Three are the fewest that the significance tests accept.
+# Runs of each input. Three are the fewest that give a verdict.
 seeds: ${JSON.stringify(seeds)}
 
-# Settings of each run. The epoch that is best on validation is kept.
+# Settings of each run. The epoch that is best on validation is kept. Adapters in int8 are the fast way on a CPU.
 train:
 ${Object.entries(train)
-  .map(([key, value]) => `  ${key}: ${JSON.stringify(value)}\n`)
+  .map(([key, value]) => `  ${key}: ${stringify(value, { collectionStyle: 'flow' })}`)
   .join('')}`;
 }

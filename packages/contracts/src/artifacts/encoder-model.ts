@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { ADAPTED_LAYERS, OUTPUTS, POOLINGS } from '../encoder-options.ts';
+import { ADAPTED_LAYERS, HEAD_FORMS, OUTPUTS, POOLINGS } from '../encoder-options.ts';
 import type { JsonArtifact } from '../format.ts';
 import { encoderConfigSchema } from './encoder-config.ts';
 import { labelSpaceSchema } from './label-space.ts';
@@ -11,6 +11,8 @@ const schema = z.object({
   space: labelSpaceSchema,
   pooling: z.enum(POOLINGS),
   output: z.enum(OUTPUTS),
+  /** The paper's unless set. */
+  headForm: z.enum(HEAD_FORMS).optional(),
   /** With it, the weights are only those that were trained. `encoder` is the SHA-256 of the frozen ones' file. */
   adapter: z
     .object({

@@ -5,7 +5,8 @@ import type { TrainSettings } from './train-settings.ts';
 export const RECIPES = {
   tuned: {
     learningRate: 'auto',
-    headLearningRate: null,
+    headLearningRate: 'auto',
+    headForm: 'linear',
     dropout: 0.1,
     encoderDropout: null,
     batchSize: 32,
@@ -29,6 +30,7 @@ export const RECIPES = {
   paper: {
     learningRate: 7.5e-6,
     headLearningRate: null,
+    headForm: 'mlp',
     dropout: 0.25,
     encoderDropout: null,
     batchSize: 32,

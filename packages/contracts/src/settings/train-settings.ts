@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { REDUCTIONS } from '../artifacts/label-space.ts';
-import { ADAPTED_LAYERS, OUTPUTS, POOLINGS } from '../encoder-options.ts';
+import { ADAPTED_LAYERS, HEAD_FORMS, OUTPUTS, POOLINGS } from '../encoder-options.ts';
 
 const rate = z.number().min(0).lt(1);
 
@@ -10,10 +10,11 @@ export const trainSettingsSchema = z.strictObject({
     .union([z.number().positive(), z.literal('auto')])
     .describe('The peak rate. "auto" suits it to the width of the encoder, and to adapters.'),
   headLearningRate: z
-    .number()
-    .positive()
+    .union([z.number().positive(), z.literal('auto')])
     .nullable()
-    .describe("The head's peak rate; null gives it learningRate."),
+    .describe(
+      'The peak rate of the head. null gives it learningRate, and "auto" that or 2e-3, whichever is more.',
+    ),
   adapter: z
     .strictObject({
       rank: z.int().min(1).max(256).default(8).describe("The width of each adapter's two matrices."),
@@ -26,6 +27,9 @@ export const trainSettingsSchema = z.strictObject({
     .describe(
       'Low-rank adapters on a frozen encoder, with the head and the marker rows. null trains every weight.',
     ),
+  headForm: z
+    .enum(HEAD_FORMS)
+    .describe("The paper's two hidden layers of 200 and 300 units, or one linear layer."),
   dropout: rate.describe('Dropout in the head.'),
   encoderDropout: rate.nullable().describe("Dropout in the encoder; null keeps the encoder's own."),
   batchSize: z.int().positive().describe('Items a step.'),
@@ -34,7 +38,7 @@ export const trainSettingsSchema = z.strictObject({
   sampling: z
     .enum(['auto', 'full', 'half', 'undersampled', 'class-weighted', 'root-weighted'])
     .describe(
-      'What an epoch is: every item, a random half, every class cut to the smallest, or every item weighted by 1 / its class count, or by the square root of that. "auto" is class-weighted for a single-label task, and full for the others.',
+      'What an epoch is: every item, a random half, every class cut to the smallest, or every item weighted by 1 / its class count, or by the square root of that. "auto" is root-weighted for a single-label task, and full for the others.',
     ),
   maxEpochs: z.int().positive().nullable().describe('null trains until patience runs out.'),
   patience: z.int().positive().describe('Stop after this many epochs without a better one by selectBy.'),

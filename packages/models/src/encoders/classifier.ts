@@ -39,7 +39,7 @@ export function logits(
   { dropout, headRate }: Noise = { dropout: NO_DROPOUT, headRate: 0 },
 ): Value {
   const x = familyOf(model.encoder).encode(model.encoder, weight, batch, dropout, model.pooling);
-  const z = head(weight, x, dropout, headRate, batch.key);
+  const z = head(weight, x, dropout, headRate, batch.key, model.headForm);
   return model.output === 'double-softmax' ? tanh(z) : z;
 }
 
@@ -60,10 +60,10 @@ export async function initialWeights(model: EncoderModel, path: string, seed: nu
 }
 
 /** All that trains beside a frozen encoder. */
-export function initialAdapters({ encoder, space, adapter }: EncoderModel, seed: number): Weights {
+export function initialAdapters({ encoder, space, adapter, headForm }: EncoderModel, seed: number): Weights {
   return new Map([
     ...newAdapters(encoder, adapter!, seed),
-    ...newHead(encoder.hidden_size, columnCount(space), seed),
+    ...newHead(encoder.hidden_size, columnCount(space), seed, headForm),
   ]);
 }
 
@@ -71,22 +71,25 @@ export function randomWeights(model: EncoderModel, seed: number): Weights {
   return withNewParts(model, randomEncoder(model.encoder, seed), seed);
 }
 
-function withNewParts({ encoder, space }: EncoderModel, weights: Weights, seed: number): Weights {
+function withNewParts({ encoder, space, headForm }: EncoderModel, weights: Weights, seed: number): Weights {
   return new Map([
     ...withMarkerRows(weights, seed),
-    ...newHead(encoder.hidden_size, columnCount(space), seed),
+    ...newHead(encoder.hidden_size, columnCount(space), seed, headForm),
   ]);
 }
 
 /** The weights of a classifier that was trained and saved. */
 export function readClassifierWeights(
-  { encoder, space, adapter }: EncoderModel,
+  { encoder, space, adapter, headForm }: EncoderModel,
   path: string,
 ): Promise<Weights> {
   const shapes = adapter
     ? adapterShapes(encoder, adapter)
     : familyOf(encoder).shapes({ ...encoder, vocab_size: encoder.vocab_size + MARKERS.length });
-  return readWeights(path, new Map([...shapes, ...headShapes(encoder.hidden_size, columnCount(space))]));
+  return readWeights(
+    path,
+    new Map([...shapes, ...headShapes(encoder.hidden_size, columnCount(space), headForm)]),
+  );
 }
 
 export interface FineTuned extends EncoderModel {

@@ -1,4 +1,4 @@
-/** The paper's classifier: two hidden ReLU layers on the encoder's vector. */
+/** The classifier on the encoder's vector. */
 import {
   type Dropout,
   linear,
@@ -7,18 +7,20 @@ import {
   type WeightLookup,
   type Weights,
 } from '@threadwise/autograd';
-import type { LabelSpace } from '@threadwise/contracts';
+import type { EncoderModel, LabelSpace } from '@threadwise/contracts';
 import { columnCount, indicators } from '@threadwise/labels';
 import { createRandom } from '@threadwise/random';
 
-const HIDDEN_SIZES = [200, 300];
+type Form = EncoderModel['headForm'];
+
+const hiddenSizes = (form: Form = 'mlp') => (form === 'mlp' ? [200, 300] : []);
 
 export function isOfHead(name: string): boolean {
   return name.startsWith('head.');
 }
 
-export function headShapes(inputSize: number, columns: number): Map<string, number[]> {
-  const sizes = [inputSize, ...HIDDEN_SIZES, columns];
+export function headShapes(inputSize: number, columns: number, form?: Form): Map<string, number[]> {
+  const sizes = [inputSize, ...hiddenSizes(form), columns];
   return new Map(
     sizes.slice(1).flatMap((size, i) => [
       [`head.${i}.weight`, [size, sizes[i]!]],
@@ -28,8 +30,8 @@ export function headShapes(inputSize: number, columns: number): Map<string, numb
 }
 
 /** PyTorch's default: weights and biases uniform in ±1 / √fan-in. */
-export function newHead(inputSize: number, columns: number, seed: number): Weights {
-  const shapes = headShapes(inputSize, columns);
+export function newHead(inputSize: number, columns: number, seed: number, form?: Form): Weights {
+  const shapes = headShapes(inputSize, columns, form);
   return new Map(
     Array.from(shapes, ([name, shape]) => {
       const bound = shapes.get(name.replace('bias', 'weight'))![1]! ** -0.5;
@@ -44,19 +46,35 @@ export function newHead(inputSize: number, columns: number, seed: number): Weigh
  * Sets the output biases so that the head starts by predicting how often each column is on in `labels`. Labels and
  * their combinations are mostly off. An encoder that has to learn that first does it by giving all texts one vector.
  */
-export function withBaseRates(weights: Weights, space: LabelSpace, labels: readonly string[]): Weights {
+export function withBaseRates(
+  weights: Weights,
+  space: LabelSpace,
+  labels: readonly string[],
+  form?: Form,
+): Weights {
   const counts = new Float32Array(columnCount(space));
   for (const label of labels) indicators(space, label).forEach((on, column) => (counts[column]! += on));
   // Half an item more on each side keeps the odds finite for a label that is always on.
   const data = counts.map((on) =>
     Math.log((on + 0.5) / (labels.length - (space.kind === 'labels' ? on : 0) + 0.5)),
   );
-  return new Map(weights).set(`head.${HIDDEN_SIZES.length}.bias`, { data, shape: [data.length] });
+  return new Map(weights).set(`head.${hiddenSizes(form).length}.bias`, { data, shape: [data.length] });
 }
 
 /** [B, H] -> [B, columns], before any squashing. */
-export function head(weight: WeightLookup, x: Value, dropout: Dropout, rate: number, keys: Value): Value {
+export function head(
+  weight: WeightLookup,
+  x: Value,
+  dropout: Dropout,
+  rate: number,
+  keys: Value,
+  form?: Form,
+): Value {
   const dense = (i: number, y: Value) => linear(y, weight(`head.${i}.weight`), weight(`head.${i}.bias`));
-  const hidden = HIDDEN_SIZES.reduce((y, _, i) => dropout(relu(dense(i, y)), rate, `head.${i}`, keys), x);
-  return dense(HIDDEN_SIZES.length, hidden);
+  if (form === 'linear') return dense(0, dropout(x, rate, 'head.0', keys));
+  const hidden = hiddenSizes(form).reduce(
+    (y, _, i) => dropout(relu(dense(i, y)), rate, `head.${i}`, keys),
+    x,
+  );
+  return dense(hiddenSizes(form).length, hidden);
 }

@@ -27,7 +27,7 @@ export async function fineTune(
   const train = zipExamples(lesson.train);
   const encoder = await readEncoderConfig(pretrained!.config);
   const settings = settle(given, encoder, space.labelling);
-  const { pooling, output, adapterRank: rank, adapterLayers: layers = 'all' } = settings;
+  const { pooling, output, headForm, adapterRank: rank, adapterLayers: layers = 'all' } = settings;
   const frozen = rank === undefined ? undefined : await openFrozen(pretrained!, encoder, runtime);
   const precision = settings.precision === 'int8' ? 'int8' : 'fp32';
   const model: EncoderModel = {
@@ -35,6 +35,7 @@ export async function fineTune(
     space,
     pooling,
     output,
+    headForm,
     ...(frozen && { adapter: { rank: rank!, layers, precision, encoder: frozen.digest } }),
   };
   const batchesOf = (epoch: number) => epochBatches(train, settings, seed, epoch);

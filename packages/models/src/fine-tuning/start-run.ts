@@ -49,6 +49,7 @@ export async function startRun(
         fresh,
         model.space,
         train.map(({ label }) => label),
+        model.headForm,
       )
     : fresh;
   const saved = await readCheckpoint(runtime);

@@ -42,8 +42,8 @@ export const encoder: ModelKind<Int32Array, TrainSettings, FineTuned> = {
 
 /** `own` are the weights that each call is given. Models that differ only in those share one frozen encoder. */
 async function openScorer(model: FineTuned, runtime: Runtime): Promise<{ scorer: Scorer; own: Weights }> {
-  const { encoder: config, adapter, weights, pooling, output } = model;
-  const shape = JSON.stringify([adapter, pooling, output, columnCount(model.space)]);
+  const { encoder: config, adapter, weights, pooling, output, headForm } = model;
+  const shape = JSON.stringify([adapter, pooling, output, headForm, columnCount(model.space)]);
   if (!adapter) {
     // Packing makes a second copy of the weights. An ensemble's further runs share a graph instead, unless it is int8.
     const first = await runtime.keep('first', () => Promise.resolve({ model }));

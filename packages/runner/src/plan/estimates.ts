@@ -136,10 +136,14 @@ function methodOf({ settings }: { settings: unknown }): string {
   return `${adapterRank ? 'adapters' : 'every weight'} in ${String(precision)}`;
 }
 
-/** With adapters: theirs, and the head's layers of 200 and 300 units. */
+/** With adapters: theirs, and about the head's. */
 async function storedBytes(training: TaskNode, outcomes: Outcomes): Promise<number> {
   const { config, weights } = pretrainedOf(training);
-  const { adapterRank, adapterLayers = 'all' } = (training.settings as { train: TrainSettings }).train;
+  const {
+    adapterRank,
+    adapterLayers = 'all',
+    headForm,
+  } = (training.settings as { train: TrainSettings }).train;
   if (!adapterRank) return statSync(fileOf(outcomes, weights).path).size;
   const {
     hidden_size: H,
@@ -147,7 +151,7 @@ async function storedBytes(training: TaskNode, outcomes: Outcomes): Promise<numb
     num_hidden_layers: layers,
   } = await readEncoderConfig(fileOf(outcomes, config).path);
   const width = { all: 10 * H + 2 * I, attention: 8 * H, 'query-value': 4 * H }[adapterLayers];
-  return 4 * (layers * adapterRank * width + 200 * H + 62_000);
+  return 4 * (layers * adapterRank * width + (headForm === 'mlp' ? 200 * H + 62_000 : 8 * H));
 }
 
 function pretrainedOf({ inputs }: TaskNode) {
