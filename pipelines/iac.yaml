@@ -16,7 +16,8 @@ encoder: sentence-transformers/all-MiniLM-L6-v2
 maxTokens: 64 # posts are long, and this keeps a run to minutes on a CPU
 seeds: 3
 train: { adapter: { rank: 8 }, precision: int8, maxEpochs: 1 }
-curve: { shares: [0.057, 0.169] } # about 1,000 and 3,000 items
+curve: { shares: [0.057, 0.169], seeds: 1 } # about 1,000 and 3,000 items
+machine: { runThreads: 1 }
 
 report:
   title: Does context help in political debates?

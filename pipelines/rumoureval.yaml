@@ -9,10 +9,15 @@ data:
   targets: all
 subsets: [shared-task, { name: twitter-replies, inMean: false }]
 
-inputs: [pair] # above single on validation in sqdc-recipes
-encoder: FacebookAI/roberta-base
-maxTokens: 128 # some Reddit posts are very long
+inputs: [pair+roles]
+systems:
+  - { name: combined, combine: [pair+roles, structure, ngram] }
+  - { name: all seeds, combine: [pair+roles, structure, ngram], ensemble: true }
+encoder: sentence-transformers/all-MiniLM-L6-v2 # for a CPU; on a GPU, try FacebookAI/roberta-large
+maxTokens: 96 # some Reddit posts are very long
 seeds: 3
+train: { adapter: { rank: 8 }, precision: int8, maxEpochs: 3 }
+machine: { runThreads: 1 }
 
 report:
   title: The tuned recipe on RumourEval 2019
@@ -20,5 +25,5 @@ report:
     source: Prakash and Tayyar Madabushi 2020 (shared task), and Penzo et al. 2024, Table 6 (Twitter replies)
     note: The first is RoBERTa with TF-IDF features. The second was trained on Twitter replies alone.
     scores:
-      - { system: pair, macroF1: 63.9 }
-      - { system: pair, subset: twitter-replies, macroF1: 47.0, sd: 0.5 }
+      - { system: combined, macroF1: 63.9 }
+      - { system: pair+roles, subset: twitter-replies, macroF1: 47.0, sd: 0.5 }

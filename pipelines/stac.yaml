@@ -17,6 +17,7 @@ maxTokens: 80
 seeds: 3
 train: { adapter: { rank: 8 }, precision: int8, maxEpochs: 3 }
 curve: { shares: [0.113, 0.339] } # about 1,000 and 3,000 items
+machine: { runThreads: 1 }
 
 report:
   title: Does context help in games of Catan?

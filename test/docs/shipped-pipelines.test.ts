@@ -9,7 +9,9 @@ import { CHECKOUT } from '../support/checkout.ts';
 const EXPECTED = {
   'context-abuse': [50, 50],
   demo: [0, 6],
+  iac: [0, 5],
   rumoureval: [0, 6],
+  stac: [0, 36],
   'sdk-controls': [0, 70],
   'sdk-curve': [360, 108],
   'sdk-full': [60, 60],

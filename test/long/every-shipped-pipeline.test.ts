@@ -53,9 +53,37 @@ const CROSS_VALIDATED = {
   },
 };
 
+/** Of the pipelines that read a plain table: the input that is combined with the structure. */
+const OF_TABLES = { stac: 'near', iac: 'pair' };
+
+test.each(Object.entries(OF_TABLES))(
+  '%s tests %s with the structure against the text alone',
+  async (name, input) => {
+    const workspace = await createWorkspace({ threads: 150 });
+    const changes = {
+      data: { path: 'data/debates.csv', synthetic: true },
+      encoder: './encoder',
+      device: 'cpu',
+      curve: { shares: [0.5] },
+    };
+    workspace.write(
+      'pipelines/tiny.yaml',
+      JSON.stringify({ extends: join(CHECKOUT, `pipelines/${name}.yaml`), ...changes }),
+    );
+    await workspace.run('tiny');
+    const { systems, verdict } = await workspace.results('tiny');
+    expect(systems.find((system) => system.name === 'combined')!.members).toEqual([
+      input,
+      'structure',
+      'ngram',
+    ]);
+    expect(verdict.controls.map(({ system }) => system)).toContain('combined shuffled');
+  },
+);
+
 test('every such pipeline is listed', () => {
   const shipped = pipelineNames(CHECKOUT).filter((name) => name !== 'demo');
-  expect(Object.keys({ ...PROTOCOLS, ...CROSS_VALIDATED }).sort()).toEqual(shipped.sort());
+  expect(Object.keys({ ...PROTOCOLS, ...CROSS_VALIDATED, ...OF_TABLES }).sort()).toEqual(shipped.sort());
 });
 
 test.each(Object.entries(PROTOCOLS))(

@@ -38,6 +38,7 @@ test('a CPU gets a small encoder, three inputs, and fewer epochs of more data', 
     inputs: ['single', 'pair', 'near'],
     encoder: 'sentence-transformers/all-MiniLM-L6-v2',
     seeds: 3,
+    machine: { runThreads: 1 },
     train: { adapter: { rank: 8 }, precision: 'int8', maxEpochs: 8 },
   });
   expect(chooseSettings(DATA, summary(100), 'cpu').train.maxEpochs).toBe(10);

@@ -20,7 +20,10 @@ const LEAST_STEPS = 450;
 const MOST_EPOCHS = 10;
 
 /** The settings that `init` fits to the data and the machine. */
-export type Choices = Pick<PipelineFile, 'data' | 'inputs' | 'systems' | 'encoder' | 'seeds' | 'train'>;
+export type Choices = Pick<
+  PipelineFile,
+  'data' | 'inputs' | 'systems' | 'encoder' | 'seeds' | 'train' | 'machine'
+>;
 
 /** There is no `summary` of data that cannot be read as it is. */
 export function chooseSettings(
@@ -29,7 +32,11 @@ export function chooseSettings(
   device: Device,
 ): Choices {
   const onCpu = device === 'cpu';
-  const byMachine = { encoder: onCpu ? SMALL_ENCODER : LARGE_ENCODER, seeds: onCpu ? 3 : 5 };
+  const byMachine = {
+    encoder: onCpu ? SMALL_ENCODER : LARGE_ENCODER,
+    seeds: onCpu ? 3 : 5,
+    machine: onCpu ? { runThreads: 1 } : {},
+  };
   const method: Choices['train'] = onCpu ? { adapter: { rank: 8, layers: 'all' }, precision: 'int8' } : {};
   if (!summary) return { data, systems: [], ...byMachine, train: { ...method, maxEpochs: USUAL_EPOCHS } };
 
@@ -75,7 +82,7 @@ function epochsFor(items: number, onCpu: boolean): number {
 
 /** `home` leads from the pipeline file to threadwise's folder. A user's text is written as JSON, which is YAML. */
 export function pipelineText(
-  { data, inputs, systems, encoder, seeds, train }: Choices,
+  { data, inputs, systems, encoder, seeds, train, machine }: Choices,
   home: string,
 ): string {
   return `# yaml-language-server: $schema=${home}/pipelines/pipeline.schema.json
@@ -114,5 +121,12 @@ seeds: ${JSON.stringify(seeds)}
 train:
 ${Object.entries(train)
   .map(([key, value]) => `  ${key}: ${stringify(value, { collectionStyle: 'flow' })}`)
-  .join('')}`;
+  .join('')}${machine.runThreads ? threadsText(machine.runThreads) : ''}`;
+}
+
+function threadsText(threads: number): string {
+  return `
+# Small runs side by side, one to a core, finish sooner than one run at a time on all cores.
+machine: { runThreads: ${threads} }
+`;
 }
