@@ -99,7 +99,10 @@ test('render ends quietly when its reader leaves', async () => {
 test('a wrong option exits with 2 and lists the choices', async () => {
   const workspace = await createWorkspace();
   const { code, stderr } = await workspace.threadwise('render', 'data/debates.csv', '--input', 'chain');
-  expect([code, stderr]).toEqual([2, expect.stringContaining('tc+u+t')]);
+  expect([code, stderr]).toEqual([
+    2,
+    expect.stringContaining('single, pair, near, tc or last<n>, and then any of +initial, +t, +u'),
+  ]);
 });
 
 test.runIf(process.platform === 'linux')(

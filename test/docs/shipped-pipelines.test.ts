@@ -31,7 +31,9 @@ function tasks(name: string, kind: string): TaskNode[] {
 }
 
 test.each(Object.entries(EXPECTED))('%s has %j trials and runs', (name, counts) => {
-  expect([tasks(name, 'trial').length, tasks(name, 'train').length]).toEqual(counts);
+  const ofEncoders = (kind: string) =>
+    tasks(name, kind).filter(({ settings }) => (settings as { model: string }).model === 'encoder');
+  expect([ofEncoders('trial').length, ofEncoders('train').length]).toEqual(counts);
 });
 
 test.each(pipelineNames(CHECKOUT))('%s loads, and has a report', (name) => {

@@ -37,6 +37,7 @@ test('reads a clean table', async () => {
     depth: 2,
     localId: 0,
     minutes: 1501,
+    meta: null,
     turns: 3,
     users: 2,
   });

@@ -72,11 +72,9 @@ test.each(Object.entries(OF_TABLES))(
     );
     await workspace.run('tiny');
     const { systems, verdict } = await workspace.results('tiny');
-    expect(systems.find((system) => system.name === 'combined')!.members).toEqual([
-      input,
-      'structure',
-      'ngram',
-    ]);
+    expect(
+      systems.find((system) => system.name === 'combined')!.members!.map((member) => member.name),
+    ).toEqual([input, 'structure', 'ngram']);
     expect(verdict.controls.map(({ system }) => system)).toContain('combined shuffled');
   },
 );
@@ -114,9 +112,9 @@ test.each(Object.entries(PROTOCOLS))(
 
     const { systems, learningCurves, subsets } = await workspace.results('tiny');
     expect(subsets).toHaveLength(name === 'rumoureval' ? 2 : 0);
-    // Subsets that differ only in their test items share their runs.
+    // Subsets that differ only in their test items share their runs, and their one fit of the structure.
     if (subsets.length > 0)
-      expect(workspace.storedKinds().filter((kind) => kind === 'train')).toHaveLength(runs);
+      expect(workspace.storedKinds().filter((kind) => kind === 'train')).toHaveLength(runs + 1);
     const trained = (subsets[0]?.systems ?? systems).filter((system) =>
       system.runs.some(({ epochs }) => epochs.length > 0),
     );
