@@ -52,6 +52,7 @@ await holdOut(kindNamed('encoder'))(
       sampling: 'undersampled',
       learningRate: 1e-12,
       headLearningRate: null,
+      headForm: 'mlp',
       maxEpochs: 3,
       ...(method.endsWith('adapters') && {
         adapterRank: 8,

@@ -13,7 +13,7 @@ inputs: [pair+roles]
 systems:
   - { name: combined, combine: [pair+roles, structure, ngram] }
   - { name: all seeds, combine: [pair+roles, structure, ngram], ensemble: true }
-encoder: sentence-transformers/all-MiniLM-L6-v2 # for a CPU; on a GPU, try FacebookAI/roberta-large
+encoder: sentence-transformers/all-MiniLM-L6-v2 # for a CPU; the leaders have roberta-large
 maxTokens: 96 # some Reddit posts are very long
 seeds: 3
 train: { adapter: { rank: 8 }, precision: int8, maxEpochs: 3 }

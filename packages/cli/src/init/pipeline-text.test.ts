@@ -42,6 +42,7 @@ test('a CPU gets a small encoder, three inputs, and fewer epochs of more data', 
     train: { adapter: { rank: 8 }, precision: 'int8', maxEpochs: 8 },
   });
   expect(chooseSettings(DATA, summary(100), 'cpu').train.maxEpochs).toBe(10);
+  expect(chooseSettings(DATA, summary(0), 'cpu').train.maxEpochs).toBe(4);
   expect(chooseSettings(DATA, summary(8000), 'cpu').train.maxEpochs).toBe(4);
   expect(chooseSettings(DATA, summary(20_000), 'cpu').train.maxEpochs).toBe(2);
   expect(chooseSettings(DATA, summary(1_000_000), 'cpu').train.maxEpochs).toBe(1);
@@ -94,6 +95,17 @@ test.each(['cpu', 'cuda'] as const)('each setting for %s has an effect, whatever
     writeFileSync(join(root, 'pipelines/a.yaml'), pipelineText(chooseSettings(DATA, found, device), '..'));
     expect(Object.values(loadPipeline(root, 'a').idleOn!).flat()).toEqual([]);
   }
+});
+
+test('a powerset head can be added to what is written', () => {
+  const root = scratchFolder();
+  mkdirSync(join(root, 'pipelines'));
+  const choices = chooseSettings(DATA, summary(100), 'cpu');
+  writeFileSync(
+    join(root, 'pipelines/a.yaml'),
+    pipelineText({ ...choices, train: { head: 'powerset' } }, '..'),
+  );
+  expect(loadPipeline(root, 'a').idleOn!.multilabel).toEqual([]);
 });
 
 test('any path stays text', () => {

@@ -75,6 +75,8 @@ function combinations(plain: Input, [near]: Input[], hasStructure: boolean): Cho
 }
 
 function epochsFor(items: number, onCpu: boolean): number {
+  // The labels may be yet to come.
+  if (items === 0) return USUAL_EPOCHS;
   const wanted = Math.ceil((LEAST_STEPS * RECIPES.tuned.batchSize) / items);
   const affordable = onCpu ? Math.max(1, Math.round(ITEMS_ON_CPU / items)) : Infinity;
   return Math.min(Math.max(USUAL_EPOCHS, wanted), MOST_EPOCHS, affordable);
@@ -104,11 +106,11 @@ ${data.format ? `  format: ${data.format}\n` : ''}${data.subset ? `  subset: ${J
 
 # Each input is a row of the results. single is the message alone, pair adds its parent, and near adds the claim
 # before that and who wrote each. tc is the whole chain, with +t for the times and +u for the authors.
-${inputs ? `inputs: [${inputs.join(', ')}]` : '# inputs: [single, pair, near]'}
+${inputs ? `inputs: [${inputs.join(', ')}]` : "# Without this key, all of the paper's six inputs that the data supports are run.\n# inputs: [single, pair, near]"}
 
 # Rows that are made of others, and take no more training. ngram reads the message's characters, and structure who
 # answers whom and when. If you remove an input, remove it here too.
-${systems.length > 0 ? `systems:${systems.map(({ name, combine }) => `\n  - { name: ${name}, combine: [${combine!.join(', ')}] }`).join('')}` : '# systems: [{ name: text, combine: [pair, ngram] }]'}
+${systems.length > 0 ? `systems:${systems.map(({ name, combine }) => `\n  - { name: ${name}, combine: [${combine!.join(', ')}] }`).join('')}` : '# With `inputs` set:\n# systems: [{ name: text, combine: [pair, ngram] }]'}
 
 # A hub name or a folder. ${SMALL_ENCODER} suits a CPU, and ${LARGE_ENCODER} a GPU.
 # Both know only English; FacebookAI/xlm-roberta-base knows a hundred languages.
@@ -117,7 +119,7 @@ encoder: ${JSON.stringify(encoder)}
 # Runs of each input. Three are the fewest that give a verdict.
 seeds: ${JSON.stringify(seeds)}
 
-# Settings of each run. The epoch that is best on validation is kept. Adapters in int8 are the fast way on a CPU.
+# Settings of each run. The epoch that is best on validation is kept.${train.precision === 'int8' ? '\n# Adapters in int8 are the fast way on a CPU, and never use a GPU. For one, remove `precision`.' : ''}
 train:
 ${Object.entries(train)
   .map(([key, value]) => `  ${key}: ${stringify(value, { collectionStyle: 'flow' })}`)

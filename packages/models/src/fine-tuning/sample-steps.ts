@@ -36,6 +36,7 @@ export async function takeSampleSteps(
     encoder: encoderConfigSchema.parse(ENCODER),
     space: labelSpace(SINGLE_LABEL, 'powerset', LABELS),
     pooling: settings.pooling,
+    headForm: settings.headForm,
     output: 'logits',
   } as const;
   const learner = await createLearner(

@@ -10,6 +10,11 @@ export function peakRate({ learningRate, adapterRank }: TrainSettings, encoder: 
   return adapterRank ? Math.min(5e-3, 1e-3 * narrowness) : Math.min(1e-3, 2e-5 * narrowness ** 2);
 }
 
+/** The head starts from nothing, and at a pretrained encoder's rate would not learn in a few hundred steps. */
+export function headPeakRate({ headLearningRate }: TrainSettings, peak: number): number {
+  return headLearningRate === 'auto' ? Math.max(peak, 2e-3) : (headLearningRate ?? peak);
+}
+
 /** The share of the peak rate at each step, counted from 0. No step has a rate of 0. */
 export function rateSchedule(settings: TrainSettings, stepsPerEpoch: number): (step: number) => number {
   const { schedule, warmup, maxEpochs } = settings;

@@ -2,26 +2,16 @@ import type { EncoderConfig, Labelling, TrainSettings } from '@threadwise/contra
 import type { Sampling } from './sampling.ts';
 import { peakRate } from './schedule.ts';
 
-export type Settled = TrainSettings & {
-  learningRate: number;
-  headLearningRate: number | null;
-  sampling: Sampling;
-};
+export type Settled = TrainSettings & { learningRate: number; sampling: Sampling };
 
-/** The head starts from nothing, and at a pretrained encoder's rate would not learn in a few hundred steps. */
-const HEAD_RATE = 2e-3;
-
-/** The settings in force: "auto" is resolved, and what the head has no use for is put to its neutral value. */
+/** The settings in force: the rate and the sampling are resolved, and what the head has no use for is put to its neutral value. */
 export function settle(settings: TrainSettings, encoder: EncoderConfig, { task }: Labelling): Settled {
   // Macro-F1 counts each class alike. Most label sets are rare, and weights would let those few items rule.
   const suited = task === 'single-label' ? 'root-weighted' : 'full';
-  const learningRate = peakRate(settings, encoder);
   const oneSoftmax = task === 'single-label' || settings.head === 'powerset';
   return {
     ...settings,
-    learningRate,
-    headLearningRate:
-      settings.headLearningRate === 'auto' ? Math.max(learningRate, HEAD_RATE) : settings.headLearningRate,
+    learningRate: peakRate(settings, encoder),
     sampling: settings.sampling === 'auto' ? suited : settings.sampling,
     output: oneSoftmax ? settings.output : 'logits',
     alpha: oneSoftmax ? 0 : settings.alpha,

@@ -8,6 +8,7 @@ import type { Example } from './examples.ts';
 import { createLearner, type Learner } from './learner.ts';
 import { createPace, type Pace } from './pace.ts';
 import { classWeights } from './sampling.ts';
+import { headPeakRate } from './schedule.ts';
 import { createScorer, optionsFor, type Scorer } from './scorer.ts';
 import type { Settled } from './settle.ts';
 import { budgetFor } from './token-budget.ts';
@@ -67,7 +68,7 @@ export async function startRun(
       ...plan,
       settings: { ...settings, tokenBudget: budget },
       weights,
-      headRate: (settings.headLearningRate ?? settings.learningRate) / settings.learningRate,
+      headRate: headPeakRate(settings, settings.learningRate) / settings.learningRate,
       state: trainer,
       examples: train,
       weightOf: classWeights(train, settings.sampling, 'train'),

@@ -14,6 +14,8 @@ export function combineProblems(file: PipelineFile, systems: System[]): Problem[
     });
     const unknown = combine.flatMap((member, i) => {
       if (names.includes(member)) return [];
+      if ((member === 'ngram' || member === 'structure') && file[member] === false)
+        return at(`\`${member}: false\` leaves out "${member}". Remove that key, or this member.`, i);
       return systems.some((system) => system.name === member)
         ? at(`"${member}" cannot be combined: only a model that is trained here on the messages can.`, i)
         : at(`"${member}" is not a system. ${suggest(member, names)}`, i);

@@ -177,6 +177,10 @@ test.each([
     'systems: [{ name: x, combine: [a, ngram] }, { name: a, model: structure, head: powerset }]',
     '2: the systems of "x" predict different things. Give them one `head`.',
   ],
+  [
+    'systems: [{ name: x, combine: [ngram, structure] }]\nstructure: false',
+    '2: `structure: false` leaves out "structure". Remove that key, or this member.',
+  ],
   ['extends: z', '2: there is no pipelines/z.yaml to extend.'],
 ])('%j is refused at its line', (text, message) => {
   expect(refusal({ a: DATA + text })).toBe(`pipelines/a.yaml:${message}`);

@@ -88,8 +88,10 @@ export function resolveSystems(file: PipelineFile): System[] {
     ...[...controls, ...file.systems].map((entry) => resolveSystem(file, entry)),
   ];
   const standard = (['ngram', 'structure'] as const).flatMap((model) => {
-    const isNamed = file[model] === true || file.systems.some(({ combine }) => combine?.includes(model));
-    const row = resolveSystem(file, { name: model, model }, !isNamed);
+    const isMember = file.systems.some(({ combine }) => combine?.includes(model));
+    // What is combined with an encoder must predict the same things.
+    const head = isMember ? file.train.head : undefined;
+    const row = resolveSystem(file, { name: model, model, head }, !isMember && file[model] !== true);
     // Scored on the validation split, it would be ranked against means over folds, and could win by luck.
     const isRanked = isCrossValidated(row) || !listed.some(isCrossValidated);
     const trainsNothing = file.ngram === false && !listed.some(isTrained);
