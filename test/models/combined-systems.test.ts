@@ -115,6 +115,21 @@ test("a folder with another run's member is refused", async () => {
   await expect(loadModel(folder)).rejects.toThrow('does not match its digest');
 });
 
+test('the card says what new data needs, and render points to the members', async () => {
+  await exportModel('small', workspace.path('models/described'), {
+    workspace: workspace.root,
+    system: 'combined',
+  });
+  expect(workspace.read('models/described/README.md')).toMatch(/\| Needs \| .*authors, times \|/);
+  const { code, stderr } = await workspace.threadwise(
+    'render',
+    'data/debates.csv',
+    '--encoder',
+    'models/described',
+  );
+  expect([code, stderr]).toEqual([2, expect.stringContaining('member-1 is pair')]);
+});
+
 test('messages without authors are refused, since a member reads them', async () => {
   const model = await loadModel('small', { workspace: workspace.root, system: 'combined', device: 'cpu' });
   const messages = [

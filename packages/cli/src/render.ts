@@ -14,7 +14,13 @@ import {
 } from '@threadwise/contracts';
 import { checkInput, createRenderer, type RenderedItem } from '@threadwise/featurise';
 import { resolveEncoder } from '@threadwise/hub';
-import { chooseSomeItems, forestParts, isModelFolder, readNewData } from '@threadwise/inference';
+import {
+  chooseSomeItems,
+  forestParts,
+  isModelFolder,
+  memberFolder,
+  readNewData,
+} from '@threadwise/inference';
 import { readData, readThreads } from '@threadwise/ingest';
 import { locateData } from '@threadwise/readers';
 import { display, printable, printResult } from './display.ts';
@@ -61,7 +67,9 @@ async function* asPredicted(
   const { description, tokenizer } = await findModel(folder, {});
   if (!description.rendering)
     throw new UserError(
-      `The model in ${folder} reads no tokens. \`predict --text\` shows each text as it is masked.`,
+      description.members
+        ? `The model in ${folder} is made of others. Give the folder of one: ${description.members.map((name, i) => `${memberFolder(i)} is ${name}`).join(', ')}.`
+        : `The model in ${folder} reads no tokens. \`predict --text\` shows each text as it is masked.`,
     );
   const { input = description.rendering.input, maxTokens = description.rendering.maxTokens } = options;
   const { control = null, format, subset = description.data.subset } = options;

@@ -259,6 +259,23 @@ test('roles and structure count as context, and structure alone only where it le
   ).toBeNull();
 });
 
+test('a structure that leads is tested against the best of the text alone, and one that ties is not tested', () => {
+  const rows = [pair, ngram, combined('text', 0.8, ['pair', 'ngram'])];
+  expect(judge([structure(0.9), ...rows]).context).toMatchObject({
+    system: 'structure',
+    against: 'text',
+    confounds: [],
+  });
+  const tied = { validation: 100 };
+  expect(
+    judge([
+      system('structure', 0.9, { model: 'structure', ...NO_ENCODER, ...tied }, 1),
+      ...rows,
+      combined('all', 0.9, ['pair', 'ngram', 'structure'], tied),
+    ]).context,
+  ).toMatchObject({ system: 'all', against: 'text' });
+});
+
 test('a combined system is tested against a combined one, or else its balance is a confound', () => {
   const rows = [pair, structure(0.55), combined('both', 0.85, ['pair', 'structure'])];
   expect(judge(rows).context).toMatchObject({ system: 'both', against: 'pair', confounds: ['balance'] });

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Finding, REACH, type Search, UserError, type Verdict } from '@threadwise/contracts';
-import { compareText } from '@threadwise/lists';
-import { rankCandidates, type System, trainingSettings } from './experiment.ts';
+import { compareText, mean } from '@threadwise/lists';
+import { rankCandidates, type System, trainingSettings, validationScores } from './experiment.ts';
 import { type Ingredients, ingredientsOf } from './ingredients.ts';
 import type { Compare } from './significance.ts';
 
@@ -41,7 +41,7 @@ export function reachVerdict(
   };
   // Only a combined system leans towards rare classes as far as validation likes, and that alone can gain points.
   const withBalance = (keysOf: typeof confounds) => (a: System, b: System) => [
-    ...(!a.members === !b.members ? [] : ['balance']),
+    ...(!a.members === !b.members || a.model === 'structure' ? [] : ['balance']),
     ...overEncoders(keysOf)(a, b),
   ];
   const confounded = withBalance(confounds);
@@ -50,8 +50,12 @@ export function reachVerdict(
     const all = among.filter((system) => alike(system, like) && accepts(of(system)));
     return all.find((system) => confounded(system, like).length === 0) ?? all[0];
   };
-  // A model that reads no text says something of context only by leading every other.
-  const leadingStructure = ranked[0]?.model === 'structure' ? ranked[0] : undefined;
+  // A model that reads no text says something of context only by leading every other, and beating the best of text alone.
+  const leadsAll = (one: System) =>
+    ranked.every((other) => other === one || mean(validationScores(other)) < mean(validationScores(one)));
+  const leadingStructure = ranked.find((one) => one.model === 'structure' && leadsAll(one));
+  const bestOfText =
+    leadingStructure && baseline === null ? ranked.find((one) => of(one).reach < REACH.beyond) : undefined;
   const richer = (base: System) =>
     leadingStructure ??
     counterpart(
@@ -79,8 +83,8 @@ export function reachVerdict(
   // A combined base may have no like that reads the message alone, where a plain one does.
   const pair = [base, ...bases].find((one) => isPair(one) && isPair(base) && singleOf(one!));
   const single = pair && singleOf(pair);
-  const singleLeads = single && ranked.indexOf(single) < ranked.indexOf(base!);
-  const asked = { context: finding(withContext, base), parent: finding(pair, single) };
+  const singleLeads = single && !bestOfText && ranked.indexOf(single) < ranked.indexOf(base!);
+  const asked = { context: finding(withContext, bestOfText ?? base), parent: finding(pair, single) };
   const parent = asked.parent ?? (isPair(withContext) ? asked.context : null);
   const parentOnly = chainsOfTwo && parent !== null && (baseline === null || parent === asked.context);
   const withStructure =

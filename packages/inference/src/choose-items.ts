@@ -71,6 +71,6 @@ function checkNeeds(description: ModelDescription, { threads, source, vectors }:
   if (missing.length === 0) return;
   throw new UserError(
     `${source} has no ${missing.join(' and no ')}, which the system ${system} reads. ` +
-      'Add them, or choose a system whose input does without.',
+      "Add them, or use another of the pipeline's systems, such as pair or ngram.",
   );
 }

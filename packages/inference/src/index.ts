@@ -10,5 +10,5 @@ export { readNewData } from './new-data.ts';
 export { type FileOptions, type Model, openModel } from './open-model.ts';
 export type { RuntimeOptions } from './open-runs.ts';
 export { labelRule, type Prediction, type Skipped } from './prediction.ts';
-export { isModelFolder, readModelFolder, type SavedModel } from './saved-model.ts';
+export { isModelFolder, memberFolder, readModelFolder, type SavedModel } from './saved-model.ts';
 export { readStoredModel } from './stored-model.ts';

@@ -10,6 +10,7 @@ import { unseenCount } from '@threadwise/labels';
 import type { Adapter } from '@threadwise/models';
 import { escapeMarkdown as plain } from '@threadwise/texts';
 import { caveatOf } from './caveats.ts';
+import { needsOf } from './choose-items.ts';
 import { createPresenter, labelRule } from './prediction.ts';
 import { memberFolder } from './saved-model.ts';
 
@@ -49,6 +50,7 @@ export function modelCard(
         : null,
     ],
     ['Reads', whatItReads(model)],
+    ['Needs', needsOf(model).join(', ') || null],
     ['Classifies', model.data.targets === 'all' ? 'every message' : 'replies, and no initial claims'],
     ['Task', space.labelling.task],
     ['Labels', createPresenter(space).names.join(', ')],

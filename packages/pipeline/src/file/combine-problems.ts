@@ -1,4 +1,4 @@
-import type { PipelineFile } from '@threadwise/contracts';
+import { NAMED_INPUTS, type PipelineFile } from '@threadwise/contracts';
 import { suggest } from '@threadwise/texts';
 import type { Problem } from './schema-problems.ts';
 import { isTrained, type System } from './systems.ts';
@@ -16,6 +16,8 @@ export function combineProblems(file: PipelineFile, systems: System[]): Problem[
       if (names.includes(member)) return [];
       if ((member === 'ngram' || member === 'structure') && file[member] === false)
         return at(`\`${member}: false\` leaves out "${member}". Remove that key, or this member.`, i);
+      if (NAMED_INPUTS.includes(member) && !systems.some((system) => system.name === member))
+        return at(`"${member}" is not among the \`inputs\`. Add it there, or remove this member.`, i);
       return systems.some((system) => system.name === member)
         ? at(`"${member}" cannot be combined: only a model that is trained here on the messages can.`, i)
         : at(`"${member}" is not a system. ${suggest(member, names)}`, i);

@@ -181,6 +181,10 @@ test.each([
     'systems: [{ name: x, combine: [ngram, structure] }]\nstructure: false',
     '2: `structure: false` leaves out "structure". Remove that key, or this member.',
   ],
+  [
+    'systems: [{ name: x, combine: [near, ngram] }]',
+    '2: "near" is not among the `inputs`. Add it there, or remove this member.',
+  ],
   ['extends: z', '2: there is no pipelines/z.yaml to extend.'],
 ])('%j is refused at its line', (text, message) => {
   expect(refusal({ a: DATA + text })).toBe(`pipelines/a.yaml:${message}`);
