@@ -1,4 +1,4 @@
-import type { Forest, Input } from '@threadwise/contracts';
+import type { Forest } from '@threadwise/contracts';
 import { createRenderer, type RenderSettings } from '@threadwise/featurise';
 import { resolveEncoder } from '@threadwise/hub';
 import { createRandom } from '@threadwise/random';
@@ -39,7 +39,7 @@ describe.each(reference.encoders)('$name', ({ name, texts, inputs }) => {
   const cases = name.includes('xlm') ? inputs.filter(({ input }) => input === 'tc+u+t') : inputs;
   it.each(cases)('assembles $input in $maxTokens tokens as Python tokenises the string', async (expected) => {
     const { input, maxTokens, text, ids } = expected;
-    expect(await render(name, chain, { input: input as Input, maxTokens })).toEqual([{ text, ids }]);
+    expect(await render(name, chain, { input, maxTokens })).toEqual([{ text, ids }]);
   });
 });
 

@@ -6,7 +6,7 @@ export const INPUTS = ['single', 'pair', 'tc', 'tc+t', 'tc+u', 'tc+u+t'] as cons
 /** Which claims are read, and then what is added, as in `last3+initial+roles`. */
 export type Input = string;
 
-/** What `near` stands for: the best input for a few thousand labels. docs/results.md has the comparison. */
+/** What `near` stands for: the input for a few thousand labels. docs/results.md compares it with the others. */
 const NEAR = 'last3+roles';
 
 export const NAMED_INPUTS = [...INPUTS, 'near'];

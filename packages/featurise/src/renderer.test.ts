@@ -179,7 +179,7 @@ describe('controls', () => {
 });
 
 describe('composed inputs', () => {
-  const talk = chain([...'abcdef'].map((text, i) => ({ text, localId: [0, 1, 2, 1, 0, 0][i] })));
+  const talk = chain(Array.from('abcdef').map((text, i) => ({ text, localId: [0, 1, 2, 1, 0, 0][i] })));
   const claimsOf = async (input: string, rows = talk, settings: Partial<RenderSettings> = {}) =>
     (await texts(rows, { input, ...settings })).map((text) => text.slice(5, -5).split('[SEP]').join(' '));
 

@@ -59,7 +59,7 @@ function say(issue: Issue): string {
   // A longer one is composed, and the form says more of it than the nearest name would.
   const isName =
     issue.message.endsWith(INPUT_FORM) && typeof issue.input === 'string' && issue.input.length <= 7;
-  const slip = isName && slipOf(issue.input as string, NAMED_INPUTS);
+  const slip = isName && slipOf(issue.input, NAMED_INPUTS);
   return slip ? `${found}. Did you mean "${slip}"?` : `${found}: ${expectation(issue)}.`;
 }
 
