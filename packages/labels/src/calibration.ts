@@ -3,7 +3,7 @@ import type { Calibration, LabelSpace } from '@threadwise/contracts';
 import { sum } from '@threadwise/lists';
 import { minimise } from '@threadwise/solver';
 import { indicators } from './label-space.ts';
-import { FLOOR, logitsOf, probabilities } from './probabilities.ts';
+import { columnLoss, logitsOf, probabilities } from './probabilities.ts';
 import { type Training, trainingShares } from './training-shares.ts';
 
 /**
@@ -52,8 +52,7 @@ export function fitCalibration(
     gradient.set(x);
     for (const { evidence, on } of usable) {
       probabilities(space, scale(calibration, evidence)).forEach((p, i) => {
-        if (on[i]) loss -= Math.log(p);
-        else if (space.kind === 'labels') loss -= Math.log(Math.max(1 - p, FLOOR));
+        loss += columnLoss(space, p, on[i]!);
         gradient[0]! -= ((p - on[i]!) * evidence[i]!) / calibration.temperature;
         gradient[i + 1]! += p - on[i]!;
       });

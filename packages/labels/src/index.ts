@@ -13,7 +13,7 @@ export { type Class, indexLabels, type LabelIndex } from './label-index.ts';
 export { joinLabel, labelParts } from './label-parts.ts';
 export { columnCount, decide, indicators, labelSpace } from './label-space.ts';
 export {
-  FLOOR,
+  columnLoss,
   logitsOf,
   logProbabilities,
   probabilities,

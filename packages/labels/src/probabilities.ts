@@ -28,4 +28,10 @@ export function logitsOf({ kind }: LabelSpace, row: readonly number[]): number[]
 }
 
 /** About the gap between 1 and the double below it. A probability of 0 or 1 then has a finite logit. */
-export const FLOOR = 1e-16;
+const FLOOR = 1e-16;
+
+/** A column's part of an item's log loss. Under a softmax, only the column that is on has one. */
+export function columnLoss(space: LabelSpace, probability: number, on: number): number {
+  if (on) return -Math.log(probability);
+  return space.kind === 'labels' ? -Math.log(Math.max(1 - probability, FLOOR)) : 0;
+}

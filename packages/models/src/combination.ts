@@ -1,5 +1,5 @@
 import type { LabelSpace } from '@threadwise/contracts';
-import { FLOOR, indicators, logitsOf, probabilities, tuneAndScore } from '@threadwise/labels';
+import { columnLoss, indicators, logitsOf, probabilities, tuneAndScore } from '@threadwise/labels';
 import { argmax, sum } from '@threadwise/lists';
 import { minimise } from '@threadwise/solver';
 import type { FittedModel } from './model-kind.ts';
@@ -71,8 +71,7 @@ export function fitCombination(
     gradient.set(x);
     for (const { on, terms } of usable) {
       probabilities(space, weightedSum(terms, weights)).forEach((p, c) => {
-        if (on[c]) loss -= Math.log(p);
-        else if (space.kind === 'labels') loss -= Math.log(Math.max(1 - p, FLOOR));
+        loss += columnLoss(space, p, on[c]!);
         terms.forEach((term, m) => (gradient[m]! += (p - on[c]!) * term[c]! * (m < count ? weights[m]! : 1)));
       });
     }

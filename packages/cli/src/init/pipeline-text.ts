@@ -1,8 +1,8 @@
 import {
   type DataSummary,
   type Device,
+  hasStructure,
   type Input,
-  layoutOf,
   type PipelineFile,
   RECIPES,
   SPLITS,
@@ -45,32 +45,24 @@ export function chooseSettings(
   // Without prefixes, any input then reads just what pair does.
   const onlyPairs = chains.length > 0 && chains.every(({ claims }) => claims <= 2);
   const papers = supportedInputs(features).filter((input) => input !== 'tc' || !onlyPairs);
-  const nearest = supportedInputs(features).includes('tc+u')
-    ? ['near']
-    : papers.includes('tc')
-      ? ['last3']
-      : [];
+  const nearest = papers.includes('tc+u') ? ['near'] : papers.includes('tc') ? ['last3'] : [];
   const plain = papers.slice(0, 2);
   return {
     data,
     inputs: [...(onCpu ? plain : papers), ...nearest],
-    systems: combinations(
-      plain.at(-1)!,
-      nearest,
-      papers.some((input) => layoutOf(input).prefixes.length > 0),
-    ),
+    systems: combinations(plain.at(-1)!, nearest, hasStructure(features)),
     ...byMachine,
     train: { ...method, maxEpochs: epochsFor(summary.splits.train.items, onCpu) },
   };
 }
 
 /** The best that the text alone gives, and the like of it with all the context, which the verdict compares. */
-function combinations(plain: Input, [near]: Input[], hasStructure: boolean): Choices['systems'] {
+function combinations(plain: Input, [near]: Input[], withStructure: boolean): Choices['systems'] {
   const text = { name: 'text', combine: [plain, 'ngram'] };
-  if (!near && !hasStructure) return [text];
+  if (!near && !withStructure) return [text];
   return [
     text,
-    { name: 'combined', combine: [near ?? plain, ...(hasStructure ? ['structure'] : []), 'ngram'] },
+    { name: 'combined', combine: [near ?? plain, ...(withStructure ? ['structure'] : []), 'ngram'] },
   ];
 }
 

@@ -16,10 +16,13 @@ export function combineProblems(file: PipelineFile, systems: System[]): Problem[
       if (names.includes(member)) return [];
       if ((member === 'ngram' || member === 'structure') && file[member] === false)
         return at(`\`${member}: false\` leaves out "${member}". Remove that key, or this member.`, i);
-      if (NAMED_INPUTS.includes(member) && !systems.some((system) => system.name === member))
-        return at(`"${member}" is not among the \`inputs\`. Add it there, or remove this member.`, i);
-      return systems.some((system) => system.name === member)
-        ? at(`"${member}" cannot be combined: only a model that is trained here on the messages can.`, i)
+      if (systems.some((system) => system.name === member))
+        return at(
+          `"${member}" cannot be combined: only a model that is trained here on the messages can.`,
+          i,
+        );
+      return NAMED_INPUTS.includes(member)
+        ? at(`"${member}" is not among the \`inputs\`. Add it there, or remove this member.`, i)
         : at(`"${member}" is not a system. ${suggest(member, names)}`, i);
     });
     if (combine.length === 0 || unknown.length > 0) return unknown;
