@@ -1,6 +1,6 @@
 /** threadwise against PyTorch, each in turn in a process of its own. docs/performance.md has the method. */
-import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -8,12 +8,12 @@ import { chooseDevice, findCudaSetup } from '@threadwise/autograd';
 import { RECIPES, trainSettingsSchema } from '@threadwise/contracts';
 import { resolveEncoder } from '@threadwise/hub';
 import { budgetFor } from '@threadwise/models';
-import { taskEnvironment } from '@threadwise/runner';
 import { readEncoderConfig } from '@threadwise/tables';
 import * as z from 'zod';
 import { generatedData, trainingExamples } from './batches.ts';
 import { measureData } from './data.ts';
-import type { Rate, Workload } from './workload.ts';
+import { rateOf, runOurs, type Side } from './sides.ts';
+import type { Workload } from './workload.ts';
 
 const PARTS = ['training', 'prediction', 'paper', 'memory', 'data'] as const;
 const RANK = 8;
@@ -128,7 +128,7 @@ async function measure(encoder: string, data: string): Promise<void> {
       isPeer: true,
       work: { ...base, precision, tokenBudget: peerBudget },
     }));
-  const fast = onGpu ? 'fp16' : 'int8';
+  const fast = onGpu ? 'bf16' : 'int8';
   if (parts.includes('training')) {
     race([
       { name: `adapters, ${fast}`, work: { ...adapters, precision: fast } },
@@ -136,7 +136,7 @@ async function measure(encoder: string, data: string): Promise<void> {
       { name: 'adapters, fp32', work: adapters },
       ...peers('PyTorch, every weight', work),
       { name: 'every weight, fp32', work },
-      ...(onGpu ? [{ name: 'every weight, fp16', work: { ...work, precision: 'fp16' as const } }] : []),
+      ...(onGpu ? [{ name: 'every weight, bf16', work: { ...work, precision: 'bf16' as const } }] : []),
     ]);
   }
   if (parts.includes('paper')) {
@@ -162,10 +162,9 @@ async function measure(encoder: string, data: string): Promise<void> {
   }
   if (parts.includes('memory')) {
     for (const method of ['int8 adapters', 'fp32 adapters', 'every weight']) {
-      const [peak, stored] = JSON.parse(runOurs('peak-memory.ts', work.folder, scratch, pooling, method)) as [
-        number,
-        number,
-      ];
+      const [peak, stored] = JSON.parse(
+        runOurs('peak-memory.ts', [work.folder, scratch, pooling, method]),
+      ) as [number, number];
       console.log(
         `  ${method}, 32 × 512 tokens: ${(peak / 1e9).toFixed(1)} GB at the peak, ${(stored / 1e6).toFixed(1)} MB stored`,
       );
@@ -173,16 +172,12 @@ async function measure(encoder: string, data: string): Promise<void> {
   }
 }
 
-interface Side {
-  name: string;
-  work: Workload;
-  isPeer?: boolean;
-}
-
 /** The sides take turns, so that a slow spell of the machine falls on them all. Prints each one's median. */
 function race(all: Side[]): void {
   const sides = all.filter(({ isPeer }) => !isPeer || versions);
-  const rounds = Array.from({ length: roundCount }, () => sides.map(rateOf));
+  const rounds = Array.from({ length: roundCount }, () =>
+    sides.map((side) => rateOf(side, { scratch, python: flags.python })),
+  );
   const rates = sides.map((_, i) => rounds.map((round) => round[i]!).sort((a, b) => a - b));
   const median = (i: number) => rates[i]![roundCount >> 1]!;
   sides.forEach(({ name }, i) => {
@@ -190,27 +185,5 @@ function race(all: Side[]): void {
     console.log(
       `  ${name}: ${median(i).toFixed(0)} tokens/s (${rates[i]!.map(Math.round).join(', ')})${ratio}`,
     );
-  });
-}
-
-function rateOf({ work, isPeer }: Side): number {
-  const path = join(scratch, 'workload.json');
-  writeFileSync(path, JSON.stringify(work));
-  // With a task's environment, so that PyTorch has huge pages too.
-  const printed = isPeer
-    ? run(flags.python, [join(import.meta.dirname, 'pytorch_rate.py'), path])
-    : runOurs('threadwise-rate.ts', path);
-  return (JSON.parse(printed) as Rate).tokensPerSecond;
-}
-
-function runOurs(file: string, ...args: string[]): string {
-  return run(process.execPath, [...process.execArgv, join(import.meta.dirname, file), ...args]);
-}
-
-function run(program: string, args: string[]): string {
-  return execFileSync(program, args, {
-    env: taskEnvironment(),
-    encoding: 'utf8',
-    stdio: ['ignore', 'pipe', 'inherit'],
   });
 }

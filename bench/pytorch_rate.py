@@ -4,7 +4,6 @@ import json
 import sys
 import time
 
-import peft
 import torch
 import transformers
 from torch import nn
@@ -28,6 +27,8 @@ timed = work["examples"][size : size * (1 + work["batches"])]
 encoder = transformers.AutoModel.from_pretrained(work["folder"], add_pooling_layer=False)
 encoder.resize_token_embeddings(encoder.config.vocab_size + MARKERS, mean_resizing=False)
 if work.get("rank"):
+    import peft
+
     markers = list(range(encoder.config.vocab_size - MARKERS, encoder.config.vocab_size))
     encoder = peft.get_peft_model(encoder, peft.LoraConfig(
         r=work["rank"], target_modules=["query", "key", "value", "dense"],

@@ -22,8 +22,7 @@ const examples = work.examples.map(({ tokens, label }) => ({ tokens: Int32Array.
 const batches = chunks(examples, work.batchSize).slice(0, 1 + work.batches);
 const tokensOf = (items: typeof examples) => items.map(({ tokens }) => tokens);
 const runtime = { device: work.device, threads: work.threads };
-const { rank, pooling } = work;
-const precision = work.precision === 'bf16' ? 'fp32' : work.precision;
+const { rank, pooling, precision } = work;
 const model: EncoderModel = {
   encoder: await readEncoderConfig(join(work.folder, 'config.json')),
   space: labelSpace(SINGLE_LABEL, 'powerset', work.classes),

@@ -1,11 +1,11 @@
-import type { TrainSettings } from '@threadwise/contracts';
+import type { Device, Precision, TrainSettings } from '@threadwise/contracts';
 
 /** What both sides of the benchmark are given, as a JSON file, and what each prints. */
 export interface Workload {
   mode: 'train' | 'predict';
   /** The encoder's folder. */
   folder: string;
-  device: 'cpu' | 'cuda';
+  device: Device;
   threads: number;
   classes: string[];
   /** The whole training split in a fixed random order, since its vocabulary bears on threadwise's speed. */
@@ -17,7 +17,7 @@ export interface Workload {
   tokenBudget: number;
   /** threadwise alone: PyTorch computes the last layer whole, whatever is read of it. */
   pooling: TrainSettings['pooling'];
-  precision: 'fp32' | 'fp16' | 'bf16' | 'int8';
+  precision: Precision;
   /** Trains adapters of this rank on every dense layer, with the head and the marker rows. */
   rank?: number;
   /** PyTorch alone: pad every chain to 512 tokens, and stop timing early. */

@@ -50,7 +50,9 @@ test('doctor trains on the CPU, and says whether CUDA can be used', async () => 
   const workspace = await createWorkspace();
   workspace.env.CUDA_VISIBLE_DEVICES = '';
   const { stdout } = await workspace.threadwise('doctor');
-  expect(stdout).toMatch(/CUDA cannot be used:\n {2}- [^]*auto chooses cpu[^]*\n {2}cpu fp32: agrees .*\n$/);
+  expect(stdout).toMatch(
+    /CUDA cannot be used:\n {2}- [^]*auto chooses cpu[^]*\n {2}cpu fp32: agrees .*\n( {2}webgpu.*agrees.*\n)*$/,
+  );
 });
 
 test('render shows what the pipeline gives to the model', async () => {

@@ -4,7 +4,7 @@ import { MODEL_FOLDER, PREDICTIONS } from '@threadwise/contracts';
 import { argmax, chunks } from '@threadwise/lists';
 import { readSafetensors } from '@threadwise/models';
 import { buildGraph, loadPipeline } from '@threadwise/pipeline';
-import { dearestFit, deviceFor, type Run } from '@threadwise/runner';
+import { dearestFit } from '@threadwise/runner';
 import { digestFile } from '@threadwise/store';
 import { readJson, readParquet } from '@threadwise/tables';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
@@ -145,19 +145,19 @@ test('an ensemble shares one frozen encoder and one session', async () => {
   await model.release();
 });
 
-test('every task of an int8 system takes the CPU and the memory of adapters, whatever the device', () => {
-  const pipeline = { ...loadPipeline(workspace.root, 'small'), device: 'cuda' as const };
-  const run = { pipeline, graph: buildGraph(pipeline) } as Run;
-  const devices = run.graph.nodes.flatMap((node) =>
+test('every task of an int8 system is costed by the fit of its adapters', () => {
+  const pipeline = loadPipeline(workspace.root, 'small');
+  const graph = buildGraph(pipeline);
+  const ranks = graph.nodes.flatMap((node) =>
     node.type === 'task' && node.id.endsWith('seed-100') && node.rendered
-      ? [[node.id, deviceFor(run, node), dearestFit(run.graph, node)!.settings.train.adapterRank]]
+      ? [[node.id, dearestFit(graph, node)!.settings.train.adapterRank]]
       : [],
   );
-  expect(devices).toEqual([
-    ['train/exact/seed-100', 'cuda', 4],
-    ['predict/exact/seed-100', 'cuda', 4],
-    ['train/fast/seed-100', 'cpu', 4],
-    ['predict/fast/seed-100', 'cpu', 4],
+  expect(ranks).toEqual([
+    ['train/exact/seed-100', 4],
+    ['predict/exact/seed-100', 4],
+    ['train/fast/seed-100', 4],
+    ['predict/fast/seed-100', 4],
   ]);
 });
 

@@ -77,7 +77,7 @@ function outputType({ opType, attribute }: NodeProto, kernel: Kernel, inputs: st
   if (opType === 'Cast') return typeName(Number(attribute[0]!.i));
   if (opType === 'ConstantOfShape') return typeName(attribute[0]!.t!.dataType);
   if (opType === 'Loop') return inputs[2 + i]!;
-  const constraint = kernel.outputs[i]!;
+  const constraint = kernel.outputs[i] ?? kernel.outputs.at(-1)!;
   // A constraint that no input shares allows one type only.
   return inputs[kernel.inputs.indexOf(constraint)] ?? kernel.allowed.get(constraint)![0]!;
 }

@@ -1,7 +1,7 @@
 import {
   gradients,
-  integers,
   lookUpWeights,
+  loop,
   openSession,
   ragged,
   type SessionOptions,
@@ -18,19 +18,16 @@ export async function gradientOf(
   items: { tokens: Int32Array; label: string; weight: number }[],
   options: SessionOptions,
 ): Promise<Weights> {
-  const { constants, given } = divideFrozen(frozen, options.precision);
+  const { constants, given } = divideFrozen(frozen, options.device);
   const all = new Map([...weights, ...given]);
   const [inputs, batch] = [weightInputs(all), ragged(LABELLED_FIELDS)];
-  const loss = batchLoss(
-    model,
-    withFrozen(lookUpWeights(all.keys(), inputs), constants),
-    batch.at(integers([0])),
+  const weight = withFrozen(lookUpWeights(all.keys(), inputs), constants);
+  const trained = inputs.slice(0, weights.size);
+  // In a loop, as in training. Outside one, the runtime keeps on the host what it can compute from the inputs there.
+  const outputs = loop(batch.count, trained, (index) =>
+    gradients(batchLoss(model, weight, batch.at(index)), trained),
   );
-  const session = await openSession(
-    [...inputs, ...batch.inputs],
-    gradients(loss, inputs.slice(0, weights.size)),
-    options,
-  );
+  const session = await openSession([...inputs, ...batch.inputs], outputs, options);
   const targets = items.map(({ label }) => targetsOf(model.space, label, { alpha: 0, secondAlpha: null }));
   const total = items.reduce((all, { weight }) => all + weight, 0);
   const lists = {

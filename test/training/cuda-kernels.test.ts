@@ -1,17 +1,38 @@
 /**
  * A node with no CUDA kernel would silently run on the host, with a copy each way. These are the files that the
- * runtime is handed for `device: cuda`. The MTL nets and int8 prediction always run on the CPU.
+ * runtime is handed for `device: cuda`. The MTL nets always run on the CPU.
  */
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fromBinary } from '@bufbuild/protobuf';
-import { apply, input, loop, openSession } from '@threadwise/autograd';
-import { encoderConfigSchema, type EncoderModel, RECIPES, SILENT, SINGLE_LABEL } from '@threadwise/contracts';
+import {
+  apply,
+  input,
+  integers,
+  listInput,
+  loop,
+  openSession,
+  product,
+  reshape,
+  takeRows,
+  type Value,
+  type Weights,
+} from '@threadwise/autograd';
+import {
+  encoderConfigSchema,
+  type EncoderModel,
+  type Precision,
+  RECIPES,
+  SILENT,
+  SINGLE_LABEL,
+} from '@threadwise/contracts';
 import { labelSpace } from '@threadwise/labels';
 import {
   createLearner,
   createScorer,
   embedSequences,
+  familyOf,
+  headShapes,
   initialAdapters,
   openRuntime,
   randomEncoder,
@@ -21,8 +42,10 @@ import {
 } from '@threadwise/models';
 import { type ModelProto, ModelProtoSchema } from 'onnx-buf';
 import { InferenceSession } from 'onnxruntime-node';
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { ROBERTA_BASE } from '../../bench/shapes.ts';
 import { KERNELS, placeNodes } from '../support/cuda-kernels.ts';
+import { bodyOf, hostWaits } from '../support/host-waits.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 
 const CUDA = { device: 'cuda', threads: 1 } as const;
@@ -78,7 +101,7 @@ async function filesOf(model: EncoderModel) {
     ),
     frozen: randomEncoder(model.encoder, 1),
   };
-  const training = (precision: 'fp32' | 'fp16', changes = {}) => {
+  const training = (precision: Precision, changes = {}) => {
     const settings = { ...RECIPES.tuned, dropout: 0.25, encoderDropout: 0.1, precision };
     const examples = [{ tokens: Int32Array.of(1, 2), label: '' }];
     const setup = { model, weights, examples, settings, seed: 1, weightOf: () => 1, rateAt: () => 1 };
@@ -91,8 +114,10 @@ async function filesOf(model: EncoderModel) {
   return {
     fp32: await training('fp32'),
     fp16: await training('fp16'),
+    bf16: await training('bf16'),
     adapters: await training('fp32', adapters),
-    halfAdapters: await training('fp16', adapters),
+    int8Adapters: await training('int8', adapters),
+    halfAdapters: await training('bf16', adapters),
     scorer: await fileOf(() => createScorer(model, weights, CUDA)),
     embedder: await fileOf(() => embedSequences(pretrained, [], openRuntime({ ...SILENT, ...CUDA }))),
   };
@@ -113,33 +138,94 @@ test('every node of every graph has a CUDA kernel, and the table has no other ro
   expect([...used].sort()).toEqual([...KERNELS.keys()]);
 });
 
-test('in fp16, the products with weights and those of attention are all in 16 bits', async () => {
-  const products = placeNodes((await filesOf(MODELS[0]!.model)).fp16).filter(({ op }) =>
-    /Gemm|FusedMatMul/.test(op),
+test.each([
+  ['fp16', 'float16'],
+  ['bf16', 'bfloat16'],
+] as const)(
+  'in %s, the products with weights and those of attention are all in 16 bits',
+  async (precision, type) => {
+    const products = placeNodes((await filesOf(MODELS[0]!.model))[precision]).filter(({ op }) =>
+      /Gemm|FusedMatMul/.test(op),
+    );
+    expect([...new Set(products.map(({ call }) => call))].sort()).toEqual([
+      `Gemm(${type}, ${type})`,
+      `Gemm(${type}, ${type}, ${type})`,
+      `com.microsoft:FusedMatMul(${type}, ${type})`,
+    ]);
+  },
+);
+
+describe('roberta-base in bf16', () => {
+  const encoder = encoderConfigSchema.parse(ROBERTA_BASE);
+  const zeros = (shapes: Map<string, number[]>): Weights =>
+    new Map(
+      Array.from(shapes, ([name, shape]) => [
+        name,
+        { shape, data: new Float32Array(shape.reduce((a, b) => a * b)) },
+      ]),
+    );
+  const { pooling, headForm } = RECIPES.tuned;
+  const model = { encoder, pooling, headForm, ...HEADS['a softmax'] };
+  const whole = zeros(familyOf(encoder).shapes(encoder));
+  const adapter = { rank: 8, layers: 'all', precision: 'fp32', encoder: '' } as const;
+
+  test.each([
+    ['every weight', { weights: new Map([...whole, ...zeros(headShapes(768, 2, headForm))]) }],
+    ['adapters', { weights: initialAdapters({ ...model, adapter }, 1), frozen: whole }],
+  ])(
+    'with %s, the host seldom waits, a step has few nodes, and no frozen weight is an input',
+    async (_, start) => {
+      const settings = { ...RECIPES.tuned, precision: 'bf16' } as const;
+      const examples = [{ tokens: Int32Array.of(1, 2), label: '' }];
+      const setup = {
+        model,
+        ...start,
+        examples,
+        settings,
+        headRate: 2,
+        seed: 1,
+        weightOf: () => 1,
+        rateAt: () => 1,
+      };
+      const { graph } = await fileOf(() => createLearner(setup, CUDA));
+      expect(hostWaits(bodyOf(bodyOf(graph!)))).toBeLessThanOrEqual(20);
+      expect(bodyOf(graph!).node.length).toBeLessThanOrEqual(700);
+      expect(graph!.input.length).toBeLessThan(50);
+    },
   );
-  expect([...new Set(products.map(({ call }) => call))].sort()).toEqual([
-    'Gemm(float16, float16)',
-    'Gemm(float16, float16, float16)',
-    'com.microsoft:FusedMatMul(float16, float16)',
-  ]);
 });
 
-test("CUDA's fp16 graph is valid: the CPU provider runs it, to nearly the results of fp32", async () => {
-  const exact = await takeSampleSteps({ device: 'cpu', threads: 1 });
-  vi.spyOn(runtime, 'create').mockImplementation((bytes, options) =>
-    create(bytes, { ...options, executionProviders: ['cpu'] }),
-  );
-  const mixed = await takeSampleSteps(CUDA, { precision: 'fp16' });
-  // The tolerance of `threadwise doctor`.
-  expect(Math.max(...exact.map((value, i) => Math.abs(value - mixed[i]!)))).toBeLessThan(2e-2);
+test('a size that is computed on the device counts as a wait, and one from a shape does not', async () => {
+  const list = listInput('int64');
+  const waits = async (sizeOf: (x: Value) => Value) => {
+    const outputs = loop(2, [list], (_, [x]) => [reshape(x!, [product(sizeOf(x!), 1)])]);
+    return hostWaits(bodyOf((await fileOf(() => openSession([list], outputs, CUDA))).graph!));
+  };
+  expect(await waits((x) => apply('Shape', [x], { dtype: 'int64', shape: [1] }))).toBe(1);
+  expect(await waits((x) => takeRows(x, integers([0])))).toBe(2);
 });
+
+// The CPU provider has no product in bf16, whose graph differs from fp16's only in the type and the loss scale.
+test.each([
+  ['fp32', 'fp32', 1e-5],
+  ['fp16', 'fp32', 2e-2],
+  ['int8', 'int8', 5e-3],
+] as const)(
+  "CUDA's %s graph, run by the CPU provider, gives the CPU's results in %s to %d",
+  async (precision, own, limit) => {
+    const exact = await takeSampleSteps({ device: 'cpu', threads: 1 }, { precision: own });
+    vi.spyOn(runtime, 'create').mockImplementation((bytes, options) =>
+      create(bytes, { ...options, executionProviders: ['cpu'] }),
+    );
+    const found = await takeSampleSteps(CUDA, { precision });
+    expect(Math.max(...exact.map((value, i) => Math.abs(value - found[i]!)))).toBeLessThan(limit);
+  },
+);
 
 test('an operator that CUDA lacks is found', async () => {
-  const { model } = MODELS[0]!;
-  const int8 = await fileOf(() =>
-    createScorer(model, new Map(), { ...CUDA, precision: 'int8' }, randomWeights(model, 1)),
-  );
-  expect(faults(int8)).toContainEqual(expect.stringMatching(/MatMulIntegerToFloat.*: not in the table/));
+  const x = input('float32', [1]);
+  const file = await fileOf(() => openSession([x], [apply('Acosh', [x], x)], CUDA));
+  expect(faults(file)).toEqual(['Acosh(float): not in the table']);
 });
 
 test('a type or an opset that a kernel lacks is found, inside a loop too', async () => {

@@ -64,7 +64,8 @@ export function concat(parts: readonly Value[], length: Dim): Value {
 /** The `length` entries from `start` along one axis. */
 export function slice(x: Value, axis: number, start: Dim, length: Dim): Value {
   const from = shapeValue([start]);
-  const to = binary('Add')(from, shapeValue([length]));
+  const isFixed = typeof start === 'number' && typeof length === 'number';
+  const to = isFixed ? integers([start + length]) : binary('Add')(from, shapeValue([length]));
   return apply('Slice', [x, from, to, integers([axis])], {
     dtype: x.dtype,
     shape: x.shape.with(axis, length),

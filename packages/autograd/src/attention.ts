@@ -12,17 +12,17 @@ import { product, shapeValue } from './shapes.ts';
 import type { AttentionTrace, Grid, Value } from './value.ts';
 
 export function attentionGrid(
-  batch: Record<'first' | 'sequence' | 'position' | 'longest' | 'padding', Value>,
+  batch: Record<'first' | 'sequence' | 'position' | 'positions' | 'padding', Value>,
   heads: number,
 ): Grid {
-  const [B, T, L] = [batch.first.shape[0]!, batch.position.shape[0]!, reshape(batch.longest, [1])];
-  const tokens = min(add(reshape(range(L), [L, 1]), batch.first), sub(shapeValue([T]), 1));
+  const [B, T, L] = [batch.first.shape[0]!, batch.position.shape[0]!, batch.positions.shape[0]!];
+  const tokens = min(add(reshape(batch.positions, [L, 1]), batch.first), sub(shapeValue([T]), 1));
   const rows = add(reshape(mul(batch.sequence, heads), [T, 1]), range(heads)); // [T, A]
   return {
     sizes: [L, B, heads],
     tokens: reshape(tokens, [product(L, B)]),
     cells: add(mul(batch.position, shapeValue([B])), batch.sequence),
-    pieces: reshape(add(mul(rows, L), reshape(batch.position, [T, 1])), [product(T, heads)]),
+    pieces: reshape(add(mul(rows, shapeValue([L])), reshape(batch.position, [T, 1])), [product(T, heads)]),
     padding: reshape(batch.padding, [B, 1, 1, L]),
   };
 }

@@ -31,7 +31,7 @@ const attendToTwo = (drop: (x: Value) => Value) => (q: Value, k: Value, v: Value
     first: integers([0, 2]),
     sequence: integers([0, 0, 1, 1, 1]),
     position: integers([0, 1, 0, 1, 2]),
-    longest: integers([3]),
+    positions: integers([0, 1, 2]),
     padding: floats([0, 0, -1e9, 0, 0, 0]),
   };
   return attention(q, k, v, attentionGrid(batch, 2), drop);

@@ -14,8 +14,9 @@ export {
   toFloat,
 } from './arithmetic.ts';
 export { attention, attentionGrid } from './attention.ts';
-export { findCudaSetup } from './cuda.ts';
+export { findCudaSetup, lacksOf, providerFolder, type Lack, type CudaSetup } from './cuda.ts';
 export { chooseDevice, settleDevice, usableDevices, whyNot } from './device.ts';
+export { isOutOfMemory } from './device-memory.ts';
 export { type Dropout, KEY_LIMIT, NO_DROPOUT, seededDropout } from './dropout.ts';
 export { gradients } from './gradients.ts';
 export { integerProducts } from './integer-products.ts';
@@ -44,11 +45,12 @@ export {
   takeRows,
   tanh,
 } from './ops.ts';
+export { precisionCaveat } from './precision.ts';
 export { createPredictor } from './predictor.ts';
 export { providerOf } from './providers.ts';
 export { type Lists, listTensor, offsetsOf, ragged } from './ragged.ts';
 export { standardOperators } from './rewrites.ts';
-export { isOutOfMemory, openSession, type SessionOptions } from './session.ts';
+export { openSession, type SessionOptions } from './session.ts';
 export { product, showShape } from './shapes.ts';
 export { createTrainer, type StepRecord, type TrainerState, untrained } from './trainer.ts';
 export {

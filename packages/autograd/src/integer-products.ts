@@ -1,5 +1,5 @@
-import { cast, div, filled, max, reduce, sub, toFloat } from './arithmetic.ts';
-import { add, mul, reshape } from './ops.ts';
+import { cast, div, filled, max, reduce, sub, toFloat, unary } from './arithmetic.ts';
+import { add, matmul, mul, reshape } from './ops.ts';
 import { fusedGelu, memoised, type Rewrite } from './rewrites.ts';
 import { apply, constant, integers, scalar, type Tensor, type Value } from './value.ts';
 
@@ -23,7 +23,6 @@ const SLOPE_STEP = 1 / 128;
 export function integerProducts({ standard = false } = {}): Rewrite {
   const tokens = memoised(quantiseTokens);
 
-  /** x · weight, or x · weightᵀ. */
   function multiply(x: Value, weight: Tensor, transposed: boolean): Value {
     const { rows, scales } = tokens(x);
     const b = quantiseColumns(weight, transposed);
@@ -37,18 +36,8 @@ export function integerProducts({ standard = false } = {}): Rewrite {
   }
 
   return (value) => {
-    const { primitive } = value;
-    if (primitive?.name === 'linear' || primitive?.name === 'matmul') {
-      const [x, { source }, bias] = primitive.inputs;
-      if (source.kind !== 'constant' || !source.frozen) return undefined;
-      const y = multiply(
-        x,
-        source.tensor as Tensor,
-        primitive.name === 'linear' || primitive.options.transposeB === true,
-      );
-      return bias ? add(y, bias) : y;
-    }
-    if (standard) return undefined;
+    const product = frozenProduct(value, multiply);
+    if (product || standard) return product;
     if (!value.slopeOf) return fusedGelu(value);
     // Three passes in place of five, and the forward pass then need not keep Φ(x).
     const { x, y } = value.slopeOf;
@@ -60,10 +49,51 @@ export function integerProducts({ standard = false } = {}): Rewrite {
   };
 }
 
+/**
+ * For a device without 8-bit products: the forward pass rounds weights and tokens as `integerProducts` does, and
+ * multiplies in fp32. So a model that trains there is the one that a CPU runs. The backward pass needs no rounding.
+ */
+export function roundedProducts(): Rewrite {
+  const weights = memoised((weight: Tensor) => {
+    const { columns, scales } = quantiseColumns(weight, true);
+    const data = new Float32Array(columns.data);
+    for (let at = 0; at < data.length; at++) data[at]! *= scales.data[at % scales.data.length]!;
+    return constant({ data, shape: columns.shape });
+  });
+  const tokens = memoised((x: Value) => {
+    const scales = tokenScales(x);
+    return mul(unary('Floor')(add(div(x, scales), 0.5)), scales);
+  });
+  return (value) =>
+    frozenProduct(value, (x, weight, transposed) =>
+      matmul(transposed ? tokens(x) : x, weights(weight), { transposeB: !transposed }),
+    );
+}
+
+/** If `value` is a product with a frozen weight: the same by `multiply`, which gives x · weight or x · weightᵀ. */
+function frozenProduct(
+  { primitive }: Value,
+  multiply: (x: Value, weight: Tensor, transposed: boolean) => Value,
+): Value | undefined {
+  if (primitive?.name !== 'linear' && primitive?.name !== 'matmul') return undefined;
+  const [x, { source }, bias] = primitive.inputs;
+  if (source.kind !== 'constant' || !source.frozen) return undefined;
+  const y = multiply(
+    x,
+    source.tensor as Tensor,
+    primitive.name === 'linear' || primitive.options.transposeB === true,
+  );
+  return bias ? add(y, bias) : y;
+}
+
+function tokenScales(x: Value): Value {
+  const below = x.primitive?.name === 'gelu' ? GELU_DEPTH : max(mul(reduce('Min', x), -1), 1e-20);
+  return div(max(reduce('Max', x), below), LARGEST_ACTIVATION);
+}
+
 /** Each row is about `scale · (integer − ACTIVATION_ZERO)`. `scales` is [rows, 1]. */
 function quantiseTokens(x: Value): { rows: Value; scales: Value } {
-  const below = x.primitive?.name === 'gelu' ? GELU_DEPTH : max(mul(reduce('Min', x), -1), 1e-20);
-  const scales = div(max(reduce('Max', x), below), LARGEST_ACTIVATION);
+  const scales = tokenScales(x);
   const list = reshape(scales, [x.shape[0]!]);
   const zeros = cast(filled([x.shape[0]!], ACTIVATION_ZERO), 'uint8');
   return {

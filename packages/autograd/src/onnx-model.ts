@@ -6,6 +6,7 @@ import {
   ModelProtoSchema,
   type NodeProtoSchema,
   type TensorProtoSchema,
+  TensorProto_DataLocation as DataLocation,
 } from 'onnx-buf';
 import type { Rewrite } from './rewrites.ts';
 import { type AnyTensor, type Attributes, DATA_TYPES, dataTypeOf, type Node, type Value } from './value.ts';
@@ -19,8 +20,12 @@ const OPSETS = [
 /** Constants up to this size are repeated in each loop body that reads them, which spares passing them in. */
 const SMALL_CONSTANT = 8;
 
+/** From this size on, a constant may lie beside the file. */
+const LARGE_CONSTANT = 2 ** 14;
+
 export interface OnnxModel {
   bytes: Uint8Array;
+  externalData: { path: string; data: Uint8Array }[];
   inputNames: string[];
   outputNames: string[];
 }
@@ -31,6 +36,8 @@ interface Scope {
   nodes: MessageInitShape<typeof NodeProtoSchema>[];
   initializers: MessageInitShape<typeof TensorProtoSchema>[];
   constantNames: Map<unknown, string>;
+  /** The outputs of each operation so far, so that none is computed twice. */
+  results: Map<string, string[]>;
 }
 
 export interface WritingOptions {
@@ -38,17 +45,20 @@ export interface WritingOptions {
   rewrites?: readonly Rewrite[];
   /** For inputs and outputs that others will call by name. */
   names?: ReadonlyMap<Value, string>;
+  /** Leaves large constants out of the file, which holds at most 2 GB. */
+  external?: boolean;
 }
 
 /** The ONNX file that computes `outputs` from `inputs`. */
 export function toOnnxModel(
   inputs: readonly Value[],
   outputs: readonly Value[],
-  { rewrites = [], names = new Map() }: WritingOptions = {},
+  { rewrites = [], names = new Map(), external = false }: WritingOptions = {},
 ): OnnxModel {
   const scopes: Scope[] = [];
   const inputNames = new Map<Value, string>();
   const written = new Map<Node, { scope: Scope; outputs: string[] }>();
+  const externalData: OnnxModel['externalData'] = [];
   let count = 0;
   const newName = () => `v${count++}`;
 
@@ -84,7 +94,15 @@ export function toOnnxModel(
     if (name === undefined) {
       name = newName();
       scope.constantNames.set(key, name);
-      scope.initializers.push({ name, ...tensorProto(tensor) });
+      const { rawData, ...type } = tensorProto(tensor);
+      if (external && tensor.data.length >= LARGE_CONSTANT) {
+        externalData.push({ path: name, data: rawData });
+        const place = {
+          dataLocation: DataLocation.EXTERNAL,
+          externalData: [{ key: 'location', value: name }],
+        };
+        scope.initializers.push({ name, ...type, ...place });
+      } else scope.initializers.push({ name, ...type, rawData });
     }
     return name;
   }
@@ -99,16 +117,21 @@ export function toOnnxModel(
         const g = writeGraph(node.body.inputs, node.body.outputs, node.body.loop);
         attribute.push({ name: 'body', type: AttributeType.GRAPH, g });
       }
-      entry = { scope, outputs: Array.from({ length: node.outputCount }, newName) };
-      const [opType, domain = ''] = node.op.split(':').reverse();
-      scope.nodes.push({ name: entry.outputs[0], opType, domain, input, output: entry.outputs, attribute });
+      const key = node.body ? newName() : JSON.stringify([node.op, input, node.attributes]);
+      if (!scope.results.has(key)) {
+        const output = Array.from({ length: node.outputCount }, newName);
+        const [opType, domain = ''] = node.op.split(':').reverse();
+        scope.nodes.push({ name: output[0], opType, domain, input, output, attribute });
+        scope.results.set(key, output);
+      }
+      entry = { scope, outputs: scope.results.get(key)! };
       written.set(node, entry);
     }
     return entry;
   }
 
   function writeGraph(graphInputs: readonly Value[], graphOutputs: readonly Value[], loop?: symbol) {
-    const scope: Scope = { loop, nodes: [], initializers: [], constantNames: new Map() };
+    const scope: Scope = { loop, nodes: [], initializers: [], constantNames: new Map(), results: new Map() };
     scopes.push(scope);
     for (const value of graphInputs) inputNames.set(value, names.get(value) ?? newName());
     const taken = new Set<string>();
@@ -144,6 +167,7 @@ export function toOnnxModel(
   const model = create(ModelProtoSchema, { irVersion: IR_VERSION, opsetImport: OPSETS, graph });
   return {
     bytes: toBinary(ModelProtoSchema, model),
+    externalData,
     inputNames: graph.input.map(({ name }) => name),
     outputNames: graph.output.map(({ name }) => name),
   };

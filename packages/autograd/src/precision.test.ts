@@ -1,6 +1,7 @@
 import { createRandom } from '@threadwise/random';
 import { describe, expect, test } from 'vitest';
 import { gradients } from './gradients.ts';
+import { roundedProducts } from './integer-products.ts';
 import { FIRST_SCALE, STEPS_TO_DOUBLE } from './loss-scale.ts';
 import { adaptedLinear, gelu, linear, matmul, mul, reshape, sum } from './ops.ts';
 import { openSession } from './session.ts';
@@ -80,6 +81,33 @@ describe('fp16', () => {
     await trainer.run(steps(0.5));
     expect(trainer.state().counters).toMatchObject({ scale: FIRST_SCALE / 2, cleanSteps: 0 });
   });
+});
+
+test('bf16 keeps 8 significant bits, and the range of fp32', async () => {
+  const [a, b] = [input('float32', [1, 2]), input('float32', [2, 1])];
+  const session = await openSession([a, b], [matmul(a, b)], { device: 'cpu', precision: 'bf16' });
+  const dot = async (x: number[], y: number[]) =>
+    (await session.run([tensor([1, 2], x), tensor([2, 1], y)]))[0]!.data[0];
+  expect(await dot([1 + 2 ** -9, -1], [1, 1])).toBe(0);
+  expect(await dot([1, 2 ** -9], [1, 1])).toBe(1);
+  expect(await dot([1, 2 ** -7], [1, 1])).toBe(1 + 2 ** -7);
+  expect(await dot([2 ** 40, 0], [2 ** 40, 0])).toBe(2 ** 80);
+});
+
+test("a device that imitates int8 gives a dense layer the CPU's result", async () => {
+  const random = createRandom('imitated int8');
+  const draw = (...shape: number[]) =>
+    tensor(
+      shape,
+      Array.from({ length: shape.reduce((a, b) => a * b) }, () => random.normal()),
+    );
+  const [x, given] = [input('float32', [3, 64]), draw(3, 64)];
+  const y = linear(x, frozen(draw(16, 64)), frozen(draw(16)));
+  const [real] = await (await openSession([x], [y], { device: 'cpu', precision: 'int8' })).run([given]);
+  const [imitated] = await (
+    await openSession([x], [y], { device: 'cpu' }, { rewrites: [roundedProducts()] })
+  ).run([given]);
+  expect(Math.max(...real!.data.map((value, i) => Math.abs(value - imitated!.data[i]!)))).toBeLessThan(1e-4);
 });
 
 test('int8 comes near a dense layer, and gives a row the same result whatever rows are beside it', async () => {

@@ -1,12 +1,14 @@
-import { slice, sub } from './arithmetic.ts';
-import { add, takeRows } from './ops.ts';
-import { type AnyTensor, listInput, type Value } from './value.ts';
+import { reshape, takeRows } from './ops.ts';
+import { type AnyTensor, apply, applyMany, listInput, measured, type Value } from './value.ts';
 
 /** The lists that make up one record, such as a micro-batch, by name. */
 export type Fields<Name extends string> = Record<Name, 'float32' | 'int64'>;
 export type Lists<Name extends string> = Record<Name, readonly number[]>;
 
-/** Many records in one call: each field's lists lie end to end, and a loop slices out its own. */
+/**
+ * Many records in one call: the lists of each type lie end to end, and a loop cuts out its own. That takes three
+ * values for each type, however many fields there are, and they are all that the host must wait for from a GPU.
+ */
 export interface Ragged<Name extends string> {
   inputs: Value[];
   /** The number of records, of shape [1]. */
@@ -18,32 +20,63 @@ export interface Ragged<Name extends string> {
 }
 
 export function ragged<Name extends string>(fields: Fields<Name>): Ragged<Name> {
-  const columns = (Object.keys(fields) as Name[]).map((name) => ({
-    name,
-    values: listInput(fields[name]),
-    offsets: listInput('int64'),
+  const names = Object.keys(fields) as Name[];
+  const columns = [...new Set(names.map((name) => fields[name]))].map((dtype) => ({
+    dtype,
+    own: names.filter((name) => fields[name] === dtype),
+    values: listInput(dtype),
+    starts: listInput('int64'),
+    ends: listInput('int64'),
+    lengths: listInput('int64'),
   }));
+  const count = columns[0]!.starts.shape[0] as Value;
   return {
-    inputs: columns.flatMap(({ values, offsets }) => [values, offsets]),
-    count: sub(columns[0]!.offsets.shape[0] as Value, 1),
+    inputs: columns.flatMap(({ values, starts, ends, lengths }) => [values, starts, ends, lengths]),
+    count,
     at: (index) =>
       Object.fromEntries(
-        columns.map(({ name, values, offsets }) => {
-          const start = takeRows(offsets, index);
-          return [name, slice(values, 0, start, sub(takeRows(offsets, add(index, 1)), start))];
+        columns.flatMap(({ dtype, own, values, starts, ends, lengths }) => {
+          const bounds = [takeRows(starts, index), takeRows(ends, index)];
+          const record = apply('Slice', [values, ...bounds], values);
+          const sizes = reshape(takeRows(reshape(lengths, [count, own.length]), index), [own.length]);
+          const types = own.map(() => ({ dtype, shape: [] }));
+          return applyMany('Split', [record, sizes], types, {}).map((list, i) => [own[i], measured(list)]);
         }),
       ) as Record<Name, Value>,
     feed: (records) =>
-      columns.flatMap(({ name }) => {
-        const lists = records.map((record) => record[name]);
-        return [listTensor(fields[name], lists.flat()), listTensor('int64', offsetsOf(lists))];
+      columns.flatMap(({ dtype, own }) => {
+        const lists = records.flatMap((record) => own.map((name) => record[name]));
+        const bounds = offsetsOf(lists).filter((_, i) => i % own.length === 0);
+        return [
+          joinedTensor(dtype, lists),
+          listTensor('int64', bounds.slice(0, -1)),
+          listTensor('int64', bounds.slice(1)),
+          listTensor(
+            'int64',
+            lists.map(({ length }) => length),
+          ),
+        ];
       }),
   };
 }
 
 export function listTensor(dtype: 'float32' | 'int64', values: readonly number[]): AnyTensor {
-  const data = dtype === 'float32' ? Float32Array.from(values) : BigInt64Array.from(values, BigInt);
-  return { data, shape: [values.length] };
+  return joinedTensor(dtype, [values]);
+}
+
+function joinedTensor(dtype: 'float32' | 'int64', lists: readonly (readonly number[])[]): AnyTensor {
+  const offsets = offsetsOf(lists);
+  const data = new (dtype === 'float32' ? Float32Array : BigInt64Array)(offsets.at(-1)!);
+  // A GPU takes millions of integers a call, and writing their halves is many times faster than making BigInts.
+  const halves = new Uint32Array(data.buffer);
+  lists.forEach((list, i) => {
+    if (data instanceof Float32Array) return data.set(list, offsets[i]);
+    for (let j = 0, at = 2 * offsets[i]!; j < list.length; j++, at += 2) {
+      halves[at] = list[j]!;
+      halves[at + 1] = Math.floor(list[j]! / 2 ** 32);
+    }
+  });
+  return { data, shape: [data.length] };
 }
 
 /** Where each list would start if they lay end to end, and then where the last would end. */

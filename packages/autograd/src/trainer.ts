@@ -3,8 +3,10 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { decayFactor, stepSizeAt } from './adamw.ts';
 import { FIRST_SCALE, type LossScale } from './loss-scale.ts';
+import { providerOf } from './providers.ts';
 import { type Lists, listTensor, offsetsOf } from './ragged.ts';
 import { openSession, type SessionOptions } from './session.ts';
+import { planStacks, stackTensors, unstackTensors } from './stacks.ts';
 import { type Objective, STATE_PARTS, trainingGraph } from './training-graph.ts';
 import type { Weights } from './weights.ts';
 
@@ -61,7 +63,13 @@ export async function createTrainer<Field extends string>(
 ): Promise<Trainer<Field>> {
   const names = [...state.weight.keys()];
   const scaled = options.precision === 'fp16';
-  const graph = trainingGraph(state.weight, objective, scaled);
+  const stacks = planStacks(
+    state.weight,
+    objective.rateOf ?? (() => 1),
+    providerOf(options.device).stackEntries,
+  );
+  const graph = trainingGraph(stacks, objective, scaled);
+  let stacked = STATE_PARTS.flatMap((part) => stacks.map((stack) => stackTensors(stack, state[part])));
   // Without the arena, the copies of the state that a call returns take the memory that its steps have freed.
   const session = await openSession(graph.inputs, graph.outputs, options, { arena: false });
   const collectGarbage = garbageCollector();
@@ -74,7 +82,7 @@ export async function createTrainer<Field extends string>(
     return [
       ...(objective.given?.values() ?? []),
       ...[scale, cleanSteps].map((value) => ({ data: Float32Array.of(value), shape: [] })),
-      ...STATE_PARTS.flatMap((part) => names.map((name) => state[part].get(name)!)),
+      ...stacked,
       listTensor('float32', corrections),
       ...graph.steps.feed(
         steps.map((step, i) => ({
@@ -104,7 +112,13 @@ export async function createTrainer<Field extends string>(
         scale: scale!.data[0]!,
         cleanSteps: cleanSteps!.data[0]!,
       };
-      const part = (p: number) => new Map(names.map((name, i) => [name, tensors[p * names.length + i]!]));
+      const part = (p: number) => {
+        const found = new Map(
+          stacks.flatMap((stack, i) => unstackTensors(stack, tensors[p * stacks.length + i]!)),
+        );
+        return new Map(names.map((name) => [name, found.get(name)!]));
+      };
+      stacked = tensors;
       state = { weight: part(0), first: part(1), second: part(2), counters };
       return records;
     },

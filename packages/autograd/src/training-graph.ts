@@ -10,6 +10,7 @@ import { loop } from './loop.ts';
 import { isFinite, nextScale } from './loss-scale.ts';
 import { add, mul, placeRows, reshape, takeRows } from './ops.ts';
 import { type Fields, ragged } from './ragged.ts';
+import { type Stack, stackValues, unstackValues } from './stacks.ts';
 import { input, listInput, scalar, type Tensor, type Value } from './value.ts';
 import { lookUpWeights, weightInputs, type WeightLookup, type Weights } from './weights.ts';
 
@@ -32,7 +33,7 @@ export interface Objective<Field extends string> {
 }
 
 /**
- * The state is the loss scale, its clean steps, and then each of STATE_PARTS for every weight.
+ * The state is the loss scale, its clean steps, and then each of STATE_PARTS for every stack of weights.
  *
  *   inputs   the given weights, the state, AdamW's bias correction for each coming update, the steps, their micro-batches
  *   outputs  [steps, 2] of loss and gradient norm, and the new state
@@ -40,12 +41,12 @@ export interface Objective<Field extends string> {
  * Unless `scaled`, the loss scale passes through unused and no step is skipped.
  */
 export function trainingGraph<Field extends string>(
-  like: Weights,
+  stacks: readonly Stack[],
   objective: Objective<Field>,
   scaled: boolean,
 ) {
-  const names = [...like.keys()];
-  const { given = new Map<string, Tensor>(), rateOf = () => 1 } = objective;
+  const names = stacks.flatMap(({ members }) => members.map(({ name }) => name));
+  const { given = new Map<string, Tensor>() } = objective;
   const fixed = weightInputs(given);
   const steps = ragged(STEP_FIELDS);
   const microBatches = ragged(objective.fields);
@@ -53,7 +54,7 @@ export function trainingGraph<Field extends string>(
   const state = [
     input('float32', []),
     input('float32', []),
-    ...STATE_PARTS.flatMap(() => weightInputs(like)),
+    ...STATE_PARTS.flatMap(() => stacks.map(({ shape }) => input('float32', shape))),
   ];
 
   function takeStep(stepIndex: Value, carried: Value[]): Value[] {
@@ -65,15 +66,19 @@ export function trainingGraph<Field extends string>(
       ...Value[],
     ];
     const step = steps.at(stepIndex);
-    const weights = tensors.slice(0, names.length);
+    const weights = stacks.map((stack, i) => unstackValues(stack, tensors[i]!));
 
-    const zeros = [scalar(0), ...weights.map(({ shape }) => filled(shape, 0))];
+    const zeros = [scalar(0), ...stacks.map(({ shape }) => filled(shape, 0))];
     const [loss, ...summed] = loop(reshape(step.length, [1]), zeros, (index, sums) => {
       const share = objective.loss(
-        lookUpWeights([...names, ...given.keys()], [...weights, ...fixed]),
+        lookUpWeights([...names, ...given.keys()], [...weights.flat(), ...fixed]),
         microBatches.at(add(index, step.start)),
       );
-      const terms = [share, ...gradients(scaled ? mul(share, scale) : share, weights)];
+      const found = gradients(scaled ? mul(share, scale) : share, weights.flat());
+      const terms = [
+        share,
+        ...stacks.map((stack) => stackValues(stack, found.splice(0, stack.members.length))),
+      ];
       return terms.map((term, i) => add(sums[i]!, term));
     });
 
@@ -83,9 +88,9 @@ export function trainingGraph<Field extends string>(
       stepSize: reshape(mul(step.learningRate, correction), []),
       decay: reshape(step.decay, []),
     };
-    const slots = weights.map((weight, i) => {
-      const slot = { weight, first: tensors[names.length + i]!, second: tensors[2 * names.length + i]! };
-      const factor = rateOf(names[i]!);
+    const slots = stacks.map(({ rate: factor }, i) => {
+      const [weight, first, second] = STATE_PARTS.map((_, part) => tensors[part * stacks.length + i]!);
+      const slot = { weight: weight!, first: first!, second: second! };
       const own = { stepSize: mul(rates.stepSize, factor), decay: add(mul(add(rates.decay, -1), factor), 1) };
       return adamwStep(slot, clipped[i]!, factor === 1 ? rates : own);
     });

@@ -12,6 +12,7 @@ export const DATA_TYPES = {
   int64: 7,
   bool: 9,
   float16: 10,
+  bfloat16: 16,
 } as const;
 export type DataType = keyof typeof DATA_TYPES;
 
@@ -67,7 +68,11 @@ export function input(dtype: DataType, shape: readonly Dim[]): Value {
 
 /** A one-dimensional input of any length. */
 export function listInput(dtype: DataType): Value {
-  const list = input(dtype, []);
+  return measured(input(dtype, []));
+}
+
+/** Gives a new list its length. The runtime knows shapes on the host, so a size from here makes no GPU wait. */
+export function measured(list: Value): Value {
   list.shape = [apply('Shape', [list], { dtype: 'int64', shape: [1] })];
   return list;
 }

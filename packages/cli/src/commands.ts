@@ -4,6 +4,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { examples, formatOption, NAME_ARGUMENT, parseInput } from './command-parts.ts';
 import { inert } from './display.ts';
 import { doctor } from './doctor.ts';
+import { getCuda } from './get-cuda.ts';
 import { init } from './init/init.ts';
 import { inspect } from './inspect.ts';
 import { addModelCommands } from './model-commands.ts';
@@ -98,6 +99,17 @@ threadwise
   .option('--json', 'print JSON')
   .addHelpText('after', examples('doctor'))
   .action(doctor);
+
+threadwise
+  .command('get-cuda')
+  .description("install ONNX Runtime's CUDA provider, which is checked against its SHA-256")
+  .argument(
+    '[wheel]',
+    "a copy of onnxruntime-gpu's wheel; by default it is downloaded, 256 MB, and kept in the cache",
+  )
+  .option('--index-url <url>', 'the Python package index to download from; by default PIP_INDEX_URL, or PyPI')
+  .addHelpText('after', examples('get-cuda'))
+  .action(getCuda);
 
 function untilOption(): Option {
   return new Option('--until <stage>', 'stop after this stage').choices(STAGES).default('report');

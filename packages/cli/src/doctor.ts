@@ -1,15 +1,12 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
-import { findCudaSetup, usableDevices, whyNot } from '@threadwise/autograd';
-import type { Device } from '@threadwise/contracts';
-import { takeSampleSteps } from '@threadwise/models';
+import { findCudaSetup, type Lack, usableDevices, whyNot } from '@threadwise/autograd';
+import type { Precision } from '@threadwise/contracts';
+import { timeWebgpu } from '@threadwise/runner';
+import { checkDevice, describeCheck, hasBf16 } from './device-checks.ts';
 import { printResult } from './display.ts';
+import { builtPrograms } from './programs.ts';
 
-type Precision = 'fp32' | 'fp16';
-
-/** How far losses and logits may lie from those of one CPU thread in fp32. */
-const TOLERANCES: Record<Precision, number> = { fp32: 1e-4, fp16: 2e-2 };
-
-/** Exits with 1 if a device trains wrongly, or if there is a GPU that cannot be used. */
+/** Exits with 1 if a device trains wrongly, or if there is an NVIDIA GPU that cannot be used. */
 export async function doctor(options: { json?: boolean }): Promise<void> {
   const machine = {
     node: process.versions.node,
@@ -17,51 +14,44 @@ export async function doctor(options: { json?: boolean }): Promise<void> {
     cores: availableParallelism(),
     memoryGB: Math.round(totalmem() / 1e9),
   };
-  const { gpus, provider } = await findCudaSetup();
-  const cuda = { gpus: gpus ?? [], providerInstalled: provider.installed, lacks: await whyNot('cuda') };
+  const setup = await findCudaSetup();
+  const cuda = {
+    gpus: setup.gpus ?? [],
+    providerInstalled: setup.providerInstalled,
+    lacks: await whyNot('cuda'),
+  };
+  const lacks = await whyNot('webgpu');
+  const webgpu = { lacks, timing: lacks.length === 0 ? await timeWebgpu(builtPrograms()) : null };
   const hasCuda = cuda.lacks.length === 0;
-  const devices: Device[] = hasCuda ? await usableDevices() : ['cpu'];
-  const auto = hasCuda ? 'cuda' : 'cpu';
+  const auto = hasCuda ? 'cuda' : webgpu.timing?.faster ? 'webgpu' : 'cpu';
 
-  const expected = await takeSampleSteps({ device: 'cpu', threads: 1 }, { tokenBudget: 1 });
+  const precisions: Record<string, Precision[]> = {
+    cpu: ['fp32'],
+    cuda: ['fp32', ...(hasBf16(setup) ? (['bf16'] as const) : []), 'fp16', 'int8'],
+    webgpu: ['fp32', 'int8'],
+  };
   const checks = [];
-  for (const device of devices) {
-    const precisions: Precision[] = device === 'cpu' ? ['fp32'] : ['fp32', 'fp16'];
-    for (const precision of precisions) checks.push(await check(device, precision, expected));
-  }
+  for (const device of await usableDevices())
+    for (const precision of precisions[device.split(':')[0]!]!)
+      checks.push(await checkDevice(device, precision));
 
   const lines = [
     `Node ${machine.node}; ${machine.cpu}, ${machine.cores} cores; ${machine.memoryGB} GB of memory`,
     ...cuda.gpus.map((gpu, i) => `GPU ${i} (name, memory, driver): ${gpu}`),
-    hasCuda ? 'CUDA can be used.' : 'CUDA cannot be used:',
-    ...cuda.lacks.map(({ what, remedy }) => `  - ${what}. ${remedy}`),
-    `device: auto chooses ${auto}.`,
+    ...describeUse('CUDA', cuda.lacks),
+    ...describeUse('WebGPU', webgpu.lacks),
+    ...(webgpu.timing ? [`  In a short timing, ${webgpu.timing.reason}.`] : []),
+    `device: auto chooses ${auto}${auto === 'webgpu' ? ' for adapters, and cpu to train every weight' : ''}.`,
     'Four training steps, against one CPU thread that takes an item at a time:',
-    ...checks.map(describe),
+    ...checks.map((check) => `  ${describeCheck(check)}`),
   ];
-  await printResult(options.json ? JSON.stringify({ machine, cuda, auto, checks }) : lines.join('\n'));
+  await printResult(
+    options.json ? JSON.stringify({ machine, cuda, webgpu, auto, checks }) : lines.join('\n'),
+  );
   if (checks.some(({ passed }) => !passed) || (cuda.gpus.length > 0 && !hasCuda)) process.exitCode = 1;
 }
 
-async function check(device: Device, precision: Precision, expected: number[]) {
-  try {
-    const found = await takeSampleSteps({ device }, { precision });
-    const difference = Math.max(...found.map((value, i) => Math.abs(value - expected[i]!)));
-    return { device, precision, passed: difference <= TOLERANCES[precision], difference, error: null };
-  } catch (error) {
-    return { device, precision, passed: false, difference: null, error: (error as Error).message };
-  }
-}
-
-function describe({
-  device,
-  precision,
-  passed,
-  difference,
-  error,
-}: Awaited<ReturnType<typeof check>>): string {
-  const detail =
-    error ??
-    `largest difference ${difference.toExponential(0)}, limit ${TOLERANCES[precision].toExponential(0)}`;
-  return `  ${device} ${precision}: ${passed ? 'agrees' : 'FAILED'} (${detail})`;
+function describeUse(name: string, lacks: Lack[]): string[] {
+  if (lacks.length === 0) return [`${name} can be used.`];
+  return [`${name} cannot be used:`, ...lacks.map(({ what, remedy }) => `  - ${what}. ${remedy}`)];
 }

@@ -9,10 +9,10 @@ export interface Progress {
   secondsLeft?: number;
 }
 
-export type Device = 'cpu' | 'cuda' | `cuda:${number}`;
+export type Device = 'cpu' | 'cuda' | `cuda:${number}` | 'webgpu';
 
-/** Of matrix products. fp16 is for training on a GPU, and int8 for frozen weights on a CPU. */
-export type Precision = 'fp32' | 'fp16' | 'int8';
+/** Of matrix products. The 16-bit ones are for training on CUDA, and int8 is for frozen weights on a CPU. */
+export type Precision = 'fp32' | 'bf16' | 'fp16' | 'int8';
 
 /** What a task may use besides its settings and input files. None of it enters the task's key. */
 export interface TaskContext {

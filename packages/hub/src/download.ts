@@ -3,10 +3,10 @@ import { isUserError, type Progress, UserError } from '@threadwise/contracts';
 import { readEncoderConfig } from '@threadwise/tables';
 import { FILE_NAMES, type FileName, missingFile } from './encoder-files.ts';
 import { hubEnvironment, type HubEnvironment } from './environment.ts';
-import { type Body, describeFile, openFile, type RemoteFile } from './hub-client.ts';
+import { describeFile, type RemoteFile, tokenHeader } from './hub-client.ts';
 import { addFile, cachedSnapshot, repositoryFolder, setMain, snapshotFolder } from './repository-cache.ts';
-
-const PROGRESS_INTERVAL_MS = 100;
+import { openBody, withProgress } from './request.ts';
+import { reasonOf } from './retries.ts';
 
 export interface Wanted {
   repository: string;
@@ -33,14 +33,13 @@ export async function snapshotOf(wanted: Wanted): Promise<string> {
     return await download(hub, folder, wanted);
   } catch (error) {
     if (isUserError(error)) throw error;
-    const { message, cause, path, syscall } = error as NodeJS.ErrnoException;
+    const { path, syscall } = error as NodeJS.ErrnoException;
     const remedy =
       path !== undefined || syscall === 'write'
         ? `Make sure that ${hub.cache} is writable and has room, or set HF_HUB_CACHE to another folder.`
         : "Check the connection, HF_ENDPOINT and HTTPS_PROXY and run again, or give the encoder's folder.";
-    const reason = cause instanceof Error && cause.message ? cause.message : message;
     throw new UserError(
-      `Could not download the encoder ${repository} from ${hub.endpoint}: ${reason}. ${remedy}`,
+      `Could not download the encoder ${repository} from ${hub.endpoint}: ${reasonOf(error)}. ${remedy}`,
       {
         cause: error,
       },
@@ -52,10 +51,9 @@ export async function snapshotOf(wanted: Wanted): Promise<string> {
 async function download(hub: HubEnvironment, folder: string, wanted: Wanted): Promise<string> {
   const { repository, files, triedFolder, progress } = wanted;
   const add = (file: RemoteFile) =>
-    addFile(folder, file, async (start) => {
-      const body = await openFile(hub, file, start);
-      return { ...body, chunks: withProgress(file, body, progress) };
-    });
+    addFile(folder, file, async (start) =>
+      withProgress(file, await openBody(file, start, tokenHeader(hub)), progress),
+    );
 
   const config = await describeFile(hub, repository, 'main', FILE_NAMES.config);
   if (!config) {
@@ -78,21 +76,4 @@ async function download(hub: HubEnvironment, folder: string, wanted: Wanted): Pr
   for (const file of others) await add(file);
   await setMain(folder, config.commit);
   return snapshot;
-}
-
-async function* withProgress(
-  file: RemoteFile,
-  { start, chunks }: Body,
-  progress: Wanted['progress'],
-): AsyncIterable<Uint8Array> {
-  let done = start;
-  let reportedAt = -Infinity;
-  for await (const chunk of chunks) {
-    done += chunk.length;
-    if (done === file.size || performance.now() - reportedAt >= PROGRESS_INTERVAL_MS) {
-      reportedAt = performance.now();
-      progress({ activity: `downloading ${file.name}`, unit: 'byte', done, total: file.size });
-    }
-    yield chunk;
-  }
 }

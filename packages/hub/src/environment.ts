@@ -12,9 +12,7 @@ export interface HubEnvironment {
 
 /** Reads the variables of Python's huggingface_hub, with its defaults and order of precedence. */
 export function hubEnvironment(): HubEnvironment {
-  const home = expandPath(
-    variable('HF_HOME') ?? join(variable('XDG_CACHE_HOME') ?? '~/.cache', 'huggingface'),
-  );
+  const home = expandPath(variable('HF_HOME') ?? join(caches(), 'huggingface'));
   const savedToken = expandPath(variable('HF_TOKEN_PATH') ?? join(home, 'token'));
   const offline = variable('HF_HUB_OFFLINE') ? 'HF_HUB_OFFLINE' : 'TRANSFORMERS_OFFLINE';
   return {
@@ -27,6 +25,13 @@ export function hubEnvironment(): HubEnvironment {
       variable('HF_TOKEN') ?? (existsSync(savedToken) ? readFileSync(savedToken, 'utf8').trim() : undefined),
   };
 }
+
+/** For what threadwise keeps about this user's machines, outside any workspace. */
+export function cacheFolder(): string {
+  return expandPath(join(caches(), 'threadwise'));
+}
+
+const caches = () => variable('XDG_CACHE_HOME') ?? '~/.cache';
 
 export function expandHome(path: string): string {
   return path.replace(/^~(?=$|[/\\])/, homedir);

@@ -3,16 +3,22 @@ import { createReadStream, existsSync, statSync } from 'node:fs';
 import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import type { Body, RemoteFile } from './hub-client.ts';
+import type { Body } from './request.ts';
 import { PassingFailure, withRetries } from './retries.ts';
 
 const LOCK_RETRY_MS = 250;
+
+interface Blob {
+  name: string;
+  etag: string;
+  size: number;
+}
 
 /** Gives a file's content from the byte `start` on, or from an earlier one. */
 export type Download = (start: number) => Promise<Body>;
 
 /** Makes `blob` appear whole and checked, or not at all. What has come is kept for the next try, or the next process. */
-export async function fetchBlob(blob: string, file: RemoteFile, download: Download): Promise<void> {
+export async function fetchBlob(blob: string, file: Blob, download: Download): Promise<void> {
   // Not Python's `<etag>.incomplete`, which is guarded by a kind of lock that Node.js cannot take.
   const part = `${blob}.threadwise.incomplete`;
   const received = () => statSync(part, { throwIfNoEntry: false })?.size ?? 0;
@@ -66,7 +72,7 @@ async function receive(part: string, { start, chunks }: Body): Promise<void> {
 }
 
 /** The hub's etag is SHA-256 for a large file and git's blob id for a small one. A mirror's may be neither. */
-function etagHash({ etag, size }: RemoteFile): Hash | null {
+function etagHash({ etag, size }: Blob): Hash | null {
   if (/^[0-9a-f]{64}$/.test(etag)) return createHash('sha256');
   if (/^[0-9a-f]{40}$/.test(etag)) return createHash('sha1').update(`blob ${size}\0`);
   return null;

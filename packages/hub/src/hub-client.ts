@@ -1,7 +1,8 @@
 import { UserError } from '@threadwise/contracts';
-import type { RequestInit, Response } from 'undici';
+import type { Response } from 'undici';
 import type { FileName } from './encoder-files.ts';
 import type { HubEnvironment } from './environment.ts';
+import { request } from './request.ts';
 import { failureOf, withRetries } from './retries.ts';
 
 const MAX_REDIRECTS = 10;
@@ -61,26 +62,12 @@ export async function describeFile(
   };
 }
 
-export interface Body {
-  /** The place in the file of the first byte. */
-  start: number;
-  chunks: AsyncIterable<Uint8Array>;
-}
-
-/** A server may ignore `start`, and send all. `fetch` drops the token when a redirect leaves the hub. */
-export async function openFile(hub: HubEnvironment, file: RemoteFile, start: number): Promise<Body> {
-  const response = await request(hub, file.url, { headers: start > 0 ? { range: `bytes=${start}-` } : {} });
-  if (response.ok && response.body)
-    return { start: response.status === 206 ? start : 0, chunks: response.body };
-  await response.body?.cancel();
-  throw failureOf(response, file.name);
-}
-
 /** Follows redirects within the hub (a renamed repository), but not to its file servers, which lack the headers. */
 async function head(hub: HubEnvironment, start: string): Promise<Response> {
   let url = new URL(start);
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    const response = await request(hub, url, {
+    const response = await request(url, {
+      headers: tokenHeader(hub),
       method: 'HEAD',
       redirect: 'manual',
       signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS),
@@ -94,25 +81,12 @@ async function head(hub: HubEnvironment, start: string): Promise<Response> {
   throw new Error('the server redirects in a circle');
 }
 
-/** Node's own `fetch` ignores HTTPS_PROXY. The import is late, since most runs find the encoder in the cache. */
-async function request(
-  hub: HubEnvironment,
-  url: string | URL,
-  options: Omit<RequestInit, 'headers'> & { headers?: Record<string, string> },
-): Promise<Response> {
-  // Once bundled, a CommonJS library that is imported late has only its default export.
-  const { EnvHttpProxyAgent, fetch } = (await import('undici')).default;
-  const headers = { ...options.headers, ...requestHeaders(hub) };
-  return fetch(url, { ...options, headers, dispatcher: new EnvHttpProxyAgent() });
-}
-
-function requestHeaders({ token }: HubEnvironment): Record<string, string> {
+export function tokenHeader({ token }: HubEnvironment): Record<string, string> {
   // `fetch` would quote the token in its own error.
   if (token && /[^!-~]/.test(token)) {
     throw new UserError(
       'The access token holds a space, a line break or a character outside ASCII. Set HF_TOKEN anew.',
     );
   }
-  // Without compression, the stated length is the file's size.
-  return { 'accept-encoding': 'identity', ...(token && { authorization: `Bearer ${token}` }) };
+  return token ? { authorization: `Bearer ${token}` } : {};
 }

@@ -37,3 +37,9 @@ export async function withRetries<T>(work: () => Promise<T>, reached = () => 0):
     }
   }
 }
+
+/** `fetch` says only that it failed, and keeps why in the cause. */
+export function reasonOf(error: unknown): string {
+  const { message, cause } = error as Error;
+  return cause instanceof Error && cause.message ? cause.message : message;
+}

@@ -123,7 +123,7 @@ function load<M>(kind: { load: (files: ModelFiles) => Promise<M> }, run: ModelFi
 }
 
 async function contextOf({ device = 'auto', threads, int8, log = SILENT.log }: RuntimeOptions) {
-  if (int8 && device.startsWith('cuda'))
+  if (int8 && device !== 'auto' && device !== 'cpu')
     throw new UserError('int8 runs on the CPU only. Leave out int8, or the device.');
   const context = { ...SILENT, log, threads: threads ?? availableParallelism() };
   return int8

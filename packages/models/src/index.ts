@@ -11,6 +11,7 @@ export {
 export { embedSequences } from './encoders/embed.ts';
 export { EMBEDDING_MATRIX } from './encoders/encoder-family.ts';
 export { randomEncoder, readEncoderWeights } from './encoders/encoder-weights.ts';
+export { familyOf } from './encoders/families.ts';
 export { divideFrozen } from './encoders/frozen-weights.ts';
 export { headShapes, isOfHead } from './encoders/head.ts';
 export { inferenceModel } from './encoders/inference-model.ts';
@@ -20,7 +21,7 @@ export { peftName, writePeft } from './encoders/peft.ts';
 export { createLearner } from './fine-tuning/learner.ts';
 export { countTokens } from './fine-tuning/micro-batches.ts';
 export { createPace } from './fine-tuning/pace.ts';
-export { takeSampleSteps } from './fine-tuning/sample-steps.ts';
+export { takeSampleSteps, timeSampleSteps } from './fine-tuning/sample-steps.ts';
 export { createScorer } from './fine-tuning/scorer.ts';
 export { budgetFor } from './fine-tuning/token-budget.ts';
 export { kindNamed } from './kind-of.ts';

@@ -1,7 +1,8 @@
-export { dearestFit, deviceFor } from './machine/dearest-fit.ts';
+export { dearestFit } from './machine/dearest-fit.ts';
 export { whenGone } from './machine/parent-watch.ts';
 export { requestStop, Stopped, stopping, woundUp } from './machine/stopping.ts';
 export { taskEnvironment } from './machine/task-environment.ts';
+export { timeWebgpu, judgeWebgpu } from './machine/webgpu-choice.ts';
 export { runNode } from './nx/nx-node.ts';
 export { nxProjects } from './nx/nx-projects.ts';
 export { type Plan, type PlannedTask, type PlanOptions, planPipeline } from './plan/plan.ts';

@@ -1,11 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { chooseDevice } from '@threadwise/autograd';
+import { chooseDevice, findCudaSetup } from '@threadwise/autograd';
 import { type DataSettings, type DataSummary, isUserError, SPLITS, UserError } from '@threadwise/contracts';
 import { balancedSeed, type Data, readData, smallSplitWarnings } from '@threadwise/ingest';
 import { loadPipeline, mayBeGlob, pipelinePath } from '@threadwise/pipeline';
 import { locateData } from '@threadwise/readers';
+import { checkDevice, hasBf16 } from '../device-checks.ts';
 import { display, printable, printResult } from '../display.ts';
 import { describeCost, makePlan } from '../plan.ts';
 import { builtPrograms } from '../programs.ts';
@@ -81,7 +82,10 @@ async function fitTo(given: DataSettings): Promise<Choices> {
   const data: DataSettings = seed === undefined ? given : { ...given, split: { method: 'hashed', seed } };
   const summary = seed ? (await tryReading(data))?.summary : first;
   if (summary) for (const warning of smallSplitWarnings(summary)) display.warn(warning);
-  return chooseSettings(data, summary, (await chooseDevice('auto')).device);
+  const { device } = await chooseDevice('auto');
+  const bf16 =
+    device === 'cuda' && hasBf16(await findCudaSetup()) && (await checkDevice(device, 'bf16')).passed;
+  return chooseSettings(data, summary, device, bf16);
 }
 
 /** Data with splits of its own gets no seed. Nor does data with no items, whose labels may yet bring splits. */

@@ -48,6 +48,11 @@ test('a CPU gets a small encoder, three inputs, and fewer epochs of more data', 
   expect(chooseSettings(DATA, summary(1_000_000), 'cpu').train.maxEpochs).toBe(1);
 });
 
+test('bf16 is written only for a GPU on which it has worked', () => {
+  const precision = (bf16: boolean) => chooseSettings(DATA, summary(5000), 'cuda', bf16).train.precision;
+  expect([precision(true), precision(false)]).toEqual(['bf16', undefined]);
+});
+
 test('a GPU gets roberta-base and every input', () => {
   expect(readBack(chooseSettings(DATA, summary(1_000_000), 'cuda'))).toMatchObject({
     inputs: [...INPUTS, 'near'],

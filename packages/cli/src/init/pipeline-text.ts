@@ -25,11 +25,12 @@ export type Choices = Pick<
   'data' | 'inputs' | 'systems' | 'encoder' | 'seeds' | 'train' | 'machine'
 >;
 
-/** There is no `summary` of data that cannot be read as it is. */
+/** There is no `summary` of data that cannot be read as it is. With `bf16`, that has trained rightly on the device. */
 export function chooseSettings(
   data: Choices['data'],
   summary: DataSummary | undefined,
   device: Device,
+  bf16 = false,
 ): Choices {
   const onCpu = device === 'cpu';
   const byMachine = {
@@ -37,7 +38,11 @@ export function chooseSettings(
     seeds: onCpu ? 3 : 5,
     machine: onCpu ? { runThreads: 1 } : {},
   };
-  const method: Choices['train'] = onCpu ? { adapter: { rank: 8, layers: 'all' }, precision: 'int8' } : {};
+  const method: Choices['train'] = onCpu
+    ? { adapter: { rank: 8, layers: 'all' }, precision: 'int8' }
+    : bf16
+      ? { precision: 'bf16' }
+      : {};
   if (!summary) return { data, systems: [], ...byMachine, train: { ...method, maxEpochs: USUAL_EPOCHS } };
 
   const { features } = summary;
@@ -111,7 +116,7 @@ encoder: ${JSON.stringify(encoder)}
 # Runs of each input. Three are the fewest that give a verdict.
 seeds: ${JSON.stringify(seeds)}
 
-# Settings of each run. The epoch that is best on validation is kept.${train.precision === 'int8' ? '\n# Adapters in int8 are the fast way on a CPU, and never use a GPU. For one, remove `precision`.' : ''}
+# Settings of each run. The epoch that is best on validation is kept.${train.precision === 'int8' ? '\n# Adapters in int8 are the fast way on a CPU. With CUDA, bf16 is faster.' : ''}
 train:
 ${Object.entries(train)
   .map(([key, value]) => `  ${key}: ${stringify(value, { collectionStyle: 'flow' })}`)

@@ -79,9 +79,9 @@ export const trainSettingsSchema = z.strictObject({
       'Where a label turns on: above 0.5, or above a threshold tuned on validation for all labels or for each.',
     ),
   precision: z
-    .enum(['fp32', 'fp16', 'int8'])
+    .enum(['fp32', 'bf16', 'fp16', 'int8'])
     .describe(
-      '"fp16" is mixed precision, for a GPU: 16-bit matrix products, 32-bit weights and loss scaling. "int8" is for adapters on a CPU: the frozen encoder multiplies in 8 bits.',
+      '"bf16" is mixed precision for CUDA: 16-bit matrix products and 32-bit weights. "fp16" adds loss scaling, for GPUs before Ampere. "int8" is for adapters on a CPU: the frozen encoder multiplies in 8 bits.',
     ),
   tokenBudget: z
     .union([z.int().positive(), z.literal('auto')])

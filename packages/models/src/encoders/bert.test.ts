@@ -41,7 +41,7 @@ const weights: Weights = new Map(
 
 // The first position is made the target, so that `target` pooling reads it from full attention.
 const packed = packBatch(sequences, [100, 2000, 30000]);
-const targetPadding = Array.from(packed.padding, (_, i) => (i % packed.longest[0]! === 0 ? 0 : MASKED));
+const targetPadding = Array.from(packed.padding, (_, i) => (i % packed.positions.length === 0 ? 0 : MASKED));
 const lists = { ...packed, target: packed.first, targetPadding };
 
 function underDropout(pooling: EncoderModel['pooling'], seed: number) {

@@ -86,7 +86,7 @@ function encode(
   pooling: EncoderModel['pooling'],
 ): Value {
   const { hidden_size: H, num_attention_heads: A, num_hidden_layers: layers } = config;
-  const [B, L, D] = [batch.first.shape[0]!, reshape(batch.longest, [1]), H / A];
+  const [B, L, D] = [batch.first.shape[0]!, batch.positions.shape[0] as Value, H / A];
   const grid = attentionGrid(batch, A);
 
   // Dropout keys, from the sequence's key, the position and the head: [T], [B, A, 1] and [B, A, L].
@@ -95,7 +95,7 @@ function encode(
     reshape(batch.key, [B, 1, 1]),
     reshape(mul(range(A), config.max_position_embeddings), [A, 1]),
   );
-  const queryKeys = add(headKeys, range(L));
+  const queryKeys = add(headKeys, batch.positions);
 
   const dense = (name: string, x: Value) => denseLayer(weight, name, x);
   const norm = (name: string, x: Value) =>
@@ -110,7 +110,7 @@ function encode(
     const words = lookUpRows(embeddingsOf(weight, batch.words), batch.word);
     const positions = takeRows(
       weight('embeddings.position_embeddings.weight'),
-      add(range(L), firstPosition(config)),
+      add(batch.positions, firstPosition(config)),
     );
     const segment = takeRows(weight('embeddings.token_type_embeddings.weight'), integers([0]));
     const x = norm('embeddings', add(words, lookUpRows(add(positions, segment), batch.position)));

@@ -17,8 +17,8 @@ export const BATCH_FIELDS = {
   first: 'int64',
   /** [B] each sequence's dropout key. */
   key: 'int64',
-  /** [1] L. */
-  longest: 'int64',
+  /** [L] from 0 to L − 1. */
+  positions: 'int64',
   /** [B · L] 0 at tokens, MASKED beyond them. */
   padding: 'float32',
   /** The tokens of the target claims, as rows of [T]. */
@@ -35,28 +35,25 @@ export function packBatch(
   keys = sequences.map(() => 0),
 ): Lists<BatchField> {
   const longest = sequences.reduce((most, { length }) => Math.max(most, length), 0);
-  const tokens = sequences.flatMap((sequence) => [...sequence]);
-  const words = [...new Set(tokens)];
-  const places = new Map(words.map((word, place) => [word, place]));
   const first = offsetsOf(sequences).slice(0, -1);
-  const paddingFrom = (startOf: (sequence: Int32Array) => number) =>
-    sequences.flatMap((sequence) =>
-      new Array<number>(longest).fill(MASKED).fill(0, startOf(sequence), sequence.length),
-    );
-  return {
-    words,
-    word: tokens.map((token) => places.get(token)!),
-    sequence: sequences.flatMap((sequence, i) => Array.from(sequence, () => i)),
-    position: sequences.flatMap((sequence) => [...sequence.keys()]),
-    first,
-    key: keys,
-    longest: [longest],
-    padding: paddingFrom(() => 0),
-    target: sequences.flatMap((sequence, i) =>
-      Array.from(sequence.keys(), (position) => first[i]! + position).slice(targetStart(sequence)),
-    ),
-    targetPadding: paddingFrom(targetStart),
-  };
+  const places = new Map<number, number>();
+  const [word, sequence, position, target] = [[], [], [], []] as [number[], number[], number[], number[]];
+  const padding = new Array<number>(sequences.length * longest).fill(MASKED);
+  const targetPadding = padding.slice();
+  // One plain loop, since a GPU waits for it.
+  sequences.forEach((tokens, i) => {
+    const start = targetStart(tokens);
+    padding.fill(0, i * longest, i * longest + tokens.length);
+    targetPadding.fill(0, i * longest + start, i * longest + tokens.length);
+    tokens.forEach((token, at) => {
+      word.push(places.get(token) ?? places.set(token, places.size).size - 1);
+      sequence.push(i);
+      position.push(at);
+      if (at >= start) target.push(first[i]! + at);
+    });
+  });
+  const [words, positions] = [[...places.keys()], [...Array(longest).keys()]];
+  return { words, word, sequence, position, first, key: keys, positions, padding, target, targetPadding };
 }
 
 /** The token that ends a sequence also ends each separator, and no text yields it. A lone claim starts at 0. */

@@ -52,7 +52,7 @@ export function paddedModel(
     position: mod(tokens, L),
     first: mul(range(B), L),
     key: range(B),
-    longest: L,
+    positions: range(L),
     padding: maskedUnless(mask),
     target: tokens,
     targetPadding: maskedUnless(inTarget(ids, mask)),

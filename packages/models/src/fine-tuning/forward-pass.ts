@@ -35,7 +35,7 @@ export async function createForwardPass(
   options: PassOptions,
   fixed: Weights = new Map(),
 ): Promise<ForwardPass> {
-  const { constants, given } = divideFrozen(fixed, options.precision);
+  const { constants, given } = divideFrozen(fixed, options.device);
   const predictor = await createPredictor(
     new Map([...like, ...given]),
     {

@@ -65,7 +65,7 @@ export async function createLearner(setup: LearnerSetup, options: SessionOptions
     setup.weights,
     setup.examples.map(({ tokens }) => tokens),
   );
-  const { constants, given } = divideFrozen(setup.frozen ?? new Map(), settings.precision);
+  const { constants, given } = divideFrozen(setup.frozen ?? new Map(), options.device);
   const rate = settings.encoderDropout;
   const encoder = rate === null ? model.encoder : familyOf(model.encoder).withDropout(model.encoder, rate);
   const noise = { dropout: seededDropout(seed, maxPositions(encoder)), headRate: settings.dropout };

@@ -28,12 +28,7 @@ export async function createScorer(
   return { logits: async (...given) => (await rows(...given)).map((row) => [...row]), release };
 }
 
-/** A model predicts in the arithmetic that it was trained in, and only the CPU multiplies in 8 bits. */
+/** Adapters predict on the encoder that they were trained on, rounded as it was. */
 export function optionsFor({ adapter }: EncoderModel, runtime: Runtime): Runtime {
-  if (adapter?.precision !== 'int8') return runtime;
-  if (runtime.device !== 'cpu') {
-    runtime.log('using the cpu, since the precision is int8');
-    runtime.record({ device: 'cpu' });
-  }
-  return { ...runtime, device: 'cpu', precision: 'int8' };
+  return adapter?.precision === 'int8' ? { ...runtime, precision: 'int8' } : runtime;
 }

@@ -1,4 +1,4 @@
-import type { Weights } from '@threadwise/autograd';
+import { precisionCaveat, type Weights } from '@threadwise/autograd';
 import type { EncoderModel } from '@threadwise/contracts';
 import { initialAdapters, initialWeights } from '../encoders/classifier.ts';
 import { withBaseRates } from '../encoders/head.ts';
@@ -41,6 +41,8 @@ export async function startRun(
 ): Promise<StartedRun> {
   const { model, settings, seed, frozen } = plan;
   const options = optionsFor(model, runtime);
+  const caveat = precisionCaveat(settings.precision, runtime.device);
+  if (caveat) runtime.log(caveat);
 
   const fresh = frozen ? initialAdapters(model, seed) : await initialWeights(model, path, seed);
   // A single-label head starts as in the context paper, and tanh would saturate on a large bias.

@@ -3,8 +3,7 @@ import { type Device, type TrainSettings, UserError } from '@threadwise/contract
 
 /** It follows the kind of device and never the free memory, so that a run repeats. */
 export function budgetFor(setting: TrainSettings['tokenBudget'], device: Device, adapters = false): number {
-  // With no weight's gradient to add up after each micro-batch, smaller ones cost nothing and have less padding.
-  return setting === 'auto' ? providerOf(device).tokenBudget / (adapters ? 2 : 1) : setting;
+  return setting === 'auto' ? providerOf(device).tokenBudget[adapters ? 'adapters' : 'whole'] : setting;
 }
 
 /** Runs `attempt`, which batches `items`, at the budget in force. */

@@ -45,9 +45,10 @@ async function openScorer(model: FineTuned, runtime: Runtime): Promise<{ scorer:
   const { encoder: config, adapter, weights, pooling, output, headForm } = model;
   const shape = JSON.stringify([adapter, pooling, output, headForm, columnCount(model.space)]);
   if (!adapter) {
-    // Packing makes a second copy of the weights. An ensemble's further runs share a graph instead, unless it is int8.
+    // Packing makes a second copy of the weights. An ensemble's further runs share a graph instead,
+    // unless it is int8, or would then upload them at every call.
     const first = await runtime.keep('first', () => Promise.resolve({ model }));
-    const packs = first.model === model || runtime.precision === 'int8';
+    const packs = first.model === model || runtime.precision === 'int8' || runtime.device !== 'cpu';
     const own = packs ? new Map<string, Tensor>() : weights;
     return {
       scorer: await runtime.keep(packs ? model : shape, () =>

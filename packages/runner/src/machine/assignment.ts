@@ -8,7 +8,6 @@ import type { Job } from '../run/bind.ts';
 import type { Observer, Run } from '../run/run.ts';
 import { checkUnchanged } from '../run/source-digests.ts';
 import type { Order } from '../serve.ts';
-import { deviceFor } from './dearest-fit.ts';
 import { type Launch, runInProcess } from './task-process.ts';
 
 /** All that it takes to run a task, as plain JSON, so that a Slurm job needs neither pipeline file nor graph. */
@@ -31,7 +30,7 @@ export function assign(run: Run, node: TaskNode, job: Job): Assignment {
     remedy: remedyOf(node),
     program: join(programs.folder, programOf(programs, node).file),
     logFile: join(store, 'logs', `${id.replaceAll('/', '.')}.${key.slice(0, 8)}.log`),
-    device: isHeavy(node) ? deviceFor(run, node) : undefined,
+    device: isHeavy(node) ? pipeline.device : undefined,
     checkpoint: fineTunes(node) ? checkpoint : undefined,
     store,
     job,

@@ -1,7 +1,6 @@
 import type { TrainSettings } from '@threadwise/contracts';
 import { argmax } from '@threadwise/lists';
-import { type Graph, type Pipeline, type TaskNode, withAncestors } from '@threadwise/pipeline';
-import type { Run } from '../run/run.ts';
+import { type Graph, type TaskNode, withAncestors } from '@threadwise/pipeline';
 
 export type FitNode = TaskNode & { settings: { train: TrainSettings } };
 
@@ -18,9 +17,4 @@ export function dearestFit(graph: Graph, node: TaskNode): FitNode | undefined {
   const cost = ({ settings: { train } }: FitNode) =>
     !train.adapterRank ? 2 : Number(train.precision !== 'int8');
   return fits[argmax(fits.map(cost))];
-}
-
-/** Only the CPU multiplies in 8 bits, so such a task takes no GPU. */
-export function deviceFor({ graph, pipeline }: Run, node: TaskNode): Pipeline['device'] {
-  return dearestFit(graph, node)?.settings.train.precision === 'int8' ? 'cpu' : pipeline.device;
 }

@@ -18,7 +18,7 @@ let foundGpus: Promise<string[]> | undefined;
 /** What this machine has, unless the settings say otherwise. GPUs are looked for only if the task could use one. */
 export async function describeMachine(settings: Pipeline['machine'], need: Need): Promise<Machine> {
   const { cores = availableParallelism(), memoryGB, gpus, maxRuns, runThreads } = settings;
-  const wantsGpu = need.heavy && need.device !== 'cpu';
+  const wantsGpu = need.heavy && need.device !== 'cpu' && need.device !== 'webgpu';
   return {
     cores,
     bytes: memoryGB === undefined ? MEMORY_SHARE * totalMemory() : memoryGB * 1e9,
@@ -28,9 +28,13 @@ export async function describeMachine(settings: Pipeline['machine'], need: Need)
   };
 }
 
+/** None where CUDA plainly cannot use them, so that runs share the cores as they would without a GPU. */
 async function findGpus(): Promise<string[]> {
   const { stdout } = await promisify(execFile)('nvidia-smi', ['-L']).catch(() => ({ stdout: '' }));
-  return visibleGpus(stdout, process.env.CUDA_VISIBLE_DEVICES);
+  const gpus = visibleGpus(stdout, process.env.CUDA_VISIBLE_DEVICES);
+  if (gpus.length === 0) return gpus;
+  const { findCudaSetup, lacksOf } = await import('@threadwise/autograd');
+  return lacksOf(await findCudaSetup()).length === 0 ? gpus : [];
 }
 
 /** From the listing of `nvidia-smi -L`, and CUDA_VISIBLE_DEVICES. */

@@ -4,11 +4,11 @@ import type { Job } from '../run/bind.ts';
 import type { Run } from '../run/run.ts';
 import { runOnSlurm } from '../slurm/run-on-slurm.ts';
 import { assign, carryOut, type Made } from './assignment.ts';
-import { deviceFor } from './dearest-fit.ts';
 import { describeMachine, memoryOf } from './machine.ts';
 import type { Need, Share } from './placement.ts';
 import { withShare } from './shares.ts';
 import { beforeExit } from './stopping.ts';
+import { suitsWebgpu } from './webgpu-choice.ts';
 
 type Stored = () => Promise<TaskRecord | undefined>;
 
@@ -21,7 +21,7 @@ export async function makeTask(
 ): Promise<Made> {
   const { pipeline, observer } = run;
   const need: Need = isHeavy(node)
-    ? { heavy: true, bytes: await memoryOf(run, node, job), device: deviceFor(run, node) }
+    ? { heavy: true, bytes: await memoryOf(run, node, job), device: pipeline.device }
     : { heavy: false };
   if (need.heavy && pipeline.executor === 'slurm')
     return runOnSlurm(run, assign(run, node, job), need.bytes, stored);
@@ -29,13 +29,18 @@ export async function makeTask(
   const { store } = pipeline;
   const key = taskKey(job.ingredients);
   const machine = await describeMachine(pipeline.machine, need);
+  if (need.heavy && need.device === 'auto' && machine.gpus.length === 0 && (await suitsWebgpu(run, node)))
+    need.device = 'webgpu';
   const say = (message: string) => () => observer.log(node.id, message);
 
   const make = async ({ threads, gpu }: Share): Promise<Made> => {
     const record = await stored();
     if (record) return { record, ran: false };
     observer.started(node.id);
+    if (need.heavy && need.device !== pipeline.device)
+      observer.log(node.id, 'using webgpu, since it was timed faster than the cpu');
     const assignment = { ...assign(run, node, job), threads, gpu };
+    if (need.heavy) assignment.device = need.device;
     // A task that is given a GPU sees only that, so whichever was asked for is its first.
     if (gpu !== undefined && pipeline.device.startsWith('cuda')) assignment.device = 'cuda';
     return { record: await carryOut(assignment, observer), ran: true };

@@ -43,6 +43,10 @@ test('a GPU takes one run, within the cores and memory', () => {
   expect(given({ gpus, cores: 16 }, run('cpu'))).toEqual([undefined, undefined]);
 });
 
+test('WebGPU takes one run, and none of the GPUs that are counted for CUDA', () => {
+  expect(fill({ gpus: ['0', '1'] }, run('webgpu'))).toEqual([{ heavy: true, threads: 8, bytes: 7.5 * GB }]);
+});
+
 test('a GPU that is hidden is never handed out', () => {
   expect(() => fill({ gpus: ['2', '3'] }, run('cuda:2'))).toThrow(/no device cuda:2.* there are 2\./);
   for (const device of ['cuda', 'cuda:1'] as const)

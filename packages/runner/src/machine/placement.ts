@@ -45,11 +45,10 @@ function shareOfRun(
   others: Share[],
   { bytes, device }: Need & { heavy: true },
 ): Share | null {
-  const gpus = usableGpus(machine.gpus, device);
-  // Where a GPU is asked for and none was found, one task at a time looks for itself, and says what is wrong.
-  const isBlind = gpus.length === 0 && device.startsWith('cuda');
-  if (isBlind && others.length > 0) return null;
-  const places = isBlind ? 1 : gpus.length || Math.ceil(machine.cores / MAX_THREADS);
+  const gpus = usableGpus(machine.gpus, device); // WebGPU has one adapter. Where CUDA is asked for and was not found, a task looks for itself, and says what is wrong.
+  const goesAlone = device === 'webgpu' || (gpus.length === 0 && device.startsWith('cuda'));
+  if (goesAlone && others.length > 0) return null;
+  const places = goesAlone ? 1 : gpus.length || Math.ceil(machine.cores / MAX_THREADS);
   const runs = Math.min(places, machine.maxRuns ?? Infinity);
   const threads = machine.runThreads ?? Math.max(1, Math.min(MAX_THREADS, Math.floor(machine.cores / runs)));
   if (gpus.length === 0) return { heavy: true, threads, bytes };
@@ -59,7 +58,7 @@ function shareOfRun(
 
 /** Never one that is not among `gpus`: the user may have hidden it, and it may be someone else's. */
 function usableGpus(gpus: string[], device: PipelineFile['device']): string[] {
-  if (device === 'cpu') return [];
+  if (device === 'cpu' || device === 'webgpu') return [];
   if (device === 'auto' || device === 'cuda' || gpus.length === 0) return gpus;
   const gpu = gpus[Number(device.slice('cuda:'.length))];
   if (gpu !== undefined) return [gpu];

@@ -15,7 +15,7 @@ import {
 } from '@threadwise/pipeline';
 import type { TaskRecord } from '@threadwise/store';
 import { readEncoderConfig, readJson, readSequences } from '@threadwise/tables';
-import { dearestFit, deviceFor } from '../machine/dearest-fit.ts';
+import { dearestFit } from '../machine/dearest-fit.ts';
 import { fileOf, type Outcomes, readSummary } from '../run/outcome.ts';
 import type { Run } from '../run/run.ts';
 import { measureRate } from './rate.ts';
@@ -64,7 +64,7 @@ export async function estimate(
     if (!rates.has(id)) {
       const earlier = recordedRates(
         records.filter(({ ingredients }) => methodOf(ingredients) === method),
-        deviceFor(run, training),
+        run.pipeline.device,
         fileOf(outcomes, config).digest,
       );
       const tokensPerSecond =
