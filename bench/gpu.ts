@@ -67,9 +67,9 @@ function step(name: string, mostSeconds: number, work: (timeout: number) => unkn
   writeFileSync(flags.out, `${JSON.stringify({ device, steps }, null, 2)}\n`);
 }
 
-function node(timeout: number, program: string, ...args: string[]): string {
+function vitest(timeout: number, ...args: string[]): string {
   const options = { cwd: root, encoding: 'utf8', stdio: 'pipe', timeout, killSignal: 'SIGKILL' } as const;
-  return execFileSync(process.execPath, [join(root, program), ...args], options);
+  return execFileSync(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', ...args], options);
 }
 
 /** Words by Zipf's law, since the size of the vocabulary bears on speed. The last claim has 20 tokens. */
@@ -121,20 +121,14 @@ try {
     randomEncoder(encoderConfigSchema.parse(SIZES.config), 1),
   );
 
-  step('doctor', 90, (timeout) => JSON.parse(node(timeout, 'packages/cli/src/bin.js', 'doctor', '--json')));
+  // From the sources, so that the machine needs no tool to build them.
+  step('doctor', 90, (timeout) =>
+    JSON.parse(runOurs('../packages/cli/src/main.ts', ['doctor', '--json'], timeout)),
+  );
   // Without a usable GPU the suites would pass on the CPU alone.
   await chooseDevice(device);
   step('suites', 120, (timeout) => {
-    const printed = node(
-      timeout,
-      'node_modules/vitest/vitest.mjs',
-      'run',
-      ...SUITES,
-      '-t',
-      '^(?!the real)',
-      '--maxWorkers',
-      '50%',
-    );
+    const printed = vitest(timeout, ...SUITES, '-t', '^(?!the real)', '--maxWorkers', '50%');
     return /Tests +(.*)/.exec(stripVTControlCharacters(printed))?.[1];
   });
   time('every weight', SIZES.batches);

@@ -4,7 +4,6 @@ import type { Precision } from '@threadwise/contracts';
 import { timeWebgpu } from '@threadwise/runner';
 import { checkDevice, describeCheck, hasBf16 } from './device-checks.ts';
 import { printResult } from './display.ts';
-import { builtPrograms } from './programs.ts';
 
 /** Exits with 1 if a device trains wrongly, or if there is an NVIDIA GPU that cannot be used. */
 export async function doctor(options: { json?: boolean }): Promise<void> {
@@ -21,7 +20,7 @@ export async function doctor(options: { json?: boolean }): Promise<void> {
     lacks: await whyNot('cuda'),
   };
   const lacks = await whyNot('webgpu');
-  const webgpu = { lacks, timing: lacks.length === 0 ? await timeWebgpu(builtPrograms()) : null };
+  const webgpu = { lacks, timing: lacks.length === 0 ? await timeWebgpu(import.meta.dirname) : null };
   const hasCuda = cuda.lacks.length === 0;
   const auto = hasCuda ? 'cuda' : webgpu.timing?.faster ? 'webgpu' : 'cpu';
 

@@ -8,7 +8,6 @@ import { promisify } from 'node:util';
 import { cacheFolder } from '@threadwise/hub';
 import type { TaskNode } from '@threadwise/pipeline';
 import { replaceText, withLock } from '@threadwise/store';
-import type { Programs } from '../programs.ts';
 import type { Run } from '../run/run.ts';
 import { dearestFit } from './dearest-fit.ts';
 
@@ -45,12 +44,16 @@ export function judgeWebgpu({ cpu, webgpu }: Record<'cpu' | 'webgpu', Timing>): 
   return { faster: ratio >= LEAST_SPEED_UP, reason: `it is ${ratio.toFixed(1)} times as fast as the CPU` };
 }
 
-/** In a process of its own, so that a driver which crashes or hangs costs only the choice. It is remembered. */
-export async function timeWebgpu({ folder }: Programs): Promise<WebgpuVerdict> {
-  const verdict = await promisify(execFile)(process.execPath, [join(folder, 'time-devices.js')], {
-    timeout: MOST_TIMING_MS,
-    killSignal: 'SIGKILL',
-  }).then(
+/** In a process of its own, so that a driver which crashes or hangs costs only the choice. `folder` holds the programs. */
+export async function timeWebgpu(folder: string): Promise<WebgpuVerdict> {
+  const verdict = await promisify(execFile)(
+    process.execPath,
+    [...process.execArgv, join(folder, 'time-devices.js')],
+    {
+      timeout: MOST_TIMING_MS,
+      killSignal: 'SIGKILL',
+    },
+  ).then(
     ({ stdout }) => judgeWebgpu(JSON.parse(stdout) as Record<'cpu' | 'webgpu', Timing>),
     () => ({ faster: false, reason: 'it did not finish a short timing' }),
   );
@@ -68,7 +71,7 @@ export async function suitsWebgpu({ graph, programs, pipeline }: Run, node: Task
   found ??= withLock(
     pipeline.store,
     'webgpu',
-    async () => (await remembered()) ?? timeWebgpu(programs),
+    async () => (await remembered()) ?? timeWebgpu(programs.folder),
     () => undefined,
   );
   return (await found).faster;
