@@ -121,10 +121,7 @@ try {
     randomEncoder(encoderConfigSchema.parse(SIZES.config), 1),
   );
 
-  // From the sources, so that the machine needs no tool to build them.
-  step('doctor', 90, (timeout) =>
-    JSON.parse(runOurs('../packages/cli/src/main.ts', ['doctor', '--json'], timeout)),
-  );
+  step('doctor', 90, (timeout) => JSON.parse(runOurs('doctor.ts', [], timeout)));
   // Without a usable GPU the suites would pass on the CPU alone.
   await chooseDevice(device);
   step('suites', 120, (timeout) => {

@@ -40,7 +40,7 @@ test('comments, names, help, messages, checks, diagnosis and zod leave the diges
   replace('models/src/fine-tuning/fine-tune.ts', ', validation loss', ', held-out loss');
   replace('models/src/fine-tuning/fine-tune.ts', ' of ${last}', ' out of ${last}');
   replace('models/src/fine-tuning/learner.ts', 'so training stopped', 'so it ended');
-  replace('models/src/safetensors.ts', 'its header cannot be read', 'it has no header');
+  replace('tables/src/safetensors-file.ts', 'Download or save it again', 'Fetch it again');
   replace('contracts/src/settings/train-settings.ts', 'Items a step.', 'Items in a batch.');
   replace('contracts/src/artifacts/history.ts', 'z.int().nonnegative()', 'z.int().positive()');
   replace('autograd/src/cuda.ts', "'nvidia-smi'", "'nvidia-smi.exe'");
@@ -55,7 +55,7 @@ test('comments, names, help, messages, checks, diagnosis and zod leave the diges
 test.each([
   ['models/src/fine-tuning/schedule.ts', '(step + 1) / rising', '(step + 2) / rising', ['holdOut-encoder']],
   ['autograd/src/adamw.ts', 'BETA1 = 0.9', 'BETA1 = 0.8', ['holdOut-encoder']],
-  ['contracts/src/artifacts/encoder-config.ts', 'default(1e-12)', 'default(1e-5)', ['holdOut-encoder']],
+  ['contracts/src/artifacts/encoder-config.ts', 'Dropout(1e-12)', 'Dropout(1e-5)', ['holdOut-encoder']],
   ['models/src/encoders/head.ts', 'Math.log(', 'Math.log1p(', ['holdOut-encoder']],
   ['models/src/fasttext/descent.ts', 'COORDINATES = 6', 'COORDINATES = 7', ['holdOut-fasttext']],
   ['labels/src/thresholds.ts', 'twentieths / 20', 'twentieths / 21', ['holdOut-encoder', 'holdOut-fasttext']],

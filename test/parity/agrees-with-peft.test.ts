@@ -20,9 +20,16 @@ import { scratchFolder } from '../support/scratch-folder.ts';
 
 const REFERENCE = join(import.meta.dirname, '../reference/training');
 const DEVICES = await usableDevices();
-const CASES = ['bert', 'bert-target', 'roberta'].flatMap((name) =>
-  DEVICES.map((device) => [name, device] as const),
-);
+const CASES = [
+  'bert',
+  'bert-target',
+  'roberta',
+  'electra',
+  'distilbert',
+  'mpnet',
+  'modernbert',
+  'deberta-v3',
+].flatMap((name) => DEVICES.map((device) => [name, device] as const));
 
 describe.each(CASES)('adapters on a tiny %s on %s', async (name, device) => {
   const file = (path: string) => join(REFERENCE, name, path);
@@ -41,7 +48,7 @@ describe.each(CASES)('adapters on a tiny %s on %s', async (name, device) => {
   const weights = new Map(
     Array.from(initialAdapters(model, 0).keys(), (key) => [
       key,
-      (whole.weights.get(key) ?? saved.get(peftName(key))) as Tensor,
+      (whole.weights.get(key) ?? saved.get(peftName(model.encoder, key))) as Tensor,
     ]),
   );
   const batches = run.batches.map((batch) =>
@@ -53,9 +60,7 @@ describe.each(CASES)('adapters on a tiny %s on %s', async (name, device) => {
   );
   const asSaved = (found: Weights) =>
     new Map(
-      [...found].flatMap(([key, tensor]) =>
-        /^head\.[01]/.test(key) ? [] : [[isOfHead(key) ? key : peftName(key), tensor] as const],
-      ),
+      Array.from(found, ([key, tensor]) => [isOfHead(key) ? key : peftName(model.encoder, key), tensor]),
     );
 
   test('are exported with the names and values that PEFT saves', async () => {
@@ -106,7 +111,7 @@ describe.each(CASES)('adapters on a tiny %s on %s', async (name, device) => {
     await expectTensors(asSaved(learner.weights()), file('adapters/trained.safetensors'));
   });
 
-  test('have nearly the same gradient in int8', async () => {
+  test.runIf(device === 'cpu')('have nearly the same gradient in int8', async () => {
     const gradient = (precision: Precision) =>
       gradientOf({ model, weights, frozen }, batches[0]!, { device: 'cpu', precision });
     const cosine = cosineOf(await gradient('int8'), await gradient('fp32'));

@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { usableDevices } from '@threadwise/autograd';
 import { resolveEncoder } from '@threadwise/hub';
-import { createLearner, createScorer, itemLoss, targetsOf } from '@threadwise/models';
+import { createLearner, createScorer, itemLoss, paddedModel, targetsOf } from '@threadwise/models';
+import { InferenceSession, Tensor } from 'onnxruntime-node';
 import { describe, expect, test } from 'vitest';
 import { withFormulaHead } from '../support/formula-head.ts';
 import { gradientOf } from '../support/gradient-of.ts';
@@ -14,7 +15,9 @@ const onEachDevice = (names: string[]) =>
   names.flatMap((name) => DEVICES.map((device) => [name, device] as const));
 const NO_ALPHA = { alpha: 0, secondAlpha: null };
 
-describe.each(onEachDevice(['roberta', 'bert', 'bert-target']))('a tiny %s on %s', async (name, device) => {
+const TINY = readdirSync(REFERENCE).filter((name) => !name.endsWith('.json'));
+
+describe.each(onEachDevice(TINY))('a tiny %s on %s', async (name, device) => {
   const folder = join(REFERENCE, name);
   const run = JSON.parse(readFileSync(join(folder, 'run.json'), 'utf8')) as ReferenceRun;
   const files = { config: join(folder, 'config.json'), weights: join(folder, 'model.safetensors') };
@@ -33,6 +36,22 @@ describe.each(onEachDevice(['roberta', 'bert', 'bert-target']))('a tiny %s on %s
     expect(relativeError(logits.flat(), run.logits.flat())).toBeLessThan(1e-4);
     const losses = shares.map((share, i) => share * itemLoss(model, logits[i]!, targets[i]!).crossEntropy);
     expect(losses.reduce((a, b) => a + b)).toBeCloseTo(run.losses[0]!, 5);
+  });
+
+  test.runIf(device === 'cpu')('gives them as an exported graph too, beside padding', async () => {
+    const length = Math.max(...sequences.map((tokens) => tokens.length));
+    const padded = (at: (token: number | undefined) => number) =>
+      new Tensor(
+        'int64',
+        sequences.flatMap((tokens) => Array.from({ length }, (_, i) => at(tokens[i]))),
+        [sequences.length, length],
+      );
+    const session = await InferenceSession.create(paddedModel(model, weights, (logits) => logits));
+    const { probabilities } = await session.run({
+      input_ids: padded((token) => token ?? 1),
+      attention_mask: padded((token) => Number(token !== undefined)),
+    });
+    expect(relativeError(probabilities!.data as Float32Array, run.logits.flat())).toBeLessThan(1e-4);
   });
 
   test('has the same gradient for every parameter', async () => {
@@ -72,22 +91,32 @@ describe.each(onEachDevice(['roberta', 'bert', 'bert-target']))('a tiny %s on %s
 });
 
 describe('the real', () => {
-  const ALWAYS = ['FacebookAI/roberta-base', 'sentence-transformers/all-MiniLM-L6-v2'];
-  // XLM-R is a download of 1.1 GB, so it is checked only where the real corpora are.
-  test.each(
-    onEachDevice(process.env.THREADWISE_TEST_DATA ? [...ALWAYS, 'FacebookAI/xlm-roberta-base'] : ALWAYS),
-  )('%s on %s has the same logits', { timeout: 600_000 }, async (name, device) => {
-    const path = join(REFERENCE, `${name.split('/')[1]!}.json`);
-    const expected = JSON.parse(readFileSync(path, 'utf8')) as {
-      sequences: number[][];
-      logits: number[][];
-    };
-    const { model, weights } = await withFormulaHead(await resolveEncoder(name, { base: REFERENCE }), {
-      output: 'logits',
-      pooling: 'first',
-    });
-    const sequences = expected.sequences.map((tokens) => Int32Array.from(tokens));
-    const logits = await (await createScorer(model, weights, { device })).logits(weights, sequences);
-    expect(Math.max(...errors(logits.flat(), expected.logits.flat()))).toBeLessThan(1e-3);
-  });
+  const ALWAYS = ['FacebookAI/roberta-base', 'sentence-transformers/all-MiniLM-L6-v2']; // These are 2.4 GB to download, so they are checked only where the real corpora are.
+  const LARGE = [
+    'FacebookAI/xlm-roberta-base',
+    'answerdotai/ModernBERT-base',
+    'distilbert/distilbert-base-uncased',
+    'sentence-transformers/all-mpnet-base-v2',
+  ];
+  test.each(onEachDevice(process.env.THREADWISE_TEST_DATA ? [...ALWAYS, ...LARGE] : ALWAYS))(
+    '%s on %s has the same logits',
+    { timeout: 600_000 },
+    async (name, device) => {
+      const path = join(REFERENCE, `${name.split('/')[1]!}.json`);
+      const expected = JSON.parse(readFileSync(path, 'utf8')) as {
+        sequences: number[][];
+        logits: number[][];
+      };
+      const { model, weights } = await withFormulaHead(
+        await resolveEncoder(name, { base: import.meta.dirname }),
+        {
+          output: 'logits',
+          pooling: 'first',
+        },
+      );
+      const sequences = expected.sequences.map((tokens) => Int32Array.from(tokens));
+      const logits = await (await createScorer(model, weights, { device })).logits(weights, sequences);
+      expect(Math.max(...errors(logits.flat(), expected.logits.flat()))).toBeLessThan(1e-3);
+    },
+  );
 });

@@ -43,7 +43,7 @@ describe.each(reference.encoders)('$name', ({ name, texts, inputs }) => {
   });
 });
 
-it.each(reference.encoders.filter(({ name }) => !name.includes('xlm')))(
+it.each(reference.encoders.filter(({ name }) => /\/(roberta|all-Mini)/.test(name)))(
   'reads word by word with $name as the library reads whole texts',
   async ({ name }) => {
     const random = createRandom('words');

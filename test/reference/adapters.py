@@ -3,7 +3,7 @@
     pip install torch transformers peft safetensors
     python test/reference/adapters.py
 
-For two tiny models of training.py, with adapters that are far from their start and with markers among the tokens: the
+For the tiny models of training.py, with adapters that are far from their start and with markers among the tokens: the
 logits and gradients of one batch, and the weights after ten steps with the head at three times the rate.
 """
 import json
@@ -11,26 +11,23 @@ import json
 import torch
 from peft import LoraConfig, get_peft_model
 from safetensors.torch import save_file
-from training import FOLDER, Classifier, ten_steps
+from training import FOLDER, Classifier, is_wanted, kept, ten_steps, without_pooler
 from transformers import AutoModel
 
 MARKERS, RANK, HEAD_RATE = 4, 2, 3
-TARGETS = {"all": ["query", "key", "value", "dense"], "query-value": ["query", "value"]}
-
-
-def kept(weights):
-    """Without the head's large layers, to keep the files small."""
-    return {key: value for key, value in weights.items() if not key.startswith(("head.0", "head.1"))}
+TARGETS = {"all": "all-linear", "query-value": ["query", "value"]}
 
 
 def adapted(name, layers):
     torch.manual_seed(0)
     run = json.loads((FOLDER / name / "run.json").read_text())
-    encoder = AutoModel.from_pretrained(FOLDER / name, add_pooling_layer=False)
+    encoder = without_pooler(AutoModel.from_pretrained(FOLDER / name))
     words = encoder.config.vocab_size
     encoder.resize_token_embeddings(words + MARKERS, mean_resizing=False)
-    rows = {"embeddings.word_embeddings": list(range(words, words + MARKERS))}
-    config = LoraConfig(r=RANK, lora_alpha=RANK, target_modules=TARGETS[layers], trainable_token_indices=rows)
+    [matrix] = [key for key, module in encoder.named_modules() if module is encoder.get_input_embeddings()]
+    rows = {matrix: list(range(words, words + MARKERS))}
+    config = LoraConfig(r=RANK, lora_alpha=RANK, target_modules=TARGETS[layers], exclude_modules=["embeddings_project"],
+                        trainable_token_indices=rows)
     peft = get_peft_model(encoder, config)
     model = Classifier(peft, run["output"], run["pooling"])
     weights = {key: weight for key, weight in model.weights().items() if weight.requires_grad}
@@ -56,6 +53,5 @@ def adapted(name, layers):
     (folder / "run.json").write_text(json.dumps({**run, **changes, "gradientNorms": None}) + "\n")
 
 
-adapted("bert", "all")
-adapted("bert-target", "all")
-adapted("roberta", "query-value")
+for name in filter(is_wanted, ["roberta", "bert", "bert-target", "electra", "distilbert", "mpnet", "modernbert", "deberta-v3"]):
+    adapted(name, "query-value" if name == "roberta" else "all")

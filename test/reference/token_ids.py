@@ -10,7 +10,8 @@ import sentencepiece
 import transformers
 from huggingface_hub import hf_hub_download
 
-ENCODERS = ["FacebookAI/roberta-base", "sentence-transformers/all-MiniLM-L6-v2", "FacebookAI/xlm-roberta-base"]
+ENCODERS = ["FacebookAI/roberta-base", "sentence-transformers/all-MiniLM-L6-v2", "FacebookAI/xlm-roberta-base",
+            "answerdotai/ModernBERT-base", "distilbert/distilbert-base-uncased", "sentence-transformers/all-mpnet-base-v2"]
 MARKERS = ["<t>", "</t>", "<o>", "</o>"]
 
 AWKWARD = [

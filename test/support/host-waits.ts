@@ -8,6 +8,7 @@ import type { GraphProto } from 'onnx-buf';
 const HOST_INPUTS: Record<string, number[] | undefined> = {
   ConstantOfShape: [0],
   Loop: [0, 1],
+  Pad: [1],
   Range: [0, 1, 2],
   Reshape: [1],
   Slice: [1, 2, 3, 4],

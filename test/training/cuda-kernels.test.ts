@@ -40,6 +40,7 @@ import {
   takeSampleSteps,
   writeSafetensors,
 } from '@threadwise/models';
+import { readEncoderConfig } from '@threadwise/tables';
 import { type ModelProto, ModelProtoSchema } from 'onnx-buf';
 import { InferenceSession } from 'onnxruntime-node';
 import { afterEach, describe, expect, test, vi } from 'vitest';
@@ -76,6 +77,12 @@ const MODELS = Object.entries(HEADS).flatMap(([head, rest], i) =>
     return { name: `${head}, pooling ${pooling}`, model: { encoder, pooling, ...rest } };
   }),
 );
+for (const name of ['distilbert', 'mpnet', 'modernbert', 'deberta-v2']) {
+  const encoder = await readEncoderConfig(
+    join(import.meta.dirname, '../reference/training', name, 'config.json'),
+  );
+  MODELS.push({ name, model: { encoder, pooling: 'target', ...HEADS['a softmax'] } });
+}
 
 type Create = (bytes: Uint8Array, options: InferenceSession.SessionOptions) => Promise<InferenceSession>;
 const runtime = InferenceSession as { create: Create };

@@ -17,7 +17,6 @@ import { chunks } from '@threadwise/lists';
 import {
   type Adapter,
   createLearner,
-  EMBEDDING_MATRIX,
   initialAdapters,
   initialWeights,
   kindNamed,
@@ -284,7 +283,7 @@ test.each([
 ])('weights of %d stop training at once', async (weight, message) => {
   const inputs = await runInputs();
   const weights = await readSafetensors(inputs.pretrained.weights);
-  weights.get(EMBEDDING_MATRIX)!.data.fill(weight);
+  weights.get('embeddings.word_embeddings.weight')!.data.fill(weight);
   await writeSafetensors(inputs.pretrained.weights, weights);
   await expect(
     train({ model: 'encoder', train: RECIPES.tuned, seed: 1 }, inputs, scratchFolder(), SILENT),

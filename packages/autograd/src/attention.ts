@@ -27,9 +27,20 @@ export function attentionGrid(
   };
 }
 
-/** softmax(q · kᵀ / √D) · v for each head, as [T, H]. `drop` is dropout on the weights, of shape [B, A, L, L]. */
-export function attention(q: Value, k: Value, v: Value, grid: Grid, drop: (x: Value) => Value): Value {
-  const { scale, byHead, pack } = geometry(grid, q);
+/**
+ * softmax(scale · q · kᵀ + bias) · v for each head, as [T, H]. `drop` is dropout on the weights, of shape
+ * [B, A, L, L], to which the bias broadcasts. The scale is 1 / √D unless it is given.
+ */
+export function attention(
+  q: Value,
+  k: Value,
+  v: Value,
+  grid: Grid,
+  drop: (x: Value) => Value,
+  options: { bias?: Value; scale?: number } = {},
+): Value {
+  const { headSize, byHead, pack } = geometry(grid, q);
+  const { bias, scale = headSize ** -0.5 } = options;
   const padded = [q, k, v].map((x) => byHead(lookUpRows(x, grid.tokens))) as AttentionTrace['padded'];
   const scores = batchedProduct(padded[0], padded[1], {
     rowsFirstA: true,
@@ -37,38 +48,50 @@ export function attention(q: Value, k: Value, v: Value, grid: Grid, drop: (x: Va
     transposeB: true,
     scale,
   });
-  const weights = softmax(add(scores, grid.padding));
+  const weights = softmax(add(bias ? add(scores, bias) : scores, grid.padding));
   const kept = drop(weights);
   const y = pack(batchedProduct(kept, padded[2], { rowsFirstB: true }));
-  return derived(y, { name: 'attention', inputs: [q, k, v], grid, padded, weights, kept });
+  return derived(y, {
+    name: 'attention',
+    inputs: [q, k, v, ...(bias ? [bias] : [])],
+    grid,
+    scale,
+    padded,
+    weights,
+    kept,
+  });
 }
 
 /**
  * With P the weights, P′ those kept, and G = dy · vᵀ, the scores' gradient is P′ ∘ G − P · Σ(P′ ∘ G), the sum
  * being over a row. That sum equals Σ(dy ∘ y) over the head's D units, which spares two passes over [L, L].
  */
-export function attentionGradients(dy: Value, { grid, padded, weights, kept }: AttentionTrace, y: Value) {
+export function attentionGradients(
+  dy: Value,
+  { grid, scale, padded, weights, kept }: AttentionTrace,
+  y: Value,
+) {
   const [q, k, v] = padded;
   const [L, B, A] = grid.sizes;
-  const { scale, headSize, byHead, pack } = geometry(grid, y);
+  const { headSize, byHead, pack } = geometry(grid, y);
   // Zeros in the padding keep its queries out of the gradients of the keys and values.
   const dOutput = byHead(placeRows(dy, grid.cells, product(L, B)));
   const sums = reduce('Sum', reshape(mul(dy, y), [grid.pieces.shape[0]!, headSize]));
   const totals = reshape(placeRows(sums, grid.pieces, product(B, A, L)), [B, A, L, 1]);
   const dKept = batchedProduct(dOutput, v, { rowsFirstA: true, rowsFirstB: true, transposeB: true });
   const dScores = sub(mul(kept, dKept), mul(weights, totals));
-  return [
+  const ofOperands = [
     batchedProduct(dScores, k, { rowsFirstB: true, scale }),
     batchedProduct(dScores, q, { transposeA: true, rowsFirstB: true, scale }),
     batchedProduct(kept, dOutput, { transposeA: true, rowsFirstB: true }),
   ].map(pack);
+  return { ofOperands, ofScores: dScores };
 }
 
 function geometry({ sizes: [L, B, A], pieces }: Grid, like: Value) {
   const headSize = (like.shape[1] as number) / A;
   return {
     headSize,
-    scale: headSize ** -0.5,
     /** [L · B, H] -> [L, B, A, D] */
     byHead: (x: Value) => reshape(x, [L, B, A, headSize]),
     /** [B, A, L, D] -> [T, H] */

@@ -1,6 +1,18 @@
 import { div, filled, greater, oneHot, reduce, sub, summingProduct, toFloat } from './arithmetic.ts';
 import { attentionGradients } from './attention.ts';
-import { add, exp, matmul, mul, placeRows, reshape, sigmoid, swapAxes, takeRows } from './ops.ts';
+import {
+  add,
+  exp,
+  matmul,
+  mul,
+  placeRows,
+  reshape,
+  sigmoid,
+  swapHalves,
+  takeRows,
+  transpose,
+} from './ops.ts';
+import { difference, shapeValue } from './shapes.ts';
 import { apply, type Primitives, type Value } from './value.ts';
 
 /** From `dy`, the gradient of the result `y`, to the gradient of each input. Unused ones are never computed. */
@@ -11,7 +23,18 @@ export const RULES: { [Name in keyof Primitives]: Rule<Name> } = {
   mul: (dy, { inputs: [a, b] }) => [unbroadcast(mul(dy, b), a), unbroadcast(mul(dy, a), b)],
   sum: (dy, { inputs: [x] }) => [mul(filled(x.shape, 1), dy)],
   reshape: (dy, { inputs: [x] }) => [reshape(dy, x.shape)],
-  swapAxes: (dy) => [swapAxes(dy)],
+  transpose: (dy, { order }) => [
+    transpose(
+      dy,
+      order.map((_, axis) => order.indexOf(axis)),
+    ),
+  ],
+  narrow: (dy, { inputs: [x], axis, start }) => {
+    const after = difference(difference(x.shape[axis]!, start), dy.shape[axis]!);
+    const pads = [start, after].flatMap((width) => x.shape.map((_, i) => (i === axis ? width : 0)));
+    return [apply('Pad', [dy, shapeValue(pads)], x)];
+  },
+  swapHalves: (dy) => [swapHalves(dy)],
 
   linear: (dy, { inputs: [x, weight] }) => [
     matmul(dy, weight),
@@ -49,7 +72,10 @@ export const RULES: { [Name in keyof Primitives]: Rule<Name> } = {
     const centred = sub(sub(mul(dy, gain), meanWithGain(dy)), mul(n, meanWithGain(dyN)));
     return [mul(centred, inverseDeviation), columnSums(dyN), columnSums(dy)];
   },
-  attention: attentionGradients,
+  attention: (dy, trace, y) => {
+    const { ofOperands, ofScores } = attentionGradients(dy, trace, y);
+    return [...ofOperands, ...trace.inputs.slice(3).map((bias) => unbroadcast(ofScores, bias))];
+  },
 
   // With u = x / √2:  Φ(x) + x · φ(x) = Φ(x) + u / exp(u²) / √π
   gelu: (dy, { inputs: [x], scaled: u, cdf }, y) => {

@@ -10,7 +10,7 @@ import * as ops from './ops.ts';
 import { openSession } from './session.ts';
 import { constant, input, integers, type Primitives, type Tensor, type Value } from './value.ts';
 
-type Case = [shapes: number[][], f: (a: Value, b: Value, c: Value) => Value];
+type Case = [shapes: number[][], f: (a: Value, b: Value, c: Value, d: Value) => Value];
 
 const broadcasts = (f: (a: Value, b: Value) => Value): Case[] =>
   [[3, 4], [4], [1, 4], [3, 1], [], [2, 1, 4]].map((shape) => [[[3, 4], shape], f]);
@@ -26,7 +26,7 @@ const transposes = (batch: number[]): Case[] =>
 const floats = (values: number[]) => constant({ data: Float32Array.from(values), shape: [values.length] });
 
 /** Sequences of two and of three tokens, with two heads. */
-const attendToTwo = (drop: (x: Value) => Value) => (q: Value, k: Value, v: Value) => {
+const attendToTwo = (drop: (x: Value) => Value) => (q: Value, k: Value, v: Value, bias?: Value) => {
   const batch = {
     first: integers([0, 2]),
     sequence: integers([0, 0, 1, 1, 1]),
@@ -34,7 +34,7 @@ const attendToTwo = (drop: (x: Value) => Value) => (q: Value, k: Value, v: Value
     positions: integers([0, 1, 2]),
     padding: floats([0, 0, -1e9, 0, 0, 0]),
   };
-  return attention(q, k, v, attentionGrid(batch, 2), drop);
+  return attention(q, k, v, attentionGrid(batch, 2), drop, bias && { bias, scale: 0.4 });
 };
 
 const TOKENS = [5, 6];
@@ -46,7 +46,15 @@ const CASES: Record<keyof Primitives, Case[]> = {
     [[MATRIX], ops.sum],
     [[[2, 3, 4]], ops.rowSums],
   ],
-  swapAxes: [[[[2, 3, 4]], ops.swapAxes]],
+  transpose: [
+    [[[2, 3, 4]], ops.swapAxes],
+    [[[2, 3, 4]], (x) => ops.transpose(x, [2, 0, 1])],
+  ],
+  narrow: [
+    [[MATRIX], (x) => ops.narrow(x, 0, 0, 3)],
+    [[[2, 5, 3]], (x) => ops.narrow(x, 1, 1, 2)],
+  ],
+  swapHalves: [[[[2, 3, 4]], ops.swapHalves]],
   reshape: [[[MATRIX], (x) => ops.reshape(x, [2, 10])]],
   linear: [[[MATRIX, [3, 5], [3]], ops.linear]],
   adaptedLinear: [
@@ -69,6 +77,7 @@ const CASES: Record<keyof Primitives, Case[]> = {
   layerNorm: [[[MATRIX, [5], [5]], (x, gain, bias) => ops.layerNorm(x, gain, bias, 1e-5)]],
   attention: [
     [[TOKENS, TOKENS, TOKENS], attendToTwo((x) => x)],
+    [[TOKENS, TOKENS, TOKENS, [1, 2, 3, 3]], attendToTwo((x) => x)],
     [[TOKENS, TOKENS, TOKENS], attendToTwo((x) => ops.mul(x, floats([2, 0, 2])))],
   ],
   gelu: [[[MATRIX], ops.gelu]],
@@ -93,7 +102,7 @@ async function checkGradients(device: Device, [shapes, f]: Case): Promise<void> 
     ),
   });
   const inputs = shapes.map((shape) => input('float32', shape));
-  const y = f(...(inputs as [Value, Value, Value]));
+  const y = f(...(inputs as [Value, Value, Value, Value]));
   const loss = ops.sum(ops.mul(y, constant(draw(y.shape as number[]))));
   const session = await openSession(inputs, [loss, ...gradients(loss, inputs)], {
     device,

@@ -12,6 +12,8 @@ export {
   slice,
   sub,
   toFloat,
+  max,
+  filled,
 } from './arithmetic.ts';
 export { attention, attentionGrid } from './attention.ts';
 export { findCudaSetup, lacksOf, providerFolder, type Lack, type CudaSetup } from './cuda.ts';
@@ -44,6 +46,9 @@ export {
   swapAxes,
   takeRows,
   tanh,
+  narrow,
+  transpose,
+  swapHalves,
 } from './ops.ts';
 export { precisionCaveat } from './precision.ts';
 export { createPredictor } from './predictor.ts';
@@ -51,7 +56,7 @@ export { providerOf } from './providers.ts';
 export { type Lists, listTensor, offsetsOf, ragged } from './ragged.ts';
 export { standardOperators } from './rewrites.ts';
 export { openSession, type SessionOptions } from './session.ts';
-export { product, showShape } from './shapes.ts';
+export { product, showShape, difference } from './shapes.ts';
 export { createTrainer, type StepRecord, type TrainerState, untrained } from './trainer.ts';
 export {
   type AnyTensor,
@@ -63,5 +68,6 @@ export {
   listInput,
   type Tensor,
   type Value,
+  type Dim,
 } from './value.ts';
 export { lookUpWeights, weightInputs, type WeightLookup, type Weights, withFrozen } from './weights.ts';

@@ -1,10 +1,11 @@
 /** The differentiable operations. Each has a rule in `gradient-rules.ts`. */
-import { asValue, binary, erf, filled, type Operand, reduce, unary } from './arithmetic.ts';
-import { shapeValue } from './shapes.ts';
+import { asValue, binary, erf, filled, type Operand, reduce, slice, unary } from './arithmetic.ts';
+import { product, shapeValue } from './shapes.ts';
 import {
   apply,
   applyMany,
   type Dim,
+  integers,
   type MatmulOptions,
   type Primitive,
   type Type,
@@ -74,11 +75,25 @@ export function adaptedLinear(x: Value, weight: Value, bias: Value, down: Value,
   });
 }
 
+/** The result's axis i is `order[i]` of x. */
+export function transpose(x: Value, order: number[]): Value {
+  const y = apply('Transpose', [x], float(order.map((axis) => x.shape[axis]!)), { perm: order });
+  return derived(y, { name: 'transpose', inputs: [x], order });
+}
+
 /** Exchanges the first two of three axes. */
-export function swapAxes(x: Value): Value {
-  const [first, second, third] = x.shape as [Dim, Dim, Dim];
-  const y = apply('Transpose', [x], float([second, first, third]), { perm: [1, 0, 2] });
-  return derived(y, { name: 'swapAxes', inputs: [x] });
+export const swapAxes = (x: Value): Value => transpose(x, [1, 0, 2]);
+
+/** The `length` entries from `start` along one axis. */
+export function narrow(x: Value, axis: number, start: Dim, length: Dim): Value {
+  return derived(slice(x, axis, start, length), { name: 'narrow', inputs: [x], axis, start });
+}
+
+/** Exchanges the two halves of the last axis. */
+export function swapHalves(x: Value): Value {
+  const halves = reshape(x, [product(...x.shape.slice(0, -1)), 2, (x.shape.at(-1) as number) / 2]);
+  const y = reshape(apply('Gather', [halves, integers([1, 0])], halves, { axis: 1 }), x.shape);
+  return derived(y, { name: 'swapHalves', inputs: [x] });
 }
 
 /** A product over the last two axes. Any axes before them must be the same on both sides. */

@@ -12,13 +12,15 @@ export function shapeValue(shape: readonly Dim[]): Value {
     : apply('Concat', parts, { dtype: 'int64', shape: [shape.length] }, { axis: 0 });
 }
 
-export function product(...dims: Dim[]): Dim {
-  return dims.reduce((a, b) =>
+const ofSizes =
+  (op: string, fixed: (a: number, b: number) => number) =>
+  (a: Dim, b: Dim): Dim =>
     typeof a === 'number' && typeof b === 'number'
-      ? a * b
-      : apply('Mul', [shapeValue([a]), shapeValue([b])], { dtype: 'int64', shape: [1] }),
-  );
-}
+      ? fixed(a, b)
+      : apply(op, [shapeValue([a]), shapeValue([b])], { dtype: 'int64', shape: [1] });
+
+export const product = (...dims: Dim[]): Dim => dims.reduce(ofSizes('Mul', (a, b) => a * b));
+export const difference = ofSizes('Sub', (a, b) => a - b);
 
 /** NumPy's rule. Only a fixed 1 stretches; sizes known at run time are taken to agree. */
 export function broadcast(a: readonly Dim[], b: readonly Dim[]): Dim[] {

@@ -131,7 +131,9 @@ export interface Primitives {
   mul: { inputs: [Value, Value] };
   sum: { inputs: [Value] };
   reshape: { inputs: [Value] };
-  swapAxes: { inputs: [Value] };
+  transpose: { inputs: [Value]; order: number[] };
+  narrow: { inputs: [Value]; axis: number; start: Dim };
+  swapHalves: { inputs: [Value] };
   linear: { inputs: [x: Value, weight: Value, bias: Value] };
   /** `low` is x · downᵀ. */
   adaptedLinear: { inputs: [x: Value, down: Value, up: Value]; weight: Value; low: Value };
@@ -140,7 +142,7 @@ export interface Primitives {
   placeRows: { inputs: [Value]; rows: Value };
   lookUpRows: { inputs: [Value]; rows: Value };
   layerNorm: { inputs: [x: Value, gain: Value, bias: Value]; mean: Value; inverseDeviation: Value };
-  attention: { inputs: [q: Value, k: Value, v: Value] } & AttentionTrace;
+  attention: { inputs: [q: Value, k: Value, v: Value, ...bias: Value[]] } & AttentionTrace;
   gelu: { inputs: [Value]; scaled: Value; cdf: Value };
   relu: { inputs: [Value] };
   tanh: { inputs: [Value] };
@@ -165,13 +167,14 @@ export interface Grid {
   cells: Value;
   /** [T · A] the row of [B · A · L, D] that holds each token's part for each head. */
   pieces: Value;
-  /** [B, 1, 1, L] added to the scores: 0 at tokens, and far below 0 at padding. */
+  /** [B, 1, 1 or L, L] added to the scores: 0 at the tokens that may be seen, and far below 0 elsewhere. */
   padding: Value;
 }
 
 /** What the gradient needs from the forward pass. */
 export interface AttentionTrace {
   grid: Grid;
+  scale: number;
   /** [L, B, A, D] */
   padded: [q: Value, k: Value, v: Value];
   /** [B, A, L, L], before and after dropout. */

@@ -1,4 +1,4 @@
-import { type EncoderConfig, MARKERS, maxPositions } from '@threadwise/contracts';
+import { type EncoderConfig, MARKERS, maxPositions, paddingId } from '@threadwise/contracts';
 
 interface AddedToken {
   id: number;
@@ -26,12 +26,11 @@ export function exportedTokenizer(
   // The library numbers added tokens in a row, so rows of the embedding matrix that no token has need stand-ins.
   const unused = Array.from({ length: config.vocab_size - size }, (_, i) => `<unused-${size + i}>`);
   const tokens = [...unused, ...MARKERS].map((content, i) => ({ id: size + i, content, ...SPECIAL }));
-  const padding = config.pad_token_id ?? (config.model_type === 'bert' ? 0 : 1);
   return {
     tokenizer: { ...file, added_tokens: [...added, ...tokens], padding: null, truncation: null },
     config: {
       tokenizer_class: 'PreTrainedTokenizerFast',
-      pad_token: added.find(({ id }) => id === padding)?.content,
+      pad_token: added.find(({ id }) => id === paddingId(config))?.content,
       model_max_length: maxPositions(config),
       model_input_names: ['input_ids', 'attention_mask'],
     },

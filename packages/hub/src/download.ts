@@ -1,16 +1,26 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isUserError, type Progress, UserError } from '@threadwise/contracts';
 import { readEncoderConfig } from '@threadwise/tables';
-import { FILE_NAMES, type FileName, missingFile } from './encoder-files.ts';
+import { FILE_NAMES, filesOf, FORMS, missingPart, type Part } from './encoder-files.ts';
 import { hubEnvironment, type HubEnvironment } from './environment.ts';
 import { describeFile, type RemoteFile, tokenHeader } from './hub-client.ts';
-import { addFile, cachedSnapshot, repositoryFolder, setMain, snapshotFolder } from './repository-cache.ts';
+import {
+  addFile,
+  cachedSnapshot,
+  repositoryFolder,
+  setRevision,
+  snapshotFolder,
+} from './repository-cache.ts';
 import { openBody, withProgress } from './request.ts';
 import { reasonOf } from './retries.ts';
 
 export interface Wanted {
   repository: string;
-  files: readonly FileName[];
+  /** A branch, a tag or a commit. */
+  revision: string;
+  /** Besides the config. */
+  parts: readonly Part[];
   /** Where a folder of this name was looked for. */
   triedFolder: string;
   progress: (progress: Progress) => void;
@@ -19,10 +29,10 @@ export interface Wanted {
 /** The cache folder that holds the wanted files. A complete copy is used as it is, so results never drift. */
 export async function snapshotOf(wanted: Wanted): Promise<string> {
   const hub = hubEnvironment();
-  const { repository, files, triedFolder } = wanted;
+  const { repository, revision, parts, triedFolder } = wanted;
   const folder = repositoryFolder(hub.cache, repository);
-  const cached = await cachedSnapshot(folder, files);
-  if (cached !== null) return cached;
+  const cached = await cachedSnapshot(folder, revision);
+  if (cached !== null && (['config', ...parts] as const).every((part) => holds(cached, part))) return cached;
   if (hub.offline) {
     throw new UserError(
       `${hub.offline} is set, but the cache ${hub.cache} has no complete copy of the encoder ${repository}, ` +
@@ -47,33 +57,50 @@ export async function snapshotOf(wanted: Wanted): Promise<string> {
   }
 }
 
+function holds(snapshot: string, part: Part): boolean {
+  return FORMS[part].some((form) =>
+    filesOf(form, snapshot).every((name) => existsSync(join(snapshot, name))),
+  );
+}
+
 /** Everything that can rule the encoder out comes before the first large file. */
 async function download(hub: HubEnvironment, folder: string, wanted: Wanted): Promise<string> {
-  const { repository, files, triedFolder, progress } = wanted;
+  const { repository, revision, parts, triedFolder, progress } = wanted;
   const add = (file: RemoteFile) =>
     addFile(folder, file, async (start) =>
       withProgress(file, await openBody(file, start, tokenHeader(hub)), progress),
     );
 
-  const config = await describeFile(hub, repository, 'main', FILE_NAMES.config);
+  const config = await describeFile(hub, repository, revision, FILE_NAMES.config);
   if (!config) {
     throw new UserError(
       `The encoder ${repository} was not found: there is no folder ${triedFolder}, and ${hub.endpoint} has no ` +
-        'such model with a config.json. Check the name (owner/name). For a private model, ' +
+        `such model with a config.json${revision === 'main' ? '' : ` at the revision ${revision}`}. Check the name (owner/name). For a private model, ` +
         (hub.token ? 'check that HF_TOKEN is valid and may read it.' : 'set HF_TOKEN to an access token.'),
     );
   }
   const snapshot = snapshotFolder(folder, config.commit);
   await add(config);
   await readEncoderConfig(join(snapshot, config.name), repository);
-
-  const others: RemoteFile[] = [];
-  for (const name of files.filter((name) => name !== config.name)) {
-    const file = await describeFile(hub, repository, config.commit, name);
-    if (!file) throw missingFile(repository, name);
-    others.push({ ...file, commit: config.commit });
+  const describe = async (names: string[]) => {
+    const files = await Promise.all(names.map((name) => describeFile(hub, repository, config.commit, name)));
+    return files.flatMap((file) => (file ? { ...file, commit: config.commit } : []));
+  };
+  async function filesFor(part: Part): Promise<RemoteFile[]> {
+    for (const form of FORMS[part]) {
+      const own = await describe(form.files);
+      if (own.length < form.files.length) continue;
+      // The optional ones come first, so that a snapshot which holds the form holds them too.
+      if (!form.isIndex) return [...(await describe(form.optional ?? [])), ...own];
+      await add(own[0]!);
+      return describe(filesOf(form, snapshot));
+    }
+    throw missingPart(repository, part);
   }
-  for (const file of others) await add(file);
-  await setMain(folder, config.commit);
+
+  const files: RemoteFile[] = [];
+  for (const part of parts) files.push(...(await filesFor(part)));
+  for (const file of files) await add(file);
+  await setRevision(folder, revision, config.commit);
   return snapshot;
 }

@@ -1,6 +1,5 @@
 import { UserError } from '@threadwise/contracts';
 import type { Response } from 'undici';
-import type { FileName } from './encoder-files.ts';
 import type { HubEnvironment } from './environment.ts';
 import { request } from './request.ts';
 import { failureOf, withRetries } from './retries.ts';
@@ -9,7 +8,7 @@ const MAX_REDIRECTS = 10;
 const ANSWER_TIMEOUT_MS = 60_000;
 
 export interface RemoteFile {
-  name: FileName;
+  name: string;
   url: string;
   commit: string;
   /** The file's name among the cache's blobs. On the hub it is a digest of the content. */
@@ -22,9 +21,9 @@ export async function describeFile(
   hub: HubEnvironment,
   repository: string,
   revision: string,
-  name: FileName,
+  name: string,
 ): Promise<RemoteFile | null> {
-  const url = `${hub.endpoint}/${repository}/resolve/${revision}/${name}`;
+  const url = `${hub.endpoint}/${repository}/resolve/${encodeURIComponent(revision)}/${name}`;
   const response = await withRetries(async () => {
     const answer = await head(hub, url);
     if (answer.status >= 400 && ![401, 403, 404].includes(answer.status)) throw failureOf(answer, name);

@@ -1,5 +1,5 @@
 // The layout of Python's huggingface_hub, so that each finds what the other has downloaded:
-//   models--<owner>--<name>/refs/main                  a commit
+//   models--<owner>--<name>/refs/<revision>            a commit
 //   models--<owner>--<name>/blobs/<etag>               a file's content
 //   models--<owner>--<name>/snapshots/<commit>/<file>  a link to its blob
 import { randomUUID } from 'node:crypto';
@@ -17,16 +17,18 @@ export function snapshotFolder(folder: string, commit: string): string {
   return join(folder, 'snapshots', commit);
 }
 
-/** The snapshot that refs/main names, if it holds all of `files`. */
-export async function cachedSnapshot(folder: string, files: readonly string[]): Promise<string | null> {
-  const ref = join(folder, 'refs', 'main');
-  if (!existsSync(ref)) return null;
-  const snapshot = snapshotFolder(folder, (await readFile(ref, 'utf8')).trim());
-  return files.every((file) => existsSync(join(snapshot, file))) ? snapshot : null;
+const isCommit = (revision: string) => /^[0-9a-f]{40}$/.test(revision);
+
+/** The snapshot that a revision stood for when it was last downloaded. It may lack files. */
+export async function cachedSnapshot(folder: string, revision: string): Promise<string | null> {
+  if (isCommit(revision)) return snapshotFolder(folder, revision);
+  const ref = join(folder, 'refs', revision);
+  return existsSync(ref) ? snapshotFolder(folder, (await readFile(ref, 'utf8')).trim()) : null;
 }
 
-export async function setMain(folder: string, commit: string): Promise<void> {
-  await publish(folder, join(folder, 'refs', 'main'), (draft) => writeFile(draft, commit));
+export async function setRevision(folder: string, revision: string, commit: string): Promise<void> {
+  if (!isCommit(revision))
+    await publish(folder, join(folder, 'refs', revision), (draft) => writeFile(draft, commit));
 }
 
 /** Puts a file into its snapshot. `download` is called only if the content is not in the cache yet. */

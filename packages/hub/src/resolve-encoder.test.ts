@@ -109,6 +109,34 @@ describe('by hub name', () => {
     expect(readFileSync((await resolve()).weights, 'utf8')).toBe(WEIGHTS);
   });
 
+  it('pins a revision, whose copy is kept apart from that of main, and tells its commit', async () => {
+    const commits: string[] = [];
+    await resolveEncoder('acme/tiny@v1', { base, atCommit: (commit) => commits.push(commit) });
+    expect([commits, readdirSync(join(cached, 'refs')), hub.revisions[0]]).toEqual([[COMMIT], ['v1'], 'v1']);
+    vi.stubEnv('HF_HUB_OFFLINE', '1');
+    expect((await resolve(`acme/tiny@${COMMIT}`)).config).toContain(COMMIT);
+    await expectRefusal('HF_HUB_OFFLINE is set');
+  });
+
+  it('fetches a vocabulary with its settings, and the shards that an index names', async () => {
+    vi.stubEnv('XDG_CACHE_HOME', home);
+    const shard = `\x02${'\0'.repeat(7)}{}`;
+    hub.files.delete('tokenizer.json');
+    hub.files.delete('model.safetensors');
+    hub.files
+      .set('vocab.txt', '[UNK]\n[CLS]\n[SEP]\n')
+      .set('tokenizer_config.json', '{"do_lower_case": false}');
+    hub.files
+      .set('model.safetensors.index.json', '{"weight_map": {"a": "one", "b": "two"}}')
+      .set('one', shard)
+      .set('two', shard);
+    const files = await resolve();
+    expect(readFileSync(files.tokenizer, 'utf8')).toContain('"lowercase":false');
+    expect(hub.requests).toEqual(expect.arrayContaining(['GET one', 'HEAD two']));
+    hub.requests.length = 0;
+    expect([await resolve(), hub.requests]).toEqual([files, []]);
+  });
+
   it('allows two downloads at once', async () => {
     for (const { weights } of await Promise.all([resolve(), resolve()])) {
       expect(readFileSync(weights, 'utf8')).toBe(WEIGHTS);

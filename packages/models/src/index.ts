@@ -1,4 +1,5 @@
 export { combinationFiles, combine, fitCombination, type Judged } from './combination.ts';
+export { openElmo, wordsOf } from './elmo/sentences.ts';
 export type { Adapter } from './encoders/adapters.ts';
 export {
   batchLoss,
@@ -9,7 +10,6 @@ export {
   readClassifierWeights,
 } from './encoders/classifier.ts';
 export { embedSequences } from './encoders/embed.ts';
-export { EMBEDDING_MATRIX } from './encoders/encoder-family.ts';
 export { randomEncoder, readEncoderWeights } from './encoders/encoder-weights.ts';
 export { familyOf } from './encoders/families.ts';
 export { divideFrozen } from './encoders/frozen-weights.ts';

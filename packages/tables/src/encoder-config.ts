@@ -10,12 +10,14 @@ export async function readEncoderConfig(path: string, name = path): Promise<Enco
   } catch (error) {
     throw new UserError(`The config.json of the encoder ${name} is not JSON: ${(error as Error).message}`);
   }
-  const parsed = encoderConfigSchema.safeParse(json, { reportInput: true });
+  const parsed = encoderConfigSchema.safeParse(json);
   if (parsed.success) return parsed.data;
-  const { path: key, input, message } = parsed.error.issues[0]!;
+  const { path: key, message } = parsed.error.issues[0]!;
+  const input = key.reduce((value, part) => (value as Record<PropertyKey, unknown> | null)?.[part], json);
   throw new UserError(
     `The encoder ${name} is not supported: in its config.json, ${key.join('.')} is ` +
-      `${input === undefined ? 'missing' : JSON.stringify(input)} (${message}). Use a RoBERTa, XLM-R or BERT ` +
-      'encoder, such as FacebookAI/roberta-base or sentence-transformers/all-MiniLM-L6-v2.',
+      `${input === undefined ? 'missing' : JSON.stringify(input)}${key[0] === 'model_type' ? '' : ` (${message})`}. ` +
+      'Use a BERT, RoBERTa, XLM-R, CamemBERT, ELECTRA, DistilBERT, MPNet, DeBERTa-v2 or v3, or ModernBERT encoder, ' +
+      'such as FacebookAI/roberta-base or sentence-transformers/all-MiniLM-L6-v2.',
   );
 }

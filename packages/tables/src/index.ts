@@ -17,6 +17,7 @@ export {
 } from './packed.ts';
 export { type Columns, readColumns } from './parquet-columns.ts';
 export { readIds, readParquet, writeParquet } from './parquet-table.ts';
+export { listSafetensors, notWhole, writeRawTensors, type RawTensor, readRange } from './safetensors-file.ts';
 export {
   codePoints,
   packedSequences,

@@ -10,6 +10,7 @@ import { checkDevice, hasBf16 } from '../device-checks.ts';
 import { display, printable, printResult } from '../display.ts';
 import { describeCost, makePlan } from '../plan.ts';
 import { builtPrograms } from '../programs.ts';
+import { needsMultilingual } from './language.ts';
 import { type Choices, chooseSettings, pipelineText } from './pipeline-text.ts';
 import { isWorkspace, writeWorkspace } from './workspace-files.ts';
 
@@ -78,24 +79,29 @@ function pipelineName(path: string, subset = ''): string {
 
 /** Data that cannot be read still gets a pipeline file, since the remedy is often a setting in it. */
 async function fitTo(given: DataSettings): Promise<Choices> {
-  const { seed, summary: first } = await survey(given);
+  const { seed, summary: first, multilingual } = await survey(given);
+  if (multilingual)
+    display.print('Much of the text does not seem to be English, so it needs a multilingual encoder.');
   const data: DataSettings = seed === undefined ? given : { ...given, split: { method: 'hashed', seed } };
   const summary = seed ? (await tryReading(data))?.summary : first;
   if (summary) for (const warning of smallSplitWarnings(summary)) display.warn(warning);
   const { device } = await chooseDevice('auto');
   const bf16 =
     device === 'cuda' && hasBf16(await findCudaSetup()) && (await checkDevice(device, 'bf16')).passed;
-  return chooseSettings(data, summary, device, bf16);
+  return chooseSettings(data, summary, device, { bf16, multilingual });
 }
 
 /** Data with splits of its own gets no seed. Nor does data with no items, whose labels may yet bring splits. */
-async function survey(data: DataSettings): Promise<{ summary?: DataSummary; seed?: number }> {
+async function survey(
+  data: DataSettings,
+): Promise<{ summary?: DataSummary; seed?: number; multilingual?: boolean }> {
   const read = await tryReading(data);
   if (!read) return {};
   const { summary } = read;
   const isHashed =
     summary.splitMethod === 'hashed' && SPLITS.some((split) => summary.splits[split].items > 0);
-  return { summary, seed: isHashed ? balancedSeed(read) : undefined };
+  const texts = SPLITS.flatMap((split) => read.splits[split].messages.map(({ text }) => text));
+  return { summary, seed: isHashed ? balancedSeed(read) : undefined, multilingual: needsMultilingual(texts) };
 }
 
 async function tryReading(data: DataSettings): Promise<Data | undefined> {

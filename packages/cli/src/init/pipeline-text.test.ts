@@ -48,8 +48,15 @@ test('a CPU gets a small encoder, three inputs, and fewer epochs of more data', 
   expect(chooseSettings(DATA, summary(1_000_000), 'cpu').train.maxEpochs).toBe(1);
 });
 
+test('text that is not English gets a multilingual encoder', () => {
+  const encoderOn = (device: Device) =>
+    chooseSettings(DATA, summary(5000), device, { multilingual: true }).encoder;
+  expect(encoderOn('cpu')).toMatch(/multilingual-MiniLM/);
+  expect(encoderOn('cuda')).toMatch(/xlm-roberta/);
+});
+
 test('bf16 is written only for a GPU on which it has worked', () => {
-  const precision = (bf16: boolean) => chooseSettings(DATA, summary(5000), 'cuda', bf16).train.precision;
+  const precision = (bf16: boolean) => chooseSettings(DATA, summary(5000), 'cuda', { bf16 }).train.precision;
   expect([precision(true), precision(false)]).toEqual(['bf16', undefined]);
 });
 

@@ -10,8 +10,13 @@ import {
 } from '@threadwise/contracts';
 import { stringify } from 'yaml';
 
-const SMALL_ENCODER = 'sentence-transformers/all-MiniLM-L6-v2';
-const LARGE_ENCODER = 'FacebookAI/roberta-base';
+const ENCODERS = {
+  english: { small: 'sentence-transformers/all-MiniLM-L6-v2', large: 'FacebookAI/roberta-base' },
+  multilingual: {
+    small: 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2',
+    large: 'FacebookAI/xlm-roberta-base',
+  },
+};
 /** A CPU trains for as many epochs as show about this many items to the encoder. */
 const ITEMS_ON_CPU = 40_000;
 const USUAL_EPOCHS = 4;
@@ -30,11 +35,11 @@ export function chooseSettings(
   data: Choices['data'],
   summary: DataSummary | undefined,
   device: Device,
-  bf16 = false,
+  { bf16 = false, multilingual = false } = {},
 ): Choices {
   const onCpu = device === 'cpu';
   const byMachine = {
-    encoder: onCpu ? SMALL_ENCODER : LARGE_ENCODER,
+    encoder: ENCODERS[multilingual ? 'multilingual' : 'english'][onCpu ? 'small' : 'large'],
     seeds: onCpu ? 3 : 5,
     machine: onCpu ? { runThreads: 1 } : {},
   };
@@ -109,8 +114,8 @@ ${inputs ? `inputs: [${inputs.join(', ')}]` : "# Without this key, all of the pa
 # answers whom and when. If you remove an input, remove it here too.
 ${systems.length > 0 ? `systems:${systems.map(({ name, combine }) => `\n  - { name: ${name}, combine: [${combine!.join(', ')}] }`).join('')}` : '# With `inputs` set:\n# systems: [{ name: text, combine: [pair, ngram] }]'}
 
-# A hub name or a folder. ${SMALL_ENCODER} suits a CPU, and ${LARGE_ENCODER} a GPU.
-# Both know only English; FacebookAI/xlm-roberta-base knows a hundred languages.
+# A hub name or a folder. For English, ${ENCODERS.english.small} suits a CPU, and ${ENCODERS.english.large} a GPU.
+# For other languages: ${ENCODERS.multilingual.small}, and ${ENCODERS.multilingual.large}.
 encoder: ${JSON.stringify(encoder)}
 
 # Runs of each input. Three are the fewest that give a verdict.

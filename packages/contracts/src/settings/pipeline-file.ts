@@ -41,7 +41,7 @@ const search = z.strictObject({
     .describe('Successive halving: drop the worse trials early.'),
 });
 
-const encoder = text.describe('A Hugging Face hub name, or a folder.');
+const encoder = text.describe('A Hugging Face hub name, perhaps with @revision, or a folder.');
 const recipe = z.enum(Object.keys(RECIPES) as Recipe[]).describe('A set of defaults for `train`.');
 const train = trainSettingsSchema.partial().describe("Training settings that differ from the recipe's.");
 const maxTokens = z.int().positive().describe("The longest input; at most the encoder's own limit.");

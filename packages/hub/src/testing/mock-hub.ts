@@ -14,6 +14,8 @@ export interface MockHub {
   files: Map<string, string>;
   /** Such as "HEAD config.json". */
   requests: string[];
+  /** The revision of each. */
+  revisions: string[];
   /** With a token, the repository is gated. */
   token: string | null;
   /** What goes wrong when the weights are sent. */
@@ -48,6 +50,7 @@ export async function startMockHub(repository: string, files: Record<string, str
   const main = await listen((request, response) => {
     const [, asked, revision, name] = /^\/(.+)\/resolve\/(\w+)\/(.+)$/.exec(request.url!)!;
     hub.requests.push(`${request.method!} ${name!}`);
+    hub.revisions.push(revision!);
     const content = hub.files.get(name!);
     if (asked === 'old-name') {
       response.writeHead(307, { location: `/${repository}/resolve/${revision!}/${name!}` }).end();
@@ -73,6 +76,7 @@ export async function startMockHub(repository: string, files: Record<string, str
     ...main,
     files: new Map(Object.entries(files)),
     requests: [],
+    revisions: [],
     token: null,
     fault: null,
     faults: [],

@@ -2,6 +2,7 @@ import type { Weights } from '@threadwise/autograd';
 import { type EncoderConfig, MARKERS } from '@threadwise/contracts';
 import { createRandom } from '@threadwise/random';
 import { type Adapter, MARKER_ROWS, partsOf } from './adapters.ts';
+import { embeddingMatrixIn } from './encoder-family.ts';
 import { newMarkerRows } from './encoder-weights.ts';
 import { familyOf } from './families.ts';
 
@@ -26,7 +27,7 @@ export function adapterShapes(
       [up, [outputs!, rank]],
     ];
   });
-  return new Map([[MARKER_ROWS, [MARKERS.length, encoder.hidden_size]], ...adapters]);
+  return new Map([[MARKER_ROWS, [MARKERS.length, shapes.get(embeddingMatrixIn(shapes)!)![1]!]], ...adapters]);
 }
 
 /** As in PEFT, A is uniform in ±1 / √fan-in and B is 0, so that training starts from the pretrained encoder. */

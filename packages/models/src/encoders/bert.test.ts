@@ -13,8 +13,8 @@ import { encoderConfigSchema, type EncoderModel } from '@threadwise/contracts';
 import { sum } from '@threadwise/lists';
 import { createRandom } from '@threadwise/random';
 import { expect, test } from 'vitest';
-import { bert } from './bert.ts';
 import { randomEncoder } from './encoder-weights.ts';
+import { familyOf } from './families.ts';
 import { BATCH_FIELDS, type BatchField, MASKED, packBatch } from './packed-batch.ts';
 
 const config = encoderConfigSchema.parse({
@@ -47,7 +47,7 @@ const lists = { ...packed, target: packed.first, targetPadding };
 function underDropout(pooling: EncoderModel['pooling'], seed: number) {
   const dropout = seededDropout(seed, config.max_position_embeddings);
   return (weight: WeightLookup, batch: Record<BatchField, Value>) =>
-    bert.encode(config, weight, batch, dropout, pooling);
+    familyOf(config).encode(config, { weight, batch, dropout, pooling });
 }
 
 /** The pooled vectors, under each set of weights. */

@@ -1,128 +1,86 @@
-/**
- * The encoder of BERT, RoBERTa and XLM-R.
- *
- *   B sequences   T tokens in all   L tokens in the longest   H hidden units   A heads   D = H / A
- *
- * Tokens stay packed as [T, H], so dense layers never see padding. Only attention lays them out by sequence.
- */
+/** BERT, RoBERTa, XLM-R, CamemBERT and ELECTRA. transformer.ts names the sizes. */
 import {
   add,
   attention,
-  attentionGrid,
   type Dropout,
   gelu,
   integers,
-  layerNorm,
   lookUpRows,
   matmul,
   mul,
-  placeRows,
-  product,
-  range,
   reshape,
   rowSums,
-  softmax,
   swapAxes,
   takeRows,
   type Value,
-  type WeightLookup,
+  softmax,
 } from '@threadwise/autograd';
-import { type EncoderConfig, type EncoderModel, firstPosition } from '@threadwise/contracts';
-import { denseLayer, denseMatrix, embeddingsOf } from './adapters.ts';
-import { EMBEDDING_MATRIX, type EncoderFamily } from './encoder-family.ts';
-import type { BatchField } from './packed-batch.ts';
+import type { ConfigOf } from '@threadwise/contracts';
+import { denseMatrix } from './adapters.ts';
+import { eachLayer, type EncoderFamily, type Pass, withBertDropout, withBiases } from './encoder-family.ts';
+import { type Layer, transformerParts } from './transformer.ts';
 
-export const bert: EncoderFamily = {
-  withDropout: (config, rate) => ({
-    ...config,
-    hidden_dropout_prob: rate,
-    attention_probs_dropout_prob: rate,
-  }),
+type Config = ConfigOf<'bert'>;
+
+export const bert: EncoderFamily<Config> = {
+  withDropout: withBertDropout,
   shapes,
   adaptable: {
     all: /(query|key|value|dense)\.weight$/,
     attention: /attention\.(self\.\w+|output\.dense)\.weight$/,
     'query-value': /(query|value)\.weight$/,
   },
-  // Checkpoints with a task head add a prefix, and the first BERT ones use TensorFlow's names for layer norm.
-  rename: (stored) =>
-    stored
-      .replace(/^(roberta|bert)\./, '')
-      .replace(/\.gamma$/, '.weight')
-      .replace(/\.beta$/, '.bias'),
   encode,
 };
 
-/** Under the names of transformers' BertModel and RobertaModel. */
-function shapes(config: EncoderConfig): Map<string, number[]> {
-  const { hidden_size: hidden, intermediate_size: inner } = config;
-  const all = new Map([
-    [EMBEDDING_MATRIX, [config.vocab_size, hidden]],
-    ['embeddings.position_embeddings.weight', [config.max_position_embeddings, hidden]],
-    ['embeddings.token_type_embeddings.weight', [config.type_vocab_size, hidden]],
+function shapes(config: Config): Map<string, number[]> {
+  const { hidden_size: H, intermediate_size: inner, embedding_size: E = H } = config;
+  return new Map([
+    ['embeddings.word_embeddings.weight', [config.vocab_size, E]],
+    ['embeddings.position_embeddings.weight', [config.max_position_embeddings, E]],
+    ['embeddings.token_type_embeddings.weight', [config.type_vocab_size, E]],
+    ...withBiases({ 'embeddings.LayerNorm': [E], ...(E !== H && { embeddings_project: [H, E] }) }),
+    ...eachLayer(config, (i) => `encoder.layer.${i}`).flatMap((layer) =>
+      withBiases({
+        [`${layer}.attention.self.query`]: [H, H],
+        [`${layer}.attention.self.key`]: [H, H],
+        [`${layer}.attention.self.value`]: [H, H],
+        [`${layer}.attention.output.dense`]: [H, H],
+        [`${layer}.attention.output.LayerNorm`]: [H],
+        [`${layer}.intermediate.dense`]: [inner, H],
+        [`${layer}.output.dense`]: [H, inner],
+        [`${layer}.output.LayerNorm`]: [H],
+      }),
+    ),
   ]);
-  const withBias = (name: string, ...shape: number[]) =>
-    all.set(`${name}.weight`, shape).set(`${name}.bias`, [shape[0]!]);
-
-  withBias('embeddings.LayerNorm', hidden);
-  for (let i = 0; i < config.num_hidden_layers; i++) {
-    const layer = `encoder.layer.${i}`;
-    for (const part of ['self.query', 'self.key', 'self.value', 'output.dense']) {
-      withBias(`${layer}.attention.${part}`, hidden, hidden);
-    }
-    withBias(`${layer}.attention.output.LayerNorm`, hidden);
-    withBias(`${layer}.intermediate.dense`, inner, hidden);
-    withBias(`${layer}.output.dense`, hidden, inner);
-    withBias(`${layer}.output.LayerNorm`, hidden);
-  }
-  return all;
 }
 
-function encode(
-  config: EncoderConfig,
-  weight: WeightLookup,
-  batch: Record<BatchField, Value>,
-  dropout: Dropout,
-  pooling: EncoderModel['pooling'],
-): Value {
-  const { hidden_size: H, num_attention_heads: A, num_hidden_layers: layers } = config;
-  const [B, L, D] = [batch.first.shape[0]!, batch.positions.shape[0] as Value, H / A];
-  const grid = attentionGrid(batch, A);
-
-  // Dropout keys, from the sequence's key, the position and the head: [T], [B, A, 1] and [B, A, L].
-  const tokenKeys = add(lookUpRows(batch.key, batch.sequence), batch.position);
-  const headKeys = add(
-    reshape(batch.key, [B, 1, 1]),
-    reshape(mul(range(A), config.max_position_embeddings), [A, 1]),
-  );
-  const queryKeys = add(headKeys, batch.positions);
-
-  const dense = (name: string, x: Value) => denseLayer(weight, name, x);
-  const norm = (name: string, x: Value) =>
-    layerNorm(x, weight(`${name}.LayerNorm.weight`), weight(`${name}.LayerNorm.bias`), config.layer_norm_eps);
-
-  /** [T] each token's row of [B · L, H]. */
-  const places = add(mul(batch.sequence, L), batch.position);
-  /** [T, H] -> [B, L, H] */
-  const pad = (x: Value, rows = places) => reshape(placeRows(x, rows, product(B, L)), [B, L, H]);
+function encode(config: Config, pass: Pass): Value {
+  const { weight, batch, dropout } = pass;
+  const parts = transformerParts(config, pass, config.layer_norm_eps);
+  const {
+    sizes: { B, L, H, A, D },
+    dense,
+    norm,
+    pad,
+    headKeys,
+  } = parts;
 
   function embed(): Value {
-    const words = lookUpRows(embeddingsOf(weight, batch.words), batch.word);
-    const positions = takeRows(
-      weight('embeddings.position_embeddings.weight'),
-      add(batch.positions, firstPosition(config)),
-    );
     const segment = takeRows(weight('embeddings.token_type_embeddings.weight'), integers([0]));
-    const x = norm('embeddings', add(words, lookUpRows(add(positions, segment), batch.position)));
-    return dropout(x, config.hidden_dropout_prob, 'embeddings', tokenKeys);
+    const summed = add(parts.words(), lookUpRows(add(parts.positions(), segment), batch.position));
+    const x = dropout(
+      norm('embeddings.LayerNorm', summed),
+      config.hidden_dropout_prob,
+      'embeddings',
+      parts.tokenKeys,
+    );
+    return x.shape[1] === H ? x : dense('embeddings_project', x);
   }
 
-  /** [T, H] -> [T, H] */
   function attend(self: string, x: Value): Value {
     const [q, k, v] = [dense(`${self}.query`, x), dense(`${self}.key`, x), dense(`${self}.value`, x)];
-    return attention(q, k, v, grid, (weights) =>
-      dropout(weights, config.attention_probs_dropout_prob, self, queryKeys),
-    );
+    return attention(q, k, v, parts.grid, parts.dropWeights(config.attention_probs_dropout_prob, self));
   }
 
   /**
@@ -143,34 +101,28 @@ function encode(
     return reshape(add(values, biases), [B, H]);
   }
 
-  /** The rest of a layer, on the rows of `x` and what each attended to. */
-  function transform(name: string, x: Value, attended: Value, keys: Value): Value {
+  const layer = (name: string): Layer => ({
+    attend: (x) => attend(`${name}.attention.self`, x),
+    attendFromFirst: (x, first) => attendFromFirst(`${name}.attention.self`, x, first),
+    finish: finishAsBert(name, parts, dropout, config.hidden_dropout_prob),
+  });
+  return parts.stack(
+    embed(),
+    eachLayer(config, (i) => layer(`encoder.layer.${i}`)),
+  );
+}
+
+/** The output of attention and the feed-forward net, each added to its input and then normalised. */
+export function finishAsBert(
+  layer: string,
+  { dense, norm }: ReturnType<typeof transformerParts>,
+  dropout: Dropout,
+  rate: number,
+): Layer['finish'] {
+  return (x, attended, keys) => {
     const addAndNorm = (part: string, residual: Value, y: Value) =>
-      norm(part, add(residual, dropout(dense(`${part}.dense`, y), config.hidden_dropout_prob, part, keys)));
-    const y = addAndNorm(`${name}.attention.output`, x, attended);
-    return addAndNorm(`${name}.output`, y, gelu(dense(`${name}.intermediate.dense`, y)));
-  }
-
-  /** [B, H] from [B, L, H]. The softmax of a mask alone weighs the tokens that it leaves equally. */
-  const mean = (padded: Value, mask: Value) =>
-    reshape(matmul(softmax(reshape(mask, [B, 1, L])), padded), [B, H]);
-
-  const namesOf = (layer: number) =>
-    [`encoder.layer.${layer}`, `encoder.layer.${layer}.attention.self`] as const;
-  let x = embed();
-  for (let i = 0; i < layers - 1; i++) {
-    const [name, self] = namesOf(i);
-    x = transform(name, x, attend(self, x), tokenKeys);
-  }
-
-  // The last layer is finished only for the tokens that are read.
-  const [name, self] = namesOf(layers - 1);
-  if (pooling === 'first') {
-    const first = takeRows(x, batch.first);
-    return transform(name, first, attendFromFirst(self, x, first), batch.key);
-  }
-  if (pooling === 'mean') return mean(pad(transform(name, x, attend(self, x), tokenKeys)), batch.padding);
-  const read = (rows: Value) => takeRows(rows, batch.target);
-  const target = transform(name, read(x), read(attend(self, x)), read(tokenKeys));
-  return mean(pad(target, read(places)), batch.targetPadding);
+      norm(`${part}.LayerNorm`, add(residual, dropout(dense(`${part}.dense`, y), rate, part, keys)));
+    const y = addAndNorm(`${layer}.attention.output`, x, attended);
+    return addAndNorm(`${layer}.output`, y, gelu(dense(`${layer}.intermediate.dense`, y)));
+  };
 }

@@ -38,7 +38,7 @@ export function logits(
   batch: Record<BatchField, Value>,
   { dropout, headRate }: Noise = { dropout: NO_DROPOUT, headRate: 0 },
 ): Value {
-  const x = familyOf(model.encoder).encode(model.encoder, weight, batch, dropout, model.pooling);
+  const x = familyOf(model.encoder).encode(model.encoder, { weight, batch, dropout, pooling: model.pooling });
   const z = head(weight, x, dropout, headRate, batch.key, model.headForm);
   return model.output === 'double-softmax' ? tanh(z) : z;
 }

@@ -2,7 +2,7 @@ import { showShape, type Tensor, type Weights } from '@threadwise/autograd';
 import { type EncoderConfig, MARKERS, UserError } from '@threadwise/contracts';
 import { createRandom } from '@threadwise/random';
 import { readSafetensors } from '../safetensors.ts';
-import { EMBEDDING_MATRIX } from './encoder-family.ts';
+import { embeddingMatrixIn } from './encoder-family.ts';
 import { familyOf } from './families.ts';
 
 /** The standard deviation with which BERT and RoBERTa start a new embedding row. */
@@ -10,8 +10,15 @@ const NEW_ROW_DEVIATION = 0.02;
 
 /** Reads a pretrained encoder, checking every name and shape. Its pooler and task heads are left unread. */
 export function readEncoderWeights(path: string, config: EncoderConfig): Promise<Weights> {
-  const family = familyOf(config);
-  return readWeights(path, family.shapes(config), (stored) => family.rename(stored));
+  return readWeights(path, familyOf(config).shapes(config), ownName);
+}
+
+/** Checkpoints with a task head add a prefix, and the first BERT ones use TensorFlow's names for layer norm. */
+function ownName(stored: string): string {
+  return stored
+    .replace(/^(roberta|bert|electra|distilbert|mpnet|deberta|model)\./, '')
+    .replace(/\.gamma$/, '.weight')
+    .replace(/\.beta$/, '.bias');
 }
 
 /** The weights named in `shapes`, in that order. */
@@ -40,8 +47,7 @@ export function randomEncoder(config: EncoderConfig, seed: number): Weights {
   const random = createRandom(seed, 'tiny encoder');
   return new Map(
     Array.from(familyOf(config).shapes(config), ([name, shape]) => {
-      const draw = () =>
-        shape.length === 2 ? 0.05 * random.normal() : Number(name.endsWith('LayerNorm.weight'));
+      const draw = () => (shape.length > 1 ? 0.05 * random.normal() : Number(name.endsWith('.weight')));
       return [name, { shape, data: Float32Array.from({ length: shape.reduce((a, b) => a * b) }, draw) }];
     }),
   );
@@ -54,10 +60,11 @@ export function newMarkerRows(width: number, seed: number): Float32Array {
 
 /** Adds an embedding row for each marker. */
 export function withMarkerRows(weights: Weights, seed: number): Weights {
-  const table = weights.get(EMBEDDING_MATRIX)!;
+  const name = embeddingMatrixIn(weights)!;
+  const table = weights.get(name)!;
   const [height, width] = table.shape as [number, number];
   const data = new Float32Array((height + MARKERS.length) * width);
   data.set(table.data);
   data.set(newMarkerRows(width, seed), table.data.length);
-  return new Map(weights).set(EMBEDDING_MATRIX, { data, shape: [height + MARKERS.length, width] });
+  return new Map(weights).set(name, { data, shape: [height + MARKERS.length, width] });
 }

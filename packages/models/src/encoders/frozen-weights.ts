@@ -4,7 +4,7 @@ import type { Tensor, Weights } from '@threadwise/autograd';
 import type { Device, EncoderConfig } from '@threadwise/contracts';
 import type { Pretrained } from '../model-kind.ts';
 import type { Runtime } from '../runtime.ts';
-import { EMBEDDING_MATRIX } from './encoder-family.ts';
+import { embeddingMatrixIn } from './encoder-family.ts';
 import { readEncoderWeights } from './encoder-weights.ts';
 import { isOfHead } from './head.ts';
 
@@ -38,7 +38,7 @@ export function openFrozen(
 export function divideFrozen(weights: Weights, device: Device): Record<'constants' | 'given', Weights> {
   const [constants, given] = [new Map<string, Tensor>(), new Map<string, Tensor>()];
   for (const [name, tensor] of weights) {
-    const isGiven = isOfHead(name) || (name === EMBEDDING_MATRIX && device === 'cpu');
+    const isGiven = isOfHead(name) || (name === embeddingMatrixIn(weights) && device === 'cpu');
     (isGiven ? given : constants).set(name, tensor);
   }
   return { constants, given };

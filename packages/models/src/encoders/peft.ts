@@ -1,17 +1,20 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { MARKERS } from '@threadwise/contracts';
+import { type EncoderConfig, MARKERS } from '@threadwise/contracts';
 import { writeSafetensors } from '../safetensors.ts';
 import { adaptedLayers } from './adapter-weights.ts';
 import { MARKER_ROWS } from './adapters.ts';
 import type { FineTuned } from './classifier.ts';
-import { EMBEDDING_MATRIX } from './encoder-family.ts';
+import { embeddingMatrixIn } from './encoder-family.ts';
+import { familyOf } from './families.ts';
 import { isOfHead } from './head.ts';
 
-const EMBEDDINGS = EMBEDDING_MATRIX.replace(/\.weight$/, '');
+function embeddingsModule(encoder: EncoderConfig): string {
+  return embeddingMatrixIn(familyOf(encoder).shapes(encoder))!.replace(/\.weight$/, '');
+}
 
-export function peftName(name: string): string {
-  return `base_model.model.${name === MARKER_ROWS ? `${EMBEDDINGS}.token_adapter.trainable_tokens_delta` : name}`;
+export function peftName(encoder: EncoderConfig, name: string): string {
+  return `base_model.model.${name === MARKER_ROWS ? `${embeddingsModule(encoder)}.token_adapter.trainable_tokens_delta` : name}`;
 }
 
 /**
@@ -24,12 +27,12 @@ export async function writePeft({ encoder, adapter, weights }: FineTuned, folder
     r: adapter!.rank,
     lora_alpha: adapter!.rank,
     target_modules: adaptedLayers(encoder, adapter!.layers),
-    trainable_token_indices: { [EMBEDDINGS]: MARKERS.map((_, i) => encoder.vocab_size + i) },
+    trainable_token_indices: { [embeddingsModule(encoder)]: MARKERS.map((_, i) => encoder.vocab_size + i) },
     inference_mode: true,
   };
 
   const tensors = [...weights].flatMap(([name, tensor]) =>
-    isOfHead(name) ? [] : [[peftName(name), tensor] as const],
+    isOfHead(name) ? [] : [[peftName(encoder, name), tensor] as const],
   );
   await mkdir(folder, { recursive: true });
   await writeFile(join(folder, 'adapter_config.json'), `${JSON.stringify(config, null, 2)}\n`);

@@ -2,7 +2,7 @@
  * Groups items of like length so that each group, padded to its longest, holds at most `tokenBudget` tokens.
  * An item longer than the budget goes alone.
  */
-export function microBatches<T extends { tokens: Int32Array }>(
+export function microBatches<T extends { tokens: ArrayLike<unknown> }>(
   items: readonly T[],
   tokenBudget: number,
 ): T[][] {

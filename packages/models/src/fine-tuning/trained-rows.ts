@@ -3,7 +3,7 @@
  * therefore carries just the rows that occur, and the others are decayed in closed form afterwards.
  */
 import type { Weights } from '@threadwise/autograd';
-import { EMBEDDING_MATRIX } from '../encoders/encoder-family.ts';
+import { embeddingMatrixIn } from '../encoders/encoder-family.ts';
 
 export interface TrainedRows {
   /** With only the rows that occur in the embedding matrix, if that is among them. */
@@ -15,8 +15,9 @@ export interface TrainedRows {
 }
 
 export function trainedRows(weights: Weights, sequences: readonly Int32Array[]): TrainedRows {
-  const whole = weights.get(EMBEDDING_MATRIX);
-  if (!whole) return { weights, renumber: (tokens) => tokens, restore: (trained) => trained };
+  const name = embeddingMatrixIn(weights);
+  if (!name) return { weights, renumber: (tokens) => tokens, restore: (trained) => trained };
+  const whole = weights.get(name)!;
   const [height, width] = whole.shape as [number, number];
   const occurs = new Uint8Array(height);
   for (const tokens of sequences) for (const token of tokens) occurs[token] = 1;
@@ -29,16 +30,16 @@ export function trainedRows(weights: Weights, sequences: readonly Int32Array[]):
     data.set(whole.data.subarray(word * width, (word + 1) * width), row * width);
   });
   return {
-    weights: new Map(weights).set(EMBEDDING_MATRIX, { data, shape: [words.length, width] }),
+    weights: new Map(weights).set(name, { data, shape: [words.length, width] }),
     renumber: (tokens) => tokens.map((token) => rows[token]!),
     restore(all, decay) {
-      const trained = all.get(EMBEDDING_MATRIX)!;
+      const trained = all.get(name)!;
       const restored = new Float32Array(whole.data.length);
       for (let i = 0; i < restored.length; i++) restored[i] = whole.data[i]! * decay;
       words.forEach((word, row) =>
         restored.set(trained.data.subarray(row * width, (row + 1) * width), word * width),
       );
-      return new Map(all).set(EMBEDDING_MATRIX, { data: restored, shape: whole.shape });
+      return new Map(all).set(name, { data: restored, shape: whole.shape });
     },
   };
 }

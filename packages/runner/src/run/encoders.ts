@@ -6,6 +6,8 @@ import type { Outcome, Outcomes } from './outcome.ts';
 export interface Encoder {
   /** Never a path. Two encoders have the same name exactly when their files are the same. */
   name: string;
+  /** On the hub. */
+  commit?: string;
   maxTokens: number;
   files: Outcome['files'];
 }
@@ -19,9 +21,9 @@ export function identifyEncoders(graph: Graph, outcomes: Outcomes): Map<string, 
     const { files, encoder } = outcomes.get(node.id)!;
     const digest = digestJson(Object.values(files).map((file) => file.digest));
     if (!byDigest.has(digest)) {
-      const { name, maxTokens } = encoder!;
+      const { name } = encoder!;
       const taken = [...byDigest.values()].some((other) => other.name === name);
-      byDigest.set(digest, { name: taken ? `${name} (${digest.slice(0, 8)})` : name, maxTokens, files });
+      byDigest.set(digest, { ...encoder!, name: taken ? `${name} (${digest.slice(0, 8)})` : name, files });
     }
     encoders.set(node.encoder, byDigest.get(digest)!);
   }

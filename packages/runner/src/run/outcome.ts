@@ -21,8 +21,8 @@ export interface Outcome {
   facts?: Facts;
   /** Of the data source, whose `files` go by their paths. */
   data?: DataSource;
-  /** Of an encoder source: its hub name or its folder's base name, and its longest input. */
-  encoder?: { name: string; maxTokens: number };
+  /** Of an encoder source: its hub name or its folder's base name, its commit on the hub, and its longest input. */
+  encoder?: { name: string; commit?: string; maxTokens: number };
   /** Of the data's check, if items have changed split. */
   moves?: SplitMove[];
 }

@@ -12,16 +12,18 @@ export function provenanceOf(graph: Graph, outcomes: Outcomes, programs: Program
       node.type === 'task' ? Object.entries(programOf(programs, node).libraries) : [],
     ),
   );
+  const encoders = [...new Set(identifyEncoders(graph, outcomes).values())];
   return {
     versions: [
       { name: 'threadwise', version: programs.version },
       ...[...libraries].sort(([a], [b]) => compareText(a, b)).map(([name, version]) => ({ name, version })),
+      ...encoders.flatMap(({ name, commit }) => (commit ? { name, version: commit } : [])),
     ],
     digests: [
       ...graph.nodes.flatMap((node) =>
         node.type === 'source' && node.kind !== 'encoder' ? digestOf(node, outcomes.get(node.id)!) : [],
       ),
-      ...[...new Set(identifyEncoders(graph, outcomes).values())].flatMap(({ name, files }) =>
+      ...encoders.flatMap(({ name, files }) =>
         Object.entries(files).map(([part, { digest }]) => ({ name: `${part} of ${name}`, digest })),
       ),
     ],

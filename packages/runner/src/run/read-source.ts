@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename } from 'node:path';
 import { maxPositions, UserError } from '@threadwise/contracts';
 import { resolveEncoder } from '@threadwise/hub';
 import { filesOf } from '@threadwise/lists';
@@ -26,13 +26,15 @@ export async function readSource(pipeline: Pipeline, source: Source, observer: O
       return { ...(await digested(filesOf(data.inputs).map((path) => [path, path]))), data };
     }
     case 'encoder': {
+      let commit: string | undefined;
       const files = await resolveEncoder(source.encoder, {
+        atCommit: (found) => (commit = found),
         base: pipeline.root,
         progress: (progress) => observer.progress(source.id, progress),
       });
-      const folder = absolutePath(pipeline.root, source.encoder);
       const encoder = {
-        name: dirname(files.config) === folder ? basename(folder) : source.encoder,
+        name: commit === undefined ? basename(absolutePath(pipeline.root, source.encoder)) : source.encoder,
+        commit,
         maxTokens: maxPositions(await readEncoderConfig(files.config)),
       };
       return { ...(await digested(Object.entries({ ...files }))), encoder };
