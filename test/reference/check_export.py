@@ -58,9 +58,8 @@ if model["space"]["kind"] == "classes":
     chosen = (expected / np.exp(description["calibration"]["biases"])).argmax(1)
     assert [description["columns"][column] for column in chosen] == labels
 
-encoder, loading = AutoModel.from_pretrained(
-    folder / "encoder" if adapter else folder, add_pooling_layer=False, output_loading_info=True)
-assert not loading["missing_keys"] and not loading["mismatched_keys"], loading
+encoder, loading = AutoModel.from_pretrained(folder / "encoder" if adapter else folder, output_loading_info=True)
+assert all("pooler" in key for key in loading["missing_keys"]) and not loading["mismatched_keys"], loading
 if adapter:
     encoder.resize_token_embeddings(encoder.config.vocab_size + 4)
     encoder = PeftModel.from_pretrained(encoder, folder / "adapter").eval()
