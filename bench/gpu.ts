@@ -128,7 +128,7 @@ try {
     const printed = vitest(timeout, ...SUITES, '-t', '^(?!the real)', '--maxWorkers', '50%');
     return /Tests +(.*)/.exec(stripVTControlCharacters(printed))?.[1];
   });
-  time('every weight', SIZES.batches);
+  time("every weight, an epoch of SDK's size", SIZES.epoch, {}, 220);
   time('PyTorch, every weight', SIZES.batches);
   time('adapters', SIZES.batches, { rank: 8 });
   time('PyTorch with PEFT', SIZES.batches, { rank: 8 });
@@ -141,8 +141,8 @@ try {
       runOurs('out-of-memory.ts', [path], timeout, device === 'cpu' ? ['prlimit', '--data=2500000000'] : []),
     );
   });
-  time("an epoch of SDK's size", SIZES.epoch, {}, 220);
-  for (const factor of [0.5, 2]) {
+  // With what time is left.
+  for (const factor of [2, 0.5]) {
     const tokenBudget = factor * budgetFor('auto', device);
     time(`every weight, budget ${tokenBudget}`, SIZES.batches, { tokenBudget });
     time(`PyTorch, budget ${tokenBudget}`, SIZES.batches, { tokenBudget });

@@ -23,7 +23,7 @@ const ENTRIES = {
   'nx-task': 'nx-task',
   'nx-plugin': 'nx-plugin',
   'slurm-job': 'slurm-job',
-  'time-devices': 'time-devices',
+  'try-device': 'try-device',
 };
 /**
  * Native addons (canvas is Vega's optional one); parquetjs-lite, whose code fails in a module's strict mode; and

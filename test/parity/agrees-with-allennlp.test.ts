@@ -2,11 +2,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { usableDevices } from '@threadwise/autograd';
-import type { ConfigOf } from '@threadwise/contracts';
+import { type ConfigOf, SILENT } from '@threadwise/contracts';
+import { createRenderer } from '@threadwise/featurise';
 import { resolveEncoder } from '@threadwise/hub';
-import { openElmo, wordsOf } from '@threadwise/models';
+import { embedSequences, openElmo, withRuntime, wordsOf } from '@threadwise/models';
 import { readEncoderConfig } from '@threadwise/tables';
 import { afterEach, describe, expect, test, vi } from 'vitest';
+import { forestOf } from '../support/forests.ts';
 import { errors } from '../support/reference-runs.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 import { createWorkspace } from '../support/workspace.ts';
@@ -50,6 +52,32 @@ describe.runIf(process.env.THREADWISE_TEST_DATA && existsSync(ELMO))('ELMo', asy
       });
       file.close();
     }
+  });
+
+  test("gives a text the mean of its words' layers, whatever is beside it", async () => {
+    cache();
+    const files = await resolveEncoder(ELMO, { base: '.' });
+    const config = (await readEncoderConfig(files.config)) as ConfigOf<'elmo'>;
+    const render = await createRenderer(files, { input: 'single', control: null, maxTokens: 512 });
+    const texts = ['Naïve, no?', 'A much longer text than that one', ''];
+    const rendered = await render(
+      forestOf(texts.map((text, i) => ({ id: `p${i}`, text, label: 'any' }))),
+      'test',
+    );
+    const vectors = await withRuntime(SILENT, (runtime) =>
+      embedSequences(
+        files,
+        Array.from(rendered, ({ tokens }) => tokens),
+        runtime,
+      ),
+    );
+    const [layers] = await (
+      await openElmo(config, files.weights, SILENT)
+    ).layers([wordsOf(['naïve', ',', 'no', '?'])]);
+    const rows = layers!.flatMap((words) => [1, 2, 3, 4].map((word) => words[word]!));
+    const expected = rows[0]!.map((_, unit) => rows.reduce((total, row) => total + row[unit]!, 0) / 12);
+    expect(Math.max(...errors(vectors[0]!, expected))).toBeLessThan(1e-6);
+    expect(vectors[2]).toEqual(new Float32Array(32));
   });
 
   test('is a frozen encoder for an MTL net, which predicts alike once exported, and is never fine-tuned', async () => {

@@ -91,7 +91,8 @@ describe.each(onEachDevice(TINY))('a tiny %s on %s', async (name, device) => {
 });
 
 describe('the real', () => {
-  const ALWAYS = ['FacebookAI/roberta-base', 'sentence-transformers/all-MiniLM-L6-v2']; // These are 2.4 GB to download, so they are checked only where the real corpora are.
+  const ALWAYS = ['FacebookAI/roberta-base', 'sentence-transformers/all-MiniLM-L6-v2'];
+  // These are 2.4 GB to download, so they are checked only where the real corpora are.
   const LARGE = [
     'FacebookAI/xlm-roberta-base',
     'answerdotai/ModernBERT-base',

@@ -22,6 +22,8 @@ export interface Lack {
   remedy: string;
 }
 
+export const describeLack = ({ what, remedy }: Lack): string => `${what}. ${remedy}`;
+
 const LIBRARY_REMEDY =
   'Install CUDA 13 and cuDNN 9 (on a cluster, load their modules), and put their folders in LD_LIBRARY_PATH.';
 
@@ -42,7 +44,10 @@ export async function findCudaSetup(): Promise<CudaSetup> {
     gpus,
     capabilities: (gpus && (await query('compute_cap')))?.map(Number) ?? [],
     providerInstalled,
-    missingLibraries: [...new Set(links?.flatMap((line) => /(\S+) => not found/.exec(line)?.[1] ?? []))],
+    // The driver brings libcuda, and is named itself.
+    missingLibraries: [
+      ...new Set(links?.flatMap((line) => /(lib(?!cuda\.)\S+) => not found/.exec(line)?.[1] ?? [])),
+    ],
   };
 }
 

@@ -35,3 +35,12 @@ test('sessions that do not fit together take turns, and only a call too large fo
   await validation.release();
   expect(held.size).toBe(0);
 });
+
+test.each([
+  'CUBLAS_STATUS_ALLOC_FAILED',
+  'failed with E_OUTOFMEMORY',
+  'Buffer allocation failed',
+  'VK_ERROR_OUT_OF_DEVICE_MEMORY',
+])('"%s" is running out of memory', (message) => {
+  expect(isOutOfMemory(new Error(message))).toBe(true);
+});

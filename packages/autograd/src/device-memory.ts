@@ -55,7 +55,7 @@ export async function sharingMemory(device: Device, open: () => Promise<Session>
 export function isOutOfMemory(error: unknown): boolean {
   return (
     error instanceof Error &&
-    /Failed to allocate memory|out.of.(device.)?memory|_ALLOC_FAILED|resource allocation failed|exceeds the max buffer size|bad_alloc/i.test(
+    /Failed to allocate memory|out.?of.?(device.)?memory|alloc(ation)?.failed|exceeds the max buffer size|bad_alloc/i.test(
       error.message,
     )
   );

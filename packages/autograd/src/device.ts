@@ -1,6 +1,6 @@
 import { type Device, UserError } from '@threadwise/contracts';
 import { reduce } from './arithmetic.ts';
-import { findCudaSetup, type Lack, lackIn, lacksOf } from './cuda.ts';
+import { describeLack, findCudaSetup, type Lack, lackIn, lacksOf } from './cuda.ts';
 import { add, matmul } from './ops.ts';
 import { openSession } from './session.ts';
 import { input } from './value.ts';
@@ -21,7 +21,7 @@ export async function chooseDevice(wanted: Device | 'auto'): Promise<ChosenDevic
       : { device: 'cpu', reason: lacks[0]!.what };
   }
   if (lacks.length === 0) return { device: wanted, reason: null };
-  const lines = lacks.map(({ what, remedy }) => `  - ${what}. ${remedy}`);
+  const lines = lacks.map((lack) => `  - ${describeLack(lack)}`);
   throw new UserError(
     [`device: ${wanted} cannot be used:`, ...lines, 'Or set the device to cpu.'].join('\n'),
   );

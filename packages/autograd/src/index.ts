@@ -16,7 +16,7 @@ export {
   filled,
 } from './arithmetic.ts';
 export { attention, attentionGrid } from './attention.ts';
-export { findCudaSetup, lacksOf, providerFolder, type Lack, type CudaSetup } from './cuda.ts';
+export { findCudaSetup, lacksOf, providerFolder, type Lack, type CudaSetup, describeLack } from './cuda.ts';
 export { chooseDevice, settleDevice, usableDevices, whyNot } from './device.ts';
 export { isOutOfMemory } from './device-memory.ts';
 export { type Dropout, KEY_LIMIT, NO_DROPOUT, seededDropout } from './dropout.ts';

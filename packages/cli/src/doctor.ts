@@ -1,5 +1,5 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
-import { findCudaSetup, type Lack, usableDevices, whyNot } from '@threadwise/autograd';
+import { describeLack, findCudaSetup, type Lack, usableDevices, whyNot } from '@threadwise/autograd';
 import type { Precision } from '@threadwise/contracts';
 import { timeWebgpu } from '@threadwise/runner';
 import { checkDevice, describeCheck, hasBf16 } from './device-checks.ts';
@@ -52,5 +52,5 @@ export async function doctor(options: { json?: boolean }): Promise<void> {
 
 function describeUse(name: string, lacks: Lack[]): string[] {
   if (lacks.length === 0) return [`${name} can be used.`];
-  return [`${name} cannot be used:`, ...lacks.map(({ what, remedy }) => `  - ${what}. ${remedy}`)];
+  return [`${name} cannot be used:`, ...lacks.map((lack) => `  - ${describeLack(lack)}`)];
 }

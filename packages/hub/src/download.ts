@@ -1,19 +1,22 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { isUserError, type Progress, UserError } from '@threadwise/contracts';
 import { readEncoderConfig } from '@threadwise/tables';
-import { FILE_NAMES, filesOf, FORMS, missingPart, type Part } from './encoder-files.ts';
+import { FILE_NAMES, filesOf, type Form, FORMS, missingPart, type Part } from './encoder-files.ts';
 import { hubEnvironment, type HubEnvironment } from './environment.ts';
 import { describeFile, type RemoteFile, tokenHeader } from './hub-client.ts';
 import {
   addFile,
   cachedSnapshot,
+  isKnownAbsent,
+  markAbsent,
   repositoryFolder,
   setRevision,
   snapshotFolder,
 } from './repository-cache.ts';
 import { openBody, withProgress } from './request.ts';
 import { reasonOf } from './retries.ts';
+import { usualForm } from './usual-form.ts';
 
 export interface Wanted {
   repository: string;
@@ -32,7 +35,8 @@ export async function snapshotOf(wanted: Wanted): Promise<string> {
   const { repository, revision, parts, triedFolder } = wanted;
   const folder = repositoryFolder(hub.cache, repository);
   const cached = await cachedSnapshot(folder, revision);
-  if (cached !== null && (['config', ...parts] as const).every((part) => holds(cached, part))) return cached;
+  if (cached !== null && (['config', ...parts] as const).every((part) => holds(folder, cached, part, hub)))
+    return cached;
   if (hub.offline) {
     throw new UserError(
       `${hub.offline} is set, but the cache ${hub.cache} has no complete copy of the encoder ${repository}, ` +
@@ -57,12 +61,13 @@ export async function snapshotOf(wanted: Wanted): Promise<string> {
   }
 }
 
-function holds(snapshot: string, part: Part): boolean {
-  return FORMS[part].some((form) =>
-    filesOf(form, snapshot).every((name) => existsSync(join(snapshot, name))),
-  );
+/** An older program may have left a later form. Its bytes would differ from a teammate's, so it serves only offline. */
+function holds(folder: string, snapshot: string, part: Part, { offline }: HubEnvironment): boolean {
+  const isWhole = (form: Form) => filesOf(form, snapshot).every((name) => existsSync(join(snapshot, name)));
+  const isAbsent = ({ files }: Form) => files.some((name) => isKnownAbsent(folder, basename(snapshot), name));
+  const found = FORMS[part].findIndex(isWhole);
+  return found >= 0 && (offline !== undefined || FORMS[part].slice(0, found).every(isAbsent));
 }
-
 /** Everything that can rule the encoder out comes before the first large file. */
 async function download(hub: HubEnvironment, folder: string, wanted: Wanted): Promise<string> {
   const { repository, revision, parts, triedFolder, progress } = wanted;
@@ -72,10 +77,14 @@ async function download(hub: HubEnvironment, folder: string, wanted: Wanted): Pr
     );
 
   const config = await describeFile(hub, repository, revision, FILE_NAMES.config);
+  if (!config && revision !== 'main')
+    throw new UserError(
+      `${hub.endpoint} has no revision ${revision} of the encoder ${repository}. Check the commit, tag or branch after the @, and the name.`,
+    );
   if (!config) {
     throw new UserError(
       `The encoder ${repository} was not found: there is no folder ${triedFolder}, and ${hub.endpoint} has no ` +
-        `such model with a config.json${revision === 'main' ? '' : ` at the revision ${revision}`}. Check the name (owner/name). For a private model, ` +
+        'such model with a config.json. Check the name (owner/name). For a private model, ' +
         (hub.token ? 'check that HF_TOKEN is valid and may read it.' : 'set HF_TOKEN to an access token.'),
     );
   }
@@ -84,6 +93,7 @@ async function download(hub: HubEnvironment, folder: string, wanted: Wanted): Pr
   await readEncoderConfig(join(snapshot, config.name), repository);
   const describe = async (names: string[]) => {
     const files = await Promise.all(names.map((name) => describeFile(hub, repository, config.commit, name)));
+    for (const [i, file] of files.entries()) if (!file) await markAbsent(folder, config.commit, names[i]!);
     return files.flatMap((file) => (file ? { ...file, commit: config.commit } : []));
   };
   async function filesFor(part: Part): Promise<RemoteFile[]> {
@@ -97,10 +107,12 @@ async function download(hub: HubEnvironment, folder: string, wanted: Wanted): Pr
     }
     throw missingPart(repository, part);
   }
-
-  const files: RemoteFile[] = [];
-  for (const part of parts) files.push(...(await filesFor(part)));
-  for (const file of files) await add(file);
+  const files: RemoteFile[][] = [];
+  for (const part of parts) files.push(await filesFor(part));
+  for (const [i, part] of parts.entries()) {
+    for (const file of files[i]!) await add(file);
+    await usualForm(snapshot, part, repository);
+  }
   await setRevision(folder, revision, config.commit);
   return snapshot;
 }

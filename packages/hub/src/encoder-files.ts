@@ -4,7 +4,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type EncoderFiles, UserError } from '@threadwise/contracts';
 import { listSafetensors, type RawTensor, writeRawTensors } from '@threadwise/tables';
-import { z } from 'zod';
+import * as z from 'zod';
 import { convertHdf5, elmoConfig, elmoFilesIn, elmoTokenizer } from './forms/elmo.ts';
 import { listTorchFile } from './forms/torch-file.ts';
 import { TOKENIZER_SETTINGS, tokenizerFrom } from './forms/vocabularies.ts';

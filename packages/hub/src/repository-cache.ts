@@ -2,6 +2,7 @@
 //   models--<owner>--<name>/refs/<revision>            a commit
 //   models--<owner>--<name>/blobs/<etag>               a file's content
 //   models--<owner>--<name>/snapshots/<commit>/<file>  a link to its blob
+//   models--<owner>--<name>/.no_exist/<commit>/<file>  empty, for a file that the commit lacks
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { link, mkdir, readFile, rename, rm, symlink, writeFile } from 'node:fs/promises';
@@ -29,6 +30,16 @@ export async function cachedSnapshot(folder: string, revision: string): Promise<
 export async function setRevision(folder: string, revision: string, commit: string): Promise<void> {
   if (!isCommit(revision))
     await publish(folder, join(folder, 'refs', revision), (draft) => writeFile(draft, commit));
+}
+
+const absence = (folder: string, commit: string, name: string) => join(folder, '.no_exist', commit, name);
+
+export const isKnownAbsent = (folder: string, commit: string, name: string): boolean =>
+  existsSync(absence(folder, commit, name));
+
+export async function markAbsent(folder: string, commit: string, name: string): Promise<void> {
+  await mkdir(dirname(absence(folder, commit, name)), { recursive: true });
+  await writeFile(absence(folder, commit, name), '');
 }
 
 /** Puts a file into its snapshot. `download` is called only if the content is not in the cache yet. */

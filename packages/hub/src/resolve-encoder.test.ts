@@ -137,6 +137,23 @@ describe('by hub name', () => {
     expect([await resolve(), hub.requests]).toEqual([files, []]);
   });
 
+  it("prefers the hub's usual file to an older form that lies in the cache", async () => {
+    const { weights } = await resolve();
+    rmSync(weights);
+    writeFileSync(join(weights, '../pytorch_model.bin'), '');
+    expect((await resolve()).weights).toBe(weights);
+  });
+
+  it('refuses a tokenizer that it cannot make before it fetches the weights', async () => {
+    vi.stubEnv('XDG_CACHE_HOME', home);
+    hub.files.delete('tokenizer.json');
+    hub.files
+      .set('vocab.txt', 'a 1')
+      .set('tokenizer_config.json', '{"tokenizer_class": "BertweetTokenizer"}');
+    await expectRefusal('take another encoder');
+    expect(hub.requests).not.toContain('GET model.safetensors');
+  });
+
   it('allows two downloads at once', async () => {
     for (const { weights } of await Promise.all([resolve(), resolve()])) {
       expect(readFileSync(weights, 'utf8')).toBe(WEIGHTS);

@@ -55,7 +55,7 @@ function checkedFolder(folder: string): string {
   if (!existsSync(folder)) {
     throw new UserError(
       `The encoder folder ${folder} does not exist. Correct the path, or give a hub name such as ` +
-        'FacebookAI/roberta-base, whose first part is not a folder here.',
+        'FacebookAI/roberta-base or FacebookAI/roberta-base@<revision>: not a URL, and with a first part that is no folder here.',
     );
   }
   if (!statSync(folder).isDirectory())

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { isUserError, UserError } from '@threadwise/contracts';
-import { z } from 'zod';
+import * as z from 'zod';
 import { FILE_NAMES, filesOf, formsIn, missingFile, missingPart, type Part } from './encoder-files.ts';
 import { cacheFolder } from './environment.ts';
 

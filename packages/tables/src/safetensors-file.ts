@@ -1,7 +1,7 @@
 /** The safetensors format: a little-endian 64-bit length, a JSON header of that length, then the tensors' bytes. */
 import { open } from 'node:fs/promises';
 import { UserError } from '@threadwise/contracts';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const MAX_HEADER_BYTES = 100_000_000;
 

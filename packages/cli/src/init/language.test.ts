@@ -20,8 +20,10 @@ test.each([
   ['English', many(ENGLISH, 1000), false],
   ['English with a little German', [...many(ENGLISH, 900), ...many(GERMAN, 100)], false],
   ['German', many(GERMAN, 1000), true],
-  ['half German', [...many(ENGLISH, 500), ...many(GERMAN, 500)], true],
+  ['mostly German', [...many(ENGLISH, 300), ...many(GERMAN, 700)], true],
+  ['mostly German, in turn with English', many([...GERMAN, ...GERMAN, ENGLISH[0]!, ENGLISH[3]!], 1000), true],
   ['Chinese', many(CHINESE, 1000), true],
+  ['some Chinese, in turn with English', many([...ENGLISH, ...CHINESE], 1000), true],
   ['forty German messages', many(GERMAN, 40), true],
   ['no text', [], false],
 ])('%s', (_, texts, expected) => {

@@ -121,7 +121,7 @@ encoder: ${JSON.stringify(encoder)}
 # Runs of each input. Three are the fewest that give a verdict.
 seeds: ${JSON.stringify(seeds)}
 
-# Settings of each run. The epoch that is best on validation is kept.${train.precision === 'int8' ? '\n# Adapters in int8 are the fast way on a CPU. With CUDA, bf16 is faster.' : ''}
+# Settings of each run. The epoch that is best on validation is kept.${train.precision === 'int8' ? '\n# Adapters in int8 are the fast way on a CPU. With CUDA, try bf16.' : ''}
 train:
 ${Object.entries(train)
   .map(([key, value]) => `  ${key}: ${stringify(value, { collectionStyle: 'flow' })}`)

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The part of a Hugging Face config.json that shapes each family of encoders, under its own names and defaults. */
 

@@ -46,8 +46,15 @@ export async function convertHdf5(path: string, target: string): Promise<void> {
   const { Dataset, File, ready } = await import('h5wasm/node');
   // Otherwise the library prints its errors, and goes on.
   (await ready).activate_throwing_error_handler();
-  const file = new File(path, 'r');
+  const notElmo = new UserError(`${path} is not a whole HDF5 file of ELMo's weights. Download it again.`);
+  let file;
   try {
+    file = new File(path, 'r');
+  } catch {
+    throw notElmo;
+  }
+  try {
+    if (!file.keys().includes('char_embed')) throw notElmo;
     const tensors = file.paths().flatMap((name): RawTensor[] => {
       const entry = file.get(name);
       if (!(entry instanceof Dataset)) return [];

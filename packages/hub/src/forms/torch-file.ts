@@ -4,7 +4,7 @@ import { isUserError, UserError } from '@threadwise/contracts';
 import { type RawTensor, readRange } from '@threadwise/tables';
 import { BufferReader } from 'pickleparser';
 import { unzip } from 'unzipit';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ForeignName, readStateDict, type Storage, type TorchTensor, unpickle } from './torch-pickle.ts';
 
 /** The pickles hold only names and shapes. */

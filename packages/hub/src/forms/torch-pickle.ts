@@ -3,7 +3,7 @@
  * only the few that describe tensors, which are ours, and any other name ends the reading.
  */
 import { type BufferReader, Parser } from 'pickleparser';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const STORAGES = new Map([
   ['FloatStorage', { dtype: 'F32', width: 4 }],

@@ -76,7 +76,7 @@ export async function openElmo(config: ConfigOf<'elmo'>, path: string, options: 
   return { layers, release: session.release };
 }
 
-/** A text's vector is the mean of all layers over its NIST tokens, in lower case, as for Ferreira and Vlachos. */
+/** A text's vector is the mean of all layers over its NIST tokens. Those are in lower case, as Ferreira and Vlachos's were. */
 export async function openElmoSentences(
   config: ConfigOf<'elmo'>,
   path: string,

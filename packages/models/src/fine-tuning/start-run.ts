@@ -43,6 +43,7 @@ export async function startRun(
   const options = optionsFor(model, runtime);
   const caveat = precisionCaveat(settings.precision, runtime.device);
   if (caveat) runtime.log(caveat);
+  if (caveat) runtime.record({ arithmetic: caveat });
 
   const fresh = frozen ? initialAdapters(model, seed) : await initialWeights(model, path, seed);
   // A single-label head starts as in the context paper, and tanh would saturate on a large bias.

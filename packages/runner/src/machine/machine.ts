@@ -28,13 +28,9 @@ export async function describeMachine(settings: Pipeline['machine'], need: Need)
   };
 }
 
-/** None where CUDA plainly cannot use them, so that runs share the cores as they would without a GPU. */
 async function findGpus(): Promise<string[]> {
   const { stdout } = await promisify(execFile)('nvidia-smi', ['-L']).catch(() => ({ stdout: '' }));
-  const gpus = visibleGpus(stdout, process.env.CUDA_VISIBLE_DEVICES);
-  if (gpus.length === 0) return gpus;
-  const { findCudaSetup, lacksOf } = await import('@threadwise/autograd');
-  return lacksOf(await findCudaSetup()).length === 0 ? gpus : [];
+  return visibleGpus(stdout, process.env.CUDA_VISIBLE_DEVICES);
 }
 
 /** From the listing of `nvidia-smi -L`, and CUDA_VISIBLE_DEVICES. */

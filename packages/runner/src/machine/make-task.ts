@@ -4,6 +4,7 @@ import type { Job } from '../run/bind.ts';
 import type { Run } from '../run/run.ts';
 import { runOnSlurm } from '../slurm/run-on-slurm.ts';
 import { assign, carryOut, type Made } from './assignment.ts';
+import { cudaWorks } from './device-trials.ts';
 import { describeMachine, memoryOf } from './machine.ts';
 import type { Need, Share } from './placement.ts';
 import { withShare } from './shares.ts';
@@ -29,8 +30,11 @@ export async function makeTask(
   const { store } = pipeline;
   const key = taskKey(job.ingredients);
   const machine = await describeMachine(pipeline.machine, need);
-  if (need.heavy && need.device === 'auto' && machine.gpus.length === 0 && (await suitsWebgpu(run, node)))
-    need.device = 'webgpu';
+  if (need.heavy && need.device === 'auto') {
+    // Runs that would fall back from an unusable GPU are to share the cores, and not wait for it in turn.
+    if (machine.gpus.length > 0 && !(await cudaWorks(run, machine.gpus[0]!))) machine.gpus = [];
+    if (machine.gpus.length === 0 && (await suitsWebgpu(run, node))) need.device = 'webgpu';
+  }
   const say = (message: string) => () => observer.log(node.id, message);
 
   const make = async ({ threads, gpu }: Share): Promise<Made> => {

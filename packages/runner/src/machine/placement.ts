@@ -45,7 +45,8 @@ function shareOfRun(
   others: Share[],
   { bytes, device }: Need & { heavy: true },
 ): Share | null {
-  const gpus = usableGpus(machine.gpus, device); // WebGPU has one adapter. Where CUDA is asked for and was not found, a task looks for itself, and says what is wrong.
+  const gpus = usableGpus(machine.gpus, device);
+  // WebGPU has one adapter. Where CUDA is asked for and was not found, a task looks for itself, and says what is wrong.
   const goesAlone = device === 'webgpu' || (gpus.length === 0 && device.startsWith('cuda'));
   if (goesAlone && others.length > 0) return null;
   const places = goesAlone ? 1 : gpus.length || Math.ceil(machine.cores / MAX_THREADS);
