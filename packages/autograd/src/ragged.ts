@@ -70,11 +70,12 @@ function joinedTensor(dtype: 'float32' | 'int64', lists: readonly (readonly numb
   // A GPU takes millions of integers a call, and writing their halves is many times faster than making BigInts.
   const halves = new Uint32Array(data.buffer);
   lists.forEach((list, i) => {
-    if (data instanceof Float32Array) return data.set(list, offsets[i]);
-    for (let j = 0, at = 2 * offsets[i]!; j < list.length; j++, at += 2) {
-      halves[at] = list[j]!;
-      halves[at + 1] = Math.floor(list[j]! / 2 ** 32);
-    }
+    if (data instanceof Float32Array) data.set(list, offsets[i]);
+    else
+      for (let j = 0, at = 2 * offsets[i]!; j < list.length; j++, at += 2) {
+        halves[at] = list[j]!;
+        halves[at + 1] = Math.floor(list[j]! / 2 ** 32);
+      }
   });
   return { data, shape: [data.length] };
 }
