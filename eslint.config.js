@@ -36,6 +36,7 @@ const IMPORTS = {
     'featurise',
     'texts',
   ],
+  server: ['contracts', 'lists', 'ingest', 'inference'],
   pipeline: [
     'contracts',
     'lists',
@@ -78,6 +79,7 @@ const IMPORTS = {
     'inference',
     'pipeline',
     'runner',
+    'server',
   ],
 };
 

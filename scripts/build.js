@@ -23,6 +23,7 @@ const ENTRIES = {
   'nx-task': 'nx-task',
   'nx-plugin': 'nx-plugin',
   'slurm-job': 'slurm-job',
+  'serve-worker': 'serve-worker',
   'try-device': 'try-device',
 };
 /**

@@ -16,3 +16,8 @@ export function parseInput(text: string): Input {
   if (!inputSchema.safeParse(text).success) throw new InvalidArgumentError(`Give ${INPUT_FORM}.`);
   return text;
 }
+
+export function parseCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
+  return Number(text);
+}

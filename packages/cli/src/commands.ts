@@ -1,7 +1,7 @@
 import { CONTROLS, INPUT_FORM, SPLITS } from '@threadwise/contracts';
 import { STAGES } from '@threadwise/pipeline';
-import { Command, InvalidArgumentError, Option } from 'commander';
-import { examples, formatOption, NAME_ARGUMENT, parseInput } from './command-parts.ts';
+import { Command, Option } from 'commander';
+import { examples, formatOption, NAME_ARGUMENT, parseCount, parseInput } from './command-parts.ts';
 import { inert } from './display.ts';
 import { doctor } from './doctor.ts';
 import { getCuda } from './get-cuda.ts';
@@ -113,9 +113,4 @@ threadwise
 
 function untilOption(): Option {
   return new Option('--until <stage>', 'stop after this stage').choices(STAGES).default('report');
-}
-
-function parseCount(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
-  return Number(text);
 }

@@ -7,6 +7,17 @@ export {
   UserError,
 } from '@threadwise/contracts';
 export type { ThreadMessage } from '@threadwise/ingest';
-export type { Classified, Exported, FileOptions, Model, Prediction, Skipped } from '@threadwise/inference';
+export type {
+  Answer,
+  Classified,
+  ClassifyOptions,
+  Exported,
+  FileOptions,
+  Model,
+  Prediction,
+  Skipped,
+} from '@threadwise/inference';
 export { exportModel, type ExportOptions, loadModel, type LoadOptions } from './find-model.ts';
+export type { Server } from '@threadwise/server';
+export { serve, type ServeOptions } from './serve.ts';
 export { evaluate, featurise, ingest, report, type StageOptions, type StageResult, train } from './stages.ts';

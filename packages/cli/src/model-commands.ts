@@ -1,9 +1,10 @@
 import { DEVICE_NAMES, deviceSchema } from '@threadwise/contracts';
 import { type Command, InvalidArgumentError } from 'commander';
-import { examples, formatOption, NAME_ARGUMENT } from './command-parts.ts';
+import { examples, formatOption, NAME_ARGUMENT, parseCount } from './command-parts.ts';
 import { display, printable, printResult } from './display.ts';
 import { exportModel, type ExportOptions } from './find-model.ts';
 import { predict } from './predict/predict.ts';
+import { serveUntilStopped } from './serve.ts';
 
 /** The commands that put a trained model to use. */
 export function addModelCommands(threadwise: Command): void {
@@ -29,6 +30,19 @@ export function addModelCommands(threadwise: Command): void {
       ),
     )
     .action(predict);
+
+  withChoice(threadwise.command('serve'))
+    .description('classify threads over HTTP; THREADWISE_TOKEN sets a bearer token')
+    .argument('<model>', "a pipeline's name, or a folder that export wrote")
+    .option('--port <port>', '8000 by default; with 0, any free one', parsePort)
+    .option('--host <address>', '127.0.0.1 by default, which only this machine can reach')
+    .option('--max-body <bytes>', 'the largest request; 1000000 by default', parseCount)
+    .option('--max-queue <count>', 'requests that may wait for the model; 256 by default', parseCount)
+    .option('--threads <count>', "the encoder's threads; by default one a core", parseCount)
+    .option('--device <device>', DEVICE_NAMES, parseDevice, 'auto')
+    .option('--int8', 'as for predict')
+    .addHelpText('after', examples('serve demo', 'serve models/forum --port 8080'))
+    .action(serveUntilStopped);
 
   withChoice(threadwise.command('export'))
     .description('write a trained model to a folder that needs no workspace')
@@ -58,6 +72,12 @@ function withChoice(command: Command): Command {
 
 function parseSeed(text: string): number {
   if (!/^-?\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
+  return Number(text);
+}
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError('Give a number from 0 to 65535.');
   return Number(text);
 }
 

@@ -22,6 +22,8 @@ export interface Classified {
 export interface Classifier {
   labels: string[];
   classify: (data: NewData, options?: { text?: boolean }) => Classified & { keys: KeyName[] };
+  /** For items that have been chosen already. */
+  predict: (forest: Forest) => AsyncIterable<Prediction>;
   release: () => Promise<void>;
 }
 
@@ -37,9 +39,9 @@ export async function openClassifier(
 
   async function* predict(
     forest: Forest,
-    { vectors }: NewData,
-    withText: boolean,
-    forEachRow: (prediction: Prediction) => Prediction[],
+    { vectors }: Pick<NewData, 'vectors'> = {},
+    withText = false,
+    forEachRow = (prediction: Prediction) => [prediction],
   ): AsyncIterable<Prediction> {
     const start = performance.now();
     const total = forest.items.length;
@@ -78,6 +80,7 @@ export async function openClassifier(
       const predictions = predict(forest, data, text, forEachRow);
       return { predictions, skipped: skipped.flatMap(forEachRow), repairs: data.threads.repairs, keys };
     },
+    predict,
     release: runs.release,
   };
 }

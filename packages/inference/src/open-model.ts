@@ -1,9 +1,9 @@
 import type { DataSettings, Labelling } from '@threadwise/contracts';
-import { type ThreadMessage, threadsOf } from '@threadwise/ingest';
+import type { ThreadMessage } from '@threadwise/ingest';
 import { type Classified, openClassifier } from './classifier.ts';
 import { readNewData, type ReadOptions } from './new-data.ts';
 import type { RuntimeOptions } from './open-runs.ts';
-import type { Prediction } from './prediction.ts';
+import { type Answer, answerAll, type ClassifyOptions, prepare } from './requests.ts';
 import type { SavedModel } from './saved-model.ts';
 
 export interface FileOptions extends ReadOptions {
@@ -17,10 +17,10 @@ export interface Model {
   readonly task: Labelling['task'];
   /** The keys of each prediction's probabilities. */
   readonly labels: readonly string[];
-  /** Classifies the messages of one or more threads, given in any order. */
-  classify: (
+  /** Classifies the messages of one or more threads, given in any order. */ classify: (
     messages: readonly ThreadMessage[],
-  ) => Promise<Omit<Classified, 'predictions'> & { predictions: Prediction[] }>;
+    options?: ClassifyOptions,
+  ) => Promise<Answer>;
   /** A path is read as the training data was. Settings are those of a pipeline file's `data:`. */
   classifyFile: (data: string | DataSettings, options?: FileOptions) => Promise<Classified>;
   /** Frees the runtime's memory. The model cannot be used afterwards. */
@@ -28,20 +28,14 @@ export interface Model {
 }
 
 export async function openModel(saved: SavedModel, options: RuntimeOptions): Promise<Model> {
-  const { labels, classify, release } = await openClassifier(saved, options);
+  const classifier = await openClassifier(saved, options);
+  const { labels, classify, release } = classifier;
   return {
     system: saved.description.system,
     task: saved.space.labelling.task,
     labels,
-    async classify(messages) {
-      const classified = classify({
-        threads: threadsOf(messages, saved.description.data),
-        source: 'The thread',
-      });
-      const predictions: Prediction[] = [];
-      for await (const prediction of classified.predictions) predictions.push(prediction);
-      return { predictions, skipped: classified.skipped, repairs: classified.repairs };
-    },
+    classify: async (messages, { only } = {}) =>
+      (await answerAll(classifier, [prepare(saved, { messages, only })]))[0]!,
     async classifyFile(data, fileOptions = {}) {
       const { predictions, skipped, repairs } = classify(
         await readNewData(saved, data, fileOptions),

@@ -1,6 +1,7 @@
 import type { DataSettings, DataSummary, Forest, Item } from '@threadwise/contracts';
 import { compareText, groupBy } from '@threadwise/lists';
 import {
+  chainContexts,
   checkShape,
   type Corpus,
   type DataSource,
@@ -14,6 +15,7 @@ import {
   readCorpus,
   readTimes,
   type Repairs,
+  type Row,
 } from '@threadwise/readers';
 import * as z from 'zod';
 import { forestOf, growTrees } from './forest.ts';
@@ -54,6 +56,7 @@ const messagesSchema = z.array(
     time: z.union([z.date(), z.string().max(MAX_VALUE_LENGTH), z.number()]).nullish(),
     text: z.string().max(MAX_TEXT_LENGTH),
     meta: z.unknown().optional(),
+    context: z.unknown().optional(),
     parent: misnamed,
     parentId: misnamed,
   }),
@@ -61,7 +64,10 @@ const messagesSchema = z.array(
 
 const metadataSchema = z.array(z.object({ meta: z.string().max(MAX_VALUE_LENGTH).optional() }));
 
-/** `parent_id` is the id of the message answered. `time` is a Date, or anything that a table's time column may hold. */
+const text = z.string().max(MAX_TEXT_LENGTH);
+const contextSchema = z.array(z.object({ context: z.union([text, z.array(text)]).nullish() }));
+
+/** `parent_id` is the id of the message answered. Where none has one, `context` is the text answered, or the earlier texts, oldest first. `time` is a Date, or anything that a table's time column may hold. */
 export type ThreadMessage = z.input<typeof messagesSchema>[number];
 
 /** With `unlabelled`, the messages that have a label are context only. */
@@ -85,6 +91,7 @@ export function threadsOf(messages: readonly ThreadMessage[], settings: ThreadSe
     value: time instanceof Date ? time.toISOString() : String(time ?? '').trim(),
   }));
   const times = readTimes(cells, settings, repairs);
+  const plain = (text: string, place: string) => (settings.html ? htmlToText(text, place) : text);
   const rows = checked.map(({ id, parent_id, author, text }, index) => ({
     place: cells[index]!.place,
     id,
@@ -92,11 +99,41 @@ export function threadsOf(messages: readonly ThreadMessage[], settings: ThreadSe
     author: knownAuthor(String(author ?? '').trim()),
     time: times[index] ?? null,
     meta: metadata[index]?.meta,
-    text: settings.html ? htmlToText(text, cells[index]!.place) : text,
+    text: plain(text, cells[index]!.place),
     label: null,
     split: null,
   }));
-  return chooseItems(mergeRows('The thread', rows, repairs), settings, false, repairs);
+  const contexts = rows.some(({ parent }) => parent !== null)
+    ? []
+    : checkShape('The thread', checked, contextSchema, 'a text or a list of texts as context');
+  const earlier = new Map(
+    contexts.map(({ context }, i) => [
+      rows[i] as Row,
+      [context ?? []]
+        .flat()
+        .filter(Boolean)
+        .map((text) => plain(text, rows[i]!.place)),
+    ]),
+  );
+  const { added } = chainContexts(
+    contexts.some(({ context }) => context) ? rows : [],
+    (row) => earlier.get(row)!,
+    rows,
+  );
+  const threads = chooseItems(
+    mergeRows('The thread', [...rows, ...added], repairs),
+    settings,
+    false,
+    repairs,
+  );
+  return added.length === 0 ? threads : onlyOf(threads, new Set(rows.map(({ id }) => id)));
+}
+
+/** The other messages are context, and are neither classified nor listed as left out. */
+export function onlyOf(threads: Threads, ids: ReadonlySet<string>): Threads {
+  const named = ({ id }: { id: string }) => ids.has(id);
+  const forest = { ...threads.forest, items: threads.forest.items.filter(named) };
+  return { ...threads, forest, leftOut: threads.leftOut.filter(named) };
 }
 
 function chooseItems(

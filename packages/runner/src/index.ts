@@ -1,6 +1,6 @@
 export { dearestFit } from './machine/dearest-fit.ts';
 export { whenGone } from './machine/parent-watch.ts';
-export { requestStop, Stopped, stopping, woundUp } from './machine/stopping.ts';
+export { requestStop, Stopped, stopping, woundUp, beforeExit } from './machine/stopping.ts';
 export { taskEnvironment } from './machine/task-environment.ts';
 export { timeWebgpu, judgeWebgpu } from './machine/webgpu-choice.ts';
 export { runNode } from './nx/nx-node.ts';

@@ -3,7 +3,6 @@ import { mask } from '@threadwise/texts';
 import { contentId } from '../../formats/made-ids.ts';
 import { ALONE, type Row } from '../../repeated-ids.ts';
 import { surelyMissing } from '../../values.ts';
-import type { Draft } from '../drafts.ts';
 import { parseList } from '../lists.ts';
 
 /** An id from a message's masked text and what it answers. */
@@ -22,13 +21,13 @@ export function earlierTexts(cell: string): string[] {
  * where they agree from the start, within a conversation. Equal rows each stay a message, with -2, -3... after the id. A row that has a
  * parent already, such as its post, keeps it. `all` are `rows` and every other message.
  */
-export function chainContexts(
-  rows: Draft[],
-  contextOf: (row: Draft) => string[],
-  all: Draft[],
+export function chainContexts<R extends Row>(
+  rows: R[],
+  contextOf: (row: R) => string[],
+  all: Row[],
 ): { added: Row[]; links: [string, string][] } {
   const contexts = new Map<string, { above: string | null; text: string; place: string }>();
-  const parents = new Map<Draft, string | null>();
+  const parents = new Map<Row, string | null>();
   const equals = groupBy(rows, (row) => {
     let above = row.parent;
     for (const text of contextOf(row)) {
@@ -66,10 +65,10 @@ export function chainContexts(
  * Tells authors apart by all that they wrote, since neither their names nor the order of rows may decide an id.
  * Two whom it cannot tell apart could swap places and change nothing.
  */
-function describeWriters(rows: Draft[], keyOf: (row: Draft) => string): (row: Draft) => string {
+function describeWriters(rows: Row[], keyOf: (row: Row) => string): (row: Row) => string {
   const descriptions = new Map<string, string>();
-  let written: Map<string | null, Draft[]> | undefined;
-  const describe = (row: Draft) => JSON.stringify([row.id, keyOf(row), row.time, row.split, row.label]);
+  let written: Map<string | null, Row[]> | undefined;
+  const describe = (row: Row) => JSON.stringify([row.id, keyOf(row), row.time, row.split, row.label]);
   return ({ author }) => {
     if (author === null) return '';
     written ??= groupBy(rows, (row) => row.author);
