@@ -75,6 +75,7 @@ const IMPORTS = {
     'models',
     'ingest',
     'featurise',
+    'evaluate',
     'report',
     'inference',
     'pipeline',

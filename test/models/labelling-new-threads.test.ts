@@ -332,7 +332,7 @@ test.each([
   const folder = newFolder();
   await exportModel('forum', folder, { workspace: workspace.root, system });
   expect(readdirSync(folder).sort()).toEqual(
-    ['README.md', 'model.json', 'model.safetensors', 'threadwise.json', ...own].sort(),
+    ['README.md', 'model.json', 'model.safetensors', 'threadwise.json', 'trained-on.json', ...own].sort(),
   );
   for (const file of readdirSync(folder))
     expect(readFileSync(join(folder, file)).includes(workspace.root)).toBe(false);

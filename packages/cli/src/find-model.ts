@@ -1,4 +1,5 @@
-import { UserError } from '@threadwise/contracts';
+import { existsSync } from 'node:fs';
+import { type DataSettings, UserError } from '@threadwise/contracts';
 import {
   DESCRIPTION_FILE,
   type Exported,
@@ -49,7 +50,7 @@ export async function findModel(nameOrFolder: string, choice: ModelChoice): Prom
   );
 }
 
-async function findInStore(name: string, choice: ModelChoice): Promise<SavedModel> {
+export async function findInStore(name: string, choice: ModelChoice): Promise<SavedModel> {
   const pipeline = loadPipeline(findWorkspace(choice.workspace ?? '.'), name);
   const { store, root, data } = pipeline;
   const saved = await readStoredModel(
@@ -58,4 +59,10 @@ async function findInStore(name: string, choice: ModelChoice): Promise<SavedMode
   );
   const { subset } = saved.description;
   return { ...saved, trainingData: { ...data, ...(subset !== null && { subset }) } };
+}
+
+/** A command's data: a path, or else the settings of the pipeline of that name. */
+export function pathOrSettings(data: string): string | DataSettings {
+  const root = findWorkspace('.');
+  return !existsSync(data) && pipelineNames(root).includes(data) ? loadPipeline(root, data).data : data;
 }

@@ -19,5 +19,7 @@ export type {
 } from '@threadwise/inference';
 export { exportModel, type ExportOptions, loadModel, type LoadOptions } from './find-model.ts';
 export type { Server } from '@threadwise/server';
+export { score, type Scored, type ScoreOptions } from './score.ts';
+export { suggest, type Suggestion, type SuggestOptions } from './suggest.ts';
 export { serve, type ServeOptions } from './serve.ts';
 export { evaluate, featurise, ingest, report, type StageOptions, type StageResult, train } from './stages.ts';

@@ -12,7 +12,7 @@ import { sum } from '@threadwise/lists';
 import { buildGraph } from '@threadwise/pipeline';
 import { locateData } from '@threadwise/readers';
 import { inputWarnings, splitWarnings, usesValidation } from '@threadwise/runner';
-import stringWidth from 'fast-string-width';
+import { aligned } from './aligned.ts';
 import { columnLines } from './column-lines.ts';
 import { display, printable, printResult } from './display.ts';
 import { counted } from './quantities.ts';
@@ -95,11 +95,3 @@ function splitTable(summary: DataSummary): string[][] {
 }
 
 /** Names to the left, numbers to the right. */
-function aligned(rows: string[][]): string[] {
-  const widths = rows[0]!.map((_, i) => rows.reduce((most, row) => Math.max(most, stringWidth(row[i]!)), 0));
-  const pad = (cell: string, i: number) => {
-    const spaces = ' '.repeat(widths[i]! - stringWidth(cell));
-    return i === 0 ? cell + spaces : spaces + cell;
-  };
-  return rows.map((row) => row.map(pad).join('  '));
-}

@@ -4,7 +4,9 @@ import { examples, formatOption, NAME_ARGUMENT, parseCount } from './command-par
 import { display, printable, printResult } from './display.ts';
 import { exportModel, type ExportOptions } from './find-model.ts';
 import { predict } from './predict/predict.ts';
+import { printScore } from './score.ts';
 import { serveUntilStopped } from './serve.ts';
+import { printSuggestions } from './suggest.ts';
 
 /** The commands that put a trained model to use. */
 export function addModelCommands(threadwise: Command): void {
@@ -30,6 +32,27 @@ export function addModelCommands(threadwise: Command): void {
       ),
     )
     .action(predict);
+
+  withChoice(threadwise.command('score'))
+    .description("give a model's scores on newly labelled messages")
+    .argument('<model>', "a pipeline's name, or a folder that export wrote")
+    .argument('<data>', "a data file or folder, or a pipeline's name")
+    .addOption(formatOption())
+    .option('--vectors <file>', 'as for predict')
+    .option('--vector-ids <file>', 'as for predict')
+    .option('--device <device>', DEVICE_NAMES, parseDevice, 'auto')
+    .option('--json', 'print JSON')
+    .addHelpText('after', examples('score forum data/march.csv', 'score models/forum data/march.csv --json'))
+    .action(printScore);
+
+  withChoice(threadwise.command('suggest'))
+    .description('list the unlabelled messages that are most worth labelling, as CSV')
+    .argument(...NAME_ARGUMENT)
+    .option('--count <count>', '100 by default', parseCount)
+    .option('--device <device>', DEVICE_NAMES, parseDevice, 'auto')
+    .option('--json', 'print a line of JSON a message, in place of CSV')
+    .addHelpText('after', examples('suggest forum --count 200 > next.csv'))
+    .action(printSuggestions);
 
   withChoice(threadwise.command('serve'))
     .description('classify threads over HTTP; THREADWISE_TOKEN sets a bearer token')

@@ -25,6 +25,7 @@ export * from './artifacts/stored-model.ts';
 export * from './artifacts/structure-effects.ts';
 export * from './artifacts/thread-groups.ts';
 export * from './artifacts/token-tables.ts';
+export { TRAINED_ON } from './artifacts/trained-on.ts';
 export * from './encoder-options.ts';
 export * from './format.ts';
 export * from './inputs.ts';

@@ -1,3 +1,4 @@
+export { type BatchScores, scoreBatch } from './batch-scores.ts';
 export { evaluate } from './evaluate.ts';
 export type {
   EvaluateInputs,

@@ -7,6 +7,9 @@ import type { Experiment, Run, System, TestSet } from './experiment.ts';
 
 export type Interval = (a: System, b: System) => { low: number; high: number } | null;
 
+type Truth = Pick<TestSet, 'index' | 'truth'>;
+type Predicted = Pick<Run, 'predicted'>;
+
 /** What one thread adds to a tally: `counts[i]` to the cell `cells[i]`. */
 interface ThreadCounts {
   cells: Int32Array;
@@ -39,6 +42,22 @@ export function threadBootstrap(
   };
 }
 
+/** The 95% interval of one run's own score. */
+export function scoreInterval(
+  test: Truth,
+  predicted: Run['predicted'],
+  threads: readonly number[][],
+): ReturnType<Interval> {
+  if (threads.length < MINIMUM_THREADS) return null;
+  const rounds = 2000;
+  const system = { name: '', reported: [{ predicted }] };
+  const scores = resampledScores([system], test, threads, rounds, createRandom('thread-bootstrap'))
+    .get('')!
+    .sort();
+  const rank = Math.floor(expandedTail(0.05, threads.length) * (rounds - 1));
+  return { low: scores[rank]!, high: scores[rounds - 1 - rank]! };
+}
+
 /**
  * The share to cut from each end. The plain alpha / 2 gives too narrow an interval from few threads; this is the
  * expanded percentile interval, Φ(-√(n / (n - 1)) t), which is as wide as Student's on normal data.
@@ -49,8 +68,8 @@ function expandedTail(alpha: number, n: number): number {
 
 /** Each system's score in each round, as a mean over its reported runs. */
 function resampledScores(
-  systems: readonly System[],
-  test: TestSet,
+  systems: readonly { name: string; reported: readonly Predicted[] }[],
+  test: Truth,
   threads: readonly number[][],
   rounds: number,
   random: Random,
@@ -85,8 +104,8 @@ function resampledScores(
 
 function countThread(
   items: readonly number[],
-  { index, truth }: TestSet,
-  runs: readonly Run[],
+  { index, truth }: Truth,
+  runs: readonly Predicted[],
   width: number,
 ): ThreadCounts {
   const counts = new Map<number, number>();

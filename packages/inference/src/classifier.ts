@@ -23,7 +23,7 @@ export interface Classifier {
   labels: string[];
   classify: (data: NewData, options?: { text?: boolean }) => Classified & { keys: KeyName[] };
   /** For items that have been chosen already. */
-  predict: (forest: Forest) => AsyncIterable<Prediction>;
+  predict: (forest: Forest, data?: Pick<NewData, 'vectors'>) => AsyncIterable<Prediction>;
   release: () => Promise<void>;
 }
 

@@ -10,6 +10,7 @@ import {
   MODEL_FOLDER,
   type ModelFolder,
   readsOf,
+  TRAINED_ON,
   UserError,
 } from '@threadwise/contracts';
 import { exportedTokenizer } from '@threadwise/featurise';
@@ -19,6 +20,7 @@ import { inferenceModel, readClassifierWeights, readEncoderWeights, writePeft } 
 import { removeAfter } from '@threadwise/store';
 import { readJson, writeJson } from '@threadwise/tables';
 import { caveatOf, hasLearntNothing } from './caveats.ts';
+import { TRAINED_ON_FILE } from './fingerprints.ts';
 import { addDigests, DESCRIPTION_FILE, filesIn } from './folder-digests.ts';
 import { modelCard } from './model-card.ts';
 import { FROZEN_FOLDER, memberFolder, runFolders, type SavedModel } from './saved-model.ts';
@@ -50,6 +52,8 @@ export async function writeModelFolder(saved: SavedModel, path: string): Promise
   const temporary = `${folder}.${randomUUID()}.tmp`;
   await mkdir(temporary, { recursive: true });
   await removeAfter(temporary, async () => {
+    const fingerprints = await saved.trainedOn();
+    if (fingerprints) await writeJson(join(temporary, TRAINED_ON_FILE), TRAINED_ON, { fingerprints });
     await writeFolder(temporary, saved);
     await rename(temporary, folder);
   });

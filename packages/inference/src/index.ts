@@ -5,11 +5,13 @@ export { type Classified, openClassifier, type Classifier } from './classifier.t
 export { type Exported, writeModelFolder } from './export-model.ts';
 export { DESCRIPTION_FILE } from './folder-digests.ts';
 export { forestParts } from './forest-parts.ts';
+export { type JudgedBatch, judgeBatch } from './labelled-batch.ts';
 export type { KeyName } from './message-keys.ts';
-export { readNewData } from './new-data.ts';
+export { messageKeys } from './message-keys.ts';
+export { readNewData, type ReadOptions } from './new-data.ts';
 export { type FileOptions, type Model, openModel } from './open-model.ts';
 export type { RuntimeOptions } from './open-runs.ts';
-export { labelRule, type Prediction, type Skipped } from './prediction.ts';
+export { labelRule, type Prediction, type Skipped, type MessageKey } from './prediction.ts';
 export {
   type Answer,
   answerAll,

@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import { type DataSettings, dataSettingsSchema, isUserError, UserError } from '@threadwise/contracts';
-import { readThreads, type Threads } from '@threadwise/ingest';
+import { readLabelledThreads, readThreads, type Threads } from '@threadwise/ingest';
 import { filesOf } from '@threadwise/lists';
 import { type DataSource, locateData, readVectorsById } from '@threadwise/readers';
 
 type Kept = Partial<DataSettings>;
 
-/** Which messages are items, and how they are masked. These are always the model's to say. */
-const OF_THE_MODEL = ['targets', 'maskNames'] as const;
+/** Which messages are items, how they are masked, and which labels are one. These are always the model's to say. */
+const OF_THE_MODEL = ['targets', 'maskNames', 'mergeLabels'] as const;
 /** How one kind of export is laid out, which holds for the next export too. */
 const OF_THE_LAYOUT = [
   'format',
@@ -65,14 +65,14 @@ export function settingsToKeep(data: Kept): Kept {
 export async function readNewData(
   model: Reader,
   data: string | DataSettings,
-  { unlabelled, format, vectors, vectorIds }: ReadOptions,
+  { unlabelled, labelled, format, vectors, vectorIds }: ReadOptions & { labelled?: boolean },
 ): Promise<NewData & { located: DataSource; files: string[] }> {
   const { targets, maskNames } = model.description.data;
   const { settings, inherited } = await settingsFor(model, data, format);
   let located: DataSource, threads: Threads;
   try {
     located = await locateData({ ...settings, ...(format && { format }), targets, maskNames });
-    threads = await readThreads(located, { unlabelled });
+    threads = await (labelled ? readLabelledThreads(located) : readThreads(located, { unlabelled }));
   } catch (error) {
     if (!inherited || !isUserError(error)) throw error;
     throw new UserError(

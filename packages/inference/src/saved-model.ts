@@ -9,6 +9,7 @@ import {
   type LabelSpace,
   MODEL_FOLDER,
   type ModelDescription,
+  TRAINED_ON,
   UserError,
 } from '@threadwise/contracts';
 import type { TokenizerSource } from '@threadwise/featurise';
@@ -17,6 +18,7 @@ import { inTurn } from '@threadwise/lists';
 import type { ModelFiles, Pretrained } from '@threadwise/models';
 import { readJson } from '@threadwise/tables';
 import type { RunChoice } from './choose-runs.ts';
+import { TRAINED_ON_FILE } from './fingerprints.ts';
 import { checkDigests, damagedFile, DESCRIPTION_FILE } from './folder-digests.ts';
 
 /** Where a model folder keeps an encoder that was not fine-tuned. */
@@ -35,6 +37,8 @@ export interface SavedModel {
   tokenizer: TokenizerSource | null;
   /** Null for a folder, which does not know where that is. */
   trainingData: DataSettings | null;
+  /** The fingerprints of its training and validation items. Null if the store or the folder lacks them. */
+  trainedOn: () => Promise<number[] | null>;
 }
 
 /** Where it keeps each run's files: at its top, or for an ensemble in a folder a seed. */
@@ -98,6 +102,12 @@ export async function readModelFolder(folder: string, choice: RunChoice = {}): P
     space,
     calibration: description.calibration,
     trainingData: null,
+    async trainedOn() {
+      if (!(TRAINED_ON_FILE in (description.digests ?? {}))) return null;
+      const path = file(TRAINED_ON_FILE);
+      await checkDigests(folder, description, [TRAINED_ON_FILE]);
+      return (await readJson(path, TRAINED_ON)).fingerprints;
+    },
     tokenizer:
       tokenizer === null
         ? null

@@ -1,7 +1,9 @@
 import {
   type EncoderFiles,
   FEATURES,
+  ITEMS,
   maxPositions,
+  MESSAGES,
   type StoredModel,
   type StoredModels,
   type TokenizerFiles,
@@ -11,9 +13,10 @@ import { resolveEncoder } from '@threadwise/hub';
 import { calibrationOf } from '@threadwise/labels';
 import { inTurn } from '@threadwise/lists';
 import { blobPath, distrustBlob, hasBlob, isWeights, readRecord, rememberedDigest } from '@threadwise/store';
-import { readEncoderConfig, readJson } from '@threadwise/tables';
+import { readEncoderConfig, readJson, readParquet } from '@threadwise/tables';
 import { needsOf } from './choose-items.ts';
 import { chooseRuns, type RunChoice } from './choose-runs.ts';
+import { fingerprintsOf } from './fingerprints.ts';
 import { settingsToKeep } from './new-data.ts';
 import type { SavedModel } from './saved-model.ts';
 import { SCORED_RUNS } from './scored-runs.ts';
@@ -75,10 +78,28 @@ export async function readStoredModel(
     runs,
     members,
     trainingData: null,
+    trainedOn: () => trainedOn(stored, subset ?? undefined),
     tokenizer: files && { config: files.config, tokenizer: files.tokenizer },
     frozen: files?.weights === undefined ? null : { config: files.config, weights: files.weights },
     ...(await calibrationOf(kind, runs, model.labels)),
   };
+}
+
+async function trainedOn(stored: Stored, subset?: string): Promise<number[] | null> {
+  const key = stored.ingestKey(subset);
+  const outputs = (key && (await readRecord(stored.store, key))?.outputs) || [];
+  const prints = await inTurn(['train', 'validation'], async (split) => {
+    const [messages, items] = ['messages', 'items'].map(
+      (part) => outputs.find(({ name }) => name === `${part}.${split}.parquet`)?.digest,
+    );
+    for (const digest of [messages, items])
+      if (!digest || !(await hasBlob(stored.store, digest))) return null;
+    return fingerprintsOf({
+      messages: await readParquet(blobPath(stored.store, messages!), MESSAGES),
+      items: await readParquet(blobPath(stored.store, items!), ITEMS),
+    });
+  });
+  return prints.includes(null) ? null : [...new Set((prints as number[][]).flat())].sort((a, b) => a - b);
 }
 
 async function outputPath(

@@ -5,4 +5,11 @@ export { importPredictions } from './import-predictions.ts';
 export { importVectors } from './import-vectors.ts';
 export { type Data, ingest, readData } from './ingest.ts';
 export { smallSplitWarnings, splitProblems } from './split-problems.ts';
-export { readThreads, type ThreadMessage, type Threads, threadsOf, onlyOf } from './threads.ts';
+export {
+  readThreads,
+  type ThreadMessage,
+  type Threads,
+  threadsOf,
+  onlyOf,
+  readLabelledThreads,
+} from './threads.ts';

@@ -1,4 +1,12 @@
-import type { DataSettings, DataSummary, Forest, Item } from '@threadwise/contracts';
+import {
+  type DataSettings,
+  type DataSummary,
+  type Forest,
+  type Item,
+  type Labelling,
+  SINGLE_LABEL,
+  UserError,
+} from '@threadwise/contracts';
 import { compareText, groupBy } from '@threadwise/lists';
 import {
   chainContexts,
@@ -24,12 +32,14 @@ import { contextRule } from './targets.ts';
 
 /** Messages to classify, with or without labels, and in no split. */
 export interface Threads {
-  /** Items are in the order of their ids. Their labels are ''. */
+  /** Items are in the order of their ids. Their labels are '', unless only labelled ones were asked for. */
   forest: Forest;
   /** An orphan counts as a reply here, since a model can read a chain of one. */
   features: DataSummary['features'];
   /** For a table in which no column gives parents: the setting that names one. */
   whyNoReplies?: string;
+  /** Of the labels, where they were read. */
+  labelling?: Labelling;
   /** Every other message. */
   leftOut: { id: string; reason: string }[];
   repairs: DataSummary['repairs'];
@@ -75,6 +85,21 @@ export async function readThreads(source: DataSource, { unlabelled = false } = {
   const repairs: Repairs = new Map();
   const settings = { ...source.settings, skipLabels: !unlabelled };
   return chooseItems(await readCorpus({ ...source, settings }, repairs), settings, unlabelled, repairs);
+}
+
+/** Only the messages that have a label are items. Their labels are spelt as in the data. */
+export async function readLabelledThreads(source: DataSource): Promise<Threads> {
+  const repairs: Repairs = new Map();
+  const corpus = await readCorpus(source, repairs);
+  if (corpus.items.length === 0)
+    throw new UserError(corpus.whyUnlabelled ?? `${corpus.source} has no labels.`);
+  const labels = new Map(corpus.items.map(({ id, label }) => [id, label]));
+  const { forest, ...threads } = onlyOf(
+    chooseItems(corpus, source.settings, false, repairs),
+    new Set(labels.keys()),
+  );
+  const items = forest.items.map((item) => ({ ...item, label: labels.get(item.id)! }));
+  return { ...threads, forest: { ...forest, items }, labelling: corpus.labelling ?? SINGLE_LABEL };
 }
 
 /** `readThreads`, for messages in memory. */

@@ -46,6 +46,11 @@ export function f1(tally: Tally, c: number): number {
   return ratio(200 * tally[hitsCell(c)]!, occurrences(tally, c));
 }
 
+export const precisionOf = (tally: Tally, c: number): number =>
+  ratio(100 * tally[hitsCell(c)]!, tally[predictedCell(c)]!);
+export const recallOf = (tally: Tally, c: number): number =>
+  ratio(100 * tally[hitsCell(c)]!, tally[trueCell(c)]!);
+
 function occurrences(tally: Tally, c: number): number {
   return tally[trueCell(c)]! + tally[predictedCell(c)]!;
 }

@@ -1,4 +1,5 @@
-export { calibrate } from './calibration.ts';
+export { chooseToLabel, type Candidate, marginOf } from './active-learning.ts';
+export { calibrate, fitCalibration } from './calibration.ts';
 export { columnNames, shownColumns } from './column-names.ts';
 export {
   calibrationOf,
@@ -7,7 +8,7 @@ export {
   combinedSpace,
   type HeldOutFiles,
 } from './ensemble.ts';
-export { taskScorer } from './f1.ts';
+export { taskScorer, precisionOf, recallOf } from './f1.ts';
 export { rowsByGroup } from './groups.ts';
 export { type Class, indexLabels, type LabelIndex } from './label-index.ts';
 export { joinLabel, labelParts } from './label-parts.ts';
@@ -20,9 +21,10 @@ export {
   softmaxColumns,
   type SoftmaxSpace,
 } from './probabilities.ts';
+export { type Ranking, rankingOf } from './ranking.ts';
 export { type Scores, scoresOf } from './scores.ts';
 export { countSeen, hasEnoughUnseen, itemsToChooseOn, unseenCount } from './seen.ts';
-export { countItem, tallyOf, tallyWidth } from './tally.ts';
-export { learntNothing, scoreOf, taskScore } from './task-score.ts';
+export { countItem, tallyOf, tallyWidth, trueCell } from './tally.ts';
+export { learntNothing, scoreOf, taskScore, tallyLabels } from './task-score.ts';
 export { tuneAndScore, tuneThresholds } from './thresholds.ts';
 export { sharesOf } from './training-shares.ts';

@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import { extname, format, parse } from 'node:path';
 import { type DataSettings, SCORE_NAMES, UserError } from '@threadwise/contracts';
 import {
@@ -15,10 +14,9 @@ import {
   type Skipped,
 } from '@threadwise/inference';
 import { groupBy } from '@threadwise/lists';
-import { findWorkspace, loadPipeline, pipelineNames } from '@threadwise/pipeline';
 import { replaceFile } from '@threadwise/store';
 import { display, printable, printResult } from '../display.ts';
-import { findModel } from '../find-model.ts';
+import { findModel, pathOrSettings } from '../find-model.ts';
 import { csvLines, jsonLines, writerFor, writeSkipped } from './prediction-files.ts';
 import { protectInputs } from './protect-inputs.ts';
 
@@ -79,8 +77,7 @@ function dataToLabel({ trainingData }: SavedModel, data: string | undefined): st
     if (trainingData) return trainingData;
     throw new UserError('A model folder holds no data. Name the file to label after it.');
   }
-  const root = findWorkspace('.');
-  return !existsSync(data) && pipelineNames(root).includes(data) ? loadPipeline(root, data).data : data;
+  return pathOrSettings(data);
 }
 
 function skippedFile(out: string): string {

@@ -18,7 +18,7 @@ type Writer = (path: string, columns: Columns, predictions: Predictions) => Prom
 
 const NUMBER = /^[-+]?\d+(\.\d+)?$/;
 /** Excel reads UTF-8 only after it. */
-const BYTE_ORDER_MARK = '\uFEFF';
+export const BYTE_ORDER_MARK = '\uFEFF';
 
 const KEY_TYPES = { id: 'text', file: 'text?', row: 'integer?' };
 
@@ -54,7 +54,7 @@ export function writeSkipped(
 }
 
 /** Text that a spreadsheet would run as a formula gets a leading apostrophe. A label such as -1 is no formula. */
-function csvLine(cells: readonly Cell[]): string {
+export function csvLine(cells: readonly Cell[]): string {
   return stringify([cells], {
     eof: false,
     quoted_match: /[\r\n;\t]/,

@@ -32,5 +32,7 @@ export type StoredModel = z.infer<typeof storedModelSchema>;
 export interface StoredModels {
   /** The key of the task that wrote results.json. */
   results: string;
+  /** The key of the task that ingested a subset's data, or all of it. */
+  ingestKey: (subset?: string) => string | undefined;
   models: StoredModel[];
 }

@@ -1,7 +1,7 @@
 import { sum } from '@threadwise/lists';
-import { averagedClasses, f1, ratio } from '../f1.ts';
+import { averagedClasses, f1, precisionOf, ratio, recallOf } from '../f1.ts';
 import type { LabelIndex } from '../label-index.ts';
-import { EXACT, hitsCell, ITEMS, predictedCell, type Tally, trueCell } from '../tally.ts';
+import { EXACT, ITEMS, type Tally, trueCell } from '../tally.ts';
 
 /** From 0 to 100. What is undefined counts as 0. */
 type Score = (index: LabelIndex, tally: Tally) => number;
@@ -20,8 +20,8 @@ const macro =
 export const exactMatch: Score = (_, tally) => ratio(100 * tally[EXACT]!, tally[ITEMS]!);
 
 export const macroF1 = macro(f1);
-export const macroPrecision = macro((tally, c) => ratio(100 * tally[hitsCell(c)]!, tally[predictedCell(c)]!));
-export const macroRecall = macro((tally, c) => ratio(100 * tally[hitsCell(c)]!, tally[trueCell(c)]!));
+export const macroPrecision = macro(precisionOf);
+export const macroRecall = macro(recallOf);
 
 /** The mean F1 weighted by each class's true items. */
 export const weightedF1: Score = (index, tally) => {

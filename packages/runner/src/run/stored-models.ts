@@ -1,5 +1,5 @@
 import { type StoredModels, UserError } from '@threadwise/contracts';
-import { EVALUATE, type Pipeline } from '@threadwise/pipeline';
+import { EVALUATE, ingestOf, type Pipeline } from '@threadwise/pipeline';
 import { migrateRuns } from './first-models.ts';
 import { artifactsFolder, readManifest } from './manifest.ts';
 
@@ -15,5 +15,5 @@ export async function storedModels(pipeline: Pipeline): Promise<StoredModels> {
   const keys = new Map(evaluated.tasks.map(({ id, key }) => [id, key]));
   const models = evaluated.models ?? (await migrateRuns(store, evaluated.runs!, keys));
 
-  return { results: keys.get(EVALUATE)!, models };
+  return { results: keys.get(EVALUATE)!, ingestKey: (subset) => keys.get(ingestOf(subset)), models };
 }
