@@ -51,6 +51,7 @@ const IMPORTS = {
   ],
   runner: [
     'contracts',
+    'labels',
     'texts',
     'lists',
     'tables',

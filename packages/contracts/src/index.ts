@@ -1,5 +1,6 @@
 export * from './artifacts/calibration.ts';
 export * from './artifacts/choice.ts';
+export { type ClassResults } from './artifacts/class-results.ts';
 export * from './artifacts/curve-draws.ts';
 export * from './artifacts/data-summary.ts';
 export * from './artifacts/encoder-config.ts';
@@ -36,6 +37,7 @@ export * from './settings/device.ts';
 export * from './settings/distinct.ts';
 export * from './settings/evaluate-settings.ts';
 export * from './settings/execution-settings.ts';
+export { type OperatingTarget, type OperatingPoint } from './settings/operating-points.ts';
 export * from './settings/pipeline-file.ts';
 export * from './settings/recipes.ts';
 export * from './settings/remote-settings.ts';

@@ -14,7 +14,7 @@ test("each class has scikit-learn's precision, recall, F1, average precision and
         typeof value === 'number' ? expect.closeTo(value, 10) : value,
       ]),
     );
-  expect(scoreBatch(SINGLE_LABEL, inThreads(40)).classes).toEqual(reference.classes.map(close));
+  expect(scoreBatch(SINGLE_LABEL, inThreads(40)).classes).toMatchObject(reference.classes.map(close));
 });
 
 test('the interval holds the score, narrows with more threads, and needs five', () => {

@@ -23,7 +23,8 @@ export async function scoreEnsemble(
   const runs = files.runs.flatMap(({ predictions, saved }, i) =>
     saved && system.reported.includes(system.runs[i]!) ? { predictions, ...saved } : [],
   );
-  if (runs.length < 2 || roleOf(system) !== 'candidate' || system.trainShare < 1) return null;
+  // A cross-validated system's refits have no held-out items of their own.
+  if (runs.length < 2 || system.folds || roleOf(system) !== 'candidate' || system.trainShare < 1) return null;
 
   const space = await combinedSpace(runs.map(({ model }) => model));
   const rows = await inTurn(runs, ({ predictions }) => readParquet(predictions, PREDICTIONS));

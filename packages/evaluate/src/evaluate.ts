@@ -9,8 +9,10 @@ import {
   UserError,
 } from '@threadwise/contracts';
 import { hasEnoughUnseen } from '@threadwise/labels';
+import { inTurn } from '@threadwise/lists';
 import { writeJson } from '@threadwise/tables';
 import { className } from './class-name.ts';
+import { classResults } from './class-results.ts';
 import { dataFacts } from './data-facts.ts';
 import { exampleThreads } from './example-threads.ts';
 import { type Experiment, roleOf, type System } from './experiment.ts';
@@ -34,21 +36,27 @@ export const evaluate: Task<EvaluateSettings, EvaluateInputs | SubsetInputs> = a
 ) => {
   checkNames(settings);
   const experiments: Experiment[] = [];
-  for (const files of 'subsets' in inputs ? inputs.subsets : [inputs]) {
+  const parts = 'subsets' in inputs ? inputs.subsets : [inputs];
+  for (const files of parts) {
     experiments.push(await readExperiment(settings, files));
   }
   const { subsets = [] } = settings;
   const averaged = experiments.filter((_, i) => subsets[i]?.inMean ?? true);
   const whole = subsets.length > 0 ? meanOfSubsets(averaged) : experiments[0]!;
   const results = resultsOf(whole, averaged, settings);
+  const withClasses = async (own: ExperimentResults, i: number) => ({
+    ...own,
+    byClass: await classResults(experiments[i]!, own.verdict.headline, settings, parts[i]!),
+  });
   const { task } = whole.summary.labelling;
   await writeJson(join(out, 'results.json'), RESULTS, {
     task,
     metric: TASK_METRICS[task],
-    ...results,
-    subsets: experiments
-      .slice(0, subsets.length)
-      .map((experiment, i) => ({ ...subsets[i]!, ...resultsOf(experiment, [experiment], settings) })),
+    ...(subsets.length > 0 ? results : await withClasses(results, 0)),
+    subsets: await inTurn(subsets, async (subset, i) => ({
+      ...subset,
+      ...(await withClasses(resultsOf(experiments[i]!, [experiments[i]!], settings), i)),
+    })),
   });
 
   const named = (name: string) => whole.systems.find((system) => system.name === name)!;
@@ -102,6 +110,7 @@ function resultsOf(
     significance,
     slices: slices(trained, test),
     learningCurves: learningCurves(systems),
+    byClass: null,
     resamples: compareResamples(trained),
     data: dataFacts(experiment),
   };

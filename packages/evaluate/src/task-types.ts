@@ -1,4 +1,4 @@
-import type { Control, Evaluation, Input, Search, SystemKind } from '@threadwise/contracts';
+import type { Control, Evaluation, Input, OperatingTarget, Search, SystemKind } from '@threadwise/contracts';
 
 /** A row of the results, or a point of a learning curve. The dummies are added by the task. */
 export interface SystemSettings {
@@ -29,6 +29,7 @@ export interface EvaluateSettings extends Evaluation {
   systems: SystemSettings[];
   /** Whether examples.json holds message text. */
   includeText: boolean;
+  operatingPoints?: OperatingTarget[];
   /** Given when each system is run on several subsets of the data, such as target pairs or domains. */
   subsets?: Subset[];
 }
@@ -45,7 +46,7 @@ interface RunInputs {
   predictions: string;
   /** history.json */
   history?: string;
-  /** model.json and held-out.parquet, by which runs are scored together. Absent for a cross-validated system. */
+  /** model.json and held-out.parquet, by which a run is calibrated, and runs are scored together. */
   saved?: { model: string; heldOut: string };
 }
 

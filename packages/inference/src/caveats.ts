@@ -1,5 +1,5 @@
 import { type ModelDescription, SCORE_NAMES } from '@threadwise/contracts';
-import { learntNothing } from '@threadwise/labels';
+import { learntNothing, whyUnreached } from '@threadwise/labels';
 import type { SavedModel } from './saved-model.ts';
 
 export function hasLearntNothing({ scores }: ModelDescription): boolean {
@@ -16,4 +16,10 @@ export function caveatOf({ description, space }: Pick<SavedModel, 'description' 
     `The system ${system} seems to have learnt nothing: its test ${SCORE_NAMES[space.labelling.task]} is ${scores.test.toFixed(1)}, ` +
     `and giving every message the same answer can score ${scores.bestConstant!.toFixed(1)}.`
   );
+}
+
+/** All that whoever runs the model should hear first. */
+export function warningsOf(saved: Pick<SavedModel, 'description' | 'space'>): string[] {
+  const unreached = saved.description.operatingPoints?.filter(({ threshold }) => threshold === null) ?? [];
+  return [caveatOf(saved) ?? [], unreached.map(whyUnreached)].flat();
 }

@@ -35,7 +35,7 @@ export async function openClassifier(
 ): Promise<Classifier> {
   const { description, space, calibration } = saved;
   const runs = await openRuns(saved, options);
-  const { names, present } = createPresenter(space);
+  const { names, present } = createPresenter(space, description.operatingPoints);
 
   async function* predict(
     forest: Forest,

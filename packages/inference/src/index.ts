@@ -1,4 +1,4 @@
-export { caveatOf } from './caveats.ts';
+export { warningsOf } from './caveats.ts';
 export { chooseSomeItems } from './choose-items.ts';
 export type { RunChoice } from './choose-runs.ts';
 export { type Classified, openClassifier, type Classifier } from './classifier.ts';

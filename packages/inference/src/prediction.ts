@@ -1,5 +1,5 @@
-import { type LabelSpace, SCORE_NAMES } from '@threadwise/contracts';
-import { labelParts, shownColumns } from '@threadwise/labels';
+import { type LabelSpace, type OperatingPoint, SCORE_NAMES } from '@threadwise/contracts';
+import { flagsOf, labelParts, shownColumns } from '@threadwise/labels';
 
 /** Which message is meant. */
 export interface MessageKey {
@@ -20,6 +20,8 @@ export interface Prediction extends MessageKey {
   labels?: string[];
   /** How likely each of the model's `labels` is: calibrated, with any class weights undone. */
   probabilities: Record<string, number>;
+  /** The labels whose probabilities reach the thresholds of the pipeline's `operatingPoints`. Absent without those. */
+  flags?: string[];
   /** As masked for the model. Only if asked for. */
   text?: string;
 }
@@ -37,16 +39,20 @@ export function labelRule({ labelling }: LabelSpace): string {
   );
 }
 
-export function createPresenter(space: LabelSpace) {
+export function createPresenter(space: LabelSpace, points?: readonly OperatingPoint[]) {
   const { labelling } = space;
   const { names, probabilitiesOf } = shownColumns(space);
   return {
     names,
-    present: (id: string, label: string, row: readonly number[]): Prediction => ({
-      id,
-      label,
-      ...(labelling.task !== 'single-label' && { labels: labelParts(labelling, label) }),
-      probabilities: Object.fromEntries(probabilitiesOf(row).map((p, column) => [names[column]!, p])),
-    }),
+    present: (id: string, label: string, row: readonly number[]): Prediction => {
+      const probabilities = Object.fromEntries(probabilitiesOf(row).map((p, column) => [names[column]!, p]));
+      return {
+        id,
+        label,
+        ...(labelling.task !== 'single-label' && { labels: labelParts(labelling, label) }),
+        probabilities,
+        ...(points && { flags: flagsOf(points, probabilities) }),
+      };
+    },
   };
 }

@@ -10,7 +10,7 @@ import {
   UserError,
 } from '@threadwise/contracts';
 import { resolveEncoder } from '@threadwise/hub';
-import { calibrationOf } from '@threadwise/labels';
+import { calibrationOf, chooseOperatingPoints, combinedHeldOut } from '@threadwise/labels';
 import { inTurn } from '@threadwise/lists';
 import { blobPath, distrustBlob, hasBlob, isWeights, readRecord, rememberedDigest } from '@threadwise/store';
 import { readEncoderConfig, readJson, readParquet } from '@threadwise/tables';
@@ -60,6 +60,9 @@ export async function readStoredModel(
     readStoredModel(stored, { system: member, subset: subset ?? undefined }, { seeds }),
   );
   const needed = members.flatMap(({ description }) => needsOf(description));
+  const calibrated = await calibrationOf(kind, runs, model.labels);
+  const targets = of ? undefined : model.operatingTargets;
+  const heldOut = targets && (await combinedHeldOut(runs.map(({ heldOut }) => heldOut)));
   return {
     description: {
       pipeline,
@@ -73,6 +76,7 @@ export async function readStoredModel(
       rendering: rendering && { ...rendering, maxTokens: Math.min(rendering.maxTokens, limit) },
       data: settingsToKeep(model.data),
       synthetic,
+      operatingPoints: targets && chooseOperatingPoints(calibrated, heldOut!, targets),
       scores,
     },
     runs,
@@ -81,7 +85,7 @@ export async function readStoredModel(
     trainedOn: () => trainedOn(stored, subset ?? undefined),
     tokenizer: files && { config: files.config, tokenizer: files.tokenizer },
     frozen: files?.weights === undefined ? null : { config: files.config, weights: files.weights },
-    ...(await calibrationOf(kind, runs, model.labels)),
+    ...calibrated,
   };
 }
 

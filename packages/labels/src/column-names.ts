@@ -1,4 +1,5 @@
-import type { LabelSpace } from '@threadwise/contracts';
+import type { Labelling, LabelSpace } from '@threadwise/contracts';
+import { labelParts } from './label-parts.ts';
 import { indicators, labelSpace } from './label-space.ts';
 
 export function columnNames(space: LabelSpace): string[] {
@@ -27,4 +28,12 @@ export function shownColumns(space: LabelSpace) {
           members?.reduce((sum, on, i) => Math.min(1, sum + on[column]! * row[i]!), 0) ?? row[column]!,
       ),
   };
+}
+
+/** The shown columns that a label turns on. */
+export function shownNames(labelling: Labelling, label: string): string[] {
+  const parts = labelParts(labelling, label);
+  return labelling.task === 'multi-target'
+    ? parts.map((name, i) => `${labelling.targets[i]!}:${name}`)
+    : parts;
 }

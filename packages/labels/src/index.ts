@@ -1,6 +1,6 @@
 export { chooseToLabel, type Candidate, marginOf } from './active-learning.ts';
 export { calibrate, fitCalibration } from './calibration.ts';
-export { columnNames, shownColumns } from './column-names.ts';
+export { columnNames, shownColumns, shownNames } from './column-names.ts';
 export {
   calibrationOf,
   combinedHeldOut,
@@ -8,11 +8,12 @@ export {
   combinedSpace,
   type HeldOutFiles,
 } from './ensemble.ts';
-export { taskScorer, precisionOf, recallOf } from './f1.ts';
+export { taskScorer, precisionOf, recallOf, f1 } from './f1.ts';
 export { rowsByGroup } from './groups.ts';
 export { type Class, indexLabels, type LabelIndex } from './label-index.ts';
 export { joinLabel, labelParts } from './label-parts.ts';
 export { columnCount, decide, indicators, labelSpace } from './label-space.ts';
+export { flagsOf, chooseOperatingPoints, whyUnreached } from './operating-points.ts';
 export {
   columnLoss,
   logitsOf,
@@ -21,7 +22,7 @@ export {
   softmaxColumns,
   type SoftmaxSpace,
 } from './probabilities.ts';
-export { type Ranking, rankingOf } from './ranking.ts';
+export { type Ranking, rankingOf, cutsOf } from './ranking.ts';
 export { type Scores, scoresOf } from './scores.ts';
 export { countSeen, hasEnoughUnseen, itemsToChooseOn, unseenCount } from './seen.ts';
 export { countItem, tallyOf, tallyWidth, trueCell } from './tally.ts';

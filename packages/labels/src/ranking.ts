@@ -1,25 +1,53 @@
+/** How well probabilities put a class's items before the others. Scores are from 0 to 100. */
 import { groupBy } from '@threadwise/lists';
+import { ratio } from './f1.ts';
 
-/** How well probabilities put a class's items before the others, from 0 to 100. Null where that is undefined. */
+/** What is flagged at a threshold. */
+export interface Cut {
+  /** The least probability among the flagged. */
+  least: number;
+  hits: number;
+  flagged: number;
+  precision: number;
+  recall: number;
+}
+
+/** One for each distinct probability, from the highest. Items with equal ones pass a threshold together. */
+export function cutsOf(isOn: readonly boolean[], probabilities: readonly number[]): Cut[] {
+  const positives = isOn.filter(Boolean).length;
+  let [hits, flagged] = [0, 0];
+  return [...groupBy(probabilities.keys(), (item) => probabilities[item]!)]
+    .sort(([a], [b]) => b - a)
+    .map(([least, items]) => {
+      [hits, flagged] = [hits + items.filter((item) => isOn[item]).length, flagged + items.length];
+      return {
+        least,
+        hits,
+        flagged,
+        precision: (100 * hits) / flagged,
+        recall: ratio(100 * hits, positives),
+      };
+    });
+}
+
+/** Null where a score is undefined. */
 export interface Ranking {
   averagePrecision: number | null;
   rocAuc: number | null;
 }
 
-/** As in scikit-learn: items with equal probabilities pass a threshold together, and precision is not interpolated. */
-export function rankingOf(isOn: readonly boolean[], probabilities: readonly number[]): Ranking {
-  const steps = [...groupBy(probabilities.keys(), (item) => probabilities[item]!)].sort(([a], [b]) => b - a);
-  let [positives, negatives, precisions, pairs] = [0, 0, 0, 0];
-  for (const [, items] of steps) {
-    const on = items.filter((item) => isOn[item]).length;
-    const off = items.length - on;
-    // The pairs in which a positive stands before one of these negatives. A tie counts as half.
-    pairs += off * (positives + on / 2);
-    [positives, negatives] = [positives + on, negatives + off];
-    precisions += (on * positives) / (positives + negatives);
+/** As in scikit-learn: precision is not interpolated, and a tie counts as half. */
+export function rankingOf(cuts: readonly Cut[]): Ranking {
+  const { hits: positives, flagged: all } = cuts.at(-1)!;
+  let [precisions, pairs, before] = [0, 0, { hits: 0, flagged: 0 }];
+  for (const cut of cuts) {
+    const on = cut.hits - before.hits;
+    precisions += on * cut.precision;
+    pairs += (cut.flagged - before.flagged - on) * (before.hits + on / 2);
+    before = cut;
   }
   return {
-    averagePrecision: positives === 0 ? null : (100 * precisions) / positives,
-    rocAuc: positives * negatives === 0 ? null : (100 * pairs) / (positives * negatives),
+    averagePrecision: positives === 0 ? null : precisions / positives,
+    rocAuc: positives === 0 || positives === all ? null : (100 * pairs) / (positives * (all - positives)),
   };
 }

@@ -20,6 +20,7 @@ import { toLatex } from './formats/latex.ts';
 import { toMarkdown } from './formats/markdown.ts';
 import { renderPage } from './page/page.ts';
 import { leaves, type Link } from './section.ts';
+import { classesSection } from './sections/classes.ts';
 import { confusionSection } from './sections/confusion.ts';
 import { cooccurrenceSection } from './sections/cooccurrence.ts';
 import { dataSection } from './sections/data.ts';
@@ -89,6 +90,7 @@ async function writePage(
     scoresSection(results, published),
     subsetsSection(results),
     differencesSection(results),
+    classesSection(results),
     resamplesSection(results),
     learningCurvesSection(results),
     structureEffectsSection(results),

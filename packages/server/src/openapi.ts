@@ -37,6 +37,10 @@ export function describeApi({ system, labels }: Served, version: string, hasToke
         id: z.string(),
         label: z.string(),
         labels: z.array(z.string()).optional().describe('In a multilabel or multi-target task.'),
+        flags: z
+          .array(z.string())
+          .optional()
+          .describe("The labels that reach the pipeline's operating points."),
         probabilities: z.object(Object.fromEntries(labels.map((label) => [label, z.number()]))),
       }),
     ),

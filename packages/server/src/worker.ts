@@ -4,7 +4,6 @@ import { parentPort } from 'node:worker_threads';
 import { isUserError, readsVectors, UserError } from '@threadwise/contracts';
 import {
   answerAll,
-  caveatOf,
   type Classifier,
   openClassifier,
   prepare,
@@ -12,6 +11,7 @@ import {
   type RuntimeOptions,
   type SavedModel,
   type ThreadRequest,
+  warningsOf,
 } from '@threadwise/inference';
 import { inTurn } from '@threadwise/lists';
 import * as z from 'zod';
@@ -47,8 +47,7 @@ export async function answerInWorker(
       );
     const classifier = await openClassifier(saved, { ...options, log: (log) => send({ log }) });
     await warmUp(classifier);
-    const caveat = caveatOf(saved);
-    if (caveat !== null) send({ log: `warning: ${caveat}` });
+    for (const warning of warningsOf(saved)) send({ log: `warning: ${warning}` });
     send({
       ready: {
         system: saved.description.system,

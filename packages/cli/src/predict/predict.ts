@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import { extname, format, parse } from 'node:path';
 import { type DataSettings, SCORE_NAMES, UserError } from '@threadwise/contracts';
 import {
-  caveatOf,
   chooseSomeItems,
   type FileOptions,
   labelRule,
@@ -12,6 +11,7 @@ import {
   type RuntimeOptions,
   type SavedModel,
   type Skipped,
+  warningsOf,
 } from '@threadwise/inference';
 import { groupBy } from '@threadwise/lists';
 import { replaceFile } from '@threadwise/store';
@@ -40,8 +40,7 @@ export async function predict(
   const newData = await readNewData(saved, dataToLabel(saved, data), options);
   if (out !== undefined) await protectInputs([out, skippedFile(out)], newData.files, saved.trainingData);
   display.print(printable(`Using ${describeModel(saved)}`));
-  const caveat = caveatOf(saved);
-  if (caveat !== null) display.warn(printable(caveat));
+  for (const warning of warningsOf(saved)) display.warn(printable(warning));
   for (const { count, rule } of newData.threads.repairs)
     display.print(printable(`Repaired (${count}): ${rule}`));
   chooseSomeItems(saved.description, newData);
@@ -51,7 +50,10 @@ export async function predict(
     display.progress('predict', progress),
   );
   const { predictions, skipped, keys } = classify(newData, options);
-  const columns = { keys, labels, text: options.text ?? false };
+  const flags = saved.description.operatingPoints?.flatMap(({ label, threshold }) =>
+    threshold === null ? [] : label,
+  );
+  const columns = { keys, labels, flags, text: options.text ?? false };
   if (write) {
     await replaceFile(out!, (temporary) => write(temporary, columns, predictions));
     await replaceFile(skippedFile(out!), (temporary) => writeSkipped(temporary, keys, skipped));

@@ -5,10 +5,11 @@ import { writeChunks } from '@threadwise/store';
 import { writeParquet } from '@threadwise/tables';
 import { stringify } from 'csv-stringify/sync';
 
-/** A table has the `keys`, label, a probability for each of `labels`, and then perhaps the text. */
+/** A table has the `keys`, label, a probability for each of `labels`, 1 or 0 for each of `flags`, and then perhaps the text. */
 interface Columns {
   keys: readonly KeyName[];
   labels: readonly string[];
+  flags?: readonly string[];
   text: boolean;
 }
 
@@ -75,20 +76,24 @@ function writeTable(path: string, columns: Columns, predictions: Predictions): P
   return writeParquet<object>(path, table, rowsOf(columns, predictions));
 }
 
-function typesOf({ keys, labels, text }: Columns) {
+function typesOf({ keys, labels, flags = [], text }: Columns) {
   const key = Object.fromEntries(keys.map((name) => [name, KEY_TYPES[name]]));
   const probabilities = Object.fromEntries(labels.map((name) => [`p_${name}`, 'number'] as const));
-  return { ...key, label: 'text', ...probabilities, ...(text && { text: 'text' }) };
+  const flagged = Object.fromEntries(flags.map((name) => [`flag_${name}`, 'integer'] as const));
+  return { ...key, label: 'text', ...probabilities, ...flagged, ...(text && { text: 'text' }) };
 }
 
 async function* rowsOf(
-  { keys, labels }: Columns,
+  { keys, labels, flags = [] }: Columns,
   predictions: Predictions,
 ): AsyncIterable<Record<string, Cell>> {
   for await (const prediction of predictions) {
     const { label, probabilities, text } = prediction;
     const key = Object.fromEntries(keys.map((name) => [name, prediction[name] ?? null]));
     const numbers = Object.fromEntries(labels.map((name) => [`p_${name}`, probabilities[name]!]));
-    yield { ...key, label, ...numbers, ...(text !== undefined && { text }) };
+    const flagged = Object.fromEntries(
+      flags.map((name) => [`flag_${name}`, Number(prediction.flags!.includes(name))]),
+    );
+    yield { ...key, label, ...numbers, ...flagged, ...(text !== undefined && { text }) };
   }
 }

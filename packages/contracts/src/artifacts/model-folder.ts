@@ -3,6 +3,7 @@ import type { JsonArtifact } from '../format.ts';
 import { FEATURES, inputSchema, TRUNCATIONS } from '../inputs.ts';
 import { readsOf, SYSTEM_KINDS } from '../models.ts';
 import { dataSettingsSchema } from '../settings/data-settings.ts';
+import { operatingPointSchema } from '../settings/operating-points.ts';
 import { calibrationSchema } from './calibration.ts';
 import { seenCountsSchema } from './seen.ts';
 
@@ -29,6 +30,8 @@ export const modelDescriptionSchema = z.object({
   /** Those of the training data's settings that also apply to new data. */
   data: dataSettingsSchema.partial(),
   synthetic: z.boolean(),
+  /** Absent unless the pipeline asked for any. */
+  operatingPoints: z.array(operatingPointSchema).optional(),
   /** From 0 to 100. Of several runs: an encoder's as an ensemble, any other's as a mean. `metric` is as in results.json. */
   scores: z.object({
     metric: z.string(),

@@ -3,6 +3,7 @@ import type { JsonArtifact } from '../format.ts';
 import { CONTROLS } from '../inputs.ts';
 import { SPLITS } from '../splits.ts';
 import { TASK_METRICS } from '../task-metrics.ts';
+import { classResultsSchema } from './class-results.ts';
 import { TASKS } from './labelling.ts';
 import { seenCountsSchema } from './seen.ts';
 import { classMatrix, count, settings, spread, system } from './system-result.ts';
@@ -218,6 +219,8 @@ const experiment = z.object({
   /** Empty for data without authors. */
   slices: z.array(slice),
   learningCurves: z.array(learningCurve),
+  /** Null without a trained system, and for a mean over subsets. */
+  byClass: classResultsSchema.nullable().default(null),
   resamples,
   data,
 });

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { operatingTargetsSchema } from '../settings/operating-points.ts';
 import { modelDescriptionSchema } from './model-folder.ts';
 
 /** A trained system in a store, as the run that made it describes it. No later edit changes what this means. */
@@ -15,6 +16,7 @@ export const storedModelSchema = z.object({
   }).shape,
   /** Of the training split, for calibration. */
   labels: z.array(z.object({ label: z.string(), items: z.int() })),
+  operatingTargets: operatingTargetsSchema.optional(),
   /** As the pipeline file named it. The store keeps no encoder, only the digests of the files that the model needs. */
   encoder: z
     .object({

@@ -7,6 +7,7 @@ import { DEVICE_NAMES, deviceSchema } from './device.ts';
 import { distinct } from './distinct.ts';
 import { evaluationSchema } from './evaluate-settings.ts';
 import { executionKeys } from './execution-settings.ts';
+import { operatingTargetsSchema } from './operating-points.ts';
 import { type Recipe, RECIPES } from './recipes.ts';
 import { sharingKeys } from './remote-settings.ts';
 import { reportSettingsSchema } from './report-settings.ts';
@@ -160,6 +161,9 @@ export const pipelineFileSchema = z.strictObject({
     .omit({ bestOf: true })
     .prefault({})
     .describe('The tests of differences between systems.'),
+  operatingPoints: operatingTargetsSchema
+    .optional()
+    .describe('Thresholds to choose on validation, by which predictions are flagged.'),
   report: reportSettingsSchema.prefault({}).describe('What the report shows.'),
   device: deviceSchema
     .default('auto')

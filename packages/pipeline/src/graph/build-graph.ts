@@ -51,6 +51,7 @@ export function buildGraph(pipeline: Pipeline): Graph {
       ...pipeline.significance,
       bestOf: pipeline.bestOf,
       includeText: pipeline.report.messageText,
+      operatingPoints: pipeline.operatingPoints,
       systems: rows.map(({ settings }) => settings),
       ...(subsets && { subsets }),
     },
@@ -105,6 +106,7 @@ function addRows(
       subset: graph.subset ?? null,
       kind: system.model,
       members,
+      operatingTargets: pipeline.operatingPoints,
       rendering: rendering && {
         input: rendering.input,
         maxTokens: rendering.maxTokens,

@@ -50,7 +50,7 @@ export function addCombination(
   const scored = runs.map(({ history, predictions, saved }) => ({
     history,
     predictions,
-    ...(!folds && { saved }),
+    saved,
   }));
   return { inputs: { statistics, trials: [], ...(folds && { folds }), runs: scored }, runs, heldOutIds };
 }

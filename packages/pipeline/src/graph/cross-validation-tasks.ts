@@ -86,7 +86,7 @@ export const addCrossValidation: AddProtocol = (graph, system, sample, file) => 
     trials: [],
     grid: output(search, 'grid.json'),
     folds: folded.folds,
-    runs: runs.map(({ history, predictions }) => ({ history, predictions })),
+    runs: runs.map(({ history, predictions, saved }) => ({ history, predictions, saved })),
   };
 
   const { resamples, bootstrapCurve: curve } = file;

@@ -1,4 +1,4 @@
-import type { DataSettings, Feature, Input, ModelDescription } from '@threadwise/contracts';
+import type { DataSettings, Feature, Input, ModelDescription, OperatingTarget } from '@threadwise/contracts';
 import { type Stage, STAGES, type TaskKind } from '../tasks.ts';
 import { slug } from './slug.ts';
 
@@ -60,6 +60,7 @@ export interface Trained extends Pick<
   ModelDescription,
   'system' | 'subset' | 'kind' | 'rendering' | 'members'
 > {
+  operatingTargets: OperatingTarget[] | undefined;
   /** The id of its encoder's source. */
   encoder: string | null;
   /** Whether it needs that encoder's weights to predict. */

@@ -1,11 +1,10 @@
 import { type LearningCurve, type Results, SCORE_NAMES } from '@threadwise/contracts';
-import { type Chart, HALF, labelledLegend, scaleDomain, whisker } from '../charts/chart.ts';
+import { type Chart, COLOURS, HALF, labelledLegend, scaleDomain, whisker } from '../charts/chart.ts';
 import type { Block, Section } from '../section.ts';
 import { countColumn, defineTable, numberColumn, settingColumn, spreadColumn, textColumn } from '../table.ts';
 import { capitalised, percent } from '../wording.ts';
 
 // Okabe and Ito's colours, which colour-blind readers can tell apart. With five shapes they give 35 pairs.
-const COLOURS = ['#0072b2', '#e69f00', '#009e73', '#cc79a7', '#d55e00', '#56b4e9', '#1d2430'];
 const SHAPES = ['circle', 'square', 'diamond', 'triangle-up', 'triangle-down'];
 
 /** Nested samples are as in Figure 4 and Table 5 of Penzo et al.; fresh draws, as in Ferreira and Vlachos. */

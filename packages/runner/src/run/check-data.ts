@@ -9,8 +9,9 @@ import {
   UserError,
 } from '@threadwise/contracts';
 import { splitProblems } from '@threadwise/ingest';
-import { CHECK, type Check, type Graph, type GraphNode, ingests } from '@threadwise/pipeline';
-import { someOf } from '@threadwise/texts';
+import { shownNames } from '@threadwise/labels';
+import { CHECK, type Check, type Graph, type GraphNode, ingests, type Pipeline } from '@threadwise/pipeline';
+import { someOf, suggest } from '@threadwise/texts';
 import { type Outcomes, readSummary } from './outcome.ts';
 import type { Run } from './run.ts';
 
@@ -18,6 +19,7 @@ export async function checkData(check: Check, { graph, pipeline }: Run, outcomes
   const problems = await ofEachSubset(graph, outcomes, (summary) => [
     ...problemsOfSplits(check, summary).flatMap(({ fatal, message }) => (fatal ? [message] : [])),
     ...inputProblems(check, summary),
+    ...unknownLabels(pipeline, summary),
     ...(pipeline.idleOn?.[summary.labelling.task] ?? []),
   ]);
   if (problems.length > 0) throw new UserError(problems.join('\n'));
@@ -92,6 +94,16 @@ function inputProblems({ required }: Check, summary: DataSummary): string[] {
       `${isBaseline ? 'Change significance.baseline' : 'Remove it from the pipeline file'}.${columnHint(summary, absent)}`
     );
   });
+}
+
+function unknownLabels({ operatingPoints = [] }: Pipeline, { labelling, splits }: DataSummary): string[] {
+  const names = [...new Set(splits.train.labels.flatMap(({ label }) => shownNames(labelling, label)))];
+  return operatingPoints
+    .map(({ label }) => String(label))
+    .filter((label) => !names.includes(label))
+    .map((label) =>
+      `operatingPoints names "${label}", which no training item has. ${suggest(label, names)}`.trim(),
+    );
 }
 
 function featureWarnings(summary: DataSummary, nodes: GraphNode[]): string[] {

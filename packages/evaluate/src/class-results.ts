@@ -1,0 +1,101 @@
+import { type ClassResults, PREDICTIONS, type SystemKind } from '@threadwise/contracts';
+import {
+  calibrate,
+  calibrationOf,
+  chooseOperatingPoints,
+  combinedHeldOut,
+  flagsOf,
+  shownColumns,
+  shownNames,
+} from '@threadwise/labels';
+import { argmax, groupBy, mean, sum } from '@threadwise/lists';
+import { readParquet } from '@threadwise/tables';
+import jStat from 'jstat';
+import { type JudgedItem, scoreClasses } from './batch-scores.ts';
+import type { Experiment } from './experiment.ts';
+import type { EvaluateInputs, EvaluateSettings } from './task-types.ts';
+
+/** Of the run that `predict` takes by default: the best on validation of the best system. */
+export async function classResults(
+  { summary, test, systems }: Experiment,
+  headline: string | null,
+  { systems: named, operatingPoints: targets = [], alpha }: EvaluateSettings,
+  inputs: EvaluateInputs,
+): Promise<ClassResults | null> {
+  const system = systems.find(({ name }) => name === headline);
+  if (!system) return null;
+  const best = argmax(system.runs.map(({ history }) => history!.validationScore));
+  const { predictions, history, saved } =
+    inputs.systems[named.findIndex(({ name }) => name === headline)]!.runs[best]!;
+  if (!saved) return null;
+
+  const model = await calibrationOf(
+    system.model as SystemKind,
+    [{ ...saved, history: history! }],
+    summary.splits.train.labels,
+  );
+  const { names, probabilitiesOf } = shownColumns(model.space);
+  const rows = new Map((await readParquet(predictions, PREDICTIONS)).map((row) => [row.id, row]));
+  const items = test.ids.map((id, i): JudgedItem => {
+    const { label, probabilities } = rows.get(id)!;
+    const shown = probabilitiesOf(calibrate(model.space, model.calibration, probabilities));
+    return {
+      thread: test.conversations[i]!,
+      truth: test.index.labels[test.truth[i]!]!,
+      predicted: label,
+      probabilities: Object.fromEntries(names.map((name, column) => [name, shown[column]!])),
+    };
+  });
+  const isOn = ({ truth }: JudgedItem, name: string) => shownNames(summary.labelling, truth).includes(name);
+
+  const points = chooseOperatingPoints(model, await combinedHeldOut([saved.heldOut]), targets);
+  return {
+    system: system.name,
+    classes: scoreClasses(summary.labelling, items),
+    reliability: reliability(
+      items.flatMap((item) => names.map((name) => ({ p: item.probabilities[name]!, on: isOn(item, name) }))),
+    ),
+    operatingPoints: points.map((point) => {
+      if (point.threshold === null) return { ...point, test: null };
+      const isFlagged = ({ probabilities }: JudgedItem) => flagsOf([point], probabilities).length > 0;
+      const isTrue = (item: JudgedItem) => isOn(item, point.label);
+      const flagged = items.filter(isFlagged);
+      const [precision, recall] = [
+        shareOf(flagged, isTrue, alpha),
+        shareOf(items.filter(isTrue), isFlagged, alpha),
+      ];
+      return { ...point, test: { flagged: flagged.length, precision, recall } };
+    }),
+  };
+}
+
+function reliability(claims: { p: number; on: boolean }[]): ClassResults['reliability'] {
+  return [...groupBy(claims, ({ p }) => Math.min(9, Math.floor(10 * p)))]
+    .sort(([a], [b]) => a - b)
+    .map(([, own]) => ({
+      count: own.length,
+      stated: 100 * mean(own.map(({ p }) => p)),
+      observed: 100 * mean(own.map(({ on }) => Number(on))),
+    }));
+}
+
+/**
+ * In percent, with Wilson's interval, which keeps a width at 100% where a bootstrap has none. Items of a thread err
+ * together, so their number is divided by the design effect.
+ */
+export function shareOf<Item extends Pick<JudgedItem, 'thread'>>(
+  items: readonly Item[],
+  holds: (item: Item) => boolean,
+  alpha: number,
+) {
+  if (items.length === 0) return null;
+  const p = items.filter(holds).length / items.length;
+  const threads = [...groupBy(items, ({ thread }) => thread).values()];
+  const variance = sum(threads, (own) => (own.filter(holds).length - p * own.length) ** 2);
+  const n = items.length / Math.max(1, variance / (items.length * p * (1 - p)) || 1);
+  const z = jStat.normal.inv(1 - alpha / 2, 0, 1);
+  const [centre, half] = [p + z ** 2 / (2 * n), z * Math.sqrt((p * (1 - p)) / n + z ** 2 / (4 * n ** 2))];
+  const bound = (sign: number) =>
+    Math.min(100, Math.max(0, (100 * (centre + sign * half)) / (1 + z ** 2 / n)));
+  return { value: 100 * p, low: bound(-1), high: bound(1) };
+}
