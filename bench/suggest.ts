@@ -4,7 +4,15 @@
  */
 import { SILENT, SINGLE_LABEL } from '@threadwise/contracts';
 import { readData } from '@threadwise/ingest';
-import { calibrate, chooseToLabel, decide, fitCalibration, labelSpace, scoreOf } from '@threadwise/labels';
+import {
+  calibrate,
+  chooseToLabel,
+  decide,
+  fitCalibration,
+  labelSpace,
+  marginOf,
+  scoreOf,
+} from '@threadwise/labels';
 import { inTurn, meanRow, tally } from '@threadwise/lists';
 import { kindNamed, openRuntime } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
@@ -48,9 +56,9 @@ async function curve(seed: number, atRandom: boolean): Promise<number[]> {
         const candidates = (await predict(hidden)).map((own, i) => ({
           thread: hidden[i]!.thread,
           label: decide(space, own),
-          probabilities: calibrate(space, calibration, own),
+          margin: marginOf(space, calibrate(space, calibration, own)),
         }));
-        places = chooseToLabel(SINGLE_LABEL, candidates, BATCH);
+        places = chooseToLabel(candidates, BATCH);
       }
       known.push(...places.map((place) => hidden[place]!));
       hidden = hidden.filter((_, place) => !places.includes(place));

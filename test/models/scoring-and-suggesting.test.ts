@@ -1,5 +1,8 @@
 import type { Scored, Suggestion } from '@threadwise/cli';
-import { DATA_SUMMARY } from '@threadwise/contracts';
+import { DATA_SUMMARY, type Item } from '@threadwise/contracts';
+import { readData } from '@threadwise/ingest';
+import { createRandom } from '@threadwise/random';
+import { locateData } from '@threadwise/readers';
 import { readJson } from '@threadwise/tables';
 import { beforeAll, expect, test } from 'vitest';
 import { lastingFolders } from '../support/scratch-folder.ts';
@@ -8,11 +11,16 @@ import { createWorkspace, type Workspace } from '../support/workspace.ts';
 const newFolder = lastingFolders();
 let workspace: Workspace;
 
+const wordsFor = (name: string, n: number) =>
+  createRandom(name, n)
+    .shuffle(Array.from('bcdefghijklm', (letter) => `${letter}o${letter}`))
+    .join(' ');
 /** A thread's first message, and a reply whose letters give its label away. */
 const thread = (name: string, n: number, label: string, letters = n % 2 ? 'aaa aa' : 'zzz zz') =>
-  `${name}${n},,Topic ${name} ${n},\n${name}${n}r,${name}${n},${letters} ${[1, 2, 3, 4, 5, 6].map((i) => (n * 7919 + i * 104_729 + name.length).toString(9)).join(` ${name} `)},${label}\n`;
+  `${name}${n},,Topic ${name} ${n},\n${name}${n}r,${name}${n},${letters} ${wordsFor(name, n)},${label}\n`;
 const table = (...threads: string[][]) => `id,parent_id,text,label\n${threads.flat().join('')}`;
 const many = (count: number, make: (n: number) => string) => Array.from({ length: count }, (_, n) => make(n));
+const PASTED = 'aaa zzz pasted by many strangers everywhere today';
 const OLD = many(120, (n) => thread('old', n, n % 2 ? 'yes' : n % 4 ? 'no' : 'nope'));
 const scoreOn = async (model: string, data: string) => {
   const { stdout, stderr } = await workspace.threadwise('score', model, data, '--json');
@@ -21,7 +29,9 @@ const scoreOn = async (model: string, data: string) => {
 
 beforeAll(async () => {
   workspace = await createWorkspace({ newFolder, threads: 1 });
-  const open = many(10, (n) => thread('open', n, '', n === 7 ? 'aaa zzz' : undefined));
+  const open = many(30, (n) =>
+    n < 5 ? `open${n},,Topic open ${n},\nopen${n}r,open${n},${PASTED},\n` : thread('open', n, ''),
+  );
   workspace.write('data/forum.csv', table(OLD, open));
   const data = { path: 'data/forum.csv', scoreOn: 'all', mergeLabels: [{ from: ['nope'], to: 'no' }] };
   workspace.writePipeline('forum', {
@@ -45,7 +55,7 @@ test('a pipeline and its export score a batch alike, by their own spelling of it
     'data/batch.csv',
     table(
       fresh,
-      OLD.map((rows) => rows.replace(/(?<=^|,)old(?=\d)/gm, 'again')),
+      OLD.map((rows) => rows.replace(/(?<=^|,)old(?=\d)/gm, 'again').replace(/,(\w+)\n$/, '!,$1\n')),
     ),
   );
   const scored = await scoreOn('forum', 'data/batch.csv');
@@ -75,17 +85,23 @@ test('a label that the model lacks is named, and a batch without labels is refus
   expect((await workspace.threadwise('score', 'model', 'data/bare.csv')).code).toBe(2);
 });
 
-test('suggest gives unlabelled replies with their context, the unsure one among the first', async () => {
-  const { stdout } = await workspace.threadwise('suggest', 'forum', '--count', '4', '--json');
+test('suggest gives unlabelled replies with their context, each text once, and only those that would be trained on', async () => {
+  const { stdout } = await workspace.threadwise('suggest', 'forum', '--json');
   const found = stdout
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line) as Suggestion);
-  expect(found.map(({ id }) => id)).toEqual(Array(4).fill(expect.stringMatching(/^open\dr$/)));
-  expect(found.slice(0, 2)).toContainEqual(
-    expect.objectContaining({ id: 'open7r', context: ['Topic open 7'] }),
-  );
+  expect(found.slice(0, 2).map(({ text }) => text)).toContain(PASTED);
+  expect(found.filter(({ text }) => text === PASTED)).toHaveLength(1);
+  for (const { id, context } of found) expect(context).toEqual([`Topic open ${/\d+/.exec(id)![0]}`]);
   expect((await workspace.threadwise('suggest', 'forum')).stdout).toMatch(
-    /^\uFEFF?id,context,text,label,predicted,margin\n(open.*\n){10}$/,
+    /^\uFEFF?id,context,text,label,predicted,margin\nopen/,
   );
+
+  workspace.write('data/later.csv', workspace.read('data/forum.csv').replace(/^(open\d+r,.*,)$/gm, '$1yes'));
+  const { splits } = await readData(await locateData({ path: workspace.path('data/later.csv') }));
+  const open = (items: Item[]) => items.map(({ id }) => id).filter((id) => id.startsWith('open'));
+  expect(open([...splits.validation.items, ...splits.test.items]).length).toBeGreaterThan(0);
+  expect(open(splits.train.items)).toEqual(expect.arrayContaining(found.map(({ id }) => id)));
+  expect(found.length).toBeGreaterThan(10);
 });

@@ -93,5 +93,3 @@ function splitTable(summary: DataSummary): string[][] {
     ['longest chain', ...[...longest, Math.max(...longest)].map(String)],
   ];
 }
-
-/** Names to the left, numbers to the right. */

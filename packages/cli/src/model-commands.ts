@@ -78,8 +78,8 @@ export function addModelCommands(threadwise: Command): void {
     )
     .action(async (name: string, path: string, options: ExportOptions & { json?: boolean }) => {
       const exported = await exportModel(name, path, options);
-      const { system, seed, folder, files, caveat } = exported;
-      if (caveat !== null) display.warn(printable(caveat));
+      const { system, seed, folder, files, warnings } = exported;
+      for (const warning of warnings) display.warn(printable(warning));
       const summary = `Wrote ${system}${seed === null ? '' : `, seed ${seed},`} to ${folder}: ${files.join(', ')}`;
       await printResult(options.json ? JSON.stringify(exported) : printable(summary));
     });

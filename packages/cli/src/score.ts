@@ -1,5 +1,11 @@
-import { type DataSettings, type Labelling, SCORE_NAMES, TASK_METRICS } from '@threadwise/contracts';
-import { type BatchScores, scoreBatch } from '@threadwise/evaluate';
+import {
+  type ClassResults,
+  type DataSettings,
+  type Labelling,
+  SCORE_NAMES,
+  TASK_METRICS,
+} from '@threadwise/contracts';
+import { type BatchScores, scoreBatch, testOperatingPoints } from '@threadwise/evaluate';
 import {
   judgeBatch,
   type JudgedBatch,
@@ -7,6 +13,7 @@ import {
   readNewData,
   type ReadOptions,
 } from '@threadwise/inference';
+import { readLabelledThreads } from '@threadwise/ingest';
 import { quoteAll } from '@threadwise/readers';
 import { aligned } from './aligned.ts';
 import { display, printable, printResult } from './display.ts';
@@ -20,6 +27,8 @@ export interface Scored extends BatchScores, Omit<JudgedBatch, 'items'> {
   metric: string;
   /** The same on the pipeline's test items. */
   testScore: number;
+  /** Those of the model, each with what it gives on this batch as its `test`. */
+  operatingPoints: ClassResults['operatingPoints'];
 }
 
 /** A model's scores on newly labelled messages: a path, or the keys of a pipeline's `data:`. */
@@ -29,16 +38,17 @@ export async function score(
   options: ScoreOptions = {},
 ): Promise<Scored> {
   const saved = await findModel(nameOrFolder, options);
-  const batch = await readNewData(saved, data, { ...options, labelled: true });
+  const batch = await readNewData(saved, data, options, readLabelledThreads);
   const classifier = await openClassifier(saved, options);
   const { items, ...counts } = await judgeBatch(saved, classifier, batch).finally(classifier.release);
-  const { system, scores } = saved.description;
+  const { system, scores, operatingPoints = [] } = saved.description;
   return {
     system,
     metric: scores.metric,
     testScore: scores.test,
     ...counts,
     ...scoreBatch(saved.space.labelling, items),
+    operatingPoints: testOperatingPoints(saved.space.labelling, operatingPoints, items),
   };
 }
 
@@ -62,6 +72,13 @@ export async function printScore(
         `The model never gives ${quoteAll(unknownLabels)}, so it is wrong on those. Check their spelling.`,
       ),
     );
+  const absent = scored.classes.filter(({ items }) => items === 0).map(({ name }) => name);
+  if (absent.length > 0)
+    display.warn(
+      printable(
+        `No message has ${quoteAll(absent)}, whose F1 is therefore 0. That lowers any mean of F1, whatever the model.`,
+      ),
+    );
   if (options.json) return printResult(JSON.stringify(scored));
 
   const shown = (value: number | null) => value?.toFixed(1) ?? '';
@@ -83,6 +100,7 @@ export async function printScore(
       ...(skipped > 0
         ? [`Labelled messages that it does not classify, such as those that start a thread: ${skipped}.`]
         : []),
+      ...scored.operatingPoints.flatMap(describeFlags),
       '',
       ...aligned([
         ['class', 'messages', 'precision', 'recall', 'F1', 'average precision', 'ROC AUC'],
@@ -90,4 +108,19 @@ export async function printScore(
       ]),
     ].join('\n'),
   );
+}
+
+function describeFlags({ label, measure, wanted, test }: Scored['operatingPoints'][number]): string[] {
+  if (!test) return [];
+  const found = (['precision', 'recall'] as const).flatMap((name) => {
+    const [value, low, high] = test[name]
+      ? [test[name].value, test[name].low, test[name].high].map((x) => x.toFixed(1))
+      : [];
+    return value === undefined ? [] : `, ${name} ${value} (${low!} to ${high!})`;
+  });
+  return [
+    printable(
+      `The threshold for "${label}" at ${wanted}% ${measure} flags ${test.flagged}${found.join('')}.`,
+    ),
+  ];
 }

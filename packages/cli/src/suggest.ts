@@ -1,12 +1,15 @@
-import type { Message, Progress } from '@threadwise/contracts';
+import { type Message, type Progress, readsVectors, UserError } from '@threadwise/contracts';
 import {
-  chooseSomeItems,
+  chooseItems,
+  fingerprintsOf,
   type MessageKey,
   messageKeys,
   openClassifier,
   readNewData,
 } from '@threadwise/inference';
+import { readTrainable } from '@threadwise/ingest';
 import { type Candidate, chooseToLabel, marginOf } from '@threadwise/labels';
+import { groupBy } from '@threadwise/lists';
 import { display, printable, printResult } from './display.ts';
 import { findInStore, type LoadOptions } from './find-model.ts';
 import { BYTE_ORDER_MARK, csvLine } from './predict/prediction-files.ts';
@@ -33,12 +36,26 @@ export interface Suggestion extends MessageKey {
 /** The unlabelled messages of a pipeline's data that are most worth labelling, best first. */
 export async function suggest(name: string, options: SuggestOptions = {}): Promise<Suggestion[]> {
   const saved = await findInStore(name, options);
-  const data = await readNewData(saved, saved.trainingData!, { unlabelled: true });
-  const forest = chooseSomeItems(saved.description, data);
+  if (readsVectors(saved.description))
+    throw new UserError(
+      `The system ${saved.description.system} reads vectors made elsewhere. Choose another with --system.`,
+    );
+  const data = await readNewData(saved, saved.trainingData!, {}, readTrainable);
+  const all = chooseItems(saved.description, data).forest;
+  if (all.items.length === 0)
+    throw new UserError(
+      `${data.source} has no unlabelled message that the model can classify, outside the validation and test threads.`,
+    );
+  // Of a text that was pasted many times, one label is enough.
+  const prints = fingerprintsOf(all);
+  const forest = {
+    ...all,
+    items: Array.from(groupBy(all.items.keys(), (i) => prints[i]).values(), ([i]) => all.items[i!]!),
+  };
   const messages = new Map<string | null, Message>(forest.messages.map((message) => [message.id, message]));
   const targets = new Map(forest.items.map(({ id, message }) => [id, messages.get(message)!]));
 
-  const { predict, release } = await openClassifier(saved, options, options.onProgress);
+  const { labels, predict, release } = await openClassifier(saved, options, options.onProgress);
   const candidates: (Candidate & { id: string })[] = [];
   try {
     for await (const { id, label, probabilities } of predict(forest))
@@ -46,16 +63,18 @@ export async function suggest(name: string, options: SuggestOptions = {}): Promi
         id,
         label,
         thread: targets.get(id)!.thread,
-        probabilities: Object.values(probabilities),
+        margin: marginOf(
+          saved.space,
+          labels.map((name) => probabilities[name]!),
+        ),
       });
   } finally {
     await release();
   }
 
-  const { labelling } = saved.space;
   const { forEachRow } = messageKeys(data);
-  return chooseToLabel(labelling, candidates, options.count ?? 100).map((place) => {
-    const { id, label, probabilities } = candidates[place]!;
+  return chooseToLabel(candidates, options.count ?? 100).map((place) => {
+    const { id, label, margin } = candidates[place]!;
     const context: string[] = [];
     let above = messages.get(targets.get(id)!.parent);
     for (; above && context.length < MOST_CONTEXT; above = messages.get(above.parent))
@@ -65,7 +84,7 @@ export async function suggest(name: string, options: SuggestOptions = {}): Promi
       text: targets.get(id)!.text,
       context,
       predicted: label,
-      margin: marginOf(labelling, probabilities),
+      margin,
     })[0]!;
   });
 }

@@ -1,4 +1,10 @@
-import { type ClassResults, PREDICTIONS, type SystemKind } from '@threadwise/contracts';
+import {
+  type ClassResults,
+  type Labelling,
+  type OperatingPoint,
+  PREDICTIONS,
+  type SystemKind,
+} from '@threadwise/contracts';
 import {
   calibrate,
   calibrationOf,
@@ -55,18 +61,27 @@ export async function classResults(
     reliability: reliability(
       items.flatMap((item) => names.map((name) => ({ p: item.probabilities[name]!, on: isOn(item, name) }))),
     ),
-    operatingPoints: points.map((point) => {
-      if (point.threshold === null) return { ...point, test: null };
-      const isFlagged = ({ probabilities }: JudgedItem) => flagsOf([point], probabilities).length > 0;
-      const isTrue = (item: JudgedItem) => isOn(item, point.label);
-      const flagged = items.filter(isFlagged);
-      const [precision, recall] = [
-        shareOf(flagged, isTrue, alpha),
-        shareOf(items.filter(isTrue), isFlagged, alpha),
-      ];
-      return { ...point, test: { flagged: flagged.length, precision, recall } };
-    }),
+    operatingPoints: testOperatingPoints(summary.labelling, points, items, alpha),
   };
+}
+
+export function testOperatingPoints(
+  labelling: Labelling,
+  points: readonly OperatingPoint[],
+  items: readonly JudgedItem[],
+  alpha = 0.05,
+): ClassResults['operatingPoints'] {
+  return points.map((point) => {
+    if (point.threshold === null) return { ...point, test: null };
+    const isFlagged = ({ probabilities }: JudgedItem) => flagsOf([point], probabilities).length > 0;
+    const isTrue = ({ truth }: JudgedItem) => shownNames(labelling, truth).includes(point.label);
+    const flagged = items.filter(isFlagged);
+    const [precision, recall] = [
+      shareOf(flagged, isTrue, alpha),
+      shareOf(items.filter(isTrue), isFlagged, alpha),
+    ];
+    return { ...point, test: { flagged: flagged.length, precision, recall } };
+  });
 }
 
 function reliability(claims: { p: number; on: boolean }[]): ClassResults['reliability'] {

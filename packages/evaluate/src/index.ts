@@ -1,4 +1,5 @@
 export { type BatchScores, scoreBatch } from './batch-scores.ts';
+export { testOperatingPoints } from './class-results.ts';
 export { evaluate } from './evaluate.ts';
 export type {
   EvaluateInputs,

@@ -19,7 +19,7 @@ import { inTurn, sum } from '@threadwise/lists';
 import { inferenceModel, readClassifierWeights, readEncoderWeights, writePeft } from '@threadwise/models';
 import { removeAfter } from '@threadwise/store';
 import { readJson, writeJson } from '@threadwise/tables';
-import { caveatOf, hasLearntNothing } from './caveats.ts';
+import { caveatOf, hasLearntNothing, warningsOf } from './caveats.ts';
 import { TRAINED_ON_FILE } from './fingerprints.ts';
 import { addDigests, DESCRIPTION_FILE, filesIn } from './folder-digests.ts';
 import { modelCard } from './model-card.ts';
@@ -39,6 +39,8 @@ export interface Exported {
   learntNothing: boolean;
   /** Why its scores give no reason to use it, as its card says. Null if they do. */
   caveat: string | null;
+  /** That, and each operating point that could not be reached. */
+  warnings: string[];
 }
 
 /** Writes a model to a new or empty folder. */
@@ -65,6 +67,7 @@ export async function writeModelFolder(saved: SavedModel, path: string): Promise
     files: filesIn(folder),
     learntNothing: hasLearntNothing(saved.description),
     caveat: caveatOf(saved),
+    warnings: warningsOf(saved),
   };
 }
 

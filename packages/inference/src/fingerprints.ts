@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Forest, Message } from '@threadwise/contracts';
-import { isStockReply, textKey } from '@threadwise/texts';
+import { wordingOf } from '@threadwise/texts';
 
 export const TRAINED_ON_FILE = 'trained-on.json';
 
@@ -9,7 +9,7 @@ export function fingerprintsOf({ messages, items }: Forest): number[] {
   const byId = new Map<string | null, Message>(messages.map((message) => [message.id, message]));
   return items.map(({ message }) => {
     const { text, parent } = byId.get(message)!;
-    const texts = isStockReply(text) ? [byId.get(parent)?.text ?? '', text] : [text];
-    return hash('sha256', JSON.stringify(texts.map((one) => textKey(one) ?? one)), 'buffer').readUInt32BE();
+    const wording = wordingOf(text) ?? JSON.stringify([byId.get(parent)?.text ?? '', text]);
+    return hash('sha256', wording, 'buffer').readUInt32BE();
   });
 }

@@ -1,8 +1,9 @@
 export { warningsOf } from './caveats.ts';
-export { chooseSomeItems } from './choose-items.ts';
+export { chooseSomeItems, chooseItems } from './choose-items.ts';
 export type { RunChoice } from './choose-runs.ts';
 export { type Classified, openClassifier, type Classifier } from './classifier.ts';
 export { type Exported, writeModelFolder } from './export-model.ts';
+export { fingerprintsOf } from './fingerprints.ts';
 export { DESCRIPTION_FILE } from './folder-digests.ts';
 export { forestParts } from './forest-parts.ts';
 export { type JudgedBatch, judgeBatch } from './labelled-batch.ts';

@@ -26,7 +26,9 @@ export async function judgeBatch(
 ): Promise<JudgedBatch> {
   const { labelling } = saved.space;
   const own = data.threads.labelling!;
-  if (own.task !== labelling.task || own.targets.join() !== labelling.targets.join()) {
+  // A batch in which every set has one member looks like one of classes.
+  const isOfSingles = own.task === 'single-label' && labelling.task === 'multilabel';
+  if ((own.task !== labelling.task && !isOfSingles) || own.targets.join() !== labelling.targets.join()) {
     const describe = ({ task, targets }: Labelling) => [task, ...targets].join(', ');
     throw new UserError(
       `The labels of ${data.source} are read as ${describe(own)}, and the model's are ${describe(labelling)}. Set data.task in a pipeline file, and give that pipeline's name in place of the path.`,
@@ -44,7 +46,10 @@ export async function judgeBatch(
 
   const threads = new Map(forest.messages.map(({ id, thread }) => [id, thread]));
   const truths = new Map(
-    unseen.map(({ id, message, label }) => [id, { thread: threads.get(message)!, truth: rename(label) }]),
+    unseen.map(({ id, message, label }) => [
+      id,
+      { thread: threads.get(message)!, truth: rename(labelParts(own, label)) },
+    ]),
   );
   const items: JudgedBatch['items'] = [];
   for await (const { id, label, probabilities } of classifier.predict({ ...forest, items: unseen }, data))
@@ -78,6 +83,6 @@ function renamer({ space, description }: SavedModel) {
   };
   return {
     unknown,
-    rename: (label: string) => joinLabel(labelling, labelParts(labelling, label).map(nameOf)),
+    rename: (parts: string[]) => joinLabel(labelling, parts.map(nameOf)),
   };
 }

@@ -9,7 +9,7 @@ import {
 import { unseenCount } from '@threadwise/labels';
 import type { Adapter } from '@threadwise/models';
 import { escapeMarkdown as plain } from '@threadwise/texts';
-import { caveatOf } from './caveats.ts';
+import { warningsOf } from './caveats.ts';
 import { needsOf } from './choose-items.ts';
 import { createPresenter, labelRule } from './prediction.ts';
 import { memberFolder } from './saved-model.ts';
@@ -58,10 +58,16 @@ export function modelCard(
     ['Seed', seeds.length > 0 ? seeds.join(', ') : null],
     [`Validation ${metric}`, scores.validation.toFixed(1)],
     [`Test ${metric}`, testScore(scores)],
+    ...(model.operatingPoints ?? []).map(({ label, measure, wanted, threshold }): [string, string | null] => [
+      'Flag',
+      threshold === null
+        ? null
+        : `${label}, from a probability of ${threshold.toPrecision(3)}, for ${wanted}% ${measure}`,
+    ]),
     ['Temperature', model.calibration.temperature.toPrecision(3)],
   ];
   const synthetic = model.synthetic ? '\n**It was trained and scored on synthetic data.**\n' : '';
-  const caveat = caveatOf({ description: model, space });
+  const warnings = warningsOf({ description: model, space }).map((warning) => `\n**${plain(warning)}**\n`);
   return `---
 library_name: threadwise
 pipeline_tag: text-classification
@@ -70,7 +76,7 @@ pipeline_tag: text-classification
 # ${plain(`${model.pipeline}: ${model.system}`)}
 
 A classifier of messages in threaded discussions, trained with threadwise.
-${synthetic}${caveat === null ? '' : `\n**${plain(caveat)}**\n`}
+${synthetic}${warnings.join('')}
 | Property | Value |
 | :-- | :-- |
 ${facts.flatMap(([name, value]) => (value === null ? [] : `| ${name} | ${plain(value)} |`)).join('\n')}
@@ -95,7 +101,7 @@ ${hasOnnx ? PYTHON : ''}
 - The scores are those of this one model, from 0 to 100. The validation score took part in choosing it, and so is optimistic.
 - ${labelRule(space)}
 - The probabilities are calibrated on held-out items of the training data, with any class weights undone. They and the scores hold only for messages like those.
-- Weights can give away training text. A model that has no encoder lists words, or parts of words, from it.
+- Weights can give away training text. A model that has no encoder lists words, or parts of words, from it. The digests in trained-on.json can confirm a guess at a text.
 - The licences of the training data and of any encoder may bind this model.
 `;
 }

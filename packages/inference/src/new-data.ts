@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { type DataSettings, dataSettingsSchema, isUserError, UserError } from '@threadwise/contracts';
-import { readLabelledThreads, readThreads, type Threads } from '@threadwise/ingest';
+import { readThreads, type Threads } from '@threadwise/ingest';
 import { filesOf } from '@threadwise/lists';
 import { type DataSource, locateData, readVectorsById } from '@threadwise/readers';
 
@@ -65,14 +65,15 @@ export function settingsToKeep(data: Kept): Kept {
 export async function readNewData(
   model: Reader,
   data: string | DataSettings,
-  { unlabelled, labelled, format, vectors, vectorIds }: ReadOptions & { labelled?: boolean },
+  { unlabelled, format, vectors, vectorIds }: ReadOptions,
+  read = (source: DataSource) => readThreads(source, { unlabelled }),
 ): Promise<NewData & { located: DataSource; files: string[] }> {
   const { targets, maskNames } = model.description.data;
   const { settings, inherited } = await settingsFor(model, data, format);
   let located: DataSource, threads: Threads;
   try {
     located = await locateData({ ...settings, ...(format && { format }), targets, maskNames });
-    threads = await (labelled ? readLabelledThreads(located) : readThreads(located, { unlabelled }));
+    threads = await read(located);
   } catch (error) {
     if (!inherited || !isUserError(error)) throw error;
     throw new UserError(

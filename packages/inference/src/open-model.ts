@@ -17,10 +17,8 @@ export interface Model {
   readonly task: Labelling['task'];
   /** The keys of each prediction's probabilities. */
   readonly labels: readonly string[];
-  /** Classifies the messages of one or more threads, given in any order. */ classify: (
-    messages: readonly ThreadMessage[],
-    options?: ClassifyOptions,
-  ) => Promise<Answer>;
+  /** Classifies the messages of one or more threads, given in any order. */
+  classify: (messages: readonly ThreadMessage[], options?: ClassifyOptions) => Promise<Answer>;
   /** A path is read as the training data was. Settings are those of a pipeline file's `data:`. */
   classifyFile: (data: string | DataSettings, options?: FileOptions) => Promise<Classified>;
   /** Frees the runtime's memory. The model cannot be used afterwards. */

@@ -12,4 +12,5 @@ export {
   threadsOf,
   onlyOf,
   readLabelledThreads,
+  readTrainable,
 } from './threads.ts';

@@ -28,6 +28,7 @@ import {
 import * as z from 'zod';
 import { forestOf, growTrees } from './forest.ts';
 import { maskNames } from './mask-names.ts';
+import { splitItems } from './split.ts';
 import { contextRule } from './targets.ts';
 
 /** Messages to classify, with or without labels, and in no split. */
@@ -74,8 +75,11 @@ const messagesSchema = z.array(
 
 const metadataSchema = z.array(z.object({ meta: z.string().max(MAX_VALUE_LENGTH).optional() }));
 
+const MOST_CONTEXTS = 1000;
 const text = z.string().max(MAX_TEXT_LENGTH);
-const contextSchema = z.array(z.object({ context: z.union([text, z.array(text)]).nullish() }));
+const contextSchema = z.array(
+  z.object({ context: z.union([text, z.array(text).max(MOST_CONTEXTS)]).nullish() }),
+);
 
 /** `parent_id` is the id of the message answered. Where none has one, `context` is the text answered, or the earlier texts, oldest first. `time` is a Date, or anything that a table's time column may hold. */
 export type ThreadMessage = z.input<typeof messagesSchema>[number];
@@ -85,6 +89,27 @@ export async function readThreads(source: DataSource, { unlabelled = false } = {
   const repairs: Repairs = new Map();
   const settings = { ...source.settings, skipLabels: !unlabelled };
   return chooseItems(await readCorpus({ ...source, settings }, repairs), settings, unlabelled, repairs);
+}
+
+/**
+ * The unlabelled messages that would be trained on, were they labelled. Those that a model picks are unlike the rest,
+ * so they must not become validation or test items. A stratified split is drawn anew, and cannot be foreseen.
+ */
+export async function readTrainable(source: DataSource): Promise<Threads> {
+  const repairs: Repairs = new Map();
+  const corpus = await readCorpus(source, repairs);
+  const { split: settings = {} } = source.settings;
+  const labelled = new Set(corpus.items.map(({ message }) => message));
+  const rows = corpus.origins && new Set(corpus.origins.map(({ id }) => id));
+  // In a table without ids, an earlier text has no row to write a label in.
+  const open = corpus.posts.filter(({ id }) => !labelled.has(id) && (rows?.has(id) ?? true));
+  const ids = new Set(open.map(({ id }) => id));
+  if (settings.method !== 'stratified') {
+    const asItems = open.map(({ id, split }) => ({ id, message: id, label: '', split }));
+    const { items } = splitItems(corpus, growTrees(corpus, new Map()), asItems, settings, new Map());
+    for (const { id } of [...items.validation, ...items.test]) ids.delete(id);
+  }
+  return onlyOf(chooseItems(corpus, source.settings, true, repairs), ids);
 }
 
 /** Only the messages that have a label are items. Their labels are spelt as in the data. */
@@ -130,7 +155,12 @@ export function threadsOf(messages: readonly ThreadMessage[], settings: ThreadSe
   }));
   const contexts = rows.some(({ parent }) => parent !== null)
     ? []
-    : checkShape('The thread', checked, contextSchema, 'a text or a list of texts as context');
+    : checkShape(
+        'The thread',
+        checked,
+        contextSchema,
+        `a text or a list of at most ${MOST_CONTEXTS} texts as context`,
+      );
   const earlier = new Map(
     contexts.map(({ context }, i) => [
       rows[i] as Row,

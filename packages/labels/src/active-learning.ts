@@ -1,32 +1,32 @@
-import type { Labelling } from '@threadwise/contracts';
+import type { LabelSpace } from '@threadwise/contracts';
 import { groupBy } from '@threadwise/lists';
+import { labelSpace } from './label-space.ts';
+import { softmaxColumns } from './probabilities.ts';
 
 export interface Candidate {
   thread: string;
   /** The label that the model chooses. */
   label: string;
-  /** Calibrated, for each class. */
-  probabilities: readonly number[];
+  margin: number;
 }
 
-/** From 0, where the model cannot tell two answers apart, to 1. Of label sets and targets, it is the least sure column's. */
-export function marginOf({ task }: Labelling, probabilities: readonly number[]): number {
-  if (task !== 'single-label') return Math.min(...probabilities.map((p) => Math.abs(2 * p - 1)));
-  const [first, second = 0] = probabilities.toSorted((a, b) => b - a);
-  return first! - second;
+/** From the shown columns: 0 where the model cannot tell two answers apart, up to 1. The least sure label or target counts. */
+export function marginOf(space: LabelSpace, probabilities: readonly number[]): number {
+  const { labelling } = space;
+  const shown = space.kind === 'classes' ? labelSpace(labelling, 'relevance', space.classes) : space;
+  const choices =
+    shown.kind === 'labels'
+      ? probabilities.map((p) => [p, 1 - p])
+      : softmaxColumns(shown).map((columns) => columns.map((column) => probabilities[column]!));
+  return Math.min(...choices.map((own) => own.sort((a, b) => b - a)[0]! - (own[1] ?? 0)));
 }
 
 /**
  * The places of the candidates to label next. The predicted labels take turns, the rarest first, and each gives its
  * least sure candidate. No thread gives more than its share until the others have run out.
  */
-export function chooseToLabel(
-  labelling: Labelling,
-  candidates: readonly Candidate[],
-  count: number,
-): number[] {
-  const margins = candidates.map(({ probabilities }) => marginOf(labelling, probabilities));
-  const unsure = [...candidates.keys()].sort((a, b) => margins[a]! - margins[b]!);
+export function chooseToLabel(candidates: readonly Candidate[], count: number): number[] {
+  const unsure = [...candidates.keys()].sort((a, b) => candidates[a]!.margin - candidates[b]!.margin);
   const queues = [...groupBy(unsure, (place) => candidates[place]!.label).values()].sort(
     (a, b) => a.length - b.length,
   );

@@ -3,8 +3,8 @@ import { calibrate } from './calibration.ts';
 import { shownColumns, shownNames } from './column-names.ts';
 import { type Cut, cutsOf } from './ranking.ts';
 
-/** The precision of fewer flagged items than this is mostly chance: any model is right about one. */
-const FEWEST_FLAGGED = 10;
+/** The precision of a threshold that finds fewer items than this is mostly chance: any model is right about one. */
+const FEWEST_FOUND = 10;
 
 /** `heldOut` has a model's own probabilities, and the thresholds are for the calibrated ones that users see. */
 export function chooseOperatingPoints(
@@ -35,7 +35,7 @@ export function chooseOperatingPoints(
 export function pointOn(cuts: readonly Cut[], { label, precision, recall }: OperatingTarget): OperatingPoint {
   const [measure, wanted] =
     precision === undefined ? (['recall', recall!] as const) : (['precision', precision] as const);
-  const telling = cuts.filter(({ flagged }) => flagged >= FEWEST_FLAGGED);
+  const telling = cuts.filter(({ hits }) => hits >= FEWEST_FOUND);
   // Of the thresholds that reach the precision, the highest that finds the most.
   const precise = telling.filter((cut) => cut.precision >= wanted);
   const chosen =

@@ -29,6 +29,11 @@ export function isStockReply(masked: string): boolean {
   return wordsOf(masked) === null;
 }
 
+/** Equal for texts that differ only in case, punctuation, numbers, mentions or links. Null for a stock reply. */
+export function wordingOf(masked: string): string | null {
+  return wordsOf(masked)?.join() ?? null;
+}
+
 /**
  * Whether each text of each list copies one of `originals`, which are read once and not kept. Each list is searched
  * apart, so that what is found in one does not depend on another.

@@ -1,4 +1,4 @@
-export { findCopies, isStockReply } from './copies.ts';
+export { findCopies, isStockReply, wordingOf } from './copies.ts';
 export { escapeMarkdown } from './markdown.ts';
 export { mask } from './mask.ts';
 export { plainText, replaceSpans, type Span } from './mask/markup.ts';

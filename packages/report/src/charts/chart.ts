@@ -24,6 +24,7 @@ export const THIRD = 304;
 export const INK = '#1d2430';
 export const ACCENT = '#1f5fa8';
 export const MUTED = '#98a0ad';
+/** Okabe and Ito's, which colour-blind readers can tell apart. */
 export const COLOURS = ['#0072b2', '#e69f00', '#009e73', '#cc79a7', '#d55e00', '#56b4e9', '#1d2430'];
 
 /** An ordinal channel whose `field` holds indices into `labels[field]`, for an axis. */

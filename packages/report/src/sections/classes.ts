@@ -47,7 +47,7 @@ export function classesSection({ byClass, significance }: Results): Section | nu
       onTest('recall'),
     ],
     notes: [
-      `With ${significance.intervalPercent}% intervals. A threshold is chosen to just reach its target, so new messages often fall a little short.`,
+      `With ${significance.intervalPercent}% intervals. A threshold is chosen to just reach its target, so new messages often fall short.`,
     ],
   });
   return {

@@ -4,7 +4,7 @@ import type { Block, Section } from '../section.ts';
 import { countColumn, defineTable, numberColumn, settingColumn, spreadColumn, textColumn } from '../table.ts';
 import { capitalised, percent } from '../wording.ts';
 
-// Okabe and Ito's colours, which colour-blind readers can tell apart. With five shapes they give 35 pairs.
+/** With the colours they give 35 pairs. */
 const SHAPES = ['circle', 'square', 'diamond', 'triangle-up', 'triangle-down'];
 
 /** Nested samples are as in Figure 4 and Table 5 of Penzo et al.; fresh draws, as in Ferreira and Vlachos. */

@@ -10,6 +10,7 @@ import {
 } from '@threadwise/contracts';
 import { splitProblems } from '@threadwise/ingest';
 import { shownNames } from '@threadwise/labels';
+import { inTurn } from '@threadwise/lists';
 import { CHECK, type Check, type Graph, type GraphNode, ingests, type Pipeline } from '@threadwise/pipeline';
 import { someOf, suggest } from '@threadwise/texts';
 import { type Outcomes, readSummary } from './outcome.ts';
@@ -19,9 +20,11 @@ export async function checkData(check: Check, { graph, pipeline }: Run, outcomes
   const problems = await ofEachSubset(graph, outcomes, (summary) => [
     ...problemsOfSplits(check, summary).flatMap(({ fatal, message }) => (fatal ? [message] : [])),
     ...inputProblems(check, summary),
-    ...unknownLabels(pipeline, summary),
     ...(pipeline.idleOn?.[summary.labelling.task] ?? []),
   ]);
+  problems.push(
+    ...unknownLabels(pipeline, await inTurn(ingests(graph), ({ subset }) => readSummary(outcomes, subset))),
+  );
   if (problems.length > 0) throw new UserError(problems.join('\n'));
 }
 
@@ -96,8 +99,10 @@ function inputProblems({ required }: Check, summary: DataSummary): string[] {
   });
 }
 
-function unknownLabels({ operatingPoints = [] }: Pipeline, { labelling, splits }: DataSummary): string[] {
-  const names = [...new Set(splits.train.labels.flatMap(({ label }) => shownNames(labelling, label)))];
+function unknownLabels({ operatingPoints = [] }: Pipeline, summaries: DataSummary[]): string[] {
+  const namesIn = ({ labelling, splits }: DataSummary) =>
+    splits.train.labels.flatMap(({ label }) => shownNames(labelling, label));
+  const names = [...new Set(summaries.flatMap(namesIn))];
   return operatingPoints
     .map(({ label }) => String(label))
     .filter((label) => !names.includes(label))
