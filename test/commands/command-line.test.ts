@@ -140,7 +140,7 @@ function commandOf(pid: string): string {
 test('the help of each command has an example of it', async () => {
   const { threadwise } = await createWorkspace();
   const listed = (await threadwise('--help')).stdout.split('Commands:')[1]!.split('Examples:')[0]!;
-  const commands = listed.match(/(?<=^ {2})(?!help)\w+/gm)!;
+  const commands = listed.match(/(?<=^ {2})(?!help)\w[\w-]*/gm)!;
   expect(commands).toEqual(expect.arrayContaining(['init', 'run', 'predict', 'export', 'gc']));
   for (const command of commands) {
     expect((await threadwise(command, '--help')).stdout).toContain(`Examples:\n  npx threadwise ${command}`);

@@ -4,6 +4,7 @@ import { encoderConfigSchema } from '@threadwise/contracts';
 import { randomEncoder, writeSafetensors } from '@threadwise/models';
 import { readEncoderConfig } from '@threadwise/tables';
 import { expect, test } from 'vitest';
+import { errorOfReal } from '../support/real-logits.ts';
 import { createWorkspace } from '../support/workspace.ts';
 
 const FAMILIES = ['electra', 'distilbert', 'mpnet', 'modernbert', 'deberta-v2', 'deberta-v3'];
@@ -41,3 +42,11 @@ test.each(FAMILIES)(
     }
   },
 );
+
+test.each([
+  'answerdotai/ModernBERT-base',
+  'distilbert/distilbert-base-uncased',
+  'sentence-transformers/all-mpnet-base-v2',
+])('the real %s has the logits of transformers', async (name) => {
+  expect(await errorOfReal(name, 'cpu')).toBeLessThan(1e-3);
+});

@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { usableDevices } from '@threadwise/autograd';
-import { resolveEncoder } from '@threadwise/hub';
 import { createLearner, createScorer, itemLoss, paddedModel, targetsOf } from '@threadwise/models';
 import { InferenceSession, Tensor } from 'onnxruntime-node';
 import { describe, expect, test } from 'vitest';
 import { withFormulaHead } from '../support/formula-head.ts';
 import { gradientOf } from '../support/gradient-of.ts';
-import { errors, expectTensors, type ReferenceRun, relativeError } from '../support/reference-runs.ts';
+import { errorOfReal } from '../support/real-logits.ts';
+import { expectTensors, type ReferenceRun, relativeError } from '../support/reference-runs.ts';
 
 const REFERENCE = join(import.meta.dirname, '../reference/training');
 const DEVICES = await usableDevices();
@@ -92,32 +92,10 @@ describe.each(onEachDevice(TINY))('a tiny %s on %s', async (name, device) => {
 
 describe('the real', () => {
   const ALWAYS = ['FacebookAI/roberta-base', 'sentence-transformers/all-MiniLM-L6-v2'];
-  // These are 2.4 GB to download, so they are checked only where the real corpora are.
-  const LARGE = [
-    'FacebookAI/xlm-roberta-base',
-    'answerdotai/ModernBERT-base',
-    'distilbert/distilbert-base-uncased',
-    'sentence-transformers/all-mpnet-base-v2',
-  ];
-  test.each(onEachDevice(process.env.THREADWISE_TEST_DATA ? [...ALWAYS, ...LARGE] : ALWAYS))(
-    '%s on %s has the same logits',
-    { timeout: 600_000 },
-    async (name, device) => {
-      const path = join(REFERENCE, `${name.split('/')[1]!}.json`);
-      const expected = JSON.parse(readFileSync(path, 'utf8')) as {
-        sequences: number[][];
-        logits: number[][];
-      };
-      const { model, weights } = await withFormulaHead(
-        await resolveEncoder(name, { base: import.meta.dirname }),
-        {
-          output: 'logits',
-          pooling: 'first',
-        },
-      );
-      const sequences = expected.sequences.map((tokens) => Int32Array.from(tokens));
-      const logits = await (await createScorer(model, weights, { device })).logits(weights, sequences);
-      expect(Math.max(...errors(logits.flat(), expected.logits.flat()))).toBeLessThan(1e-3);
-    },
-  );
+  // XLM-R is a download of 1.1 GB, so it is checked only where the real corpora are.
+  test.each(
+    onEachDevice(process.env.THREADWISE_TEST_DATA ? [...ALWAYS, 'FacebookAI/xlm-roberta-base'] : ALWAYS),
+  )('%s on %s has the same logits', { timeout: 600_000 }, async (name, device) => {
+    expect(await errorOfReal(name, device)).toBeLessThan(1e-3);
+  });
 });

@@ -6,7 +6,13 @@
 
 import type { Device } from '@threadwise/contracts';
 import pLimit from 'p-limit';
-import type { Session } from './session.ts';
+import type { AnyTensor, Tensor } from './value.ts';
+
+export interface Session {
+  /** One tensor for each input, in order. It blocks the event loop, and its results are fresh copies. */
+  run: (inputs: readonly AnyTensor[]) => Promise<Tensor[]>;
+  release: () => Promise<void>;
+}
 
 interface Holder {
   device: Device;

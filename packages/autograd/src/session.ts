@@ -1,10 +1,10 @@
 import { type Device, type Precision, UserError } from '@threadwise/contracts';
-import { sharingMemory } from './device-memory.ts';
+import { type Session, sharingMemory } from './device-memory.ts';
 import { toOnnxModel } from './onnx-model.ts';
 import { rewriteFor } from './precision.ts';
 import { providerOf } from './providers.ts';
 import type { Rewrite } from './rewrites.ts';
-import { type AnyTensor, dataTypeOf, type Tensor, type Value } from './value.ts';
+import { dataTypeOf, type Value } from './value.ts';
 
 export interface SessionOptions {
   device: Device;
@@ -18,12 +18,6 @@ interface GraphOptions {
   rewrites?: readonly Rewrite[];
   /** Whether the runtime keeps freed memory in a pool of its own, where nothing else can use it. */
   arena?: boolean;
-}
-
-export interface Session {
-  /** One tensor for each input, in order. It blocks the event loop, and its results are fresh copies. */
-  run: (inputs: readonly AnyTensor[]) => Promise<Tensor[]>;
-  release: () => Promise<void>;
 }
 
 /** Compiles the graph from `inputs` to `outputs`, which must be floats. */
