@@ -6,6 +6,7 @@ data:
 
 inputs: [pair]
 systems:
+  - { name: tc+u, input: tc+u, maxTokens: 128 }
   - { name: text, combine: [pair, ngram] }
   - { name: combined, combine: [pair, structure, ngram] }
   - { name: structure shuffled, model: structure, control: shuffled-authors }

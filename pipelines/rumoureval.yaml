@@ -9,14 +9,14 @@ data:
   targets: all
 subsets: [shared-task, { name: twitter-replies, inMean: false }]
 
-inputs: [pair+roles]
+inputs: [pair+initial+roles]
 systems:
-  - { name: combined, combine: [pair+roles, structure, ngram] }
-  - { name: all seeds, combine: [pair+roles, structure, ngram], ensemble: true }
-encoder: sentence-transformers/all-MiniLM-L6-v2 # for a CPU; the leaders have roberta-large
-maxTokens: 96 # some Reddit posts are very long
+  - { name: combined, combine: [pair+initial+roles, structure, ngram] }
+  - { name: all seeds, combine: [pair+initial+roles, structure, ngram], ensemble: true }
+encoder: FacebookAI/roberta-base # the leaders have roberta-large
+maxTokens: 112 # some Reddit posts are very long
 seeds: 3
-train: { adapter: { rank: 8 }, precision: int8, maxEpochs: 3 }
+train: { adapter: { rank: 8 }, precision: int8, maxEpochs: 3, batchSize: 16 }
 machine: { runThreads: 1 }
 
 report:
@@ -26,4 +26,4 @@ report:
     note: The first is RoBERTa with TF-IDF features. The second was trained on Twitter replies alone.
     scores:
       - { system: combined, macroF1: 63.9 }
-      - { system: pair+roles, subset: twitter-replies, macroF1: 47.0, sd: 0.5 }
+      - { system: pair+initial+roles, subset: twitter-replies, macroF1: 47.0, sd: 0.5 }

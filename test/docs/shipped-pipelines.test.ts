@@ -9,7 +9,7 @@ import { CHECKOUT } from '../support/checkout.ts';
 const EXPECTED = {
   'context-abuse': [50, 50],
   demo: [0, 6],
-  iac: [0, 5],
+  iac: [0, 10],
   rumoureval: [0, 6],
   stac: [0, 36],
   'sdk-controls': [0, 70],
