@@ -17,6 +17,7 @@ import { inTurn, meanRow, tally } from '@threadwise/lists';
 import { kindNamed, openRuntime } from '@threadwise/models';
 import { createRandom } from '@threadwise/random';
 import { locateData } from '@threadwise/readers';
+import { codePoints } from '@threadwise/tables';
 
 const [START, BATCH, ROUNDS, SEEDS] = [500, 250, 4, 5];
 const { splits } = await readData(await locateData({ path: process.argv[2]! }));
@@ -24,7 +25,7 @@ const [pool, validation] = [splits.train, splits.validation].map(({ messages, it
   const byId = new Map(messages.map((message) => [message.id, message]));
   return items.map(({ message, label }) => {
     const { thread, text } = byId.get(message)!;
-    return { thread, label, row: Int32Array.from(text, (character) => character.codePointAt(0)!) };
+    return { thread, label, row: codePoints(text) };
   });
 }) as [Example[], Example[]];
 type Example = { thread: string; label: string; row: Int32Array };

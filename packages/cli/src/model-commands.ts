@@ -1,5 +1,5 @@
 import { DEVICE_NAMES, deviceSchema } from '@threadwise/contracts';
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { examples, formatOption, NAME_ARGUMENT, parseCount } from './command-parts.ts';
 import { display, printable, printResult } from './display.ts';
 import { exportModel, type ExportOptions } from './find-model.ts';
@@ -18,7 +18,7 @@ export function addModelCommands(threadwise: Command): void {
     .addOption(formatOption())
     .option('--vectors <file>', 'for a model trained on vectors made elsewhere: those of the new messages')
     .option('--vector-ids <file>', 'for vectors in .npy: a table whose id column names their rows')
-    .option('--device <device>', DEVICE_NAMES, parseDevice, 'auto')
+    .addOption(deviceOption())
     .option('--int8', 'run the encoder in 8-bit integers on the CPU: faster, and a little less exact')
     .option('--text', "also give each message's text, as masked for the model")
     .option('--out <file>', 'write a .csv, .jsonl or .parquet file, and the messages left out beside it')
@@ -40,7 +40,7 @@ export function addModelCommands(threadwise: Command): void {
     .addOption(formatOption())
     .option('--vectors <file>', 'as for predict')
     .option('--vector-ids <file>', 'as for predict')
-    .option('--device <device>', DEVICE_NAMES, parseDevice, 'auto')
+    .addOption(deviceOption())
     .option('--json', 'print JSON')
     .addHelpText('after', examples('score forum data/march.csv', 'score models/forum data/march.csv --json'))
     .action(printScore);
@@ -49,7 +49,7 @@ export function addModelCommands(threadwise: Command): void {
     .description('list the unlabelled messages that are most worth labelling, as CSV')
     .argument(...NAME_ARGUMENT)
     .option('--count <count>', '100 by default', parseCount)
-    .option('--device <device>', DEVICE_NAMES, parseDevice, 'auto')
+    .addOption(deviceOption())
     .option('--json', 'print a line of JSON a message, in place of CSV')
     .addHelpText('after', examples('suggest forum --count 200 > next.csv'))
     .action(printSuggestions);
@@ -62,7 +62,7 @@ export function addModelCommands(threadwise: Command): void {
     .option('--max-body <bytes>', 'the largest request; 1000000 by default', parseCount)
     .option('--max-queue <count>', 'requests that may wait for the model; 256 by default', parseCount)
     .option('--threads <count>', "the encoder's threads; by default one a core", parseCount)
-    .option('--device <device>', DEVICE_NAMES, parseDevice, 'auto')
+    .addOption(deviceOption())
     .option('--int8', 'as for predict')
     .addHelpText('after', examples('serve demo', 'serve models/forum --port 8080'))
     .action(serveUntilStopped);
@@ -102,6 +102,10 @@ function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535)
     throw new InvalidArgumentError('Give a number from 0 to 65535.');
   return Number(text);
+}
+
+function deviceOption(): Option {
+  return new Option('--device <device>', DEVICE_NAMES).argParser(parseDevice).default('auto');
 }
 
 function parseDevice(text: string): string {

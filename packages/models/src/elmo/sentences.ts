@@ -10,6 +10,7 @@ import {
   type Value,
 } from '@threadwise/autograd';
 import type { ConfigOf } from '@threadwise/contracts';
+import { codePoints } from '@threadwise/tables';
 import { readWeights } from '../encoders/encoder-weights.ts';
 import type { ForwardPass } from '../fine-tuning/forward-pass.ts';
 import { microBatches } from '../fine-tuning/micro-batches.ts';
@@ -89,7 +90,7 @@ export async function openElmoSentences(
         const text = Buffer.from(bytes.subarray(1, -1)).toString();
         return {
           index,
-          tokens: wordsOf(nistTokens(Int32Array.from(text, (character) => character.codePointAt(0)!))),
+          tokens: wordsOf(nistTokens(codePoints(text))),
         };
       });
       const vectors = sequences.map(() => new Float32Array(config.hidden_size));

@@ -10,12 +10,12 @@ import {
   mul,
   reshape,
   rowSums,
+  softmax,
   swapAxes,
   takeRows,
   type Value,
-  softmax,
 } from '@threadwise/autograd';
-import type { ConfigOf } from '@threadwise/contracts';
+import type { ConfigOf, EncoderConfig } from '@threadwise/contracts';
 import { denseMatrix } from './adapters.ts';
 import { eachLayer, type EncoderFamily, type Pass, withBertDropout, withBiases } from './encoder-family.ts';
 import { type Layer, transformerParts } from './transformer.ts';
@@ -34,25 +34,31 @@ export const bert: EncoderFamily<Config> = {
 };
 
 function shapes(config: Config): Map<string, number[]> {
-  const { hidden_size: H, intermediate_size: inner, embedding_size: E = H } = config;
+  const { hidden_size: H, embedding_size: E = H } = config;
   return new Map([
     ['embeddings.word_embeddings.weight', [config.vocab_size, E]],
     ['embeddings.position_embeddings.weight', [config.max_position_embeddings, E]],
     ['embeddings.token_type_embeddings.weight', [config.type_vocab_size, E]],
     ...withBiases({ 'embeddings.LayerNorm': [E], ...(E !== H && { embeddings_project: [H, E] }) }),
-    ...eachLayer(config, (i) => `encoder.layer.${i}`).flatMap((layer) =>
-      withBiases({
-        [`${layer}.attention.self.query`]: [H, H],
-        [`${layer}.attention.self.key`]: [H, H],
-        [`${layer}.attention.self.value`]: [H, H],
-        [`${layer}.attention.output.dense`]: [H, H],
-        [`${layer}.attention.output.LayerNorm`]: [H],
-        [`${layer}.intermediate.dense`]: [inner, H],
-        [`${layer}.output.dense`]: [H, inner],
-        [`${layer}.output.LayerNorm`]: [H],
-      }),
-    ),
+    ...bertLayerShapes(config),
   ]);
+}
+
+/** The weights of BERT's layers. DeBERTa's are the same, with a `suffix` on the names of the three projections. */
+export function bertLayerShapes(config: EncoderConfig, suffix = ''): [string, number[]][] {
+  const { hidden_size: H, intermediate_size: inner } = config;
+  return eachLayer(config, (i) => `encoder.layer.${i}`).flatMap((layer) =>
+    withBiases({
+      [`${layer}.attention.self.query${suffix}`]: [H, H],
+      [`${layer}.attention.self.key${suffix}`]: [H, H],
+      [`${layer}.attention.self.value${suffix}`]: [H, H],
+      [`${layer}.attention.output.dense`]: [H, H],
+      [`${layer}.attention.output.LayerNorm`]: [H],
+      [`${layer}.intermediate.dense`]: [inner, H],
+      [`${layer}.output.dense`]: [H, inner],
+      [`${layer}.output.LayerNorm`]: [H],
+    }),
+  );
 }
 
 function encode(config: Config, pass: Pass): Value {

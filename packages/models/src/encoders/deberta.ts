@@ -31,7 +31,7 @@ import {
   type Value,
 } from '@threadwise/autograd';
 import type { ConfigOf } from '@threadwise/contracts';
-import { finishAsBert } from './bert.ts';
+import { bertLayerShapes, finishAsBert } from './bert.ts';
 import { eachLayer, type EncoderFamily, type Pass, withBertDropout, withBiases } from './encoder-family.ts';
 import { type Layer, transformerParts } from './transformer.ts';
 
@@ -49,22 +49,11 @@ export const deberta: EncoderFamily<Config> = {
 };
 
 function shapes(config: Config): Map<string, number[]> {
-  const { hidden_size: H, intermediate_size: inner, conv_kernel_size: kernel } = config;
+  const { hidden_size: H, conv_kernel_size: kernel } = config;
   return new Map([
     ['embeddings.word_embeddings.weight', [config.vocab_size, H]],
     ...withBiases({ 'embeddings.LayerNorm': [H] }),
-    ...eachLayer(config, (i) => `encoder.layer.${i}`).flatMap((layer) =>
-      withBiases({
-        [`${layer}.attention.self.query_proj`]: [H, H],
-        [`${layer}.attention.self.key_proj`]: [H, H],
-        [`${layer}.attention.self.value_proj`]: [H, H],
-        [`${layer}.attention.output.dense`]: [H, H],
-        [`${layer}.attention.output.LayerNorm`]: [H],
-        [`${layer}.intermediate.dense`]: [inner, H],
-        [`${layer}.output.dense`]: [H, inner],
-        [`${layer}.output.LayerNorm`]: [H],
-      }),
-    ),
+    ...bertLayerShapes(config, '_proj'),
     ['encoder.rel_embeddings.weight', [2 * config.position_buckets, H]],
     ...withBiases({
       'encoder.LayerNorm': [H],
