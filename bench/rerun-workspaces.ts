@@ -65,7 +65,7 @@ export async function filledWorkspace(root: string, wanted: number, changes: obj
   const outcomes = new Map(await execute(run, upToStage(run.graph, 'featurise'), { warn: false }));
   for (const node of run.graph.nodes) {
     if (node.type !== 'task' || !['trial', 'select', 'train'].includes(node.kind)) continue;
-    const job = (await bind(node, outcomes, run.graph, run.programs))!;
+    const job = (await bind(node, outcomes, run))!;
     if (node.kind === 'select') {
       outcomes.set(node.id, await obtain(run, node, job, outcomes));
       continue;

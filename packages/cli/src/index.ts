@@ -17,6 +17,9 @@ export type {
   Prediction,
   Skipped,
 } from '@threadwise/inference';
+export { audit, type AuditOptions, type Suspect } from './audit.ts';
+export { diff, type DiffOptions } from './diff.ts';
+export type { Diff } from '@threadwise/runner';
 export { exportModel, type ExportOptions, loadModel, type LoadOptions } from './find-model.ts';
 export type { Server } from '@threadwise/server';
 export { score, type Scored, type ScoreOptions } from './score.ts';

@@ -1,6 +1,8 @@
 import { DEVICE_NAMES, deviceSchema } from '@threadwise/contracts';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { printAudit } from './audit.ts';
 import { examples, formatOption, NAME_ARGUMENT, parseCount } from './command-parts.ts';
+import { printDiff } from './diff.ts';
 import { display, printable, printResult } from './display.ts';
 import { exportModel, type ExportOptions } from './find-model.ts';
 import { predict } from './predict/predict.ts';
@@ -50,9 +52,33 @@ export function addModelCommands(threadwise: Command): void {
     .argument(...NAME_ARGUMENT)
     .option('--count <count>', '100 by default', parseCount)
     .addOption(deviceOption())
-    .option('--json', 'print a line of JSON a message, in place of CSV')
-    .addHelpText('after', examples('suggest forum --count 200 > next.csv'))
+    .option('--out <file>', 'write a new file, in place of printing')
+    .option('--json', 'a line of JSON a message, in place of CSV')
+    .addHelpText('after', examples('suggest forum --count 200 --out next.csv'))
     .action(printSuggestions);
+
+  threadwise
+    .command('audit')
+    .description('list the labels that are most likely to be wrong, worst first, as CSV')
+    .argument(...NAME_ARGUMENT)
+    .option('--count <count>', '200 by default', parseCount)
+    .option('--system <name>', 'the judge; by default the best on validation')
+    .option('--subset <name>', 'in a pipeline that has subsets')
+    .option('--errors', "list the model's worst errors on validation and test, which needs no training")
+    .option('--out <file>', 'write a new file, in place of printing')
+    .option('--json', 'a line of JSON a message, in place of CSV')
+    .addHelpText('after', examples('audit forum --out data/corrections.csv', 'audit forum --errors --json'))
+    .action(printAudit);
+
+  threadwise
+    .command('diff')
+    .description('compare the last run with an earlier one: data, settings, scores and predictions')
+    .argument(...NAME_ARGUMENT)
+    .option('--against <run>', 'the number of the earlier run; by default the one before', parseCount)
+    .option('--run <run>', 'the number of the later run; by default the last', parseCount)
+    .option('--json', 'print JSON')
+    .addHelpText('after', examples('diff forum', 'diff forum --against 1 --json'))
+    .action(printDiff);
 
   withChoice(threadwise.command('serve'))
     .description('classify threads over HTTP; THREADWISE_TOKEN sets a bearer token')

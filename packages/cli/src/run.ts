@@ -1,6 +1,7 @@
 import type { Stage } from '@threadwise/pipeline';
 import { terminalSummary } from '@threadwise/report';
 import { runPipeline, type RunSummary } from '@threadwise/runner';
+import { diffLine } from './diff.ts';
 import { display, printResult } from './display.ts';
 import { openRun } from './open-run.ts';
 
@@ -11,7 +12,12 @@ export async function run(name: string, options: { until: Stage; json?: boolean 
   await (options.json ? printResult(JSON.stringify(summary)) : printSummary(summary));
 }
 
-export function printSummary({ results, report, artifacts }: RunSummary): Promise<void> {
+export function printSummary({ results, report, artifacts, history }: RunSummary): Promise<void> {
   const where = report === null ? `Artifacts: ${artifacts}` : `Report: ${report}`;
-  return printResult(results === null ? where : `\n${terminalSummary(results)}\n\n${where}`);
+  const change = history?.diff
+    ? `\n${diffLine(history.diff)}`
+    : history?.isNew === false
+      ? `\nThe results are those of run ${history.run}.`
+      : '';
+  return printResult(results === null ? where : `\n${terminalSummary(results)}\n\n${where}${change}`);
 }

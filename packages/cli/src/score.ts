@@ -1,10 +1,4 @@
-import {
-  type ClassResults,
-  type DataSettings,
-  type Labelling,
-  SCORE_NAMES,
-  TASK_METRICS,
-} from '@threadwise/contracts';
+import { type ClassResults, type DataSettings, metricName } from '@threadwise/contracts';
 import { type BatchScores, scoreBatch, testOperatingPoints } from '@threadwise/evaluate';
 import {
   judgeBatch,
@@ -82,9 +76,7 @@ export async function printScore(
   if (options.json) return printResult(JSON.stringify(scored));
 
   const shown = (value: number | null) => value?.toFixed(1) ?? '';
-  const task = (Object.keys(TASK_METRICS) as Labelling['task'][]).find(
-    (task) => TASK_METRICS[task] === metric,
-  )!;
+
   const range = interval
     ? `95% interval ${shown(interval.low)} to ${shown(interval.high)}`
     : 'too few threads for an interval';
@@ -95,7 +87,7 @@ export async function printScore(
   ]);
   await printResult(
     [
-      `On ${items} messages in ${threads} threads, ${printable(system)} has a ${SCORE_NAMES[task]} of ${shown(scored.score)} (${range}). On its test items it had ${shown(scored.testScore)}.`,
+      `On ${items} messages in ${threads} threads, ${printable(system)} has a ${metricName(metric)} of ${shown(scored.score)} (${range}). On its test items it had ${shown(scored.testScore)}.`,
       ...(trainedOn ? [`Set aside, since it was trained or chosen on them: ${trainedOn}.`] : []),
       ...(skipped > 0
         ? [`Labelled messages that it does not classify, such as those that start a thread: ${skipped}.`]

@@ -1,7 +1,7 @@
 /** The five stages of pipelines/<name>.yaml. Each makes what the store lacks up to itself, as `run --until` does. */
 import type { Progress, Results } from '@threadwise/contracts';
 import type { Stage } from '@threadwise/pipeline';
-import { runPipeline } from '@threadwise/runner';
+import { type Observer, runPipeline } from '@threadwise/runner';
 import { openRun } from './open-run.ts';
 
 export interface StageOptions {
@@ -55,10 +55,13 @@ export async function report(
 }
 
 async function runUntil(stage: Stage, name: string, options: StageOptions = {}) {
-  const ignore = () => undefined;
-  const { workspace, onProgress = ignore, onWarning = (text: string) => process.emitWarning(text) } = options;
-  const observer = { started: ignore, log: ignore, progress: onProgress, warn: onWarning };
-  const summary = await runPipeline(openRun(name, observer, workspace), stage);
+  const summary = await runPipeline(openRun(name, observerOf(options), options.workspace), stage);
   // Only sources and checks are "read", and they are no tasks.
   return { ...summary, tasks: summary.tasks as StageResult['tasks'] };
+}
+
+export function observerOf(options: StageOptions): Observer {
+  const ignore = () => undefined;
+  const { onProgress = ignore, onWarning = (text: string) => process.emitWarning(text) } = options;
+  return { started: ignore, log: ignore, progress: onProgress, warn: onWarning };
 }

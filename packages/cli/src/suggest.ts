@@ -10,12 +10,10 @@ import {
 import { readTrainable } from '@threadwise/ingest';
 import { type Candidate, chooseToLabel, marginOf } from '@threadwise/labels';
 import { groupBy } from '@threadwise/lists';
-import { display, printable, printResult } from './display.ts';
+import { inContext, type InContext } from './context.ts';
+import { display, printable } from './display.ts';
 import { findInStore, type LoadOptions } from './find-model.ts';
-import { BYTE_ORDER_MARK, csvLine } from './predict/prediction-files.ts';
-
-/** The earlier messages that a row shows. */
-const MOST_CONTEXT = 5;
+import { checkOut, type ListOptions, printList } from './work-list.ts';
 
 export interface SuggestOptions extends LoadOptions {
   /** 100 by default. */
@@ -23,11 +21,7 @@ export interface SuggestOptions extends LoadOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-/** Texts are as masked for the model. */
-export interface Suggestion extends MessageKey {
-  text: string;
-  /** The messages before it in its chain, oldest first: at most five. */
-  context: string[];
+export interface Suggestion extends MessageKey, InContext {
   predicted: string;
   /** From 0, where the model cannot tell two answers apart, to 1. */
   margin: number;
@@ -75,42 +69,34 @@ export async function suggest(name: string, options: SuggestOptions = {}): Promi
   const { forEachRow } = messageKeys(data);
   return chooseToLabel(candidates, options.count ?? 100).map((place) => {
     const { id, label, margin } = candidates[place]!;
-    const context: string[] = [];
-    let above = messages.get(targets.get(id)!.parent);
-    for (; above && context.length < MOST_CONTEXT; above = messages.get(above.parent))
-      context.unshift(above.text);
+
     return forEachRow({
       id,
-      text: targets.get(id)!.text,
-      context,
+      ...inContext(targets.get(id)!, messages),
       predicted: label,
       margin,
     })[0]!;
   });
 }
 
-export async function printSuggestions(
-  name: string,
-  options: SuggestOptions & { json?: boolean },
-): Promise<void> {
+export async function printSuggestions(name: string, options: SuggestOptions & ListOptions): Promise<void> {
+  checkOut(options);
   const suggestions = await suggest(name, {
     ...options,
     log: (line) => display.print(printable(line)),
     onProgress: (progress) => display.progress('suggest', progress),
   });
-  display.clear();
   const keys = (['id', 'file', 'row'] as const).filter((key) => key in suggestions[0]!);
-  const rows = suggestions.map((one) => [
-    ...keys.map((key) => one[key]!),
-    one.context.join('\n\n'),
-    one.text,
-    '',
-    one.predicted,
-    one.margin,
-  ]);
-  const lines = options.json
-    ? suggestions.map((one) => JSON.stringify(one))
-    : [[...keys, 'context', 'text', 'label', 'predicted', 'margin'], ...rows].map(csvLine);
-  if (process.stdout.isTTY) await printResult(lines.map(printable).join('\n'));
-  else process.stdout.write(`${options.json ? '' : BYTE_ORDER_MARK}${lines.join('\n')}\n`);
+  await printList(
+    suggestions,
+    {
+      ...Object.fromEntries(keys.map((key) => [key, (one: Suggestion) => one[key]!])),
+      context: ({ context }) => context.join('\n\n'),
+      text: ({ text }) => text,
+      label: () => '',
+      predicted: ({ predicted }) => predicted,
+      margin: ({ margin }) => margin,
+    },
+    options,
+  );
 }

@@ -50,3 +50,4 @@ export * from './task-metrics.ts';
 export * from './task.ts';
 export * from './user-error.ts';
 export type { ClassMatrix, Ensemble, Spread, SystemResult } from './artifacts/system-result.ts';
+export * from './artifacts/remembered-run.ts';

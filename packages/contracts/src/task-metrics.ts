@@ -1,4 +1,4 @@
-import type { Labelling } from './artifacts/labelling.ts';
+import { type Labelling, TASKS } from './artifacts/labelling.ts';
 
 /** The score by which each kind of task chooses and compares, as results.json calls it. */
 export const TASK_METRICS = {
@@ -21,4 +21,9 @@ export type ScoreKey = (typeof SCORE_KEYS)[number];
 
 export function byScore<T>(make: (key: ScoreKey) => T): Record<ScoreKey, T> {
   return Object.fromEntries(SCORE_KEYS.map((key) => [key, make(key)])) as Record<ScoreKey, T>;
+}
+
+/** What people call a value of `TASK_METRICS`. */
+export function metricName(metric: string): string {
+  return SCORE_NAMES[TASKS.find((task) => TASK_METRICS[task] === metric)!];
 }

@@ -1,67 +1,21 @@
-import {
-  type ClassResults,
-  type Labelling,
-  type OperatingPoint,
-  PREDICTIONS,
-  type SystemKind,
-} from '@threadwise/contracts';
-import {
-  calibrate,
-  calibrationOf,
-  chooseOperatingPoints,
-  combinedHeldOut,
-  flagsOf,
-  shownColumns,
-  shownNames,
-} from '@threadwise/labels';
-import { argmax, groupBy, mean, sum } from '@threadwise/lists';
-import { readParquet } from '@threadwise/tables';
+import type { ClassResults, Labelling, OperatingPoint } from '@threadwise/contracts';
+import { flagsOf, shownColumns, shownNames } from '@threadwise/labels';
+import { groupBy, mean, sum } from '@threadwise/lists';
 import jStat from 'jstat';
 import { type JudgedItem, scoreClasses } from './batch-scores.ts';
-import type { Experiment } from './experiment.ts';
-import type { EvaluateInputs, EvaluateSettings } from './task-types.ts';
+import type { DefaultModel } from './default-model.ts';
 
-/** Of the run that `predict` takes by default: the best on validation of the best system. */
-export async function classResults(
-  { summary, test, systems }: Experiment,
-  headline: string | null,
-  { systems: named, operatingPoints: targets = [], alpha }: EvaluateSettings,
-  inputs: EvaluateInputs,
-): Promise<ClassResults | null> {
-  const system = systems.find(({ name }) => name === headline);
-  if (!system) return null;
-  const best = argmax(system.runs.map(({ history }) => history!.validationScore));
-  const { predictions, history, saved } =
-    inputs.systems[named.findIndex(({ name }) => name === headline)]!.runs[best]!;
-  if (!saved) return null;
-
-  const model = await calibrationOf(
-    system.model as SystemKind,
-    [{ ...saved, history: history! }],
-    summary.splits.train.labels,
-  );
-  const { names, probabilitiesOf } = shownColumns(model.space);
-  const rows = new Map((await readParquet(predictions, PREDICTIONS)).map((row) => [row.id, row]));
-  const items = test.ids.map((id, i): JudgedItem => {
-    const { label, probabilities } = rows.get(id)!;
-    const shown = probabilitiesOf(calibrate(model.space, model.calibration, probabilities));
-    return {
-      thread: test.conversations[i]!,
-      truth: test.index.labels[test.truth[i]!]!,
-      predicted: label,
-      probabilities: Object.fromEntries(names.map((name, column) => [name, shown[column]!])),
-    };
-  });
-  const isOn = ({ truth }: JudgedItem, name: string) => shownNames(summary.labelling, truth).includes(name);
-
-  const points = chooseOperatingPoints(model, await combinedHeldOut([saved.heldOut]), targets);
+export function classResults({ system, space, items, points }: DefaultModel, alpha: number): ClassResults {
+  const { labelling } = space;
+  const { names } = shownColumns(space);
+  const isOn = ({ truth }: JudgedItem, name: string) => shownNames(labelling, truth).includes(name);
   return {
-    system: system.name,
-    classes: scoreClasses(summary.labelling, items),
+    system,
+    classes: scoreClasses(labelling, items),
     reliability: reliability(
       items.flatMap((item) => names.map((name) => ({ p: item.probabilities[name]!, on: isOn(item, name) }))),
     ),
-    operatingPoints: testOperatingPoints(summary.labelling, points, items, alpha),
+    operatingPoints: testOperatingPoints(labelling, points, items, alpha),
   };
 }
 

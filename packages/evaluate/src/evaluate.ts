@@ -14,7 +14,8 @@ import { writeJson } from '@threadwise/tables';
 import { className } from './class-name.ts';
 import { classResults } from './class-results.ts';
 import { dataFacts } from './data-facts.ts';
-import { exampleThreads } from './example-threads.ts';
+import { readDefaultModel } from './default-model.ts';
+import { exampleThreads, worstErrors } from './example-threads.ts';
 import { type Experiment, roleOf, type System } from './experiment.ts';
 import { jointTest } from './joint-test.ts';
 import { learningCurves } from './learning-curves.ts';
@@ -44,29 +45,37 @@ export const evaluate: Task<EvaluateSettings, EvaluateInputs | SubsetInputs> = a
   const averaged = experiments.filter((_, i) => subsets[i]?.inMean ?? true);
   const whole = subsets.length > 0 ? meanOfSubsets(averaged) : experiments[0]!;
   const results = resultsOf(whole, averaged, settings);
-  const withClasses = async (own: ExperimentResults, i: number) => ({
-    ...own,
-    byClass: await classResults(experiments[i]!, own.verdict.headline, settings, parts[i]!),
+  const ofParts = subsets.length > 0 ? experiments.map((one) => resultsOf(one, [one], settings)) : [results];
+  const models = await inTurn([...parts.keys()], (i) =>
+    readDefaultModel(experiments[i]!, ofParts[i]!.verdict.headline, settings, parts[i]!),
+  );
+  const withClasses = (i: number) => ({
+    ...ofParts[i]!,
+    byClass: models[i] ? classResults(models[i], settings.alpha) : null,
   });
+
   const { task } = whole.summary.labelling;
   await writeJson(join(out, 'results.json'), RESULTS, {
     task,
     metric: TASK_METRICS[task],
-    ...(subsets.length > 0 ? results : await withClasses(results, 0)),
-    subsets: await inTurn(subsets, async (subset, i) => ({
-      ...subset,
-      ...(await withClasses(resultsOf(experiments[i]!, [experiments[i]!], settings), i)),
-    })),
+    ...(subsets.length > 0 ? results : withClasses(0)),
+    subsets: subsets.map((subset, i) => ({ ...subset, ...withClasses(i) })),
   });
 
   const named = (name: string) => whole.systems.find((system) => system.name === name)!;
   const context = subsets.length > 0 || !hasEnoughUnseen(whole.seen) ? null : results.verdict.context;
   const pair = context && { withContext: named(context.system), withoutContext: named(context.against) };
-  await writeJson(
-    join(out, 'examples.json'),
-    EXAMPLE_THREADS,
-    exampleThreads(pair, whole.test, settings.includeText),
-  );
+  await writeJson(join(out, 'examples.json'), EXAMPLE_THREADS, {
+    ...exampleThreads(pair, whole.test, settings.includeText),
+    errors: models.flatMap((model, i) =>
+      model
+        ? worstErrors(model, experiments[i]!.test, settings.includeText).map((error) => ({
+            ...error,
+            subset: subsets[i]?.name ?? null,
+          }))
+        : [],
+    ),
+  });
 };
 
 /** `sources` hold its test items: the experiment itself, or the subsets that it is the mean of. */

@@ -1,11 +1,14 @@
-import type { ExampleThread, ExampleThreads, Message } from '@threadwise/contracts';
+import type { ExampleThread, ExampleThreads, Message, WorstError } from '@threadwise/contracts';
+import { doubtOf, labelParts, shownColumns } from '@threadwise/labels';
 import { tally } from '@threadwise/lists';
 import { createRandom } from '@threadwise/random';
 import { labelName } from './class-name.ts';
+import type { DefaultModel } from './default-model.ts';
 import type { System, TestSet } from './experiment.ts';
 
 /** Bounds on the file, which the report embeds: examples of each effect, claims of each, characters of each claim. */
 const MAX_EXAMPLES = 20;
+const MAX_ERRORS = 10;
 const MAX_CLAIMS = 30;
 const MAX_CHARACTERS = 2000;
 
@@ -14,7 +17,7 @@ export function exampleThreads(
   pair: { withContext: System; withoutContext: System } | null,
   test: TestSet,
   includesText: boolean,
-): ExampleThreads {
+): Omit<ExampleThreads, 'errors'> {
   const items = test.ids.length;
   if (!pair) {
     return {
@@ -52,6 +55,32 @@ export function exampleThreads(
     },
     examples: [...show('fixed', fixed), ...show('broken', broken)],
   };
+}
+
+/** The wrong answers in which the true label is given the least chance. */
+export function worstErrors(
+  { space, items }: DefaultModel,
+  test: TestSet,
+  includesText: boolean,
+): Omit<WorstError, 'subset'>[] {
+  const { names } = shownColumns(space);
+  const named = (label: string) => labelParts(space.labelling, label).join(', ') || 'none';
+  return items
+    .flatMap(({ truth, predicted, probabilities }, item) => {
+      if (truth === predicted) return [];
+      const { probability } = doubtOf(
+        space,
+        truth,
+        names.map((name) => probabilities[name]!),
+      );
+      return { item, truth: named(truth), predicted: named(predicted), probability };
+    })
+    .sort((a, b) => a.probability - b.probability)
+    .slice(0, MAX_ERRORS)
+    .map(({ item, ...error }) => {
+      const { claims } = describeChain(test.targets[item]!, test.messages, includesText);
+      return { id: test.ids[item]!, ...error, claims: claims.slice(-3) };
+    });
 }
 
 /** A tie goes to the label of the run that is best on validation. */

@@ -1,11 +1,14 @@
 import { MINIMUM_THREADS } from '@threadwise/contracts';
 import { countItem, tallyOf, tallyWidth, taskScorer } from '@threadwise/labels';
-import { groupBy, mean } from '@threadwise/lists';
+import { groupBy, mean, meanRow, sum } from '@threadwise/lists';
 import { createRandom, type Random } from '@threadwise/random';
 import jStat from 'jstat';
 import type { Experiment, Run, System, TestSet } from './experiment.ts';
 
 export type Interval = (a: System, b: System) => { low: number; high: number } | null;
+
+/** Where the pipeline does not set them. */
+const ROUNDS = 2000;
 
 type Truth = Pick<TestSet, 'index' | 'truth'>;
 type Predicted = Pick<Run, 'predicted'>;
@@ -49,13 +52,39 @@ export function scoreInterval(
   threads: readonly number[][],
 ): ReturnType<Interval> {
   if (threads.length < MINIMUM_THREADS) return null;
-  const rounds = 2000;
   const system = { name: '', reported: [{ predicted }] };
-  const scores = resampledScores([system], test, threads, rounds, createRandom('thread-bootstrap'))
-    .get('')!
-    .sort();
-  const rank = Math.floor(expandedTail(0.05, threads.length) * (rounds - 1));
-  return { low: scores[rank]!, high: scores[rounds - 1 - rank]! };
+  const scores = resampledScores([system], test, threads, ROUNDS, createRandom('thread-bootstrap'));
+  return middle95(scores.get('')!, threads.length);
+}
+
+/** One side of a comparison of two runs of a pipeline, on the items that they share. */
+export interface Side extends Truth {
+  reported: readonly Predicted[];
+}
+
+/** The 95% interval of the change in a mean over subsets. Each side has its own labels, and both get the same draws. */
+export function changeInterval(
+  subsets: readonly { before: Side; after: Side; threads: readonly number[][] }[],
+): ReturnType<Interval> {
+  if (subsets.some(({ threads }) => threads.length < MINIMUM_THREADS)) return null;
+  const changes = subsets.map(({ before, after, threads }, subset) => {
+    const [first, second] = [before, after].map((side) =>
+      resampledScores([{ ...side, name: '' }], side, threads, ROUNDS, createRandom('change', subset)).get(
+        '',
+      )!,
+    );
+    return Array.from(second!, (score, round) => score - first![round]!);
+  });
+  return middle95(
+    Float64Array.from(meanRow(changes)),
+    sum(subsets, ({ threads }) => threads.length),
+  );
+}
+
+function middle95(draws: Float64Array, threads: number) {
+  const rank = Math.floor(expandedTail(0.05, threads) * (draws.length - 1));
+  draws.sort();
+  return { low: draws[rank]!, high: draws[draws.length - 1 - rank]! };
 }
 
 /**

@@ -25,10 +25,12 @@ import {
   type IngestSettings,
   listRepairs,
   readCorpus,
+  readCorrections,
   type Repairs,
 } from '@threadwise/readers';
 import { writeJson, writeParquet } from '@threadwise/tables';
 import { isStockReply, textKey } from '@threadwise/texts';
+import { correctLabels } from './corrections.ts';
 import { forestOf, growTrees, type Trees } from './forest.ts';
 import { settleClasses } from './labels.ts';
 import { maskNames } from './mask-names.ts';
@@ -75,7 +77,11 @@ export async function readData(source: DataSource, { allowUnlabelled = false } =
   const targets = chooseTargets(classes.items, trees, settings, repairs);
   const distinct = mergeRepeatedTexts(targets, labelling, trees, repairs);
   const { method, items: keyed, keys } = splitItems(corpus, trees, distinct, settings.split ?? {}, repairs);
-  const named = classes.name(keyed);
+  const { corrections } = source.inputs;
+  const mended =
+    corrections &&
+    correctLabels(keyed, await readCorrections(corrections), { ...classes, labelling }, repairs);
+  const named = classes.name(mended?.items ?? keyed);
   // A thread that is posted again under other ids is the same thread. One that also opens with "hi" is not.
   const sameThreads = threadKeys(corpus, trees, (text) => (isStockReply(text) ? null : textKey(text)));
   // After the keys, since initial claims are equal or differ whoever answers them.
@@ -103,6 +109,7 @@ export async function readData(source: DataSource, { allowUnlabelled = false } =
       seen: look
         ? { validation: countSeen(sightings.validation), test: countSeen(sightings.test) }
         : undefined,
+      corrected: mended?.corrected,
       repairs: listRepairs(repairs),
     },
   };

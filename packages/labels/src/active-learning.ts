@@ -1,6 +1,6 @@
 import type { LabelSpace } from '@threadwise/contracts';
 import { groupBy } from '@threadwise/lists';
-import { labelSpace } from './label-space.ts';
+import { shownSpace } from './column-names.ts';
 import { softmaxColumns } from './probabilities.ts';
 
 export interface Candidate {
@@ -12,8 +12,7 @@ export interface Candidate {
 
 /** From the shown columns: 0 where the model cannot tell two answers apart, up to 1. The least sure label or target counts. */
 export function marginOf(space: LabelSpace, probabilities: readonly number[]): number {
-  const { labelling } = space;
-  const shown = space.kind === 'classes' ? labelSpace(labelling, 'relevance', space.classes) : space;
+  const shown = shownSpace(space);
   const choices =
     shown.kind === 'labels'
       ? probabilities.map((p) => [p, 1 - p])

@@ -15,10 +15,11 @@ export function columnNames(space: LabelSpace): string[] {
  * sum over the combinations that hold it.
  */
 export function shownColumns(space: LabelSpace) {
-  const { labelling } = space;
-  const isPowerset = space.kind === 'classes' && labelling.task !== 'single-label';
-  const shown = isPowerset ? labelSpace(labelling, 'relevance', space.classes) : space;
-  const members = isPowerset ? space.classes.map((combination) => indicators(shown, combination)) : null;
+  const shown = shownSpace(space);
+  const members =
+    shown !== space && space.kind === 'classes'
+      ? space.classes.map((combination) => indicators(shown, combination))
+      : null;
   const names = columnNames(shown);
   return {
     names,
@@ -28,6 +29,11 @@ export function shownColumns(space: LabelSpace) {
           members?.reduce((sum, on, i) => Math.min(1, sum + on[column]! * row[i]!), 0) ?? row[column]!,
       ),
   };
+}
+
+export function shownSpace(space: LabelSpace): LabelSpace {
+  const isPowerset = space.kind === 'classes' && space.labelling.task !== 'single-label';
+  return isPowerset ? labelSpace(space.labelling, 'relevance', space.classes) : space;
 }
 
 /** The shown columns that a label turns on. */

@@ -1,6 +1,7 @@
 export { chooseToLabel, type Candidate, marginOf } from './active-learning.ts';
 export { calibrate, fitCalibration } from './calibration.ts';
-export { columnNames, shownColumns, shownNames } from './column-names.ts';
+export { columnNames, shownColumns, shownNames, shownSpace } from './column-names.ts';
+export { doubtOf } from './doubts.ts';
 export {
   calibrationOf,
   combinedHeldOut,

@@ -1,4 +1,6 @@
 export { loadPipeline, type Pipeline } from './file/load-pipeline.ts';
+export { resolveSystems } from './file/systems.ts';
+export { withAudit } from './graph/audit-tasks.ts';
 export { buildGraph } from './graph/build-graph.ts';
 export {
   CHECK,
@@ -17,6 +19,7 @@ export {
   type TaskNode,
   upToStage,
   withAncestors,
+  type Trained,
 } from './graph/graph.ts';
 export {
   type Content,

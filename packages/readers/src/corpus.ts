@@ -71,6 +71,8 @@ export interface Corpus {
   ownId?: (written: string) => string;
   /** Pairs of posts whose threads must share a split. */
   links?: [string, string][];
+  /** The rows that hold each item's label, in a format that has rows. Ingest writes nothing of them. */
+  labelRows?: Origin[];
   /** Only where ids were made for a table. They depend on row order, so ingest must write nothing of them. */
   origins?: Origin[];
 }

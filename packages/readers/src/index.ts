@@ -7,6 +7,7 @@ export { readCorpus } from './read-corpus.ts';
 export { count, listRepairs, type Repairs, RULES } from './repairs.ts';
 export { mergeRows, type Row } from './repeated-ids.ts';
 export type { Columns } from './table/columns.ts';
+export { readCorrections, KEY_PREFIX, type Correction } from './table/corrections.ts';
 export { htmlToText } from './table/html.ts';
 export { parseList } from './table/lists.ts';
 export { ruleOf } from './table/message-columns.ts';

@@ -1,5 +1,6 @@
 import { Tokenizer, TokenParser, TokenType } from '@streamparser/json';
 import { isUserError, UserError } from '@threadwise/contracts';
+import type { Origin } from './corpus.ts';
 import { textChunks } from './files.ts';
 import { MAX_ROW_BYTES } from './values.ts';
 
@@ -15,6 +16,11 @@ export interface PlacedObject {
   value: object;
 }
 
+export interface NumberedObject extends PlacedObject {
+  /** Its row counts from 1. */
+  origin: Omit<Origin, 'id'>;
+}
+
 /** Numbers stay as they are written, since ids may exceed 2^53. */
 class ExactTokenizer extends Tokenizer {
   protected override parseNumber(digits: string): number {
@@ -27,10 +33,10 @@ export function isObject(value: unknown): value is Record<string, unknown> {
 }
 
 /** The objects of JSON Lines or of a JSON list, as they come. Each number in them is a string. */
-export async function* jsonObjects(path: string): AsyncGenerator<PlacedObject> {
+export async function* jsonObjects(path: string): AsyncGenerator<NumberedObject> {
   const tokenizer = new ExactTokenizer();
   const parser = new TokenParser({ paths: ['$', '$.*'], separator: '' });
-  const found: PlacedObject[] = [];
+  const found: NumberedObject[] = [];
   let [line, start, depth, entries] = [1, 1, 0, 0];
   let [values, sinceToken] = [0, 0];
   let inList = false;
@@ -56,7 +62,9 @@ export async function* jsonObjects(path: string): AsyncGenerator<PlacedObject> {
   parser.onValue = ({ value, parent, stack }) => {
     if (stack.length !== Number(inList)) return;
     if (!isObject(value)) throw refuse('it is not an object');
-    found.push({ place: `${path}, line ${start}${inList ? `, entry ${++entries}` : ''}`, value });
+    entries++;
+    const place = `${path}, line ${start}${inList ? `, entry ${entries}` : ''}`;
+    found.push({ place, origin: { file: path, row: entries }, value });
     // A long list is never held whole.
     if (Array.isArray(parent)) parent.length = 0;
   };

@@ -3,7 +3,7 @@ import type { DataFormat, IngestSettings, Reader } from './corpus.ts';
 import { kindOf } from './files.ts';
 import * as FORMATS from './formats/index.ts';
 import { type LabelFileInputs, locateLabelFile } from './table/label-file.ts';
-import { asGlob } from './table/table-files.ts';
+import { asGlob, matching } from './table/table-files.ts';
 
 export const READERS: Record<DataFormat, Reader<object>> = FORMATS;
 
@@ -13,7 +13,7 @@ export type IngestInputs = object;
 export interface DataSource {
   settings: IngestSettings;
   /** The files that will be read. Their names matter only as values, never as keys. */
-  inputs: IngestInputs & LabelFileInputs;
+  inputs: IngestInputs & LabelFileInputs & { corrections?: string[] };
 }
 
 /** Settles the format and lists its files, without reading them. */
@@ -33,7 +33,11 @@ export async function locateData(data: DataSettings): Promise<DataSource> {
   const pathFree = Object.entries(data).filter(([key]) => !DATA_PATH_KEYS.some((path) => path === key));
   return {
     settings: { ...Object.fromEntries(pathFree), format },
-    inputs: { ...(await READERS[format].locate(data)), ...(await locateLabelFile(data, hasLabelCells)) },
+    inputs: {
+      ...(await READERS[format].locate(data)),
+      ...(await locateLabelFile(data, hasLabelCells)),
+      ...(data.corrections !== undefined && { corrections: await matching(data.corrections, 'corrections') }),
+    },
   };
 }
 

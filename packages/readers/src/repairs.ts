@@ -48,6 +48,7 @@ export const RULES = {
   'no-majority': 'A tweet to which no moral label is given by half of its annotators has no label.',
   'label-spelling':
     'Labels that differ only in case, spaces or a final full stop take their most frequent spelling in training.',
+  'idle-correction': 'A correction of a message that is not among the labelled items changes nothing.',
   'labelled-initial-claim': 'A labelled initial claim is context only; data.targets: all classifies it too.',
   'labelled-inner-reply': 'A labelled reply that has replies is context only, since data.targets is leaves.',
   'inherited-split': "An item without a split takes its thread's.",

@@ -2,7 +2,7 @@ import { type Labelling, SINGLE_LABEL, UserError } from '@threadwise/contracts';
 import { joinLabel, labelParts } from '@threadwise/labels';
 import { compareText, groupBy } from '@threadwise/lists';
 import { mask } from '@threadwise/texts';
-import type { Corpus, Post } from './corpus.ts';
+import type { Corpus, Origin, Post } from './corpus.ts';
 import { labelKey } from './label-spellings.ts';
 import { quote } from './quote.ts';
 import { count, type Repairs } from './repairs.ts';
@@ -12,6 +12,8 @@ export interface Row extends Post {
   label: string | null;
   /** The file and the row, for errors. */
   place: string;
+  /** The same, for a user's table. */
+  origin?: Omit<Origin, 'id'>;
 }
 
 /** What a text has that stands alone, with no thread, author, time or split. */
@@ -49,7 +51,10 @@ export function mergeRows(
   const items = posts.flatMap(({ id, label, split }) =>
     label === null ? [] : [{ id, message: id, label, split }],
   );
-  return { source, posts, items };
+  const labelRows = rows.flatMap(({ id, label, origin }) =>
+    label !== null && origin ? { id, ...origin } : [],
+  );
+  return { source, posts, items, labelRows };
 }
 
 /** Equal for two spellings of one class, set or list of classes. */

@@ -1,13 +1,14 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
+  describeAdvised,
   describeMoves,
   EXAMPLE_THREADS,
   type ExampleThreads,
   type Provenance,
   type ReportSettings,
-  RESULTS,
   type Results,
+  RESULTS,
   type SplitMove,
   type Task,
 } from '@threadwise/contracts';
@@ -25,6 +26,7 @@ import { confusionSection } from './sections/confusion.ts';
 import { cooccurrenceSection } from './sections/cooccurrence.ts';
 import { dataSection } from './sections/data.ts';
 import { differencesSection } from './sections/differences.ts';
+import { errorsSection } from './sections/errors.ts';
 import { examplesSection } from './sections/examples.ts';
 import { learningCurvesSection } from './sections/learning-curves.ts';
 import { mixedDevicesWarning, provenanceSection } from './sections/provenance.ts';
@@ -41,6 +43,8 @@ export interface ReportTaskSettings {
   provenance: Provenance;
   /** Absent unless items have changed split. */
   moves?: SplitMove[];
+  /** Test labels that were changed to what a model predicted. Absent unless there are any. */
+  advised?: number;
 }
 
 /** The two files of the evaluate task. */
@@ -53,18 +57,19 @@ const TABLE_FORMATS = { md: toMarkdown, csv: toCsv, tex: toLatex };
 
 /** Writes the page of the results, and one more for each subset. */
 export const report: Task<ReportTaskSettings, ReportInputs> = async (settings, inputs, out) => {
-  const { report, provenance, moves = [] } = settings;
+  const { report, provenance, moves = [], advised } = settings;
   const results = await readJson(inputs.results, RESULTS);
   const examples = await readJson(inputs.examples, EXAMPLE_THREADS);
   const title = report.title ?? (results.data.hasReplies ? 'Does context help?' : 'Which system is best?');
   const published = (subset: string | null) => publishedFor(report.published, subset, results);
-  const whole = { ...report, title, published: published(null), provenance, moves };
+  const whole = { ...report, title, published: published(null), provenance, moves, advised, subset: null };
   await writePage(out, results, examples, whole);
   for (const [place, { name, ...subset }] of results.subsets.entries()) {
     await writePage(join(out, subsetFolder(place, name)), { ...results, ...subset, subsets: [] }, examples, {
       ...whole,
       title: `${title} (${name})`,
       published: published(name),
+      subset: name,
       moves: moves.filter(({ subset }) => subset === name),
       up: { href: '../../index.html', text: '← All subsets' },
     });
@@ -75,6 +80,8 @@ interface PageSettings extends ReportSettings {
   title: string;
   provenance: Provenance;
   moves: SplitMove[];
+  advised: number | undefined;
+  subset: string | null;
   up?: Link;
 }
 
@@ -83,7 +90,7 @@ async function writePage(
   out: string,
   results: Results,
   examples: ExampleThreads,
-  { title, published, messageText, provenance, moves, up }: PageSettings,
+  { title, published, messageText, provenance, moves, advised, subset, up }: PageSettings,
 ): Promise<void> {
   const { synthetic } = results.data;
   const sections = [
@@ -96,6 +103,11 @@ async function writePage(
     structureEffectsSection(results),
     structureSection(results),
     examplesSection(examples, messageText),
+    errorsSection(
+      results,
+      examples.errors.filter((error) => error.subset === subset),
+      messageText && examples.includesText,
+    ),
     cooccurrenceSection(results),
     confusionSection(results),
     trainingSection(results),
@@ -124,7 +136,9 @@ async function writePage(
   const opening = answer(results);
   const warning = mixedDevicesWarning(provenance);
   if (warning) opening.paragraphs.push(warning);
-  const notice = moves.length > 0 ? describeMoves(moves) : undefined;
+  const notice = [moves.length > 0 && describeMoves(moves), advised && describeAdvised(advised)]
+    .filter(Boolean)
+    .join(' ');
   const page = renderPage({ title, synthetic, notice, answer: opening, sections, svgs, up });
   await writeFile(join(out, 'index.html'), page);
 }

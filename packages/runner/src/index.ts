@@ -1,3 +1,5 @@
+export { type OpinionOptions, gatherOpinions } from './audit/opinions.ts';
+export { type Diff, diffRuns } from './history/diff-runs.ts';
 export { dearestFit } from './machine/dearest-fit.ts';
 export { whenGone } from './machine/parent-watch.ts';
 export { requestStop, Stopped, stopping, woundUp, beforeExit } from './machine/stopping.ts';

@@ -31,6 +31,8 @@ const schema = z.object({
   ),
   /** What the training split has seen of the others. Absent where all items are scored. */
   seen: z.object({ validation: seenCountsSchema, test: seenCountsSchema }).optional(),
+  /** With data.corrections: the labels that they changed, and the test labels among them that became what the model suggested. */
+  corrected: z.object({ train: count, validation: count, test: count, advised: count }).optional(),
   /** What was mended or set aside, with the rule in words. Kinds that did not occur are left out. */
   repairs: z.array(z.object({ kind: z.string(), count, rule: z.string() })),
 });

@@ -34,6 +34,18 @@ const example = z.object({
   network: z.array(z.object({ from: count, to: count, replies: count })),
 });
 
+/** A test item that the default model gets wrong. */
+const worstError = z.object({
+  subset: z.string().nullable(),
+  id: z.string(),
+  truth: z.string(),
+  predicted: z.string(),
+  /** That it gave the true label. */
+  probability: z.number(),
+  /** The last three of its chain. */
+  claims: z.array(claim),
+});
+
 /** Test chains on which the two systems of the verdict's `context` disagree. */
 const schema = z.object({
   /** Null, with no examples, when the verdict has no such pair. */
@@ -42,8 +54,10 @@ const schema = z.object({
   /** Over all test items; `examples` is a sample of the first two kinds. */
   totals: z.object({ items: count, fixed: count, broken: count, changedButWrong: count }),
   examples: z.array(example),
+  errors: z.array(worstError).default([]),
 });
 
 export type ExampleThread = z.infer<typeof example>;
+export type WorstError = z.infer<typeof worstError>;
 export type ExampleThreads = z.infer<typeof schema>;
 export const EXAMPLE_THREADS: JsonArtifact<ExampleThreads> = { kind: 'example-threads', version: 1, schema };

@@ -18,7 +18,15 @@ export const DATA_FORMATS = [
 ] as const;
 
 /** The keys of `data:` that hold paths. */
-export const DATA_PATH_KEYS = ['path', 'validationPath', 'testPath', 'posts', 'labels', 'tweets'] as const;
+export const DATA_PATH_KEYS = [
+  'path',
+  'validationPath',
+  'testPath',
+  'posts',
+  'labels',
+  'corrections',
+  'tweets',
+] as const;
 
 const name = z.string().trim().min(1);
 // YAML reads a label such as 0 or true as a number or a boolean.
@@ -53,6 +61,11 @@ export const dataSettingsSchema = z.strictObject({
     )
     .optional()
     .describe('Renames or merges labels, as in [{ from: [support, deny, query], to: stance }].'),
+  corrections: name
+    .optional()
+    .describe(
+      "A table that `audit` wrote, or a glob of several, whose `corrected` labels replace the data's.",
+    ),
   split: z
     .strictObject({
       method: z

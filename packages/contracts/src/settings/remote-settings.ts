@@ -31,4 +31,17 @@ export const sharingKeys = {
     .union([url, remote])
     .optional()
     .describe('Where `threadwise push` sends results, and where a run looks before it computes one.'),
+  mlflow: z
+    .strictObject({
+      url: z
+        .url({ protocol: /^https?$/ })
+        .refine(
+          (url) => !/\/\/[^/]*@/.test(url),
+          'give the credentials in MLFLOW_TRACKING_USERNAME and MLFLOW_TRACKING_PASSWORD',
+        )
+        .describe('The address of the tracking server.'),
+      experiment: z.string().min(1).optional().describe("By default the pipeline's name."),
+    })
+    .optional()
+    .describe("An MLflow server, to which each run's settings and scores are logged."),
 };

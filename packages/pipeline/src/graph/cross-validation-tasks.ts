@@ -48,7 +48,10 @@ export const addCrossValidation: AddProtocol = (graph, system, sample, file) => 
 
   const addFold = (train: Point, point: number, fold: number) => {
     const at = `${place}/${points.length > 1 ? `point-${point + 1}/` : ''}fold-${fold + 1}`;
-    const task = graph.task('fold', at, { model, train, fold, seed: TRIAL_SEED }, development, { rendered });
+    const task = graph.task('fold', at, { model, train, fold, seed: TRIAL_SEED }, development, {
+      rendered,
+      chosen: sample.chosen,
+    });
     return { history: output(task, 'history.json'), heldOut: output(task, 'held-out.parquet') };
   };
   // Any other fit takes seconds, so its whole grid is one task.

@@ -11,7 +11,7 @@ import type { RowFile } from '@threadwise/train';
 import type { TrainedSystem } from '../file/systems.ts';
 import { addEncoderSource, holdoutFiles } from './data-files.ts';
 import type { GraphBuilder } from './graph-builder.ts';
-import { output, type Trained } from './graph.ts';
+import { output, type TaskNode, type Trained } from './graph.ts';
 
 /** The tasks that both protocols use. */
 
@@ -24,6 +24,8 @@ export interface Sample {
   seeds: (number | null)[];
   /** The check on the data, which comes before any download or training. */
   check: string;
+  /** For a fine-tuned model's folds: settings that a search has chosen, in place of its point. */
+  chosen?: TaskNode['chosen'];
 }
 
 /** Adds the tasks that lead from ingest to a system's test predictions. */

@@ -1,6 +1,6 @@
 import { UserError } from '@threadwise/contracts';
 import * as z from 'zod';
-import type { Corpus, IngestSettings, Post } from '../corpus.ts';
+import type { Corpus, IngestSettings } from '../corpus.ts';
 import { quote, quoteAll } from '../quote.ts';
 import type { Repairs } from '../repairs.ts';
 import { mergeRows, type Row } from '../repeated-ids.ts';
@@ -13,8 +13,7 @@ export const shortValue = z.string().max(MAX_VALUE_LENGTH);
 export const longValue = z.string().max(MAX_TEXT_LENGTH);
 
 /** A post of a platform's JSON export. */
-export interface JsonPost extends Omit<Post, 'split' | 'time'> {
-  place: string;
+export interface JsonPost extends Omit<Row, 'split' | 'time' | 'label'> {
   /** In milliseconds, or as it is written. */
   time: number | string | null;
   /** The object to which the user may have added a label and a split. */

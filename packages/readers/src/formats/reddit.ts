@@ -57,10 +57,18 @@ export const reddit: Reader<ExportInputs> = {
 
 async function* postsIn(files: string[], repairs: Repairs): AsyncGenerator<JsonPost> {
   for (const file of files) {
-    for await (const { place, value: fields } of jsonObjects(file)) {
+    for await (const { place, origin, value: fields } of jsonObjects(file)) {
       const { author, created_utc: time = null, text, ...ids } = readThing(fields, place);
       if (holdsReplies(fields)) count(repairs, 'nested-replies');
-      yield { ...ids, place, fields, time, author: knownAuthor(author ?? ''), text: unescapeHtml(text) };
+      yield {
+        ...ids,
+        place,
+        origin,
+        fields,
+        time,
+        author: knownAuthor(author ?? ''),
+        text: unescapeHtml(text),
+      };
     }
   }
 }

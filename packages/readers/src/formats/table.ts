@@ -46,7 +46,7 @@ export const table: Reader<{ tables: TableFiles; posts?: string }> = {
           ? { setting: key, part: HELD_OUT[key] }
           : { setting: 'path' as const, part: key === 'all' ? null : key };
       for (const path of paths) {
-        tables.push({ ...(await readTable(path, columns, repairs, layout)), file: path, ...role });
+        tables.push({ ...(await readTable(path, columns, repairs, layout)), ...role });
       }
     }
     const posts =

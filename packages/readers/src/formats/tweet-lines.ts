@@ -29,7 +29,7 @@ const responseSchema = z.object({
 /** Every tweet in a file, with the object that it was read from. The same tweet may come several times. */
 export async function* readTweets(path: string, repairs: Repairs) {
   const schema = tweetSchema();
-  for await (const { place, value } of jsonObjects(path)) {
+  for await (const { place, origin, value } of jsonObjects(path)) {
     const isTweet = 'id' in value || 'id_str' in value;
     if (!isTweet && !('data' in value) && NOTICES.some((key) => key in value)) {
       count(repairs, 'notice-line');
@@ -42,7 +42,12 @@ export async function* readTweets(path: string, repairs: Repairs) {
     for (const fields of tweets.concat(tweets.flatMap(embeddedParents))) {
       const tweet = checkShape(place, fields, schema, EXPECTED);
       if (holdsReplies(fields)) count(repairs, 'nested-replies');
-      yield { tweet: { ...tweet, names: users.get(tweet.author ?? '') ?? tweet.names }, place, fields };
+      yield {
+        tweet: { ...tweet, names: users.get(tweet.author ?? '') ?? tweet.names },
+        place,
+        origin,
+        fields,
+      };
     }
   }
 }

@@ -61,7 +61,7 @@ export const twitter: Reader<ExportInputs> = {
 
 async function* postsIn(files: string[], repairs: Repairs): AsyncGenerator<JsonPost> {
   for (const file of files) {
-    for await (const { tweet, place, fields } of readTweets(file, repairs))
-      yield { ...tweet, parent: tweet.parent ?? addedParent(fields, place), place, fields };
+    for await (const { tweet, place, origin, fields } of readTweets(file, repairs))
+      yield { ...tweet, parent: tweet.parent ?? addedParent(fields, place), place, origin, fields };
   }
 }

@@ -32,8 +32,12 @@ const SHORT = [
   'meta',
 ] as const;
 
-export function draftRows({ records, found }: Table<string>, part: Split | null, key: ColumnsKey): Draft[] {
-  return records.map(({ place, cells }: Pick<Draft, 'place' | 'cells'>) => {
+export function draftRows(
+  { records, found, file }: Table<string>,
+  part: Split | null,
+  key: ColumnsKey,
+): Draft[] {
+  return records.map(({ place, row, cells }: Pick<Draft, 'place' | 'cells'> & { row: number }) => {
     for (const field of SHORT) checkLength(cells[field] ?? '', MAX_VALUE_LENGTH, field, place);
     if (found.has('id') && cells.id === '') {
       throw new UserError(`${place}: the id is blank. Give the message an id, or remove the row.`);
@@ -41,6 +45,7 @@ export function draftRows({ records, found }: Table<string>, part: Split | null,
     const name = knownAuthor(cells.author_name ?? '');
     return {
       place,
+      origin: { file, row },
       cells,
       part,
       id: cells.id ?? '',
@@ -83,6 +88,6 @@ export function startsAtZero(rows: Draft[]): boolean {
 
 /** Lets go of the cells, which would otherwise be held for as long as the message. */
 export function finished(draft: Draft): Row {
-  const { place, id, parent, conversation, author, names, time, meta, text, label, split } = draft;
-  return { place, id, parent, conversation, author, names, time, meta, text, label, split };
+  const { place, origin, id, parent, conversation, author, names, time, meta, text, label, split } = draft;
+  return { place, origin, id, parent, conversation, author, names, time, meta, text, label, split };
 }

@@ -24,6 +24,7 @@ export interface Grid {
 }
 
 export interface Table<Field extends string> {
+  file: string;
   header: string[];
   /** Where the header stands. */
   place: string;
@@ -37,7 +38,7 @@ export function matchColumns<Field extends string>(
   grid: Grid,
   columns: Columns<Field>,
   repairs: Repairs,
-): Table<Field> {
+): Omit<Table<Field>, 'file'> {
   const { header, rows, placeOf } = grid;
   const positions = findColumns(placeOf(0), header, columns);
   count(repairs, 'row-above-header', grid.rowsAbove ?? 0);

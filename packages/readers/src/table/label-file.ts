@@ -1,6 +1,6 @@
 import { type DataSettings, type Split, UserError } from '@threadwise/contracts';
 import { joinLabel, labelParts } from '@threadwise/labels';
-import type { Corpus, GivenItem, IngestSettings } from '../corpus.ts';
+import type { Corpus, GivenItem, IngestSettings, Origin } from '../corpus.ts';
 import { requireFile } from '../files.ts';
 import { quote } from '../quote.ts';
 import { count, type Repairs } from '../repairs.ts';
@@ -54,7 +54,8 @@ export async function joinLabelFile(
   const items = new Map<string, GivenItem>();
   const splits = new Map<string, Split>();
   const absent: Cell[] = [];
-  for (const [index, { place, cells }] of records.entries()) {
+  const labelRows: Origin[] = [];
+  for (const [index, { place, row, cells }] of records.entries()) {
     let label = labels[index] ?? null;
     if (label === null && cells.split === '') continue;
     const item = known.get(cells.id) ?? known.get(corpus.ownId?.(cells.id) ?? readId(cells.id, 'id', place));
@@ -71,6 +72,7 @@ export async function joinLabelFile(
     }
     if (split) splits.set(item.id, split);
     if (label === null) continue;
+    labelRows.push({ id: item.id, file: path, row });
     const earlier = items.get(item.id);
     if (earlier && settings.task === 'multilabel') {
       label = joinLabel(
@@ -108,6 +110,7 @@ export async function joinLabelFile(
     items: [...items.values()].map(placed),
     columns: [...(corpus.columns ?? []), ...columnsRead('labels', [table])],
     labelling,
+    labelRows,
     whyUnlabelled,
   };
 }

@@ -18,7 +18,6 @@ import { answerablePosts, attachToPosts } from './shapes/posts.ts';
 import { readTimes } from './times.ts';
 
 export interface MessageTable extends Table<Field> {
-  file: string;
   /** The split that the whole file belongs to. */
   part: Split | null;
   /** The key of `data:` that names the file. */
@@ -91,9 +90,7 @@ export function tableCorpus(
     (postTable ? '' : '. If each conversation has its own ids, set data.columns.conversation');
   const origins = tables.every(({ found }) => found.has('id'))
     ? undefined
-    : tables
-        .flatMap(({ file, records }) => records.map(({ row }) => ({ file, row })))
-        .map((origin, index) => ({ id: messages[index]!.id, ...origin }));
+    : messages.map(({ id, origin }) => ({ id, ...origin! }));
   const labelling = read?.labelling;
   const columns = [...groupBy(tables, ({ setting }) => setting)]
     .flatMap(([setting, files]) => columnsRead(setting, files, idleFields(files[0]!, messages, inLine)))

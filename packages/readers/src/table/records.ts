@@ -24,7 +24,7 @@ export async function readTable<Field extends string>(
   if (grid.header.length === 0) {
     throw new UserError(`${path} is empty. It needs a header and a row for each message.`);
   }
-  return matchColumns(grid, columns, repairs);
+  return { file: path, ...matchColumns(grid, columns, repairs) };
 }
 
 async function readGrid<Field extends string>(

@@ -67,12 +67,13 @@ button:enabled { cursor: pointer; }
 button:enabled:hover { background: var(--wash); }
 button:disabled { color: #98a0ad; border-color: var(--rule); }
 .stepper { display: flex; gap: 0.75rem; align-items: center; margin-left: auto; font-size: 0.9rem; font-variant-numeric: tabular-nums; }
-.example { border: 1px solid var(--rule); border-radius: 8px; margin-top: 1rem; display: grid; grid-template-columns: minmax(0, 1fr) 16rem; }
-.example dl { grid-column: 1 / -1; display: flex; flex-wrap: wrap; gap: 0.5rem 2rem; margin: 0; padding: 0.8rem 1.25rem; border-bottom: 1px solid var(--rule); }
-.example dt { font-size: 0.8125rem; color: var(--soft); }
-.example dd { margin: 0; font-weight: 600; }
+:is(.example, .error) { border: 1px solid var(--rule); border-radius: 8px; margin-top: 1rem; }
+.example { display: grid; grid-template-columns: minmax(0, 1fr) 16rem; }
+:is(.example, .error) dl { grid-column: 1 / -1; display: flex; flex-wrap: wrap; gap: 0.5rem 2rem; margin: 0; padding: 0.8rem 1.25rem; border-bottom: 1px solid var(--rule); }
+:is(.example, .error) dt { font-size: 0.8125rem; color: var(--soft); }
+:is(.example, .error) dd { margin: 0; font-weight: 600; }
 .example .correct { color: var(--good); }
-.example .wrong { color: var(--bad); }
+:is(.example, .error) .wrong { color: var(--bad); }
 .example figure { margin: 0; padding: 1rem; border-left: 1px solid var(--rule); }
 .example svg { display: block; width: 100%; max-width: 14rem; margin: 0 auto; }
 .chain { list-style: none; margin: 0; padding: 0.75rem; }
@@ -101,7 +102,7 @@ button:disabled { color: #98a0ad; border-color: var(--rule); }
 }
 @media (max-width: 40rem) {
   .example { display: block; }
-  .example dl { gap: 0.5rem 1.25rem; padding-inline: 1rem; }
+  :is(.example, .error) dl { gap: 0.5rem 1.25rem; padding-inline: 1rem; }
   .example figure { border-left: 0; border-top: 1px solid var(--rule); }
   .controls label { flex: 1 1 9rem; }
   select, input { width: 100%; max-width: none; }
@@ -110,6 +111,6 @@ button:disabled { color: #98a0ad; border-color: var(--rule); }
 @media print {
   body { display: block; }
   nav, .controls { display: none; }
-  figure, .example { break-inside: avoid; }
+  figure, .example, .error { break-inside: avoid; }
 }
 `;

@@ -95,7 +95,7 @@ function card(example: ExampleThread, systems: Pair, label: number, withText: bo
   );
 }
 
-function chain({ claims }: ExampleThread, withText: boolean): Content {
+export function chain({ claims }: Pick<ExampleThread, 'claims'>, withText: boolean): Content {
   return claims.map(({ depth, localId, minutes, text }, i) => {
     const skipped = i > 0 ? depth - claims[i - 1]!.depth - 1 : 0;
     const isTarget = i === claims.length - 1;

@@ -71,7 +71,7 @@ export async function measureRate(
       validation: await writeExamples(join(folder, 'validation.arrow'), sample.slice(0, 1)),
     };
     const outcomes = new Map(known).set(SAMPLE, { state: 'read', files });
-    const job = await bind(probe, outcomes, ahead.graph, ahead.programs);
+    const job = await bind(probe, outcomes, ahead);
     const { record } = await makeTask(ahead, probe, job!);
     const rate = Number(record.facts.tokensPerSecond);
     const tokens = sum(sample, ({ length }) => length);

@@ -3,7 +3,7 @@ import { someOf } from '@threadwise/texts';
 
 const LONGEST_VALUE = 40;
 
-interface Difference {
+export interface Difference {
   path: string[];
   before: unknown;
   after: unknown;
@@ -28,7 +28,7 @@ export function describeChanges(before: Ingredients, after: Ingredients, names: 
     .join('; ');
 }
 
-function differences(before: unknown, after: unknown, path: string[] = []): Difference[] {
+export function differences(before: unknown, after: unknown, path: string[] = []): Difference[] {
   if (!isBranch(before) || !isBranch(after)) return before === after ? [] : [{ path, before, after }];
   const [earlier, later] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
   return [...new Set([...later.keys(), ...earlier.keys()])].flatMap((key) =>

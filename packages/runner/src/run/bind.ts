@@ -1,12 +1,13 @@
 import { hasStructure, lacking, SELECTION } from '@threadwise/contracts';
 import { filesOf, mapFiles } from '@threadwise/lists';
-import { CHECK, dataOf, type Graph, type TaskNode } from '@threadwise/pipeline';
+import { CHECK, dataOf, type TaskNode } from '@threadwise/pipeline';
 import type { Ingredients } from '@threadwise/store';
 import { readJson } from '@threadwise/tables';
-import { programOf, type Programs } from '../programs.ts';
+import { programOf } from '../programs.ts';
 import { bindEvaluate } from './bind-evaluate.ts';
 import { fileOf, type KnownFile, type Outcomes, readSummary } from './outcome.ts';
 import { provenanceOf } from './provenance.ts';
+import type { Run } from './run.ts';
 
 /** A task with nothing left open: what its key is made of, and where its inputs lie. */
 export interface Job {
@@ -20,8 +21,7 @@ export interface Job {
 export async function bind(
   node: TaskNode,
   outcomes: Outcomes,
-  graph: Graph,
-  programs: Programs,
+  { pipeline, graph, programs }: Omit<Run, 'observer'>,
 ): Promise<Job | null> {
   const job = (settings: object, inputs: unknown, find = (file: string) => fileOf(outcomes, file)): Job => ({
     ingredients: {
@@ -43,7 +43,11 @@ export async function bind(
     const provenance = provenanceOf(graph, outcomes, programs);
     // Only the report is told of earlier runs, so every other result is that of a run from nothing.
     const moves = outcomes.get(CHECK)?.moves;
-    return job({ ...node.settings, provenance, ...(moves && { moves }) }, node.inputs);
+    const advised = await (await import('../history/advised.ts')).countAdvised(pipeline, graph, outcomes);
+    return job(
+      { ...node.settings, provenance, ...(moves && { moves }), ...(advised > 0 && { advised }) },
+      node.inputs,
+    );
   }
   if (node.after.some((id) => outcomes.get(id)!.state === 'skipped')) return null;
   if (node.needs) {

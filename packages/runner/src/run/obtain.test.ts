@@ -80,7 +80,7 @@ function createMachine(remote?: string) {
     const started = start(queries);
     outcomes = new Map();
     for (const node of started.graph.nodes as TaskNode[]) {
-      const job = await bind(node, outcomes, started.graph, started.programs);
+      const job = await bind(node, outcomes, started);
       outcomes.set(node.id, await obtain(started, node, job!, outcomes));
     }
     const read = (id: string, name: string) => readFileSync(outcomes.get(id)!.files[name]!.path, 'utf8');
@@ -131,7 +131,7 @@ test("a teammate's results are taken, and their weights only when needed", async
   await theirs.pushTo(remote);
 
   const run = mine.start();
-  const job = await bind(run.graph.nodes[0] as TaskNode, new Map(), run.graph, run.programs);
+  const job = await bind(run.graph.nodes[0] as TaskNode, new Map(), run);
   const stored = () => findRecord(run.pipeline.store, taskKey(job!.ingredients));
   expect(await askRemote(run, (origin) => offeredRecord(origin, job!))).toBeDefined();
   expect(await stored()).toBeUndefined();
@@ -195,7 +195,7 @@ test('a task that has waited asks a remote that was down again, but not at every
   });
   const run = mine.start();
   const node = run.graph.nodes[0] as TaskNode;
-  const { files } = await obtain(run, node, (await bind(node, new Map(), run.graph, run.programs))!);
+  const { files } = await obtain(run, node, (await bind(node, new Map(), run))!);
   expect(readFileSync(files['history.json']!.path, 'utf8')).toBe('first history.json');
   expect(mine.warnings).toHaveLength(1);
 });

@@ -39,7 +39,7 @@ export async function obtain(
   if (outcomes && lost.length > 0) {
     for (const id of lost) outcomes.set(id, await restore(run, id, outcomes));
     // Weights that came out differently give this task another key, and so all that follows from it.
-    return obtain(run, node, (await bind(node, outcomes, run.graph, run.programs))!, outcomes);
+    return obtain(run, node, (await bind(node, outcomes, run))!, outcomes);
   }
   const { record, ran } = await makeTask(run, node, job, stored);
   return storedOutcome(store, record, ran ? 'ran' : 'cached');
@@ -82,7 +82,7 @@ export async function lostInputs(store: string, node: TaskNode, outcomes: Outcom
 export async function restore(run: Run, id: string, outcomes: Map<string, Outcome>): Promise<Outcome> {
   const { store } = run.pipeline;
   const node = run.graph.nodes.find((other) => other.id === id) as TaskNode;
-  const job = (await bind(node, outcomes, run.graph, run.programs))!;
+  const job = (await bind(node, outcomes, run))!;
   const key = taskKey(job.ingredients);
   const whole = async (): Promise<TaskRecord | undefined> => {
     const record = await findRecord(store, key);

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
-import { RESULTS, type Results } from '@threadwise/contracts';
+import { type Results, RESULTS } from '@threadwise/contracts';
 import { EVALUATE, output, REPORT, type Stage, upToStage } from '@threadwise/pipeline';
 import { readJson } from '@threadwise/tables';
+import type { Recorded } from '../history/record.ts';
 import { layOutArtifacts } from './artifacts.ts';
 import { execute } from './execute.ts';
 import { artifactsFolder } from './manifest.ts';
@@ -14,6 +15,8 @@ export interface RunSummary {
   /** Null if the run stopped at an earlier stage. */
   results: Results | null;
   report: string | null;
+  /** Null without results. */
+  history: Recorded | null;
 }
 
 /** Reads the sources afresh, makes what the store lacks up to `stage`, and lays out the artifacts. */
@@ -22,14 +25,17 @@ export async function runPipeline(run: Run, stage: Stage): Promise<RunSummary> {
   const outcomes = await execute(run, nodes, { warn: true });
   await layOutArtifacts(run.pipeline, { ...run.graph, nodes }, outcomes);
   const artifacts = artifactsFolder(run.pipeline);
+  const results = outcomes.has(EVALUATE)
+    ? await readJson(fileOf(outcomes, output(EVALUATE, 'results.json')).path, RESULTS)
+    : null;
   return {
     tasks: nodes
       .filter(({ type }) => type === 'task')
       .map(({ id, stage }) => ({ id, stage, state: outcomes.get(id)!.state })),
     artifacts,
-    results: outcomes.has(EVALUATE)
-      ? await readJson(fileOf(outcomes, output(EVALUATE, 'results.json')).path, RESULTS)
-      : null,
+    results,
     report: outcomes.has(REPORT) ? join(artifacts, 'report', 'index.html') : null,
+    // Loaded on demand, since it scores predictions.
+    history: results && (await (await import('../history/record.ts')).record(run, outcomes, results)),
   };
 }

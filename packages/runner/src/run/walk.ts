@@ -44,7 +44,7 @@ export async function walk(run: Run, nodes: GraphNode[], visitor: Visitor): Prom
       visitor.waits?.(node, open);
       return undefined;
     }
-    const job = await bind(node, outcomes, run.graph, run.programs);
+    const job = await bind(node, outcomes, run);
     return job ? visitor.task({ node, job, key: taskKey(job.ingredients) }, outcomes) : SKIPPED;
   }
 

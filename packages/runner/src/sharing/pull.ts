@@ -1,8 +1,9 @@
 import type { RemoteSettings } from '@threadwise/contracts';
-import { isCheap, isFineTuned, modelOf } from '@threadwise/pipeline';
+import { type GraphNode, isCheap, isFineTuned, modelOf } from '@threadwise/pipeline';
 import { fetchRecord, findRecord, isArchive, isWeights, openArchive, openRemote } from '@threadwise/store';
 import { artifactsFolder, readManifest } from '../run/manifest.ts';
 import { claim, lostInputs, obtain, restore } from '../run/obtain.ts';
+import { runPipeline } from '../run/run-pipeline.ts';
 import type { Run } from '../run/run.ts';
 import { trace } from '../run/walk.ts';
 import { hasPrivateWeights, isShared } from './shared-outputs.ts';
@@ -68,6 +69,17 @@ export async function pull(given: Run, source: RemoteSettings, { weights = false
     if (lost && isShared(lost.ingredients.kind)) await takeRecord(run, origin, lost);
     if (weights) await takeWeights(key);
   }
+  // What is left takes seconds, and tells `predict` which model is the best.
+  const isLeft = ({ id, stage }: GraphNode) =>
+    stage === 'train' && (states.get(id) === 'missing' || unknown.includes(id));
+  if (weights && !run.graph.nodes.some((node) => isLeft(node) && isShared(node.kind))) {
+    const { tasks } = await runPipeline(
+      { ...run, pipeline: { ...run.pipeline, idleOn: {}, mlflow: undefined } },
+      'report',
+    );
+    for (const { id, state } of tasks) if (state === 'ran') states.set(id, 'made');
+  }
+
   if (![...states.values()].includes('taken') && [...states.values()].includes('missing')) {
     warnings.add(
       `${source.url} has no result for the tasks that are left to run. It may have been pushed with other data or settings, or by another version.`,
