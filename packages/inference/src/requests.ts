@@ -32,8 +32,10 @@ export function prepare({ description }: SavedModel, { messages, only }: ThreadR
   return { ...chooseItems(description, { threads, source: 'The thread' }), repairs: threads.repairs };
 }
 
+const idsSchema = z.array(z.union([z.string(), z.int()]));
+
 function idsAmong(messages: ThreadRequest['messages'], only: unknown): Set<string> {
-  const parsed = z.array(z.union([z.string(), z.int()])).safeParse(only);
+  const parsed = idsSchema.safeParse(only);
   if (!parsed.success) throw new UserError('`only` must be a list of ids.');
   const [ids, known] = [new Set(parsed.data.map(String)), new Set(messages.map(({ id }) => String(id)))];
   const absent = [...ids].find((id) => !known.has(id));

@@ -117,6 +117,8 @@ async function answering(classifier: Classifier, requests: Prepared[]): Promise<
   }
 }
 
+const requestSchema = z.strictObject({ messages: z.array(z.unknown()), only: z.unknown().optional() });
+
 function parse(body: string): ThreadRequest {
   let json: unknown;
   try {
@@ -124,9 +126,7 @@ function parse(body: string): ThreadRequest {
   } catch {
     throw new UserError('The body is not JSON.');
   }
-  const parsed = z
-    .strictObject({ messages: z.array(z.unknown()), only: z.unknown().optional() })
-    .safeParse(json);
+  const parsed = requestSchema.safeParse(json);
   if (!parsed.success)
     throw new UserError(
       'The body must be an object with a list as "messages", perhaps "only", and no other key.',
