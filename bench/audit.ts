@@ -5,18 +5,26 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { audit, diff, evaluate } from '@threadwise/cli';
+import type { Diff, Suspect } from '@threadwise/cli';
+import type { Results } from '@threadwise/contracts';
 import { columnNames } from '@threadwise/labels';
+import { buildGraph, loadPipeline } from '@threadwise/pipeline';
 import { createRandom } from '@threadwise/random';
-import { gatherOpinions } from '@threadwise/runner';
+import { gatherOpinions, readPrograms } from '@threadwise/runner';
 import { parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
-import { openRun } from '../packages/cli/src/open-run.ts';
 import { observerOf } from '../packages/cli/src/stages.ts';
 
 const [SHARE, REVIEWED] = [0.05, 200];
 const [table, workspace] = process.argv.slice(2) as [string, string];
-const choice = { workspace, system: 'combined' };
+const checkout = join(import.meta.dirname, '..');
+const threadwise = (...args: string[]) =>
+  String(
+    execFileSync(process.execPath, [join(checkout, 'packages/cli/src/bin.js'), ...args, '--json'], {
+      cwd: workspace,
+      maxBuffer: Infinity,
+    }),
+  );
 
 type Row = Record<'id' | 'label' | 'split', string>;
 const rows = parse<Row>(readFileSync(table), { columns: true });
@@ -25,7 +33,7 @@ const classes = [...new Set(training.map(({ label }) => label))].sort();
 const random = createRandom('flips');
 const truths = new Map<string, string>();
 
-async function run(data: object): Promise<void> {
+function run(data: object): void {
   const pipeline = {
     data: { path: 'messages.csv', ...data },
     inputs: ['pair'],
@@ -38,19 +46,28 @@ async function run(data: object): Promise<void> {
   mkdirSync(join(workspace, 'pipelines'), { recursive: true });
   writeFileSync(join(workspace, 'pipelines/noisy.yaml'), JSON.stringify(pipeline));
   writeFileSync(join(workspace, 'messages.csv'), stringify(rows, { header: true }));
-  const { results } = await evaluate('noisy', { workspace });
+  const { results } = JSON.parse(threadwise('run', 'noisy')) as { results: Results };
   console.log(results.systems.map(({ name, score }) => `${name} ${score.mean.toFixed(1)}`).join(', '));
 }
 
-await run({});
+run({});
 for (const row of random.shuffle(training).slice(0, Math.round(SHARE * training.length))) {
   truths.set(row.id, row.label);
   row.label = random.pick(classes.filter((label) => label !== row.label));
 }
-await run({});
+run({});
 
-const ours = (await audit('noisy', { ...choice, count: Infinity })).filter(({ split }) => split === 'train');
-const { opinions } = await gatherOpinions(openRun('noisy', observerOf({}), workspace), choice);
+const ours = threadwise('audit', 'noisy', '--system', 'combined', '--count', String(rows.length))
+  .trim()
+  .split('\n')
+  .map((line) => JSON.parse(line) as Suspect)
+  .filter(({ split }) => split === 'train');
+const pipeline = loadPipeline(workspace, 'noisy');
+const programs = readPrograms(join(checkout, 'dist'));
+const { opinions } = await gatherOpinions(
+  { pipeline, graph: buildGraph(pipeline), programs, observer: observerOf({}) },
+  { system: 'combined' },
+);
 const byId = new Map(opinions.map((opinion) => [opinion.id, opinion]));
 const judged = training.filter(({ id }) => byId.has(id));
 const names = columnNames(byId.get(judged[0]!.id)!.space);
@@ -78,5 +95,5 @@ const corrections = ours
   .slice(0, REVIEWED)
   .map(({ id, label }) => ({ id, corrected: truths.get(id) ?? label }));
 writeFileSync(join(workspace, 'corrections.csv'), stringify(corrections, { header: true }));
-await run({ corrections: 'corrections.csv' });
-console.log((await diff('noisy', { workspace })).systems);
+run({ corrections: 'corrections.csv' });
+console.log((JSON.parse(threadwise('diff', 'noisy')) as Diff).systems);
