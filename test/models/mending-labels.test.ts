@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import type { Diff, Suspect } from '@threadwise/cli';
 import { createRandom } from '@threadwise/random';
 import { parse } from 'csv-parse/sync';
@@ -145,6 +145,18 @@ test('advice that is followed in the data itself is noticed, and remembered thro
     '0 are now right, and 1 were before',
   );
   expect(workspace.read('artifacts/edited/report/index.html')).toContain('flatters its test score');
+});
+
+test('a slip in a test label that is put right again is no advice, and a damaged history stops nothing', async () => {
+  writePipeline('slip');
+  for (const wrong of [[], [63], []]) {
+    workspace.write('data/slip.csv', forum(wrong));
+    await workspace.run('slip', '--until', 'evaluate');
+  }
+  expect(await diffOf('slip')).toMatchObject({ data: { relabelled: { test: 1 } }, advised: 0 });
+
+  writeFileSync(filesUnder(workspace.path('artifacts/slip/history')).at(-1)!, '{');
+  expect((await workspace.threadwise('plan', 'slip')).code).toBe(0);
 });
 
 test('after pull --weights, a teammate predicts with no run', async () => {

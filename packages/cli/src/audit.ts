@@ -1,11 +1,10 @@
 import { relative } from 'node:path';
-import { ITEMS, MESSAGES, type Split, SPLITS } from '@threadwise/contracts';
+import { ITEMS, MESSAGES, SINGLE_LABEL, type Split, SPLITS } from '@threadwise/contracts';
 import { doubtOf } from '@threadwise/labels';
 import { dataOf, ingestOf, output } from '@threadwise/pipeline';
-import { KEY_PREFIX, quote, readCorpus, readCorrections } from '@threadwise/readers';
-import { fileOf, gatherOpinions, type OpinionOptions, type Run } from '@threadwise/runner';
+import { KEY_PREFIX, readCorpus, readCorrections } from '@threadwise/readers';
+import { fileOf, gatherOpinions, type Opinion, type OpinionOptions, type Run } from '@threadwise/runner';
 import { readParquet } from '@threadwise/tables';
-import { someOf } from '@threadwise/texts';
 import { inContext, type InContext } from './context.ts';
 import { display } from './display.ts';
 import { openRun } from './open-run.ts';
@@ -28,7 +27,7 @@ export interface Suspect extends InContext {
   row: number | null;
   split: Split;
   label: string;
-  /** The model's label. */
+  /** The model's label. It is blank if `label` is too rare for any model to have learnt it. */
   suggested: string;
   /** The model's probability for `suggested`. */
   confidence: number;
@@ -44,27 +43,20 @@ export function audit(name: string, options: AuditOptions = {}): Promise<Suspect
 async function findSuspects(run: Run, { count = 200, errors, ...choice }: AuditOptions): Promise<Suspect[]> {
   const { opinions, outcomes } = await gatherOpinions(run, { ...choice, ofModel: errors });
   const source = outcomes.get(dataOf(choice.subset))!.data!;
-  const reviewed = await readCorrections(source.inputs.corrections ?? []);
-  const { labelRows = [] } = await readCorpus(source, new Map());
+  const { labelRows = [], labelling = SINGLE_LABEL } = await readCorpus(source, new Map());
+  const reviewed = await readCorrections(source, labelling);
   const origins = new Map(labelRows.toReversed().map((origin) => [origin.id, origin]));
   const byId = new Map(opinions.map((opinion) => [opinion.id, opinion]));
 
   const suspects: Suspect[] = [];
-  const unjudged: string[] = [];
   for (const split of SPLITS) {
     const path = (part: string) =>
       fileOf(outcomes, output(ingestOf(choice.subset), `${part}.${split}.parquet`)).path;
     const messages = new Map((await readParquet(path('messages'), MESSAGES)).map((one) => [one.id, one]));
     for (const { id, message, label } of await readParquet(path('items'), ITEMS)) {
-      if (reviewed.has(id)) continue;
-      if (!byId.has(id)) {
-        unjudged.push(`${quote(id)} (${label})`);
-        continue;
-      }
-      const { space, probabilities, predicted } = byId.get(id)!;
-      const { probability, likeliest } = doubtOf(space, label, probabilities);
-      const suggested = errors ? predicted : likeliest;
-      if (suggested === label) continue;
+      const opinion = byId.get(id);
+      const verdict = opinion ? judge(opinion, label, errors) : UNJUDGED;
+      if (reviewed.has(id) || verdict.suggested === label || (errors && !opinion)) continue;
       const origin = origins.get(id);
       suspects.push({
         id,
@@ -73,17 +65,25 @@ async function findSuspects(run: Run, { count = 200, errors, ...choice }: AuditO
         split,
         ...inContext(messages.get(message)!, messages),
         label,
-        suggested,
-        confidence: doubtOf(space, suggested, probabilities).probability,
-        labelProbability: probability,
+        ...verdict,
       });
     }
   }
-  if (!errors && unjudged.length > 0)
-    run.observer.warn(
-      `No other fold has the label of ${someOf(unjudged)}, so no model could judge it. Is it misspelt?`,
-    );
+
   return suspects.sort((a, b) => a.labelProbability - b.labelProbability).slice(0, count);
+}
+
+/** No other fold has its label, which is likely misspelt. */
+const UNJUDGED = { suggested: '', confidence: 0, labelProbability: 0 };
+
+function judge({ space, probabilities, predicted }: Opinion, label: string, asPredicted = false) {
+  const { probability, likeliest } = doubtOf(space, label, probabilities);
+  const suggested = asPredicted ? predicted : likeliest;
+  return {
+    suggested,
+    confidence: doubtOf(space, suggested, probabilities).probability,
+    labelProbability: probability,
+  };
 }
 
 export async function printAudit(name: string, options: AuditOptions & ListOptions): Promise<void> {
@@ -104,6 +104,7 @@ export async function printAudit(name: string, options: AuditOptions & ListOptio
       corrected: () => '',
       confidence: ({ confidence }) => rounded(confidence),
       label_probability: ({ labelProbability }) => rounded(labelProbability),
+      ...(options.subset !== undefined && { subset: () => options.subset! }),
       key: ({ id }) => KEY_PREFIX + id,
     },
     options,

@@ -1,11 +1,13 @@
-import type { DataSummary } from '@threadwise/contracts';
+import { type DataSummary, SPLITS } from '@threadwise/contracts';
 import { groupBy } from '@threadwise/lists';
 import { printable } from './display.ts';
 
 /** A line for each table, which says which column became which field. */
-export function columnLines({ columns = [] }: DataSummary): string[] {
-  return [...groupBy(columns, ({ table }) => table)].map(([table, read]) => {
+export function columnLines({ columns = [], corrected }: DataSummary): string[] {
+  const tables = [...groupBy(columns, ({ table }) => table)].map(([table, read]) => {
     const pairs = read.map(({ field, column }) => `${JSON.stringify(column)} as ${field}`);
     return printable(`Read from data.${table}: ${pairs.join(', ')}`);
   });
+  const changes = corrected && SPLITS.map((split) => `${corrected[split]} in ${split}`);
+  return changes ? [...tables, `Labels changed by data.corrections: ${changes.join(', ')}`] : tables;
 }

@@ -8,6 +8,7 @@ import {
   type ReadOptions,
 } from '@threadwise/inference';
 import { readLabelledThreads } from '@threadwise/ingest';
+import { whyUnreached } from '@threadwise/labels';
 import { quoteAll } from '@threadwise/readers';
 import { aligned } from './aligned.ts';
 import { display, printable, printResult } from './display.ts';
@@ -102,8 +103,9 @@ export async function printScore(
   );
 }
 
-function describeFlags({ label, measure, wanted, test }: Scored['operatingPoints'][number]): string[] {
-  if (!test) return [];
+function describeFlags(point: Scored['operatingPoints'][number]): string[] {
+  const { label, measure, wanted, test } = point;
+  if (!test) return [printable(whyUnreached(point))];
   const found = (['precision', 'recall'] as const).flatMap((name) => {
     const [value, low, high] = test[name]
       ? [test[name].value, test[name].low, test[name].high].map((x) => x.toFixed(1))

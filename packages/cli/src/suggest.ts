@@ -36,15 +36,16 @@ export async function suggest(name: string, options: SuggestOptions = {}): Promi
     );
   const data = await readNewData(saved, saved.trainingData!, {}, readTrainable);
   const all = chooseItems(saved.description, data).forest;
-  if (all.items.length === 0)
+  // Of a text that was pasted many times, one label is enough.
+  const [prints, known] = [fingerprintsOf(all), new Set(await saved.trainedOn())];
+  const fresh = [...prints.keys()].filter((i) => !known.has(prints[i]!));
+  if (fresh.length === 0)
     throw new UserError(
       `${data.source} has no unlabelled message that the model can classify, outside the validation and test threads.`,
     );
-  // Of a text that was pasted many times, one label is enough.
-  const prints = fingerprintsOf(all);
   const forest = {
     ...all,
-    items: Array.from(groupBy(all.items.keys(), (i) => prints[i]).values(), ([i]) => all.items[i!]!),
+    items: Array.from(groupBy(fresh, (i) => prints[i]).values(), ([i]) => all.items[i!]!),
   };
   const messages = new Map<string | null, Message>(forest.messages.map((message) => [message.id, message]));
   const targets = new Map(forest.items.map(({ id, message }) => [id, messages.get(message)!]));

@@ -48,7 +48,10 @@ export async function judgeBatch(
   const truths = new Map(
     unseen.map(({ id, message, label }) => [
       id,
-      { thread: threads.get(message)!, truth: rename(labelParts(own, label)) },
+      {
+        thread: threads.get(message)!,
+        truth: rename(labelParts(own, label), data.threads.corrected!.has(id)),
+      },
     ]),
   );
   const items: JudgedBatch['items'] = [];
@@ -76,13 +79,17 @@ function renamer({ space, description }: SavedModel) {
     from.map((label) => [labelKey(String(label)), String(to)] as const),
   );
   const [merged, unknown] = [new Map(merges), new Map<string, string>()];
-  const nameOf = (part: string) => {
-    const name = merged.get(labelKey(part)) ?? part;
+  const nameOf = (part: string, isMerged: boolean) => {
+    const name = isMerged ? part : (merged.get(labelKey(part)) ?? part);
     const key = labelKey(name);
     return names.get(key) ?? unknown.get(key) ?? unknown.set(key, name).get(key)!;
   };
   return {
     unknown,
-    rename: (parts: string[]) => joinLabel(labelling, parts.map(nameOf)),
+    rename: (parts: string[], isMerged: boolean) =>
+      joinLabel(
+        labelling,
+        parts.map((part) => nameOf(part, isMerged)),
+      ),
   };
 }

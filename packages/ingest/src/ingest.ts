@@ -77,10 +77,9 @@ export async function readData(source: DataSource, { allowUnlabelled = false } =
   const targets = chooseTargets(classes.items, trees, settings, repairs);
   const distinct = mergeRepeatedTexts(targets, labelling, trees, repairs);
   const { method, items: keyed, keys } = splitItems(corpus, trees, distinct, settings.split ?? {}, repairs);
-  const { corrections } = source.inputs;
   const mended =
-    corrections &&
-    correctLabels(keyed, await readCorrections(corrections), { ...classes, labelling }, repairs);
+    source.inputs.corrections &&
+    correctLabels(keyed, await readCorrections(source, labelling), labelling, repairs);
   const named = classes.name(mended?.items ?? keyed);
   // A thread that is posted again under other ids is the same thread. One that also opens with "hi" is not.
   const sameThreads = threadKeys(corpus, trees, (text) => (isStockReply(text) ? null : textKey(text)));

@@ -16,8 +16,7 @@ import {
 export interface Classes {
   /** The corpus's items, each labelled with the key of its class. */
   items: GivenItem[];
-  /** The key of the class that a name stands for, if the data has that class. */
-  keyOf: (name: string) => string | undefined;
+
   /** Gives the items of each split the names of their classes in place of the keys. */
   name: (splits: Record<Split, Item[]>) => Record<Split, Item[]>;
 }
@@ -55,13 +54,13 @@ export function settleClasses(
       merged.set(key, tidyLabel(String(to)));
     }
   }
-  const mergedKey = (label: string) => labelKey(merged.get(labelKey(label)) ?? label);
-  const keys = new Map([...uses.keys()].map((label) => [label, mergedKey(label)]));
-  const known = new Set(keys.values());
+  const keys = new Map(
+    [...uses.keys()].map((label) => [label, labelKey(merged.get(labelKey(label)) ?? label)]),
+  );
 
   return {
     items: renamed(corpus.items, keys),
-    keyOf: (name) => (known.has(mergedKey(name)) ? mergedKey(name) : undefined),
+
     name(splits) {
       const training = new Set(splits.train.map(({ id }) => id));
       const votes = tallyParts(corpus.items.filter(({ id }) => training.has(id)));

@@ -7,6 +7,7 @@ import {
   SINGLE_LABEL,
   UserError,
 } from '@threadwise/contracts';
+import { joinLabel } from '@threadwise/labels';
 import { compareText, groupBy } from '@threadwise/lists';
 import {
   chainContexts,
@@ -21,6 +22,7 @@ import {
   mergeRows,
   type Origin,
   readCorpus,
+  readCorrections,
   readTimes,
   type Repairs,
   type Row,
@@ -41,6 +43,8 @@ export interface Threads {
   whyNoReplies?: string;
   /** Of the labels, where they were read. */
   labelling?: Labelling;
+  /** The ids of the items whose labels are from data.corrections, and so merged already. */
+  corrected?: ReadonlySet<string>;
   /** Every other message. */
   leftOut: { id: string; reason: string }[];
   repairs: DataSummary['repairs'];
@@ -123,8 +127,11 @@ export async function readLabelledThreads(source: DataSource): Promise<Threads> 
     chooseItems(corpus, source.settings, false, repairs),
     new Set(labels.keys()),
   );
+  const { labelling = SINGLE_LABEL } = corpus;
+  const corrections = await readCorrections(source, labelling);
+  for (const [id, { names }] of corrections) labels.set(id, joinLabel(labelling, names));
   const items = forest.items.map((item) => ({ ...item, label: labels.get(item.id)! }));
-  return { ...threads, forest: { ...forest, items }, labelling: corpus.labelling ?? SINGLE_LABEL };
+  return { ...threads, forest: { ...forest, items }, labelling, corrected: new Set(corrections.keys()) };
 }
 
 /** `readThreads`, for messages in memory. */

@@ -36,7 +36,11 @@ export async function locateData(data: DataSettings): Promise<DataSource> {
     inputs: {
       ...(await READERS[format].locate(data)),
       ...(await locateLabelFile(data, hasLabelCells)),
-      ...(data.corrections !== undefined && { corrections: await matching(data.corrections, 'corrections') }),
+      ...(data.corrections !== undefined && {
+        corrections: (await matching(data.corrections, 'corrections')).sort(
+          new Intl.Collator('en', { numeric: true }).compare,
+        ),
+      }),
     },
   };
 }

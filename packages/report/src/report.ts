@@ -12,6 +12,7 @@ import {
   type SplitMove,
   type Task,
 } from '@threadwise/contracts';
+import { sum } from '@threadwise/lists';
 import { readJson } from '@threadwise/tables';
 import { answer } from './answer.ts';
 import type { Chart } from './charts/chart.ts';
@@ -44,7 +45,7 @@ export interface ReportTaskSettings {
   /** Absent unless items have changed split. */
   moves?: SplitMove[];
   /** Test labels that were changed to what a model predicted. Absent unless there are any. */
-  advised?: number;
+  advised?: { subset: string | null; items: number }[];
 }
 
 /** The two files of the evaluate task. */
@@ -57,12 +58,20 @@ const TABLE_FORMATS = { md: toMarkdown, csv: toCsv, tex: toLatex };
 
 /** Writes the page of the results, and one more for each subset. */
 export const report: Task<ReportTaskSettings, ReportInputs> = async (settings, inputs, out) => {
-  const { report, provenance, moves = [], advised } = settings;
+  const { report, provenance, moves = [], advised = [] } = settings;
   const results = await readJson(inputs.results, RESULTS);
   const examples = await readJson(inputs.examples, EXAMPLE_THREADS);
   const title = report.title ?? (results.data.hasReplies ? 'Does context help?' : 'Which system is best?');
   const published = (subset: string | null) => publishedFor(report.published, subset, results);
-  const whole = { ...report, title, published: published(null), provenance, moves, advised, subset: null };
+  const whole = {
+    ...report,
+    title,
+    published: published(null),
+    provenance,
+    moves,
+    advised: sum(advised, ({ items }) => items),
+    subset: null,
+  };
   await writePage(out, results, examples, whole);
   for (const [place, { name, ...subset }] of results.subsets.entries()) {
     await writePage(join(out, subsetFolder(place, name)), { ...results, ...subset, subsets: [] }, examples, {
@@ -70,6 +79,7 @@ export const report: Task<ReportTaskSettings, ReportInputs> = async (settings, i
       title: `${title} (${name})`,
       published: published(name),
       subset: name,
+      advised: advised[place]?.items ?? 0,
       moves: moves.filter(({ subset }) => subset === name),
       up: { href: '../../index.html', text: '← All subsets' },
     });
@@ -80,7 +90,7 @@ interface PageSettings extends ReportSettings {
   title: string;
   provenance: Provenance;
   moves: SplitMove[];
-  advised: number | undefined;
+  advised: number;
   subset: string | null;
   up?: Link;
 }

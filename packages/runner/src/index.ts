@@ -1,4 +1,4 @@
-export { type OpinionOptions, gatherOpinions } from './audit/opinions.ts';
+export { type OpinionOptions, gatherOpinions, type Opinion } from './audit/opinions.ts';
 export { type Diff, diffRuns } from './history/diff-runs.ts';
 export { dearestFit } from './machine/dearest-fit.ts';
 export { whenGone } from './machine/parent-watch.ts';

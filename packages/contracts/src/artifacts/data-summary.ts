@@ -31,8 +31,10 @@ const schema = z.object({
   ),
   /** What the training split has seen of the others. Absent where all items are scored. */
   seen: z.object({ validation: seenCountsSchema, test: seenCountsSchema }).optional(),
-  /** With data.corrections: the labels that they changed, and the test labels among them that became what the model suggested. */
-  corrected: z.object({ train: count, validation: count, test: count, advised: count }).optional(),
+  /** With data.corrections: the labels that they changed, and the ids of the test items whose label became what the model suggested. */
+  corrected: z
+    .object({ train: count, validation: count, test: count, advised: z.array(z.string()) })
+    .optional(),
   /** What was mended or set aside, with the rule in words. Kinds that did not occur are left out. */
   repairs: z.array(z.object({ kind: z.string(), count, rule: z.string() })),
 });

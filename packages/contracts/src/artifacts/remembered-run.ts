@@ -23,8 +23,10 @@ const part = z.object({
   test: z.object({ id: z.array(z.string()), conversation: z.array(z.int()), truth: labels }),
   /** Each with the predictions of its reported runs, the best on validation first. */
   systems: z.array(z.object({ name: z.string(), runs: z.array(labels) })),
-  /** The test items whose labels were changed to what an earlier run predicted. */
-  advised: z.array(z.string()),
+  /** The test items whose label is not the first that they had: that label, and whether a model predicted the new one. */
+  relabelled: z.array(z.object({ id: z.string(), first: z.string(), advised: z.boolean() })),
+  /** The test labels that were changed to what a model predicted, here or through data.corrections. */
+  advised: z.int(),
 });
 
 /** What `diff` needs of a run. It holds no message text. */
@@ -37,8 +39,7 @@ const schema = z.object({
   code: z.record(z.string(), z.string()),
   metric: z.string(),
   headline: z.string().nullable(),
-  /** As in the report. */
-  advised: z.int(),
+
   parts: z.array(part),
 });
 

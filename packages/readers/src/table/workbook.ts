@@ -1,6 +1,6 @@
 import { UserError } from '@threadwise/contracts';
 import { quote, quoteAll } from '../quote.ts';
-import { type Columns, countKnown, fold } from './columns.ts';
+import { type ColumnRule, type Columns, countKnown, fold } from './columns.ts';
 import type { Grid } from './grid.ts';
 import { chooseHeader, topRows } from './header.ts';
 import { type Layout, remedyFor } from './layout.ts';
@@ -30,7 +30,14 @@ export async function workbookGrid<Field extends string>(
     );
   }
   const { sheet, data, top, known } = sheets[0]!;
-  const tied = sheets.filter((other) => other.known === known).map((other) => other.sheet);
+  // Where no setting can choose, a second sheet of labels must not be lost for having fewer columns.
+  const isTable = ({ names }: { names: string[] }) =>
+    Object.entries<ColumnRule>(columns.rules).every(
+      ([field, rule]) => !rule.required || countKnown(names, { rules: { [field]: rule } }) > 0,
+    );
+  const tied = sheets
+    .filter((other) => other.known === known || (!('sheet' in layout) && other.top.some(isTable)))
+    .map((other) => other.sheet);
   if (known > 0 && tied.length > 1) {
     throw new UserError(
       `${path}: each of the sheets ${quoteAll(tied)} could be the table. ${remedyFor(layout, 'sheet', 'one of them', 'save each as a file')}`,

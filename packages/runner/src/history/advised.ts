@@ -1,45 +1,55 @@
-import { ITEMS, type RememberedRun, SPLITS } from '@threadwise/contracts';
-import { inTurn, sum } from '@threadwise/lists';
+import { isDeepStrictEqual } from 'node:util';
+import { type DataSettings, ITEMS, type RememberedPart, type RememberedRun } from '@threadwise/contracts';
+import { inTurn } from '@threadwise/lists';
 import { type Graph, ingestOf, ingests, output, type Pipeline } from '@threadwise/pipeline';
 import { readParquet } from '@threadwise/tables';
 import { fileOf, type Outcomes, readSummary } from '../run/outcome.ts';
-import { readRun, runFiles } from './run-files.ts';
+import { lastRun } from './run-files.ts';
 
-/**
- * The test labels that were changed to what a model predicted, through data.corrections or in the data itself.
- * The first are known from the data alone, and the second only from the last run.
- */
-export async function countAdvised(pipeline: Pipeline, graph: Graph, outcomes: Outcomes): Promise<number> {
-  const file = runFiles(pipeline).at(-1);
-  const last = file && (await readRun(file));
-  const counts = await inTurn(ingests(graph), async ({ subset }) => {
-    const { corrected } = await readSummary(outcomes, subset);
-    return Math.max(corrected?.advised ?? 0, (await findAdvised(last, outcomes, subset)).length);
-  });
-  return sum(counts);
+type Advice = Pick<RememberedPart, 'relabelled' | 'advised'>;
+
+/** For the report: how many test labels of each subset were changed to what a model predicted. Undefined if none was. */
+export async function countAdvised(pipeline: Pipeline, graph: Graph, outcomes: Outcomes) {
+  const last = await lastRun(pipeline);
+  const counts = await inTurn(ingests(graph), async ({ subset }) => ({
+    subset: subset ?? null,
+    items: (await findAdvised(pipeline, last, outcomes, subset)).advised,
+  }));
+  return counts.some(({ items }) => items > 0) ? counts : undefined;
 }
 
+/** A table of corrections shows advice itself. In the data, it shows only against the last run. */
 export async function findAdvised(
+  pipeline: Pipeline,
   last: RememberedRun | undefined,
   outcomes: Outcomes,
   subset?: string,
-): Promise<string[]> {
+): Promise<Advice> {
+  const { corrected } = await readSummary(outcomes, subset);
   const part = last?.parts.find((one) => one.subset === (subset ?? null));
-  if (!part) return [];
-  const items = await readParquet(
-    fileOf(outcomes, output(ingestOf(subset), 'items.test.parquet')).path,
-    ITEMS,
-  );
-  const labels = new Map(items.map(({ id, label }) => [id, label]));
-  // Where classes were merged or renamed, labels change wholesale, and by no advice.
-  const { splits } = await readSummary(outcomes, subset);
-  const kept = new Set(SPLITS.flatMap((split) => splits[split].labels.map(({ label }) => label)));
-  const isMerged = (label: string) => part.labelling.task === 'single-label' && !kept.has(label);
-  const [best] = part.systems.find(({ name }) => name === last!.headline)?.runs ?? [];
-  const advised = new Set(part.advised);
-  return part.test.id.filter((id, item) => {
-    const [then, now] = [part.labels[part.test.truth[item]!]!, labels.get(id)];
-    if (now === then) return advised.has(id);
-    return best && !isMerged(then) && now === part.labels[best[item]!];
-  });
+  const relabelled: Advice['relabelled'] = [];
+  if (last && part) {
+    const items = await readParquet(
+      fileOf(outcomes, output(ingestOf(subset), 'items.test.parquet')).path,
+      ITEMS,
+    );
+    const labels = new Map(items.map(({ id, label }) => [id, label]));
+    const earlier = new Map(part.relabelled.map((item) => [item.id, item]));
+    const [best] = part.systems.find(({ name }) => name === last.headline)?.runs ?? [];
+    // Merging changes labels wholesale, and by no advice.
+    const isMergedAnew = !isDeepStrictEqual(
+      (last.settings.data as DataSettings).mergeLabels,
+      pipeline.data.mergeLabels,
+    );
+    part.test.id.forEach((id, item) => {
+      const [then, now] = [part.labels[part.test.truth[item]!]!, labels.get(id)];
+      const { first = then } = earlier.get(id) ?? {};
+      if (now === undefined) return;
+      if (now === then || isMergedAnew) relabelled.push(...(earlier.has(id) ? [earlier.get(id)!] : []));
+      else if (now !== first)
+        relabelled.push({ id, first, advised: now === part.labels[best?.[item] ?? -1] });
+    });
+  }
+  const ids = relabelled.flatMap(({ id, advised }) => (advised ? id : []));
+  return { relabelled, advised: new Set(ids.concat(corrected?.advised ?? [])).size };
 }

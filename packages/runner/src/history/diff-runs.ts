@@ -5,6 +5,7 @@ import {
   scoreChange,
   type ScoreChange,
 } from '@threadwise/evaluate';
+import { sum } from '@threadwise/lists';
 import type { Pipeline } from '@threadwise/pipeline';
 import { differences } from '../plan/reasons.ts';
 import { readRun, runFiles } from './run-files.ts';
@@ -85,7 +86,7 @@ export async function diffRuns(
       return own ? { name, ...own } : [];
     }),
     changed: best ? pairs.flatMap((pair) => predictionChanges(pair, from, to)) : [],
-    advised: after.advised,
+    advised: sum(after.parts, ({ advised }) => advised),
   };
 }
 

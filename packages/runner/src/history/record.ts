@@ -5,7 +5,6 @@ import type { Run } from '../run/run.ts';
 import { type Diff, diffRuns } from './diff-runs.ts';
 import { logToMlflow } from './mlflow.ts';
 import { rememberRun } from './remember.ts';
-import { runFiles } from './run-files.ts';
 
 export interface Recorded {
   /** Its number among the remembered runs. */
@@ -18,8 +17,7 @@ export interface Recorded {
 
 /** Remembers a run that has reached its results, and logs it. */
 export async function record(run: Run, outcomes: Outcomes, results: Results): Promise<Recorded> {
-  const { number, isNew } = await rememberRun(run, outcomes, results);
+  const { number, isNew, hasEarlier } = await rememberRun(run, outcomes, results);
   if (run.pipeline.mlflow) await logToMlflow(run, number, outcomes.get(EVALUATE)!.key!, results);
-  const hasEarlier = isNew && runFiles(run.pipeline).length > 1;
   return { run: number, isNew, diff: hasEarlier ? await diffRuns(run.pipeline, {}) : null };
 }

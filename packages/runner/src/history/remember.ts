@@ -31,8 +31,8 @@ import { programOf } from '../programs.ts';
 import { bind } from '../run/bind.ts';
 import { fileOf, type Outcomes } from '../run/outcome.ts';
 import type { Run } from '../run/run.ts';
-import { countAdvised, findAdvised } from './advised.ts';
-import { readRun, runFiles, writeRun } from './run-files.ts';
+import { findAdvised } from './advised.ts';
+import { lastRun, runFiles, writeRun } from './run-files.ts';
 
 /** Keys that say where tasks run, and where results go. They may name hosts and accounts. */
 const NOT_OF_RESULTS = [
@@ -51,13 +51,13 @@ export async function rememberRun(
   run: Run,
   outcomes: Outcomes,
   results: Results,
-): Promise<{ number: number; isNew: boolean }> {
+): Promise<{ number: number; isNew: boolean; hasEarlier?: boolean }> {
   const { pipeline, graph, programs } = run;
   const key = outcomes.get(EVALUATE)!.key!;
   const file = runFiles(pipeline).at(-1);
   if (file && key.startsWith(file.key)) return { number: file.number, isNew: false };
 
-  const last = file && (await readRun(file));
+  const last = await lastRun(pipeline);
   const job = (await bind(graph.nodes.find(({ id }) => id === EVALUATE) as TaskNode, outcomes, run))!;
   const inputs = job.inputs as EvaluateInputs | SubsetInputs;
   const parts = await inTurn('subsets' in inputs ? inputs.subsets : [inputs], async (files, i) => {
@@ -69,7 +69,7 @@ export async function rememberRun(
       inMean,
       ...scored,
       items,
-      advised: await findAdvised(last, outcomes, name),
+      ...(await findAdvised(pipeline, last, outcomes, name)),
     };
   });
 
@@ -87,10 +87,9 @@ export async function rememberRun(
     ),
     metric: results.metric,
     headline: results.verdict.headline,
-    advised: await countAdvised(pipeline, graph, outcomes),
     parts,
   });
-  return { number, isNew: true };
+  return { number, isNew: true, hasEarlier: last !== undefined };
 }
 
 /** Paths are as from the workspace, which may move. */

@@ -32,11 +32,14 @@ export function runFiles(pipeline: Place): RunFile[] {
 
 export function readRun({ path }: RunFile): Promise<RememberedRun> {
   return readJson(path, REMEMBERED_RUN).catch((cause: unknown) => {
-    throw new UserError(
-      `${path} is damaged, or of a later release. Move it, and run again; no task is repeated.`,
-      { cause },
-    );
+    throw new UserError(`${path} is damaged, or of a later release. Compare with another run.`, { cause });
   });
+}
+
+/** Undefined if it cannot be read, since no result depends on it. */
+export async function lastRun(pipeline: Place): Promise<RememberedRun | undefined> {
+  const file = runFiles(pipeline).at(-1);
+  return file && readRun(file).catch(() => undefined);
 }
 
 export function writeRun(pipeline: Place, number: number, key: string, run: RememberedRun): Promise<void> {

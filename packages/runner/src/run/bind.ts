@@ -45,7 +45,7 @@ export async function bind(
     const moves = outcomes.get(CHECK)?.moves;
     const advised = await (await import('../history/advised.ts')).countAdvised(pipeline, graph, outcomes);
     return job(
-      { ...node.settings, provenance, ...(moves && { moves }), ...(advised > 0 && { advised }) },
+      { ...node.settings, provenance, ...(moves && { moves }), ...(advised && { advised }) },
       node.inputs,
     );
   }

@@ -37,6 +37,7 @@ export async function pull(given: Run, source: RemoteSettings, { weights = false
     return taken;
   };
 
+  let lacksWeights = false as boolean;
   const states = new Map<string, Pulled['tasks'][number]['state']>();
   const { unknown } = await trace(run, run.graph.nodes, async ({ node, job, key }, outcomes) => {
     await claim(run.pipeline, node, key);
@@ -52,7 +53,10 @@ export async function pull(given: Run, source: RemoteSettings, { weights = false
       for (const id of await lostInputs(store, node, outcomes)) await takeWeights(outcomes.get(id)!.key!);
     }
     if (!weights || (await takeWeights(key))) return findRecord(store, key);
-    if (!hasPrivateWeights(node)) return findRecord(store, key);
+    if (!hasPrivateWeights(node)) {
+      lacksWeights = true;
+      return findRecord(store, key);
+    }
     const made = await restore(run, node.id, outcomes);
     states.set(node.id, 'made');
     if (made.key !== key) {
@@ -72,7 +76,7 @@ export async function pull(given: Run, source: RemoteSettings, { weights = false
   // What is left takes seconds, and tells `predict` which model is the best.
   const isLeft = ({ id, stage }: GraphNode) =>
     stage === 'train' && (states.get(id) === 'missing' || unknown.includes(id));
-  if (weights && !run.graph.nodes.some((node) => isLeft(node) && isShared(node.kind))) {
+  if (weights && !lacksWeights && !run.graph.nodes.some((node) => isLeft(node) && isShared(node.kind))) {
     const { tasks } = await runPipeline(
       { ...run, pipeline: { ...run.pipeline, idleOn: {}, mlflow: undefined } },
       'report',
