@@ -1,6 +1,7 @@
 import { defaultGrid, MODEL_NAMES, MODELS, pipelineJsonSchema, RECIPES } from '@threadwise/contracts';
-import { RULES } from '@threadwise/readers';
+import { RULES, TOOLS } from '@threadwise/readers';
 import type { Argument, Command, Option } from 'commander';
+import { stringify } from 'yaml';
 import { threadwise } from '../packages/cli/src/commands.ts';
 
 /** The part of JSON Schema that zod writes for the pipeline file. */
@@ -25,6 +26,12 @@ export function referenceText(): string {
     const grid = Object.entries(defaultGrid(name)).map(([key, values]) => `${key}: ${code(values)}`);
     return [code(name), MODELS[name].what, code(MODELS[name].protocol), grid.join(', ')];
   });
+  const tools = Object.entries(TOOLS).map(([name, { title, recognisedBy, settings }]) => [
+    code(name),
+    title,
+    recognisedBy.map((names) => names.map(code).join(', ')).join('; or '),
+    code(stringify(settings, { collectionStyle: 'flow', lineWidth: 0 }).trim()),
+  ]);
   const repairs = Object.entries(RULES).map(([kind, rule]) => [code(kind), rule]);
   return `${[
     '# Reference',
@@ -36,6 +43,9 @@ export function referenceText(): string {
     table(['`model`', 'what it is', 'default `protocol`', 'default `grid`'], models),
     '## Commands',
     ...threadwise.commands.map(commandSection),
+    '## Tools',
+    "A table is a tool's if it has all the columns, or JSON keys, of one list; `<name>` is any one key. The tool's settings then apply where yours say nothing, and a column that the file lacks is looked for as usual. A file may be several tools'.",
+    table(['entry', 'tool', 'recognised by', 'keys of `data:`'], tools),
     '## Repairs',
     'What threadwise mends as it reads data. `inspect`, `summary.json` and the report count each kind.',
     table(['kind', 'rule'], repairs),

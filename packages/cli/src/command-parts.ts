@@ -1,15 +1,10 @@
-import { dataSettingsSchema, type Input, INPUT_FORM, inputSchema } from '@threadwise/contracts';
-import { InvalidArgumentError, Option } from 'commander';
+import { type Input, INPUT_FORM, inputSchema } from '@threadwise/contracts';
+import { InvalidArgumentError } from 'commander';
 
 export const NAME_ARGUMENT = ['<name>', "the pipeline's name"] as const;
 
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  npx threadwise ${line}`).join('\n')}`;
-}
-
-export function formatOption(): Option {
-  const formats = dataSettingsSchema.shape.format.unwrap().options;
-  return new Option('--format <format>', 'recognised from the path unless set').choices(formats);
 }
 
 export function parseInput(text: string): Input {

@@ -1,7 +1,8 @@
 import { CONTROLS, INPUT_FORM, SPLITS } from '@threadwise/contracts';
 import { STAGES } from '@threadwise/pipeline';
 import { Command, Option } from 'commander';
-import { examples, formatOption, NAME_ARGUMENT, parseCount, parseInput } from './command-parts.ts';
+import { examples, NAME_ARGUMENT, parseCount, parseInput } from './command-parts.ts';
+import { withDataFlags } from './data-flags.ts';
 import { inert } from './display.ts';
 import { doctor } from './doctor.ts';
 import { getCuda } from './get-cuda.ts';
@@ -23,17 +24,18 @@ export const threadwise = new Command('threadwise')
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
   .addHelpText('after', examples('init study --data forum.csv', 'inspect forum.csv', 'help render'));
 
-threadwise
-  .command('init')
-  .description('make a workspace, with a pipeline file that suits the data and this machine')
-  .argument('<dir>', 'a new folder, or one to add to; nothing in it is overwritten')
-  .option('--data <path>', "a data file or folder; by default the demo's synthetic debates")
-  .addOption(formatOption())
-  .option(...SUBSET_OPTION)
-  .option('--encoder <encoder>', 'a hub name or a folder; by default one that suits this machine')
-  .option('--no-install', 'do not run "npm install" in a new workspace')
-  .addHelpText('after', examples('init study --data forum.csv', 'init . --data data/forum.csv'))
-  .action(init);
+withDataFlags(
+  threadwise
+    .command('init')
+    .description('make a workspace, with a pipeline file that suits the data and this machine')
+    .argument('<dir>', 'a new folder, or one to add to; nothing in it is overwritten')
+    .option('--data <path>', "a data file or folder; by default the demo's synthetic debates")
+    .option(...SUBSET_OPTION)
+    .option('--encoder <encoder>', 'a hub name or a folder; by default one that suits this machine')
+    .option('--no-install', 'do not run "npm install" in a new workspace')
+    .addHelpText('after', examples('init study --data forum.csv', 'init . --data data/forum.csv')),
+  init,
+);
 
 threadwise
   .command('run')
@@ -54,41 +56,50 @@ threadwise
   .addHelpText('after', examples('plan demo', 'plan sdk-full --json'))
   .action(plan);
 
-threadwise
-  .command('inspect')
-  .description('show what is in a data set, what was repaired, and what to expect of it')
-  .argument(...DATA_ARGUMENT)
-  .addOption(formatOption())
-  .option(...SUBSET_OPTION)
-  .option('--json', 'print JSON')
-  .addHelpText('after', examples('inspect data/forum.csv', 'inspect demo --json'))
-  .action(inspect);
+withDataFlags(
+  threadwise
+    .command('inspect')
+    .description('show what is in a data set, what was repaired, and what to expect of it')
+    .argument(...DATA_ARGUMENT)
+    .option(...SUBSET_OPTION)
+    .option('--json', 'print JSON')
+    .addHelpText(
+      'after',
+      examples(
+        'inspect data/forum.csv',
+        'inspect demo --json',
+        'inspect export.json --column text=title --column text=body --set html=true',
+      ),
+    ),
+  inspect,
+);
 
-threadwise
-  .command('render')
-  .description('show what the model would read')
-  .argument(...DATA_ARGUMENT)
-  .option(
-    '--input <input>',
-    `${INPUT_FORM}; by default the paper's fullest that the data supports`,
-    parseInput,
-  )
-  .addOption(new Option('--control <control>', 'ablate the input in this way').choices(CONTROLS))
-  .option(
-    '--encoder <encoder>',
-    "a hub name or a folder; by default the pipeline's, or FacebookAI/roberta-base. An exported model gives what predict reads",
-  )
-  .option('--max-tokens <count>', "by default the pipeline's, or 512", parseCount)
-  .addOption(new Option('--split <split>', 'only this split').choices(SPLITS))
-  .option('--limit <count>', 'only the first items', parseCount)
-  .addOption(formatOption())
-  .option(...SUBSET_OPTION)
-  .option('--json', 'print a line of JSON an item, with its token ids')
-  .addHelpText(
-    'after',
-    examples('render data/forum.csv --input tc+u+t --limit 5', 'render demo --input pair --json'),
-  )
-  .action(render);
+withDataFlags(
+  threadwise
+    .command('render')
+    .description('show what the model would read')
+    .argument(...DATA_ARGUMENT)
+    .option(
+      '--input <input>',
+      `${INPUT_FORM}; by default the paper's fullest that the data supports`,
+      parseInput,
+    )
+    .addOption(new Option('--control <control>', 'ablate the input in this way').choices(CONTROLS))
+    .option(
+      '--encoder <encoder>',
+      "a hub name or a folder; by default the pipeline's, or FacebookAI/roberta-base. An exported model gives what predict reads",
+    )
+    .option('--max-tokens <count>', "by default the pipeline's, or 512", parseCount)
+    .addOption(new Option('--split <split>', 'only this split').choices(SPLITS))
+    .option('--limit <count>', 'only the first items', parseCount)
+    .option(...SUBSET_OPTION)
+    .option('--json', 'print a line of JSON an item, with its token ids')
+    .addHelpText(
+      'after',
+      examples('render data/forum.csv --input tc+u+t --limit 5', 'render demo --input pair --json'),
+    ),
+  render,
+);
 
 addModelCommands(threadwise);
 addStoreCommands(threadwise);

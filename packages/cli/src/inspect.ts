@@ -1,4 +1,12 @@
-import { bySplit, type DataSummary, SPLITS, supportedInputs } from '@threadwise/contracts';
+import {
+  type Agreement,
+  bySplit,
+  type DataSummary,
+  type Labelling,
+  SCORE_NAMES,
+  SPLITS,
+  supportedInputs,
+} from '@threadwise/contracts';
 import {
   type Advice,
   advise,
@@ -14,11 +22,12 @@ import { locateData } from '@threadwise/readers';
 import { inputWarnings, splitWarnings, usesValidation } from '@threadwise/runner';
 import { aligned } from './aligned.ts';
 import { columnLines } from './column-lines.ts';
+import type { DataFlags } from './data-flags.ts';
 import { display, printable, printResult } from './display.ts';
 import { counted } from './quantities.ts';
-import { type DataOptions, findSubject } from './subject.ts';
+import { findSubject } from './subject.ts';
 
-export async function inspect(nameOrPath: string, options: DataOptions & { json?: boolean }): Promise<void> {
+export async function inspect(nameOrPath: string, options: DataFlags & { json?: boolean }): Promise<void> {
   const subject = findSubject(nameOrPath, options);
   const source = await locateData(subject.data);
   const { splits, summary, whyUnlabelled } = await readData(source, { allowUnlabelled: true });
@@ -70,12 +79,20 @@ function asText(summary: DataSummary, advice: Advice[]): string {
     ...columnLines(summary),
     `Inputs that it supports: ${supportedInputs(summary.features).join(', ')}`,
     ...(hasItems ? ['', ...aligned(splitTable(summary))] : []),
+    ...(summary.agreement ? ['', agreementLine(summary.agreement, labelling)] : []),
     '',
     repairs.length === 0 ? 'Nothing needed repair.' : 'Repairs:',
     ...repairs.map(({ kind, count, rule }) => `  ${kind} (${count}): ${rule}`),
     ...(advice.length > 0 ? ['', 'Advice:'] : []),
     ...advice.map(({ topic, message }) => `  ${topic}: ${printable(message)}`),
   ].join('\n');
+}
+
+function agreementLine({ messages, votes, alpha, annotatorScore }: Agreement, { task }: Labelling): string {
+  return (
+    `${counted(votes, 'vote')} on ${counted(messages, 'message')}: ${alpha === null ? 'all are the same' : `Krippendorff's alpha is ${alpha.toFixed(3)}`}, ` +
+    `and one annotator has a ${SCORE_NAMES[task]} of ${annotatorScore.toFixed(1)} against the others.`
+  );
 }
 
 function splitTable(summary: DataSummary): string[][] {

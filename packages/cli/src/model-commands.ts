@@ -1,7 +1,8 @@
 import { DEVICE_NAMES, deviceSchema } from '@threadwise/contracts';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { printAudit } from './audit.ts';
-import { examples, formatOption, NAME_ARGUMENT, parseCount } from './command-parts.ts';
+import { examples, NAME_ARGUMENT, parseCount } from './command-parts.ts';
+import { withDataFlags } from './data-flags.ts';
 import { printDiff } from './diff.ts';
 import { display, printable, printResult } from './display.ts';
 import { exportModel, type ExportOptions } from './find-model.ts';
@@ -12,40 +13,45 @@ import { printSuggestions } from './suggest.ts';
 
 /** The commands that put a trained model to use. */
 export function addModelCommands(threadwise: Command): void {
-  withChoice(threadwise.command('predict'))
-    .description('label new threads')
-    .argument('<model>', "a pipeline's name, or a folder that export wrote")
-    .argument('[data]', "a data file or folder, or a pipeline's name; by default the model's own pipeline")
-    .option('--unlabelled', 'label only the messages that have no label')
-    .addOption(formatOption())
-    .option('--vectors <file>', 'for a model trained on vectors made elsewhere: those of the new messages')
-    .option('--vector-ids <file>', 'for vectors in .npy: a table whose id column names their rows')
-    .addOption(deviceOption())
-    .option('--int8', 'run the encoder in 8-bit integers on the CPU: faster, and a little less exact')
-    .option('--text', "also give each message's text, as masked for the model")
-    .option('--out <file>', 'write a .csv, .jsonl or .parquet file, and the messages left out beside it')
-    .option('--json', 'print a line of JSON a message, in place of CSV')
-    .addHelpText(
-      'after',
-      examples(
-        'predict demo data/new.csv',
-        'predict forum --unlabelled --out rest.csv',
-        'predict models/forum data/new.jsonl --out labels.parquet',
+  withDataFlags(
+    withChoice(threadwise.command('predict'))
+      .description('label new threads')
+      .argument('<model>', "a pipeline's name, or a folder that export wrote")
+      .argument('[data]', "a data file or folder, or a pipeline's name; by default the model's own pipeline")
+      .option('--unlabelled', 'label only the messages that have no label')
+      .option('--vectors <file>', 'for a model trained on vectors made elsewhere: those of the new messages')
+      .option('--vector-ids <file>', 'for vectors in .npy: a table whose id column names their rows')
+      .addOption(deviceOption())
+      .option('--int8', 'run the encoder in 8-bit integers on the CPU: faster, and a little less exact')
+      .option('--text', "also give each message's text, as masked for the model")
+      .option('--out <file>', 'write a .csv, .jsonl or .parquet file, and the messages left out beside it')
+      .option('--json', 'print a line of JSON a message, in place of CSV')
+      .addHelpText(
+        'after',
+        examples(
+          'predict demo data/new.csv',
+          'predict forum --unlabelled --out rest.csv',
+          'predict models/forum data/new.jsonl --out labels.parquet',
+        ),
       ),
-    )
-    .action(predict);
+    predict,
+  );
 
-  withChoice(threadwise.command('score'))
-    .description("give a model's scores on newly labelled messages")
-    .argument('<model>', "a pipeline's name, or a folder that export wrote")
-    .argument('<data>', "a data file or folder, or a pipeline's name")
-    .addOption(formatOption())
-    .option('--vectors <file>', 'as for predict')
-    .option('--vector-ids <file>', 'as for predict')
-    .addOption(deviceOption())
-    .option('--json', 'print JSON')
-    .addHelpText('after', examples('score forum data/march.csv', 'score models/forum data/march.csv --json'))
-    .action(printScore);
+  withDataFlags(
+    withChoice(threadwise.command('score'))
+      .description("give a model's scores on newly labelled messages")
+      .argument('<model>', "a pipeline's name, or a folder that export wrote")
+      .argument('<data>', "a data file or folder, or a pipeline's name")
+      .option('--vectors <file>', 'as for predict')
+      .option('--vector-ids <file>', 'as for predict')
+      .addOption(deviceOption())
+      .option('--json', 'print JSON')
+      .addHelpText(
+        'after',
+        examples('score forum data/march.csv', 'score models/forum data/march.csv --json'),
+      ),
+    printScore,
+  );
 
   withChoice(threadwise.command('suggest'))
     .description('list the unlabelled messages that are most worth labelling, as CSV')

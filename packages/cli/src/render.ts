@@ -23,11 +23,12 @@ import {
 } from '@threadwise/inference';
 import { readData, readThreads } from '@threadwise/ingest';
 import { locateData } from '@threadwise/readers';
+import { type DataFlags, settingsOfFlags } from './data-flags.ts';
 import { display, printable, printResult } from './display.ts';
 import { findModel } from './find-model.ts';
-import { type DataOptions, findSubject } from './subject.ts';
+import { findSubject } from './subject.ts';
 
-interface RenderOptions extends DataOptions {
+interface RenderOptions extends DataFlags {
   input?: Input;
   control?: Control;
   encoder?: string;
@@ -72,7 +73,7 @@ async function* asPredicted(
         : `The model in ${folder} reads no tokens. \`predict --text\` shows each text as it is masked.`,
     );
   const { input = description.rendering.input, maxTokens = description.rendering.maxTokens } = options;
-  const { control = null, format, subset = description.data.subset } = options;
+  const { control = null, subset = description.data.subset } = options;
   const model = {
     ...description,
     rendering: { ...description.rendering, input, maxTokens },
@@ -80,7 +81,9 @@ async function* asPredicted(
   };
   const { data } = findSubject(nameOrPath, options);
   const given = data.path === resolve(nameOrPath) ? nameOrPath : data;
-  const newData = await readNewData({ description: model, trainingData: null }, given, { format });
+  const newData = await readNewData({ description: model, trainingData: null }, given, {
+    settings: settingsOfFlags(options),
+  });
   const forest = chooseSomeItems(model, newData);
 
   // Labels that could not be trained on are no obstacle to predicting.

@@ -11,6 +11,7 @@ import { readLabelledThreads } from '@threadwise/ingest';
 import { whyUnreached } from '@threadwise/labels';
 import { quoteAll } from '@threadwise/readers';
 import { aligned } from './aligned.ts';
+import { type DataFlags, settingsOfFlags } from './data-flags.ts';
 import { display, printable, printResult } from './display.ts';
 import { findModel, type LoadOptions, pathOrSettings } from './find-model.ts';
 
@@ -50,10 +51,11 @@ export async function score(
 export async function printScore(
   model: string,
   data: string,
-  options: ScoreOptions & { json?: boolean },
+  options: ScoreOptions & DataFlags & { json?: boolean },
 ): Promise<void> {
   const scored = await score(model, pathOrSettings(data), {
     ...options,
+    settings: settingsOfFlags({ ...options, subset: undefined }),
     log: (line) => display.print(printable(line)),
   });
   const { system, metric, items, threads, interval, trainedOn, skipped, unknownLabels } = scored;

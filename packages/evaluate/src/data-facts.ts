@@ -44,6 +44,7 @@ export function dataFacts({ summary, systems, seen, test: { index, truth } }: Ex
         ? null
         : truth.filter((label) => !trained.has(label)).length,
     cooccurrence: cooccurrence(index, [truth]),
+    agreement: summary.agreement ?? null,
     repairs,
   };
 }

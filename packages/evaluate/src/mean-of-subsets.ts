@@ -68,6 +68,7 @@ function summedSummary(summaries: readonly DataSummary[]): DataSummary {
       labels: [],
       chainLengths: [],
     })),
+    agreement: undefined,
     repairs: [],
   };
 }

@@ -34,8 +34,7 @@ export function chooseSomeItems(description: ModelDescription, data: NewData): F
   const counts = tally(skipped.map(({ reason }) => reason));
   const reasons = [...counts].map(([reason, count]) => `\n  Skipped (${count}): ${reason}`);
   const remedy = lacksReplies(description, data)
-    ? '\nNo message has a parent. If a column holds the parents, call it parent_id. Or set data.columns.parent_id in ' +
-      "a pipeline file, and give that pipeline's name in place of the path."
+    ? '\nNo message has a parent. If a column holds the parents, call it parent_id, or name it in data.columns.parent_id.'
     : '';
   throw new UserError(`${data.source} has no message that the model can label.${reasons.join('')}${remedy}`);
 }

@@ -31,7 +31,7 @@ export async function judgeBatch(
   if ((own.task !== labelling.task && !isOfSingles) || own.targets.join() !== labelling.targets.join()) {
     const describe = ({ task, targets }: Labelling) => [task, ...targets].join(', ');
     throw new UserError(
-      `The labels of ${data.source} are read as ${describe(own)}, and the model's are ${describe(labelling)}. Set data.task in a pipeline file, and give that pipeline's name in place of the path.`,
+      `The labels of ${data.source} are read as ${describe(own)}, and the model's are ${describe(labelling)}. Set data.task.`,
     );
   }
   const forest = chooseSomeItems(saved.description, data);

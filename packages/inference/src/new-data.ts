@@ -1,8 +1,14 @@
 import { resolve } from 'node:path';
-import { type DataSettings, dataSettingsSchema, isUserError, UserError } from '@threadwise/contracts';
+import {
+  type DataSettings,
+  dataSettingsSchema,
+  isUserError,
+  overruled,
+  UserError,
+} from '@threadwise/contracts';
 import { readThreads, type Threads } from '@threadwise/ingest';
 import { filesOf } from '@threadwise/lists';
-import { type DataSource, locateData, readVectorsById } from '@threadwise/readers';
+import { type DataSource, LABEL_KEYS, locateData, MARKUP_KEYS, readVectorsById } from '@threadwise/readers';
 
 type Kept = Partial<DataSettings>;
 
@@ -16,22 +22,32 @@ const OF_THE_LAYOUT = [
   'delimiter',
   'quoting',
   'rows',
+  'replies',
+  'ancestors',
+  'tool',
+  'within',
+  'ignore',
   'dates',
   'timeUnit',
-  'html',
+  ...MARKUP_KEYS,
+  'noParent',
+  'blankParent',
+  'idSeparator',
   'pathSeparator',
   'parts',
   'trees',
   'subset',
 ] as const;
 /** What counts as a label there, for `unlabelled`. */
-const OF_THE_LABELS = ['labelKey', 'task', 'labelSeparator', 'emptyLabel'] as const;
+const OF_THE_LABELS = ['labelKey', ...LABEL_KEYS] as const;
 
 export interface ReadOptions {
   /** Messages that have a label are context only. */
   unlabelled?: boolean;
   /** Recognised from the path unless set. */
   format?: DataSettings['format'];
+  /** Keys of `data:` that overrule those of the training data. */
+  settings?: Partial<DataSettings>;
   /** For a model that was trained on vectors made elsewhere: Parquet with the columns id and vector, or .npy. */
   vectors?: string;
   /** For .npy: a table whose id column names its rows. */
@@ -65,20 +81,21 @@ export function settingsToKeep(data: Kept): Kept {
 export async function readNewData(
   model: Reader,
   data: string | DataSettings,
-  { unlabelled, format, vectors, vectorIds }: ReadOptions,
+  { unlabelled, format, settings: given, vectors, vectorIds }: ReadOptions,
   read = (source: DataSource) => readThreads(source, { unlabelled }),
 ): Promise<NewData & { located: DataSource; files: string[] }> {
   const { targets, maskNames } = model.description.data;
-  const { settings, inherited } = await settingsFor(model, data, format);
+  const changes = { ...given, ...(format && { format }) };
+  const { settings, inherited } = await settingsFor(model, data, changes);
   let located: DataSource, threads: Threads;
   try {
-    located = await locateData({ ...settings, ...(format && { format }), targets, maskNames });
+    located = await locateData({ ...overruled(settings, changes), targets, maskNames });
     threads = await read(located);
   } catch (error) {
     if (!inherited || !isUserError(error)) throw error;
     throw new UserError(
-      `${error.message}\nIt was read with the settings of the model's training data. For others, write them ` +
-        "under `data:` in a pipeline file, and give that pipeline's name in place of the path.",
+      `${error.message}\nIt was read with the settings of the model's training data. For others, give --column or ` +
+        "--set, or write them under `data:` in a pipeline file, and give that pipeline's name in place of the path.",
     );
   }
   const ids = new Set(vectors === undefined ? [] : threads.forest.items.map(({ id }) => id));
@@ -94,12 +111,12 @@ export async function readNewData(
 async function settingsFor(
   { description, trainingData }: Reader,
   data: string | DataSettings,
-  format: ReadOptions['format'],
+  changes: Partial<DataSettings>,
 ): Promise<{ settings: DataSettings; inherited?: boolean }> {
   if (typeof data !== 'string') return { settings: checked(data) };
   if (resolve(data) === trainingData?.path)
     return { settings: { ...trainingData, validationPath: undefined, testPath: undefined } };
-  const found = await locateData({ path: data, format });
+  const found = await locateData({ ...changes, path: data });
   if (found.settings.format !== description.data.format) return { settings: { path: data } };
   const inherited = [...OF_THE_LAYOUT, ...OF_THE_LABELS].some(
     (key) => key !== 'format' && key in description.data,

@@ -30,6 +30,7 @@ import {
 } from '@threadwise/readers';
 import { writeJson, writeParquet } from '@threadwise/tables';
 import { isStockReply, textKey } from '@threadwise/texts';
+import { agreementOf } from './agreement.ts';
 import { correctLabels } from './corrections.ts';
 import { forestOf, growTrees, type Trees } from './forest.ts';
 import { settleClasses } from './labels.ts';
@@ -97,6 +98,8 @@ export async function readData(source: DataSource, { allowUnlabelled = false } =
     threads: numberThreadGroups(Object.values(splits), keys, corpus, trees),
     summary: {
       layout: settings.format,
+      tools: corpus.tools,
+      markup: corpus.markup,
       columns: corpus.columns,
       synthetic: settings.synthetic ?? false,
       labelling,
@@ -108,6 +111,7 @@ export async function readData(source: DataSource, { allowUnlabelled = false } =
       seen: look
         ? { validation: countSeen(sightings.validation), test: countSeen(sightings.test) }
         : undefined,
+      agreement: agreementOf(corpus, settings, items.test),
       corrected: mended?.corrected,
       repairs: listRepairs(repairs),
     },

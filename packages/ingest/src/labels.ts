@@ -40,11 +40,13 @@ export function settleClasses(
 
   const uses = tallyParts(corpus.items);
   const spellings = groupBy(uses.keys(), labelKey);
+  const voted = new Set([...(corpus.ballots?.values() ?? [])].flat());
+  const outvoted = new Set([...voted].flatMap((vote) => labelParts(labelling, vote).map(labelKey)));
   const merged = new Map<string, string>();
   for (const { from, to } of mergeLabels) {
     for (const label of from.map(String)) {
       const key = labelKey(label);
-      if (!spellings.has(key)) {
+      if (!spellings.has(key) && !outvoted.has(key)) {
         throw new UserError(
           `data.mergeLabels names ${quote(label)}, which is no label in ${corpus.source}. ` +
             `Use one of ${quoteAll([...uses.keys()].sort(compareText))}.`,

@@ -24,10 +24,13 @@ export function resolveParents(corpus: Corpus, repairs: Repairs): Int32Array {
   const replies = orphans.length + found;
   if (orphans.length >= 5 && found < 0.1 * replies && !mayLackParents(corpus)) {
     const { id, parent } = orphans[0]!;
+    const column = corpus.columns?.find(({ field }) => field === 'parent_id')?.column ?? 'its name';
     throw new UserError(
       `${source}: only ${found} of ${replies} replies name a parent that is in the data. For example, ` +
         `${quote(id)} answers ${quote(parent!)}, which is no message's id. Write both kinds of id alike, ` +
-        'add the rows of the parents, or name the right columns in data.columns.',
+        'add the rows of the parents, or name the right columns in data.columns. If the column holds the text that is ' +
+        `answered, set data.columns.context, as in columns: { context: ${column} }. For a sample without its parents, ` +
+        'set data.columns.parent_id to false.',
     );
   }
   count(repairs, 'orphan', orphans.length);

@@ -14,9 +14,9 @@ import {
   checkShape,
   type Corpus,
   type DataSource,
-  htmlToText,
   knownAuthor,
   listRepairs,
+  type Markup,
   MAX_TEXT_LENGTH,
   MAX_VALUE_LENGTH,
   mergeRows,
@@ -26,6 +26,7 @@ import {
   readTimes,
   type Repairs,
   type Row,
+  unmarked,
 } from '@threadwise/readers';
 import * as z from 'zod';
 import { forestOf, growTrees } from './forest.ts';
@@ -52,7 +53,7 @@ export interface Threads {
   origins?: Map<string, Origin[]>;
 }
 
-type ThreadSettings = Pick<DataSettings, 'targets' | 'maskNames' | 'dates' | 'timeUnit' | 'html' | 'columns'>;
+type ThreadSettings = Pick<DataSettings, 'targets' | 'maskNames' | 'dates' | 'timeUnit' | 'columns'> & Markup;
 
 const REASONS = {
   labelled: 'It has a label already.',
@@ -104,9 +105,7 @@ export async function readTrainable(source: DataSource): Promise<Threads> {
   const corpus = await readCorpus(source, repairs);
   const { split: settings = {} } = source.settings;
   const labelled = new Set(corpus.items.map(({ message }) => message));
-  const rows = corpus.origins && new Set(corpus.origins.map(({ id }) => id));
-  // In a table without ids, an earlier text has no row to write a label in.
-  const open = corpus.posts.filter(({ id }) => !labelled.has(id) && (rows?.has(id) ?? true));
+  const open = corpus.posts.filter(({ id, isContext }) => !labelled.has(id) && !isContext);
   const ids = new Set(open.map(({ id }) => id));
   if (settings.method !== 'stratified') {
     const asItems = open.map(({ id, split }) => ({ id, message: id, label: '', split }));
@@ -148,7 +147,7 @@ export function threadsOf(messages: readonly ThreadMessage[], settings: ThreadSe
     value: time instanceof Date ? time.toISOString() : String(time ?? '').trim(),
   }));
   const times = readTimes(cells, settings, repairs);
-  const plain = (text: string, place: string) => (settings.html ? htmlToText(text, place) : text);
+  const plain = unmarked(settings);
   const rows = checked.map(({ id, parent_id, author, text }, index) => ({
     place: cells[index]!.place,
     id,
@@ -182,13 +181,7 @@ export function threadsOf(messages: readonly ThreadMessage[], settings: ThreadSe
     (row) => earlier.get(row)!,
     rows,
   );
-  const threads = chooseItems(
-    mergeRows('The thread', [...rows, ...added], repairs),
-    settings,
-    false,
-    repairs,
-  );
-  return added.length === 0 ? threads : onlyOf(threads, new Set(rows.map(({ id }) => id)));
+  return chooseItems(mergeRows('The thread', [...rows, ...added], repairs), settings, false, repairs);
 }
 
 /** The other messages are context, and are neither classified nor listed as left out. */
@@ -209,7 +202,7 @@ function chooseItems(
   maskNames(corpus, trees, settings);
   const labelled = new Set(corpus.items.map(({ message }) => message));
   const candidates = corpus.posts
-    .flatMap(({ id }) => (labelled.has(id) ? [] : [{ id, message: id }]))
+    .flatMap(({ id, isContext }) => (labelled.has(id) || isContext ? [] : [{ id, message: id }]))
     // A labelled message goes by the ids of its items, as it does in a pipeline's predictions.
     .concat(corpus.items)
     .map(({ id, message }) => ({ id, message, label: '' }))

@@ -30,3 +30,4 @@ export { countItem, tallyOf, tallyWidth, trueCell } from './tally.ts';
 export { learntNothing, scoreOf, taskScore, tallyLabels } from './task-score.ts';
 export { tuneAndScore, tuneThresholds } from './thresholds.ts';
 export { sharesOf } from './training-shares.ts';
+export { alphaOf, annotatorScore, majority } from './votes.ts';

@@ -1,4 +1,5 @@
 export { loadPipeline, type Pipeline } from './file/load-pipeline.ts';
+export { schemaProblems } from './file/schema-problems.ts';
 export { resolveSystems } from './file/systems.ts';
 export { withAudit } from './graph/audit-tasks.ts';
 export { buildGraph } from './graph/build-graph.ts';

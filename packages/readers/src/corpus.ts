@@ -33,6 +33,8 @@ export interface Post {
   time: number | null;
   /** Only where the data has a column of metadata. */
   meta?: string;
+  /** It is an earlier text of some row, and no row itself. */
+  isContext?: boolean;
   text: string;
   split: Split | null;
 }
@@ -49,14 +51,14 @@ export interface Origin {
 }
 
 /** What every reader returns. Ids are unique; order means nothing. */
-export interface Corpus {
+export interface Corpus extends Pick<DataSummary, 'columns' | 'tools' | 'markup'> {
   /** The file or folder to name in errors. */
   source: string;
   posts: Post[];
   /** Every label, whether or not its message will be a target. */
   items: GivenItem[];
-  /** Which column of a table became which field. */
-  columns?: DataSummary['columns'];
+  /** The votes of each item that has several. `readCorpus` makes their majority its label. */
+  ballots?: Map<string, string[]>;
   /** Single-label unless set. Otherwise each item's label is made by `joinLabel`. */
   labelling?: Labelling;
   /** What to tell someone who needs labels, if there are no items. */

@@ -6,6 +6,7 @@ import { createGunzip, type Gunzip } from 'node:zlib';
 import { isUserError, UserError } from '@threadwise/contracts';
 import * as z from 'zod';
 import { checkInflation, HARMLESS_BYTES } from './inflation.ts';
+import { unzstd } from './zstd.ts';
 
 /** Just under the longest string that Node can hold. */
 const MAX_STRING_LENGTH = 500_000_000;
@@ -32,13 +33,14 @@ export function unreadable(path: string, error: unknown): UserError {
   return new UserError(`${path} cannot be read (${String(code)}). Check the path and its permissions.`);
 }
 
-/** A file's bytes as they come, unpacked if it is gzipped. */
-async function* byteChunks(path: string): AsyncGenerator<Buffer> {
+/** A file's bytes as they come, unpacked if it is gzip or zstd. */
+async function* byteChunks(path: string): AsyncGenerator<Buffer, unknown> {
   try {
-    const start = await buffer(createReadStream(path, { end: 1 }));
+    const start = (await buffer(createReadStream(path, { end: 3 }))).toString('hex');
     const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
+    if (start === '28b52ffd') return yield* unzstd(path, file);
     // An error in either stream also ends the loop over the last one, so the callback has nothing to do.
-    yield* start.toString('hex') === '1f8b'
+    yield* start.startsWith('1f8b')
       ? inflated(
           path,
           pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined),
@@ -77,7 +79,7 @@ export async function* textChunks(path: string): AsyncGenerator<string> {
       const good = String(bytes ?? '').replace(/^\uFFFD+/, line > 1 ? '' : '$&');
       throw new UserError(
         `${path}, line ${line + countLineEnds(good.split('\uFFFD', 1)[0]!)}: the file is not UTF-8 text. ` +
-          'Save it as UTF-8 (in a spreadsheet, as "CSV UTF-8"), and unpack any archive but gzip.',
+          'Save it as UTF-8 (in a spreadsheet, as "CSV UTF-8"), and unpack any archive but gzip and zstd.',
       );
     }
   };
@@ -150,4 +152,11 @@ export function checkShape<T>(place: string, value: unknown, schema: z.ZodType<T
   const { path, message } = result.error.issues[0]!;
   const at = path.length > 0 ? `, at ${z.core.toDotPath(path)}` : '';
   throw new UserError(`${place}${at}: ${message}. It should hold ${expected}.`);
+}
+
+/** The start of a text: a chunk of a plain file, or as much of a packed one. */
+export async function startOf(path: string): Promise<string> {
+  let start = '';
+  for await (const chunk of textChunks(path)) if ((start += chunk).length >= CHUNK_BYTES / 2) break;
+  return start;
 }

@@ -1,6 +1,6 @@
 import { isObject } from './json.ts';
-import { fold } from './table/columns.ts';
 import { ruleOf } from './table/message-columns.ts';
+import { fold } from './table/paths-in-cells.ts';
 
 /** What a message calls its replies. Their shape alone cannot tell, since tokens and options also have an id and a text. */
 export const REPLY_LISTS = ['replies', 'children', 'comments', 'responses', 'answers'];

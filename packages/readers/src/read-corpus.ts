@@ -2,6 +2,7 @@ import type { Corpus } from './corpus.ts';
 import { type DataSource, READERS } from './locate.ts';
 import type { Repairs } from './repairs.ts';
 import { joinLabelFile } from './table/label-file.ts';
+import { settleVotes } from './votes.ts';
 
 export async function readCorpus({ settings, inputs }: DataSource, repairs: Repairs): Promise<Corpus> {
   const corpus = await READERS[settings.format].read(
@@ -9,6 +10,10 @@ export async function readCorpus({ settings, inputs }: DataSource, repairs: Repa
     { ...settings, labelsApart: inputs.labels !== undefined },
     repairs,
   );
-  if (inputs.labels === undefined || settings.skipLabels) return corpus;
-  return joinLabelFile(corpus, inputs.labels, settings, repairs);
+  const isApart = inputs.labels !== undefined && !settings.skipLabels;
+  return settleVotes(
+    isApart ? await joinLabelFile(corpus, inputs.labels!, settings, repairs) : corpus,
+    settings,
+    repairs,
+  );
 }

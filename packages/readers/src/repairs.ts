@@ -5,30 +5,40 @@ export const RULES = {
   'row-above-header':
     'A row above the header is skipped as a title. If it is data, see that the first row names the columns.',
   'nested-replies':
-    'A message that holds its replies inside it is read without them. Save each reply as a message with a parent.',
+    'A message holds replies that are not read, since their keys are not its own. In a table, set data.replies, and list the keys of both in data.columns.text.',
+  'filtered-row': 'A row that data.where, or its tool, rules out is skipped.',
+  'spreadsheet-error':
+    'A cell that a spreadsheet has replaced by an error, such as #NAME?, is unknown. A message that has lost its text has no label.',
   'repeated-header': 'A row that repeats the header is skipped.',
   'short-row': 'Cells missing from the end of a row are blank.',
   'missing-marker': 'A label that spells a missing value, such as NULL, is blank.',
+  'rejected-label': 'A label whose verdict is not among data.verdicts is blank.',
+  'empty-list':
+    'Where no list has two labels, the task is single-label and an empty list is no label; data.task: multilabel makes it the empty set.',
+  'majority-vote':
+    'A message whose votes differ gets the commonest class, or each label that most votes have.',
+  'tied-votes': 'A message whose votes are tied, on any label or target, has no label.',
   'joined-labels':
-    'Labels joined by a comma, a semicolon or a bar, which also stand alone, make the task multilabel; data.task: single-label keeps them whole.',
+    'Labels joined by a comma, a semicolon, a bar or #, which also stand alone, make the task multilabel; data.task: single-label keeps them whole.',
   'unlabelled-file': 'A file that has no label column, among others that have one, is context only.',
   'inferred-parent':
     'In a table with no parent column, a message answers the one before it in its conversation, or its context. If a column holds parents, set data.columns.parent_id.',
   'scoped-id':
     'Where conversations or the files of splits reuse ids, each id gets their name before it, as in train/12.',
   'shared-parent':
-    'No message is an initial claim, and most orphans name one absent parent, so they share a split. If that id means no parent, blank it.',
+    'No message is an initial claim, and most orphans name one absent parent, so they share a split. If that id means no parent, list it in data.noParent.',
   'small-time': 'A time too small to be a date is read as seconds; data.timeUnit sets another unit.',
   'repeated-id': 'Rows that share an id and agree are one message.',
   'conflicting-id':
-    'Rows that share an id and disagree are one message, with the longest text and the earliest time; a disputed label, author or split is blank.',
+    'Rows that share an id and disagree are one message, with the longest text and the earliest time; a disputed author or split is blank.',
   'absent-message': 'A message that is named but is not in the data is skipped.',
   'absent-target': 'A label whose message is not in the data is left out.',
   'disordered-context':
     "A row's context is put in order of tweet id, without repeats, the target itself or later tweets.",
   'notice-line': 'A line that holds a notice from Twitter, such as a deletion, and no tweet is skipped.',
   'linked-debate': "A claim that links to another Kialo debate has that debate's title as its text.",
-  'repeated-chain': 'Rows that hold the same chain each stay an item.',
+  'repeated-chain':
+    'Rows that hold the same chain each stay an item. In a table, data.votes: true makes them votes on one.',
   'restored-parent': 'A tweet is moved under the tweet that it answers.',
   'reattached-orphan': 'A reply whose parent is absent answers its nearest ancestor, or the initial claim.',
   orphan:

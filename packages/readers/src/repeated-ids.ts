@@ -1,15 +1,13 @@
-import { type Labelling, SINGLE_LABEL, UserError } from '@threadwise/contracts';
-import { joinLabel, labelParts } from '@threadwise/labels';
+import { SINGLE_LABEL, UserError } from '@threadwise/contracts';
 import { compareText, groupBy } from '@threadwise/lists';
 import { mask } from '@threadwise/texts';
 import type { Corpus, Origin, Post } from './corpus.ts';
-import { labelKey } from './label-spellings.ts';
 import { quote } from './quote.ts';
 import { count, type Repairs } from './repairs.ts';
+import { gatherVotes, type Voting } from './votes.ts';
 
 /** A post in a format that gives each message its own label. */
-export interface Row extends Post {
-  label: string | null;
+export interface Row extends Post, Voting {
   /** The file and the row, for errors. */
   place: string;
   /** The same, for a user's table. */
@@ -31,9 +29,10 @@ export function mergeRows(
   remedy?: (id: string) => string,
 ): Corpus {
   const disputes: Row[][] = [];
-  const posts = [...groupBy(rows, ({ id }) => id).values()].map((copies) => {
+  const byId = groupBy(rows, ({ id }) => id);
+  const posts = [...byId.values()].map((copies) => {
     if (copies.length === 1) return copies[0]!;
-    const { row, disputed } = mergeCopies(copies, labelling);
+    const { row, disputed } = mergeCopies(copies);
     count(repairs, disputed ? 'conflicting-id' : 'repeated-id', copies.length - 1);
     if (disputed) disputes.push(copies);
     return row;
@@ -48,21 +47,17 @@ export function mergeRows(
         (remedy ? `, or ${remedy(first.id)}.` : '.'),
     );
   }
-  const items = posts.flatMap(({ id, label, split }) =>
-    label === null ? [] : [{ id, message: id, label, split }],
+  const { labels, ballots } = gatherVotes(byId, labelling);
+  const items = posts.flatMap(({ id, split }) =>
+    labels.has(id) ? { id, message: id, label: labels.get(id)!, split } : [],
   );
   const labelRows = rows.flatMap(({ id, label, origin }) =>
     label !== null && origin ? { id, ...origin } : [],
   );
-  return { source, posts, items, labelRows };
+  return { source, posts, items, ballots, labelRows };
 }
 
-/** Equal for two spellings of one class, set or list of classes. */
-export function wholeLabelKey(labelling: Labelling, label: string): string {
-  return joinLabel(labelling, labelParts(labelling, label).map(labelKey));
-}
-
-function mergeCopies(copies: Row[], labelling: Labelling): { row: Row; disputed: boolean } {
+function mergeCopies(copies: Row[]): { row: Row; disputed: boolean } {
   // A blank disputes nothing.
   const distinct = <T>(of: (row: Row) => T | null) =>
     [...new Set(copies.map(of))].filter((value): value is T => value !== null && value !== '');
@@ -71,8 +66,7 @@ function mergeCopies(copies: Row[], labelling: Labelling): { row: Row; disputed:
   const times = distinct(({ time }) => time).sort((a, b) => a - b);
   const authors = distinct(({ author }) => author);
   const splits = distinct(({ split }) => split);
-  const spellings = distinct(({ label }) => label).sort(compareText);
-  const labels = [...new Set(spellings.map((label) => wholeLabelKey(labelling, label)))];
+
   return {
     row: {
       ...copies[0]!,
@@ -84,8 +78,7 @@ function mergeCopies(copies: Row[], labelling: Labelling): { row: Row; disputed:
       author: authors.length === 1 ? authors[0]! : null,
       names: copies.flatMap(({ names = [] }) => names),
       split: splits.length === 1 ? splits[0]! : null,
-      label: labels.length === 1 ? spellings.at(-1)! : null,
     },
-    disputed: [texts, parents, times, authors, splits, labels].some((values) => values.length > 1),
+    disputed: [texts, parents, times, authors, splits].some((values) => values.length > 1),
   };
 }

@@ -76,3 +76,16 @@ export function readSplit(name: string, place: string, key?: ColumnsKey): Split 
       `rename it${key ? ` or set data.${key}.split to false` : ''}.`,
   );
 }
+
+export function isOn(flag: string): boolean {
+  return /^(?:1|true|t|yes|y|x)$/i.test(flag);
+}
+
+export function isFlag(value: string): boolean {
+  return isOn(value) || /^(?:0|false|f|no|n|)$/i.test(value);
+}
+
+/** As data.where compares. */
+export function isAmong(value: string, wanted: readonly string[]): boolean {
+  return wanted.some((one) => one.toLowerCase() === withoutPointZero(value).toLowerCase());
+}

@@ -3,7 +3,7 @@ import { parse } from 'npyjs';
 import { magicOf, readBytes } from './files.ts';
 import { quote } from './quote.ts';
 import type { Columns } from './table/columns.ts';
-import { parquetRows } from './table/parquet.ts';
+import { openParquet } from './table/parquet.ts';
 import { readTable } from './table/records.ts';
 import { readId } from './values.ts';
 
@@ -45,7 +45,7 @@ async function* readVectorFiles({ vectors, ids }: VectorFiles): AsyncGenerator<N
   }
   if (ids !== undefined)
     throw new UserError(`${vectors} is Parquet, and holds its own ids. Remove vectors.ids.`);
-  for await (const { place, value } of parquetRows(vectors, ID_AND_VECTOR)) {
+  for await (const { place, value } of (await openParquet(vectors)).rows(ID_AND_VECTOR, {})) {
     const { id, vector } = value as Record<string, unknown>;
     if (!['string', 'number', 'bigint'].includes(typeof id) || !Array.isArray(vector)) {
       throw new UserError(

@@ -10,7 +10,15 @@ import {
   type Verdict,
 } from '@threadwise/contracts';
 import { learntNothing } from '@threadwise/labels';
-import { bestEnsemble, bestOf, bestSystem, lead, meanOverSubsets, unlikeScores } from './best-system.ts';
+import {
+  annotators,
+  bestEnsemble,
+  bestOf,
+  bestSystem,
+  lead,
+  meanOverSubsets,
+  unlikeScores,
+} from './best-system.ts';
 import { contrastsOf } from './contrasts.ts';
 import { evidence, gap, reach, shortage, unlikeTables } from './evidence.ts';
 import { leftOutOfTraining, setAside, tooFewUnseen } from './set-aside.ts';
@@ -58,6 +66,7 @@ export function answer(results: Results): Answer {
   const paragraphs = [
     unlearnt,
     bestSystem(results),
+    annotators(results),
     setAside(results),
     leftOutOfTraining(results),
     unlikeScores(results),

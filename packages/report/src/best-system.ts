@@ -30,6 +30,16 @@ export function bestSystem(results: Results): string | null {
   );
 }
 
+export function annotators({ data: { agreement }, task }: Results): string | null {
+  if (!agreement) return null;
+  const { messages, alpha, test } = agreement;
+  const where = test ? counted(test.items, 'test item') : 'them';
+  return (
+    `On the ${counted(messages, 'message')} with several votes, ${alpha === null ? 'all votes are the same' : `Krippendorff's alpha is ${fixed(alpha, 2)}`}. ` +
+    `On ${where}, one annotator has a ${SCORE_NAMES[task]} of ${fixed((test ?? agreement).annotatorScore)} against the majority of the others.`
+  );
+}
+
 export function bestEnsemble(results: Results): string | null {
   const best = bestOf(results);
   if (!best?.ensemble) return null;

@@ -1,3 +1,4 @@
+import { stringify } from 'yaml';
 import {
   type DataSummary,
   type Device,
@@ -8,7 +9,6 @@ import {
   SPLITS,
   supportedInputs,
 } from '@threadwise/contracts';
-import { stringify } from 'yaml';
 
 const ENCODERS = {
   english: { small: 'sentence-transformers/all-MiniLM-L6-v2', large: 'FacebookAI/roberta-base' },
@@ -95,16 +95,16 @@ export function pipelineText(
 data:
   # A path starts from the workspace, the folder above this one.
   path: ${JSON.stringify(data.path)}
-${data.format ? `  format: ${data.format}\n` : ''}${data.subset ? `  subset: ${JSON.stringify(data.subset)}\n` : ''}${data.synthetic ? '  synthetic: true\n' : ''}
-  # For a table's columns that are not recognised by their names:
+${otherSettings(data)}
+  # For a table's columns that are not recognised by their names${data.columns ? ', add to `columns` above' : ''}:
   # columns: { id: my_id, parent_id: my_parent, author: my_author, time: my_time, text: my_text, label: my_label }
 
   # For labels that are in a second table, of id and label:
   # labels: data/labels.csv
 
   # Whole threads go to training, validation or test, by the data's own splits or by a hash. Correcting labels or adding
-  # threads then moves no thread, but another seed does.${data.split ? ' This seed gave the best balance of the classes.' : ''}
-  ${data.split ? '' : '# '}split: { method: hashed, seed: ${data.split?.seed ?? 0} }
+  # threads then moves no thread, but another seed does.${data.split?.seed !== undefined ? ' This seed gave the best balance of the classes.' : ''}
+  ${data.split ? '' : '# '}split: ${flow(data.split ?? { method: 'hashed', seed: 0 })}
 
 # Each input is a row of the results. single is the message alone, pair adds its parent, and near adds the claim
 # before that and who wrote each. tc is the whole chain, with +t for the times and +u for the authors.
@@ -133,4 +133,21 @@ function threadsText(threads: number): string {
 # Small runs side by side, one to a core, finish sooner than one run at a time on all cores.
 machine: { runThreads: ${threads} }
 `;
+}
+
+function otherSettings(data: Choices['data']): string {
+  const others = Object.entries<unknown>(data).filter(
+    ([key, value]) => !['path', 'split'].includes(key) && value !== undefined,
+  );
+  return others.map(([key, value]) => `  ${key}: ${flow(value)}\n`).join('');
+}
+
+/** On one line. */
+function flow(value: unknown): string {
+  return stringify(value, {
+    collectionStyle: 'flow',
+    lineWidth: 0,
+    blockQuote: false,
+    doubleQuotedAsJSON: true,
+  }).trim();
 }

@@ -15,12 +15,13 @@ import {
 } from '@threadwise/inference';
 import { groupBy } from '@threadwise/lists';
 import { replaceFile } from '@threadwise/store';
+import { type DataFlags, settingsOfFlags } from '../data-flags.ts';
 import { display, printable, printResult } from '../display.ts';
 import { findModel, pathOrSettings } from '../find-model.ts';
 import { csvLines, jsonLines, writerFor, writeSkipped } from './prediction-files.ts';
 import { protectInputs } from './protect-inputs.ts';
 
-interface PredictOptions extends RunChoice, FileOptions, RuntimeOptions {
+interface PredictOptions extends RunChoice, FileOptions, RuntimeOptions, DataFlags {
   out?: string;
   json?: boolean;
 }
@@ -37,7 +38,10 @@ export async function predict(
       `--json asks for JSON Lines, but --out for ${out}. Leave out --json, or end the name in .jsonl.`,
     );
   const saved = await findModel(model, options);
-  const newData = await readNewData(saved, dataToLabel(saved, data), options);
+  const newData = await readNewData(saved, dataToLabel(saved, data), {
+    ...options,
+    settings: settingsOfFlags({ ...options, subset: undefined }),
+  });
   if (out !== undefined) await protectInputs([out, skippedFile(out)], newData.files, saved.trainingData);
   display.print(printable(`Using ${describeModel(saved)}`));
   for (const warning of warningsOf(saved)) display.warn(printable(warning));

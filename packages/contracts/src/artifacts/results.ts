@@ -4,6 +4,7 @@ import { CONTROLS } from '../inputs.ts';
 import { SPLITS } from '../splits.ts';
 import { TASK_METRICS } from '../task-metrics.ts';
 import { classResultsSchema } from './class-results.ts';
+import { agreementSchema } from './data-summary.ts';
 import { TASKS } from './labelling.ts';
 import { seenCountsSchema } from './seen.ts';
 import { classMatrix, count, settings, spread, system } from './system-result.ts';
@@ -140,6 +141,8 @@ const data = z.object({
   unseenCombinationItems: count.nullable(),
   /** Test items that truly have both classes. Null for a single-label task. */
   cooccurrence: classMatrix.nullable(),
+  /** Null unless messages have several votes. */
+  agreement: agreementSchema.nullable().default(null),
   repairs: z.array(z.object({ kind: z.string(), count, rule: z.string() })),
 });
 

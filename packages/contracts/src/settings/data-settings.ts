@@ -125,3 +125,18 @@ export const dataSettingsSchema = z.strictObject({
 });
 
 export type DataSettings = z.infer<typeof dataSettingsSchema>;
+
+/** A map of columns, or of `where`, is changed key by key. */
+export function overruled<Settings extends Partial<DataSettings>>(
+  settings: Settings,
+  changes: Partial<DataSettings> = {},
+): Settings {
+  const maps = (['columns', 'postColumns', 'labelColumns', 'where'] as const).filter(
+    (key) => settings[key] && changes[key],
+  );
+  return {
+    ...settings,
+    ...changes,
+    ...Object.fromEntries(maps.map((key) => [key, { ...settings[key], ...changes[key] }])),
+  };
+}

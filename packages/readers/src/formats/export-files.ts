@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { type DataSettings, isUserError, UserError } from '@threadwise/contracts';
 import { compareText } from '@threadwise/lists';
-import { first, kindOf, textChunks, unreadable } from '../files.ts';
+import { kindOf, startOf, unreadable } from '../files.ts';
 import { asGlob, matching } from '../table/table-files.ts';
 
 /** An export that may be spread over several files. */
@@ -41,7 +41,7 @@ export async function locateExport(
 /** The start of the first file, to recognise it by. It is empty if that is not text: its reader will say so. */
 export async function headOf([path]: string[]): Promise<string> {
   try {
-    return (path && (await first(textChunks(path)))) ?? '';
+    return path === undefined ? '' : await startOf(path);
   } catch (error) {
     if (isUserError(error)) return '';
     throw error;

@@ -5,8 +5,10 @@ import { quote, quoteAll } from '../quote.ts';
 import type { Repairs } from '../repairs.ts';
 import { mergeRows, type Row } from '../repeated-ids.ts';
 import { readLabels } from '../table/label-cells.ts';
+import { nestedText } from '../table/label-lists.ts';
 import { readTimes } from '../table/times.ts';
 import { type Cell, MAX_TEXT_LENGTH, MAX_VALUE_LENGTH, readSplit } from '../values.ts';
+import { voting } from '../votes.ts';
 
 /** In `jsonObjects`, a number is a string too. */
 export const shortValue = z.string().max(MAX_VALUE_LENGTH);
@@ -36,7 +38,7 @@ export async function joinPosts(
     const { place } = post;
     const values = new Map<string, unknown>(skipLabels ? [] : Object.entries(fields));
     for (const key of values.keys()) keys.add(key);
-    const cell = (key: string) => cellText(values.get(key) ?? '', key, place);
+    const cell = (key: string) => nestedText(values.get(key));
     labelCells.push({ place, value: labelsApart ? '' : cell(labelKey) });
     timeCells.push({ place, value: typeof time === 'string' ? time : '' });
     rows.push({
@@ -58,7 +60,7 @@ export async function joinPosts(
   const ownId = idsOf?.(new Set(rows.map(({ id }) => id)));
   for (const [index, row] of rows.entries()) {
     row.time ??= times[index]!;
-    row.label = read?.labels[index] ?? null;
+    Object.assign(row, voting(read?.votes[index]));
     if (ownId) [row.id, row.parent] = [ownId(row.id), row.parent && ownId(row.parent)];
   }
   return {
@@ -72,10 +74,4 @@ export async function joinPosts(
     whyUnlabelled,
     ownId,
   };
-}
-
-function cellText(value: unknown, key: string, place: string): string {
-  if (typeof value === 'object' && !Array.isArray(value))
-    throw new UserError(`${place}: ${quote(key)} is an object. Make it a text, a number or a list.`);
-  return typeof value === 'string' ? value.trim() : JSON.stringify(value);
 }

@@ -22,7 +22,11 @@ const object = z.custom<Record<string, unknown>>(isObject, 'Expected an object')
 const responseSchema = z.object({
   data: z.union([object, z.array(object)]),
   includes: z
-    .object({ tweets: z.array(object).optional(), users: z.array(userSchema).optional() })
+    .object({
+      tweets: z.array(object).optional(),
+      posts: z.array(object).optional(),
+      users: z.array(userSchema).optional(),
+    })
     .optional(),
 });
 
@@ -38,7 +42,7 @@ export async function* readTweets(path: string, repairs: Repairs) {
     const response = !isTweet && 'data' in value ? value : { data: value };
     const { data, includes } = checkShape(place, response, responseSchema, EXPECTED);
     const users = new Map(includes?.users?.map((user) => [user.id ?? '', namesOf(user)]));
-    const tweets = [data, includes?.tweets ?? []].flat();
+    const tweets = [data, includes?.tweets ?? includes?.posts ?? []].flat();
     for (const fields of tweets.concat(tweets.flatMap(embeddedParents))) {
       const tweet = checkShape(place, fields, schema, EXPECTED);
       if (holdsReplies(fields)) count(repairs, 'nested-replies');
@@ -53,7 +57,11 @@ export async function* readTweets(path: string, repairs: Repairs) {
 }
 
 /** `twarc2 flatten` puts the tweet that is answered inside its reference. */
-function embeddedParents({ referenced_tweets }: Record<string, unknown>): Record<string, unknown>[] {
-  const references: unknown[] = Array.isArray(referenced_tweets) ? referenced_tweets : [];
-  return references.filter(isObject).filter((tweet) => tweet.type === 'replied_to' && 'text' in tweet);
+function embeddedParents(fields: Record<string, unknown>): Record<string, unknown>[] {
+  return referencesOf(fields).filter((tweet) => tweet.type === 'replied_to' && 'text' in tweet);
+}
+
+export function referencesOf(fields: Record<string, unknown>): Record<string, unknown>[] {
+  const references = fields.referenced_tweets ?? fields.referenced_posts;
+  return Array.isArray(references) ? references.filter(isObject) : [];
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { parseDate, type Readings } from '../dates.ts';
+import { isObject } from '../json.ts';
 import { MAX_TEXT_LENGTH, MAX_VALUE_LENGTH } from '../values.ts';
 
 const text = z.string().max(MAX_TEXT_LENGTH).nullish();
@@ -7,6 +8,14 @@ const name = z.string().max(MAX_VALUE_LENGTH).nullish();
 const id = z.string().regex(/^\d{1,30}$/, 'Expected a tweet id with all its digits');
 /** Where numbers were not read as they are written, an id that is one has lost digits, and its _str twin is used. */
 const exactId = z.union([name, z.number().transform(() => undefined)]).optional();
+
+/** R writes an absent list as {}. */
+const references = z
+  .preprocess(
+    (value) => (isObject(value) && Object.keys(value).length === 0 ? null : value),
+    z.array(z.object({ type: z.string(), id })).nullish(),
+  )
+  .optional();
 
 export const userSchema = z.object({ id: exactId, id_str: name, screen_name: name, username: name, name });
 
@@ -37,13 +46,15 @@ export function tweetSchema() {
       full_text: text,
       extended_tweet: z.object({ full_text: text }).nullish(),
       note_tweet: z.object({ text }).nullish(),
+      note_post: z.object({ text }).nullish(),
       user: userSchema.nullish(),
       author: userSchema.nullish(),
       author_id: name,
       created_at: time.nullish(),
       in_reply_to_status_id_str: name,
       in_reply_to_status_id: exactId,
-      referenced_tweets: z.array(z.object({ type: z.string(), id })).nullish(),
+      referenced_tweets: references,
+      referenced_posts: references,
       conversation_id: exactId,
     })
     .transform(({ user, author, ...tweet }) => ({
@@ -51,13 +62,17 @@ export function tweetSchema() {
       parent:
         tweet.in_reply_to_status_id_str ??
         tweet.in_reply_to_status_id ??
-        tweet.referenced_tweets?.find(({ type }) => type === 'replied_to')?.id ??
+        (tweet.referenced_tweets ?? tweet.referenced_posts)?.find(({ type }) => type === 'replied_to')?.id ??
         null,
       conversation: tweet.conversation_id ?? null,
       author: user?.id_str ?? user?.id ?? tweet.author_id ?? author?.id ?? user?.screen_name ?? null,
       names: namesOf(user ?? author),
       time: tweet.created_at ?? null,
-      text: tweet.extended_tweet?.full_text ?? tweet.note_tweet?.text ?? tweet.full_text ?? tweet.text,
+      text:
+        tweet.extended_tweet?.full_text ??
+        (tweet.note_tweet ?? tweet.note_post)?.text ??
+        tweet.full_text ??
+        tweet.text,
     }))
     .pipe(
       z.object({

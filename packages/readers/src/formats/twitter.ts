@@ -1,21 +1,25 @@
 // A file is tweets if its start has one of Twitter's own keys, and none of a table's names for the parent.
 import { UserError } from '@threadwise/contracts';
 import type { Reader } from '../corpus.ts';
+import { keysIn } from '../json.ts';
 import type { Repairs } from '../repairs.ts';
-import { fold } from '../table/columns.ts';
+import { isWrapped } from '../table/implied.ts';
 import { ruleOf } from '../table/message-columns.ts';
+import { fold } from '../table/paths-in-cells.ts';
 import { bySplitName } from '../table/table-files.ts';
 import { readId } from '../values.ts';
 import { type ExportInputs, filesAt, hasKey, headOf, locateExport, sourceOf } from './export-files.ts';
 import { joinPosts, type JsonPost } from './json-posts.ts';
-import { readTweets } from './tweet-lines.ts';
+import { readTweets, referencesOf } from './tweet-lines.ts';
 
-const LINES = /\.(?:jsonl?|ndjson)(?:\.gz)?$/i;
+const LINES = /\.(?:jsonl?|ndjson)(?:\.gz|\.zst)?$/i;
 const OWN_KEYS = [
   'id_str',
   'in_reply_to_status_id_str',
   'referenced_tweets',
   'edit_history_tweet_ids',
+  'referenced_posts',
+  'edit_history_post_ids',
   'newest_id',
 ];
 /** A table's names for the parent, but for the one that Twitter has too. */
@@ -25,8 +29,7 @@ const PARENT_NAMES = new Set(
 
 /** Recognition sees only the start of a file, where a tool's own links may all be null. A quote is no reply. */
 function addedParent(fields: Record<string, unknown>, place: string): string | null {
-  const { referenced_tweets: references, is_quote_status: isQuote } = fields;
-  if (isQuote === true || (Array.isArray(references) && references.length > 0)) return null;
+  if (fields.is_quote_status === true || referencesOf(fields).length > 0) return null;
   for (const [name, value] of Object.entries(fields)) {
     if (typeof value !== 'string' || !PARENT_NAMES.has(fold(name))) continue;
     const id = readId(value.trim(), name, place);
@@ -42,7 +45,7 @@ export const twitter: Reader<ExportInputs> = {
     const files = await filesAt(data, LINES);
     // Files named after splits are tables, or their splits would be lost.
     const head = data.columns || bySplitName(files) ? '' : await headOf(files);
-    if (!hasKey(head, ...OWN_KEYS) || hasKey(head, 'parent_id')) return false;
+    if (!hasKey(head, ...OWN_KEYS) || hasKey(head, 'parent_id') || isWrapped(keysIn(head))) return false;
     const parents = [...head.matchAll(/"([\w -]{1,40})" *: *(["\d-])?/g)].filter(([, name]) =>
       PARENT_NAMES.has(fold(name!)),
     );

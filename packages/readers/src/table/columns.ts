@@ -1,13 +1,20 @@
 import { UserError } from '@threadwise/contracts';
 import { quote, quoteAll } from '../quote.ts';
+import { ANY_NAME, fold, isCalled, stepsAfter } from './paths-in-cells.ts';
+
+export type ColumnNames = string | string[] | false;
 
 export interface ColumnRule {
   required?: boolean;
   synonyms: string[];
   /** Synonyms that often mean something else. They are taken only for a required field that has no other column left. */
   weak?: string[];
+  /** Synonyms that are taken only in place of an ignored column. */
+  standIns?: string[];
   /** The user's own name for the column, which then is the only one accepted; several make a list; false, none. */
-  named?: string | string[] | false;
+  named?: ColumnNames;
+  /** A tool's, which counts where nothing is named, and the file has it. Of several, the first will do, unless they are joined. */
+  preferred?: ColumnNames;
   /** A named column may be absent. */
   dispensable?: boolean;
   /** Naming its column leaves that free to be another field too. */
@@ -16,25 +23,34 @@ export interface ColumnRule {
   ranked?: boolean;
   /** Unless it is named, the column is not looked for once one of these earlier fields is found. */
   unless?: string[];
-  /** A cell may be a list, which is given as JSON. */
-  list?: boolean;
+  /** A cell may be a list, which is given as JSON. With `nested`, so may its members, or it may be an object. */
+  list?: boolean | 'nested';
+  /** What several columns are joined by. A cell may then be a list of pieces. */
+  join?: string;
+  /** Is given each of those columns' texts. */
+  clean?: (text: string, place: string) => string;
+  /** Only the rows with one of these values are read. */
+  keeps?: string[];
 }
 
 export interface Columns<Field extends string> {
   rules: Record<Field, ColumnRule>;
   /** What to do about a column that is absent or could be either of two. */
   remedy: (field: Field) => string;
+  /** As data.within and data.ignore. */
+  within?: string;
+  ignore?: string[];
+  /** A few cells may be lost to a spreadsheet's errors. */
+  forgives?: boolean;
 }
 
 /** Enough to look for columns, without choosing among them. */
-export type Rules = Pick<Columns<string>, 'rules'>;
+export type Rules = Pick<Columns<string>, 'rules' | 'within'>;
 
-/** "Parent ID", "parent_id", "parentId" and the nested "parent.id" are one name. */
-export function fold(name: string): string {
-  return name
-    .normalize('NFC')
-    .toLowerCase()
-    .replace(/[\s_.-]/g, '');
+/** Where a field is read from: a column, and the steps into its cells. */
+export interface Source {
+  position: number;
+  steps: string[];
 }
 
 /** A column of a published corpus, which has one name. */
@@ -42,76 +58,140 @@ export function fixedColumn(named: string, required: boolean): ColumnRule {
   return { named, required, dispensable: !required, synonyms: [] };
 }
 
-function namesOf(field: string, { named, synonyms }: ColumnRule): string[] {
-  return named === false ? [] : named === undefined ? [field, ...synonyms] : [named].flat();
+const listed = (names: ColumnNames | undefined) => (names ? [names].flat() : []);
+
+function alsoWithin(names: string[], within: string | undefined): string[] {
+  return within === undefined ? names : names.flatMap((name) => [name, `${within}.${name}`]);
 }
 
-/** Every name that could be read, folded. */
-export function wantedNames({ rules }: Rules): string[] {
-  return Object.entries(rules).flatMap(([field, rule]) => namesOf(field, rule).map(fold));
+/** Tells whether a column could be read, or holds what could. */
+export function wantedBy({ rules, within }: Rules): (column: string) => boolean {
+  const entries = Object.entries(rules).filter(([, { named }]) => named !== false);
+  const known = entries.flatMap(([field, { named, synonyms, standIns = [] }]) =>
+    named ? [] : [field, ...synonyms, ...standIns],
+  );
+  const given = alsoWithin(
+    entries.flatMap(([, { named, preferred }]) => listed(named ?? preferred)),
+    within,
+  );
+  const folded = new Set([...alsoWithin(known, within), ...given].map(fold));
+  const paths = given.filter((name) => name.includes('.'));
+  return (column) =>
+    folded.has(fold(column)) || paths.some((name) => isCalled(column, name) || stepsAfter(column, name));
+}
+
+/** Every name that could be read, folded, up to its first open key. */
+export function wantedStarts({ rules, within }: Rules): string[] {
+  const names = Object.entries(rules).flatMap(([field, { named, preferred, synonyms, standIns = [] }]) =>
+    named === undefined ? [...listed(preferred), field, ...synonyms, ...standIns] : listed(named),
+  );
+  return alsoWithin(names, within).map((name) => fold(name.split(ANY_NAME)[0]!));
 }
 
 /**
  * How many fields the names could hold, with a name for each. Fields that are left unread count, so that `run` and
  * `predict` find the same header.
  */
-export function countKnown(header: string[], { rules }: Rules, withSynonyms = true): number {
+export function countKnown(header: string[], { rules, within }: Rules, withSynonyms = true): number {
   const present = new Set(header.map(fold));
-  const matches = Object.entries(rules).flatMap(([field, { named, synonyms }]) => {
-    const names = named ? [named].flat() : [field, ...(withSynonyms ? synonyms : [])];
-    return names.map(fold).find((name) => present.has(name)) ?? [];
+  const matches = Object.entries(rules).flatMap(([field, { named, preferred, synonyms, weak }]) => {
+    const names = named
+      ? listed(named)
+      : [...listed(preferred), ...(weak?.includes(field) ? [] : [field]), ...(withSynonyms ? synonyms : [])];
+    return (
+      alsoWithin(names, within)
+        .map(fold)
+        .find((name) => present.has(name)) ?? []
+    );
   });
   return new Set(matches).size;
 }
 
-export function namesRequired(header: string[], { rules }: Rules): boolean {
+export function namesRequired(header: string[], { rules, within }: Rules): boolean {
   const required = Object.entries(rules).filter(([, rule]) => rule.required);
-  return countKnown(header, { rules: Object.fromEntries(required) }) > 0;
+  return countKnown(header, { rules: Object.fromEntries(required), within }) > 0;
 }
 
 export function absentColumn(place: string, name: string, header: string[], remedy: string): string {
   return `${place}: there is no column ${quote(name)} among ${quoteAll(header)}. ${remedy}`;
 }
 
-/** The position of each field that is in the header, or the positions of its several named columns. */
+/** The source of each field that is in the header, or those of its several columns. `isNested` tells a column of lists or objects. */
 export function findColumns<Field extends string>(
   place: string,
   header: string[],
-  { rules, remedy }: Columns<Field>,
-): Map<Field, number[]> {
-  const fields = Object.entries(rules) as [Field, ColumnRule][];
-  const taken = new Set(
-    fields.flatMap(([, { named, shares }]) => (named && !shares ? [named].flat().map(fold) : [])),
-  );
-  const alike = (name: string) => [...header.keys()].filter((at) => fold(header[at]!) === fold(name));
-  const one = (field: Field, positions: number[]) => {
-    if (positions.length < 2) return positions[0];
-    const names = quoteAll(positions.map((position) => header[position]!));
+  { rules, remedy, within, ignore = [] }: Columns<Field>,
+  isNested: (position: number) => boolean,
+): Map<Field, Source[]> {
+  const positions = [...header.keys()];
+  const alike = (name: string) => positions.filter((at) => isCalled(header[at]!, name));
+  const whole = (found: number[]) => found.map((position): Source => ({ position, steps: [] }));
+  const ignored = new Set(ignore.flatMap(alike));
+  const one = (field: Field, sources: Source[]) => {
+    if (sources.length < 2) return sources[0];
+    const names = quoteAll(sources.map(({ position }) => header[position]!));
     throw new UserError(`${place}: each of the columns ${names} could be the ${field}. ${remedy(field)}`);
   };
 
-  const found = new Map<Field, number[]>();
-  for (const [field, { named, required, dispensable, ranked, unless, weak = [], ...rule }] of fields) {
-    if (named === false || (!named && unless?.some((other) => found.has(other as Field)))) continue;
-    const names = named ? [named].flat() : [field];
-    const positions = names.map((name) => {
-      if (named) {
-        const exact = alike(name).filter((at) => header[at] === name);
-        return one(field, exact.length > 0 ? exact : alike(name));
+  function called(given: string): Source[] {
+    const ways = alsoWithin([given], within).flatMap((name) => [
+      whole(positions.filter((at) => header[at] === name)),
+      whole(alike(name)),
+      positions.flatMap((position) => {
+        const steps = stepsAfter(header[position]!, name);
+        return steps && isNested(position) ? { position, steps } : [];
+      }),
+    ]);
+    return ways.find(({ length }) => length > 0) ?? [];
+  }
+
+  const fields = Object.entries(rules) as [Field, ColumnRule][];
+  const taken = new Set(
+    fields
+      .flatMap(([, { named, preferred, shares }]) =>
+        shares ? [] : listed(named ?? preferred).flatMap(called),
+      )
+      .map(({ position }) => position),
+  );
+  const found = new Map<Field, Source[]>();
+
+  function recognised(
+    field: Field,
+    { synonyms, weak = [], standIns = [], required, ranked }: ColumnRule,
+  ): Source[] {
+    const isLast = required === true && header.filter(Boolean).length === found.size + 1;
+    const names = [field, ...synonyms].filter((name) => isLast || !weak.includes(name));
+    const isDisplaced = names.flatMap(alike).some((at) => ignored.has(at));
+    for (const group of isDisplaced ? [names, standIns] : [names]) {
+      for (const prefix of within === undefined ? [''] : ['', `${within}.`]) {
+        const free = group.map((name) =>
+          alike(prefix + name).filter((at) => !taken.has(at) && !ignored.has(at)),
+        );
+        // The field's own name overrules its synonyms.
+        const first = free.find((matches, rank) => matches.length > 0 && (ranked === true || rank === 0));
+        const matches = first ?? [...new Set(free.flat())].sort((a, b) => a - b);
+        if (matches.length > 0) return whole(matches);
       }
-      const isLast = required === true && header.filter(Boolean).length === found.size + 1;
-      const free = namesOf(field, rule).map((known) =>
-        taken.has(fold(known)) || (weak.includes(known) && !isLast) ? [] : alike(known),
-      );
-      // The field's own name overrules its synonyms.
-      const first = free.find((matches, rank) => matches.length > 0 && (ranked === true || rank === 0));
-      return one(field, first ?? [...new Set(free.flat())].sort((a, b) => a - b));
-    });
-    const present = positions.filter((position) => position !== undefined);
-    if (present.length === names.length) found.set(field, present);
-    else if (required || (named && (!dispensable || present.length > 0))) {
-      throw new UserError(absentColumn(place, names[positions.indexOf(undefined)]!, header, remedy(field)));
     }
+    return [];
+  }
+
+  for (const [field, rule] of fields) {
+    const { named, preferred, required, dispensable, unless } = rule;
+    if ((named ?? preferred) === false) continue;
+    const names = listed(named ?? preferred);
+    const first =
+      named || rule.join !== undefined ? names : names.filter((name) => called(name).length > 0).slice(0, 1);
+    const given = first.map((name) => one(field, called(name)));
+    const present = given.filter((source) => source !== undefined);
+    if (!named && present.length === 0 && !unless?.some((other) => found.has(other as Field)))
+      present.push(...[one(field, recognised(field, rule)) ?? []].flat());
+
+    if (named ? present.length === given.length : present.length > 0) found.set(field, present);
+    else if (required || (named && (!dispensable || present.length > 0)))
+      throw new UserError(
+        absentColumn(place, listed(named)[given.indexOf(undefined)] ?? field, header, remedy(field)),
+      );
   }
   return found;
 }

@@ -116,20 +116,23 @@ async function* textFrom(offset: number, path: string): AsyncGenerator<string> {
   }
 }
 
-/** Each row near the top is tried with each delimiter. */
+/** Each row near the top, under each delimiter. */
+export function headerCandidates(head: string, layout: Layout) {
+  return topRows([...head.matchAll(ROW)], layout).flatMap(([row, { 1: cells = '', index: offset }]) =>
+    (layout.delimiter ? [layout.delimiter] : DELIMITERS).map((delimiter) => {
+      const unquoted = cells.replace(/"([^"]*)"?/g, (_, cell: string) => cell.replaceAll(delimiter, ' '));
+      return { delimiter, row, offset, names: unquoted.split(delimiter) };
+    }),
+  );
+}
+
 function findHeader<Field extends string>(
   path: string,
   head: string,
   columns: Columns<Field>,
   layout: Layout,
 ) {
-  const candidates = topRows([...head.matchAll(ROW)], layout).flatMap(
-    ([row, { 1: cells = '', index: offset }]) =>
-      (layout.delimiter ? [layout.delimiter] : DELIMITERS).map((delimiter) => {
-        const unquoted = cells.replace(/"([^"]*)"?/g, (_, cell: string) => cell.replaceAll(delimiter, ' '));
-        return { delimiter, row, offset, names: unquoted.split(delimiter) };
-      }),
-  );
+  const candidates = headerCandidates(head, layout);
   const header = chooseHeader(path, candidates, columns, layout);
   const tied = candidates.filter(
     ({ row, names }) => row === header.row && names.length > 1 && countKnown(names, columns) === header.known,

@@ -3,6 +3,7 @@ import type { Row } from '../repeated-ids.ts';
 import {
   checkLength,
   type ColumnsKey,
+  isOn,
   knownAuthor,
   MAX_VALUE_LENGTH,
   readId,
@@ -14,7 +15,9 @@ import type { Field } from './message-columns.ts';
 
 /** A row on its way to being a message. Its id is '' until one is made, and its time and label are not yet read. */
 export interface Draft extends Row {
-  cells: Partial<Record<Field | 'title', string>>;
+  cells: Partial<Record<Field, string>>;
+  /** The row that it is a nested reply to. */
+  holder?: Draft;
   /** The split that its whole file belongs to. */
   part: Split | null;
 }
@@ -28,6 +31,9 @@ const SHORT = [
   'split',
   'post_id',
   'conversation',
+  'scope',
+  'parent_key',
+  'annotator',
   'position',
   'meta',
 ] as const;
@@ -37,28 +43,38 @@ export function draftRows(
   part: Split | null,
   key: ColumnsKey,
 ): Draft[] {
-  return records.map(({ place, row, cells }: Pick<Draft, 'place' | 'cells'> & { row: number }) => {
-    for (const field of SHORT) checkLength(cells[field] ?? '', MAX_VALUE_LENGTH, field, place);
-    if (found.has('id') && cells.id === '') {
-      throw new UserError(`${place}: the id is blank. Give the message an id, or remove the row.`);
-    }
-    const name = knownAuthor(cells.author_name ?? '');
-    return {
-      place,
-      origin: { file, row },
-      cells,
-      part,
-      id: cells.id ?? '',
-      parent: (cells.parent_id ?? '') || null,
-      author: knownAuthor(readId(cells.author ?? '', 'author', place)),
-      names: name === null ? undefined : [name],
-      time: null,
-      meta: found.has('meta') ? (cells.meta ?? '') : undefined,
-      text: cells.text ?? '',
-      label: (cells.label ?? '') || null,
-      split: part ?? readSplit(cells.split ?? '', place, key),
-    };
-  });
+  const drafts = records.map(
+    ({ place, row, cells }: Pick<Draft, 'place' | 'cells'> & { row: number }): Draft => {
+      for (const field of SHORT) checkLength(cells[field] ?? '', MAX_VALUE_LENGTH, field, place);
+      if (found.has('id') && cells.id === '') {
+        throw new UserError(`${place}: the id is blank. Give the message an id, or remove the row.`);
+      }
+      const name = knownAuthor(cells.author_name ?? '');
+      return {
+        place,
+        origin: { file, row },
+        cells,
+        part,
+        id: cells.id ?? '',
+        parent:
+          found.has('is_reply') && !isOn(withoutPointZero(cells.is_reply!))
+            ? null
+            : (cells.parent_id ?? '') || null,
+        author: knownAuthor(readId(cells.author ?? '', 'author', place)),
+        names: name === null ? undefined : [name],
+        time: null,
+        meta: found.has('meta') ? (cells.meta ?? '') : undefined,
+        text: cells.text ?? '',
+        annotator: (cells.annotator ?? '') || undefined,
+        label: (cells.label ?? '') || null,
+        split: part ?? readSplit(cells.split ?? '', place, key),
+      };
+    },
+  );
+  if (!records.some(({ holder }) => holder)) return drafts;
+  const ofRecord = new Map(records.map((record, index) => [record, drafts[index]!]));
+  for (const [{ holder }, draft] of ofRecord) draft.holder = holder && ofRecord.get(holder);
+  return drafts;
 }
 
 /** Reads 12.0 as 12, and refuses ids that were rounded. */
@@ -88,6 +104,36 @@ export function startsAtZero(rows: Draft[]): boolean {
 
 /** Lets go of the cells, which would otherwise be held for as long as the message. */
 export function finished(draft: Draft): Row {
-  const { place, origin, id, parent, conversation, author, names, time, meta, text, label, split } = draft;
-  return { place, origin, id, parent, conversation, author, names, time, meta, text, label, split };
+  const {
+    place,
+    origin,
+    id,
+    parent,
+    conversation,
+    author,
+    names,
+    time,
+    meta,
+    text,
+    label,
+    votes,
+    annotator,
+    split,
+  } = draft;
+  return {
+    place,
+    origin,
+    id,
+    parent,
+    conversation,
+    author,
+    names,
+    time,
+    meta,
+    text,
+    label,
+    votes,
+    annotator,
+    split,
+  };
 }

@@ -1,8 +1,14 @@
 import { UserError } from '@threadwise/contracts';
 import { count, type Repairs } from '../repairs.ts';
-import { checkLength, MAX_TEXT_LENGTH } from '../values.ts';
-import { type Columns, findColumns } from './columns.ts';
-import { refuseError } from './spreadsheet-errors.ts';
+import { checkLength, isAmong, MAX_TEXT_LENGTH } from '../values.ts';
+import { fieldText, isNested } from './cell-text.ts';
+import { type Columns, findColumns, type Source } from './columns.ts';
+import { parseNested } from './lists.ts';
+import { follow } from './paths-in-cells.ts';
+import { createLosses } from './spreadsheet-errors.ts';
+
+/** So many rows keep the columns that are not read, to see whether one holds the parents. */
+export const SAMPLE_ROWS = 2000;
 
 /** What every container comes to. */
 export interface Grid {
@@ -15,7 +21,11 @@ export interface Grid {
   firstRow: number;
   /** How many rows above the header could be data. */
   rowsAbove?: number;
-  /** Only in objects: how many hold their replies inside them. */
+  /** Only in objects: for the first rows, the values that `rows` leave out, by their columns. */
+  sample?: Map<string, unknown>[];
+  /** Only in objects: the place of the row that a row is a nested reply to. */
+  holders?: Map<number, number>;
+  /** Only in objects: how many hold replies that are not read. */
   nestedReplies?: number;
   /** Only in delimited text, where a row of another length than the header's may be broken. */
   raggedRemedy?: string;
@@ -30,8 +40,19 @@ export interface Table<Field extends string> {
   place: string;
   /** The names of the columns that each field was read from. */
   found: ReadonlyMap<Field, string[]>;
-  /** A cell is trimmed text, which is empty where the file has no such column. `place` is for errors. */
-  records: { place: string; row: number; cells: Record<Field, string> }[];
+  records: TableRecord<Field>[];
+}
+
+export interface TableRecord<Field extends string> {
+  /** For errors. */
+  place: string;
+  row: number;
+  /** Trimmed text, which is empty where the file has no such column. */
+  cells: Record<Field, string>;
+  /** The record that it is a nested reply to. */
+  holder?: TableRecord<Field>;
+  /** In the first rows: the value of a column that is not read. */
+  unread?: (column: string) => unknown;
 }
 
 export function matchColumns<Field extends string>(
@@ -40,7 +61,11 @@ export function matchColumns<Field extends string>(
   repairs: Repairs,
 ): Omit<Table<Field>, 'file'> {
   const { header, rows, placeOf } = grid;
-  const positions = findColumns(placeOf(0), header, columns);
+  const holdsNested = (at: number) => rows.some((row) => isNested(nestedIn(row[at])));
+  const sources = findColumns(placeOf(0), header, columns, holdsNested);
+  const positions = new Map(
+    Array.from(sources, ([field, own]) => [field, own.map(({ position }) => position)]),
+  );
   count(repairs, 'row-above-header', grid.rowsAbove ?? 0);
   count(repairs, 'nested-replies', grid.nestedReplies ?? 0);
   const fields = Object.keys(columns.rules) as Field[];
@@ -55,6 +80,12 @@ export function matchColumns<Field extends string>(
     repairs,
   );
 
+  const losses = createLosses(columns.forgives === true, rows.length, repairs);
+  const filters = fields.filter((field) => columns.rules[field].keeps && sources.has(field));
+  const holders = new Map(
+    [...(grid.holders?.values() ?? [])].map((index) => [index, undefined as TableRecord<Field> | undefined]),
+  );
+
   const records = rows.flatMap((values, index) => {
     if (isEmpty(values)) return [];
     if (used.every((position) => values[position] === header[position])) {
@@ -63,21 +94,43 @@ export function matchColumns<Field extends string>(
     }
     const place = placeOf(index + 1);
     checkWidth(values, place);
-    const cells = {} as Record<Field, string>;
-    for (const field of fields) {
-      const at = positions.get(field) ?? [];
-      if (grid.showsErrors) for (const position of at) refuseError(values[position], field, place);
-      const value = at.length > 1 ? at.map((position) => values[position]) : values[at[0] ?? -1];
-      const cell =
-        Array.isArray(value) && columns.rules[field].list
-          ? JSON.stringify(value.map((member) => cellText(member, field, place)))
-          : cellText(value, field, place);
-      cells[field] = checkLength(cell, MAX_TEXT_LENGTH, field, place);
+    const textOf = (field: Field) => {
+      const own = (sources.get(field) ?? []).map(({ position, steps }) => {
+        const value = grid.showsErrors ? losses.spare(values[position], field, place) : values[position];
+        return steps.length > 0 ? follow(nestedIn(value), steps) : value;
+      });
+      return own.length === 0
+        ? ''
+        : checkLength(fieldText(own, field, columns.rules[field], place), MAX_TEXT_LENGTH, field, place);
+    };
+    if (!filters.every((field) => isAmong(textOf(field), columns.rules[field].keeps!))) {
+      count(repairs, 'filtered-row');
+      return [];
     }
-    return [{ place, row: grid.firstRow + index, cells }];
+
+    const cells = {} as Record<Field, string>;
+    for (const field of fields) cells[field] = textOf(field);
+    losses.settle(cells);
+    const record: TableRecord<Field> = { place, row: grid.firstRow + index, cells };
+    if (grid.holders?.has(index)) record.holder = holders.get(grid.holders.get(index)!);
+    if (index < SAMPLE_ROWS) record.unread = unreadOf(header, values, grid.sample?.[index]);
+    if (holders.has(index)) holders.set(index, record);
+    return [record];
   });
-  const found = new Map(Array.from(positions, ([field, at]) => [field, at.map((one) => header[one]!)]));
+
+  const nameOf = ({ position, steps }: Source) => [header[position]!, ...steps].join('.');
+  const found = new Map(Array.from(sources, ([field, own]) => [field, own.map(nameOf)]));
   return { header, place: placeOf(0), found, records };
+}
+
+/** Apart from `matchColumns`, whose closures would keep every row in memory. */
+function unreadOf(header: string[], values: unknown[], rest?: Map<string, unknown>) {
+  return (column: string) => rest?.get(column) ?? values[header.indexOf(column)];
+}
+
+/** In delimited text, a list or an object is spelt out. */
+function nestedIn(value: unknown): unknown {
+  return typeof value === 'string' ? parseNested(value) : value;
 }
 
 function isEmpty(values: unknown[]): boolean {
@@ -102,14 +155,4 @@ function widthCheck({ header, rows, raggedRemedy }: Grid, lastNeeded: number, re
     }
     if (length < width) count(repairs, 'short-row');
   };
-}
-
-function cellText(value: unknown, field: string, place: string): string {
-  if (typeof value === 'string') return value.trim();
-  if (value === null || value === undefined || Number.isNaN(value)) return '';
-  if (typeof value === 'boolean' || typeof value === 'bigint') return String(value);
-  // The exponent marks a double that is too large to be exact, so that as an id it is refused.
-  if (typeof value === 'number') return Math.abs(value) < 2 ** 53 ? String(value) : value.toExponential(16);
-  if (value instanceof Date && !Number.isNaN(value.getTime())) return value.toISOString();
-  throw new UserError(`${place}: the ${field} is a list or an object. Make it one text or number.`);
 }

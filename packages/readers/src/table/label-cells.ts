@@ -3,10 +3,21 @@ import { joinLabel } from '@threadwise/labels';
 import { labelKey, tidyLabel } from '../label-spellings.ts';
 import { quote, quoteAll } from '../quote.ts';
 import { count, type Repairs } from '../repairs.ts';
-import { type Cell, checkLength, MAX_VALUE_LENGTH, surelyMissing } from '../values.ts';
-import { parseList } from './lists.ts';
+import { type Cell, checkLength, isFlag, isOn, MAX_VALUE_LENGTH, surelyMissing } from '../values.ts';
+import { labelList } from './label-lists.ts';
+import { columnsOf, type LabelCell, splitVotes } from './vote-cells.ts';
 
-export interface LabelSettings extends Pick<DataSettings, 'task' | 'labelSeparator' | 'emptyLabel'> {
+/** The keys of `data:` that say how a column of labels is read. */
+export const LABEL_KEYS = [
+  'task',
+  'labelSeparator',
+  'emptyLabel',
+  'votes',
+  'verdicts',
+  'classNames',
+] as const;
+
+export interface LabelSettings extends Pick<DataSettings, (typeof LABEL_KEYS)[number]> {
   /** The names of several label columns. Each cell is then a JSON list, with a value for each. */
   names?: string[];
 }
@@ -17,22 +28,22 @@ interface Parts {
   listed: boolean;
 }
 
-const SEPARATORS = [',', ';', '|'];
-const ON = /^(?:1|true|t|yes|y|x)$/i;
-const OFF = /^(?:0|false|f|no|n|)$/i;
+const SEPARATORS = [',', ';', '|', '#'];
 
 /** The names of the label columns, if the setting gives several. */
 export function severalNames(named: string | string[] | false | undefined): string[] | undefined {
   return Array.isArray(named) ? named : undefined;
 }
 
-/** A column of labels. It is read as a whole, since the task follows from all of its cells. */
+/** A column of labels, as each cell's votes: mostly one, or none. It is read as a whole, since the task follows from all of its cells. */
 export function readLabels(
-  cells: Cell[],
+  given: LabelCell[],
   settings: LabelSettings,
   repairs: Repairs,
-): { labelling: Labelling; labels: (string | null)[] } {
-  const { names, labelSeparator } = settings;
+): { labelling: Labelling; votes: string[][] } {
+  const { votes: cells, wereSplit } = splitVotes(given, settings, repairs);
+  const { labelSeparator, classNames } = settings;
+  const names = wereSplit ? undefined : settings.names;
   const empty = settings.emptyLabel === undefined ? undefined : labelKey(String(settings.emptyLabel));
   const clean = (value: string) => {
     if (!surelyMissing(value) || labelKey(value) === empty) return value;
@@ -57,19 +68,35 @@ export function readLabels(
 
   const task = declared ?? (listed ? 'multilabel' : 'single-label');
   const labelling = { task, targets: task === 'multi-target' ? names! : [] };
-  const labels = parts.map((written, index) => {
-    const { place, value } = cells[index]!;
+  const labelOf = (written: string[] | null, { place, value }: Cell) => {
     if (!written) return empty === '' ? joinLabel(labelling, []) : null;
     const members = written
       .map((member) => tidyLabel(checkLength(member, MAX_VALUE_LENGTH, 'label', place)))
-      .filter((member) => member !== '' && (empty === undefined || labelKey(member) !== empty));
+      .filter((member) => member !== '' && (empty === undefined || labelKey(member) !== empty))
+      .flatMap((member) => (classNames ? nameOf(member, classNames, place) : member));
+    if (classNames && members.length === 0 && written.some(Boolean)) return null;
     if (task !== 'single-label' || members.length === 1) return joinLabel(labelling, members);
-    if (members.length === 0) return null;
-    throw new UserError(
-      `${place}: ${quote(value)} holds ${members.length} labels. Keep one, or remove data.task.`,
-    );
+    if (members.length > 0)
+      throw new UserError(
+        `${place}: ${quote(value)} holds ${members.length} labels. Keep one, remove data.task, or if they are votes, set data.votes to true.`,
+      );
+    if (!declared) count(repairs, 'empty-list');
+    return null;
+  };
+  const votes = given.map((): string[] => []);
+  cells.forEach((cell, index) => {
+    const label = labelOf(parts[index]!, cell);
+    if (label !== null) votes[cell.owner]!.push(label);
   });
-  return { labelling, labels };
+  return { labelling, votes };
+}
+
+function nameOf(number: string, names: string[], place: string): string[] {
+  const name = names.includes(number) ? number : /^\d+$/.test(number) ? names[Number(number)] : undefined;
+  if (name !== undefined || number === '-1') return name === undefined ? [] : [name];
+  throw new UserError(
+    `${place}: the label ${quote(number)} is not the number of one of the ${names.length} data.classNames.`,
+  );
 }
 
 function oneColumn(
@@ -83,12 +110,12 @@ function oneColumn(
       'data.task is multi-target, which needs a list of label columns: one for each target.',
     );
   }
-  const values = new Set(cells.map(({ value }) => value));
-  const lists = new Map([...values].map((value) => [value, parseList(value)]));
-  // "[spam]" alone may be the name of a class.
-  const hasLists = [...lists.values()].some((list) => list && (list.quoted || list.members.length > 1));
+  const distinct = new Map(cells.toReversed().map((cell) => [cell.value, cell]));
+  const values = [...distinct.keys()];
+  const lists = new Map(values.map((value) => [value, labelList(distinct.get(value)!)]));
+  const hasLists = [...lists.values()].some((list) => list?.isSure);
   if (separator === undefined && !hasLists && task !== 'single-label') {
-    separator = findSeparator(cells, [...values], task === 'multilabel');
+    separator = findSeparator(cells, values, task === 'multilabel');
     const joined = cells.filter(({ value }) => separator !== undefined && value.includes(separator));
     if (!task) count(repairs, 'joined-labels', joined.length);
   }
@@ -97,7 +124,14 @@ function oneColumn(
     const list = hasLists || task === 'multilabel' ? lists.get(value) : undefined;
     return list?.members ?? (separator === undefined ? [value] : value.split(separator));
   });
-  return { parts, listed: hasLists || separator !== undefined };
+  return { parts, listed: separator !== undefined || (hasLists && areSets(parts)) };
+}
+
+/** Many tools write one class as a list of one, and no label as []. With a single name, that is all there is to tell apart. */
+function areSets(parts: Parts['parts']): boolean {
+  const lists = parts.flatMap((names) => (names ? [names.filter(Boolean)] : []));
+  const sizes = new Set(lists.map(({ length }) => Math.min(length, 2)));
+  return sizes.has(2) || (sizes.has(0) && new Set(lists.flat()).size < 2);
 }
 
 /** Unless sets are declared, "care,harm" is one only if its members also stand alone: "agree, strongly" is a class. */
@@ -107,7 +141,7 @@ function findSeparator(cells: Cell[], values: string[], declared: boolean): stri
   alone.delete('');
   const joins = (value: string, separator: string) =>
     value.includes(separator) &&
-    (declared || value.split(separator).every((part) => alone.has(labelKey(part))));
+    ((declared && separator !== '#') || value.split(separator).every((part) => alone.has(labelKey(part))));
   const found = SEPARATORS.filter((separator) => values.some((value) => joins(value, separator)));
   if (found.length < 2) return found[0];
   const { place, value } = cells.find(({ value }) => joins(value, found[1]!))!;
@@ -123,8 +157,8 @@ function severalColumns(
   clean: (value: string) => string,
   task: LabelSettings['task'],
 ): Parts {
-  const rows = cells.map(({ value }) => {
-    const values = value === '' ? [] : (JSON.parse(value) as string[]).map((cell) => tidyLabel(clean(cell)));
+  const rows = cells.map((cell) => {
+    const values = columnsOf(cell).members.map((value) => tidyLabel(clean(value)));
     return values.some((cell) => cell !== '') ? values : null;
   });
   const find = (test: (cell: string) => boolean) => {
@@ -140,15 +174,22 @@ function severalColumns(
     if (blank) throw new UserError(`${blank}. Give each target a class, or leave them all blank.`);
     return { parts: rows, listed: true };
   }
-  const notFlag = find((cell) => !ON.test(cell) && !OFF.test(cell));
+  const listIn = (value: string, row: number) => labelList({ place: cells[row]!.place, value });
+  if (rows.some((values, row) => values?.some((value) => listIn(value, row)?.isSure))) {
+    const joined = (values: string[], row: number) =>
+      values.flatMap((value) => listIn(value, row)?.members ?? value);
+    return { parts: rows.map((values, row) => values && joined(values, row)), listed: true };
+  }
+  const notFlag = find((cell) => !isFlag(cell));
   if (!notFlag) {
     return {
-      parts: rows.map((values) => values && names.filter((_, at) => ON.test(values[at]!))),
+      parts: rows.map((values) => values && names.filter((_, at) => isOn(values[at]!))),
       listed: true,
     };
   }
   const problem = `${notFlag}, so the columns ${quoteAll(names)} are not flags of 0 and 1.`;
-  const targets = 'If each is a target with a class of its own, set data.task to multi-target.';
+  const targets =
+    "If each is an annotator's, set data.votes to true. If each is a target with a class of its own, set data.task to multi-target.";
   // A set names no member twice, but counts and scores repeat their zeros.
   const zeros = (values: string[] | null) =>
     values?.filter((cell) => /^(?:0|false|no)$/i.test(cell)).length ?? 0;

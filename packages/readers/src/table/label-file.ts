@@ -1,15 +1,15 @@
 import { type DataSettings, type Split, UserError } from '@threadwise/contracts';
-import { joinLabel, labelParts } from '@threadwise/labels';
 import type { Corpus, GivenItem, IngestSettings, Origin } from '../corpus.ts';
 import { requireFile } from '../files.ts';
 import { quote } from '../quote.ts';
 import { count, type Repairs } from '../repairs.ts';
-import { wholeLabelKey } from '../repeated-ids.ts';
 import { type Cell, readId, readSplit } from '../values.ts';
+import { gatherVotes, voting, type Voting } from '../votes.ts';
 import { columnsRead } from './columns-read.ts';
-import { readLabels, severalNames } from './label-cells.ts';
+import { impliedBy, overTools } from './implied.ts';
+import { LABEL_KEYS, readLabels, severalNames } from './label-cells.ts';
 import { labelColumns } from './message-columns.ts';
-import { readTable } from './records.ts';
+import { openTable, readTable } from './records.ts';
 
 /** Any format's inputs may have it. */
 export interface LabelFileInputs {
@@ -18,10 +18,7 @@ export interface LabelFileInputs {
 
 export async function locateLabelFile(data: DataSettings, hasLabelCells: boolean): Promise<LabelFileInputs> {
   if (data.labels === undefined) {
-    const keys = [
-      'labelColumns',
-      ...(hasLabelCells ? [] : (['task', 'labelSeparator', 'emptyLabel'] as const)),
-    ] as const;
+    const keys = ['labelColumns', ...(hasLabelCells ? [] : LABEL_KEYS)] as const;
     const idle = keys.find((key) => data[key] !== undefined);
     if (idle) throw new UserError(`data.${idle} describes a table of labels. Remove it, or set data.labels.`);
     return {};
@@ -40,23 +37,33 @@ export async function joinLabelFile(
   settings: IngestSettings,
   repairs: Repairs,
 ): Promise<Corpus> {
-  const table = await readTable(path, labelColumns(settings.labelColumns), repairs);
-  const { records } = table;
-  const { labelling, labels } = readLabels(
-    records.map(({ place, cells }) => ({ place, value: cells.label })),
-    { ...settings, names: severalNames(settings.labelColumns?.label) },
+  const container = await openTable(path);
+  const implied = impliedBy(container, {}, settings, settings.labelColumns);
+  const table = await readTable(container, labelColumns(settings.labelColumns, implied), repairs);
+  const { records, found } = table;
+  const { labelling, votes } = readLabels(
+    records.map(({ place, cells: { label, annotator, verdict } }) => ({
+      place,
+      value: label,
+      annotator,
+      verdict: found.has('verdict') ? verdict : undefined,
+    })),
+    { ...overTools(implied, settings), names: severalNames(settings.labelColumns?.label) },
     repairs,
   );
+  // All rows are then one annotator's.
+  const addsUp = settings.task === 'multilabel' && !found.has('annotator') && !settings.votes;
   const known = new Map<string, Omit<GivenItem, 'label'>>();
   for (const { id, split } of corpus.posts) known.set(id, { id, message: id, split });
   for (const item of corpus.items) known.set(item.id, item);
 
-  const items = new Map<string, GivenItem>();
+  const rowsById = new Map<string, Voting[]>();
   const splits = new Map<string, Split>();
   const absent: Cell[] = [];
   const labelRows: Origin[] = [];
   for (const [index, { place, row, cells }] of records.entries()) {
-    let label = labels[index] ?? null;
+    const own = voting(votes[index], addsUp ? path : cells.annotator);
+    const { label } = own;
     if (label === null && cells.split === '') continue;
     const item = known.get(cells.id) ?? known.get(corpus.ownId?.(cells.id) ?? readId(cells.id, 'id', place));
     if (!item) {
@@ -73,25 +80,12 @@ export async function joinLabelFile(
     if (split) splits.set(item.id, split);
     if (label === null) continue;
     labelRows.push({ id: item.id, file: path, row });
-    const earlier = items.get(item.id);
-    if (earlier && settings.task === 'multilabel') {
-      label = joinLabel(
-        labelling,
-        [earlier.label, label].flatMap((set) => labelParts(labelling, set)),
-      );
-    } else if (earlier && wholeLabelKey(labelling, earlier.label) !== wholeLabelKey(labelling, label)) {
-      throw new UserError(
-        `${place}: ${quote(item.id)} already has the label ${quote(earlier.label)}. Keep one row for each message, ` +
-          'or set data.task to multilabel if each row adds to its labels.',
-      );
-    } else if (earlier) {
-      count(repairs, 'repeated-id');
-      label = [earlier.label, label].sort()[1]!;
-    }
-    items.set(item.id, { id: item.id, message: item.message, label, split: item.split });
+    if (rowsById.has(item.id) && !addsUp) count(repairs, 'repeated-id');
+    (rowsById.get(item.id) ?? rowsById.set(item.id, []).get(item.id)!).push(own);
   }
 
-  if (items.size === 0 && absent.length > 0) {
+  const { labels, ballots } = gatherVotes(rowsById, labelling);
+  if (labels.size === 0 && absent.length > 0) {
     throw new UserError(
       `${absent[0]!.place}: the id ${quote(absent[0]!.value)} is not in ${corpus.source}, nor is any other of this file. Ids there are like ` +
         `${quote(corpus.posts[0]?.id ?? '')}. Write both alike, or name the right column in data.labelColumns.id.`,
@@ -107,7 +101,9 @@ export async function joinLabelFile(
   return {
     ...corpus,
     posts: corpus.posts.map(placed),
-    items: [...items.values()].map(placed),
+    items: Array.from(labels, ([id, label]) => placed({ ...known.get(id)!, label })),
+    ballots,
+    ...(implied.tools.length > 0 && { tools: [...(corpus.tools ?? []), ...implied.tools] }),
     columns: [...(corpus.columns ?? []), ...columnsRead('labels', [table])],
     labelling,
     labelRows,

@@ -1,3 +1,5 @@
+import { type Document, parseDocument, visit } from 'yaml';
+
 /** JSON and Python's lists, NumPy's arrays, Python's sets and tuples, PostgreSQL's arrays, and R's vectors. */
 const BRACKETED = /^(?:\[(.*)\]|\{(.*)\}|c\((.*)\)|\((['"].*|)\)|set\(\)|character\(0\))$/s;
 const ESCAPES = new Map([
@@ -10,6 +12,8 @@ export interface List {
   members: string[];
   /** Every member is in quotes, so the cell is no mere text in brackets, such as "[deleted]". */
   quoted: boolean;
+  /** No member outside quotes has a bracket or a quote, as one of an object or of a list of lists would. */
+  flat: boolean;
 }
 
 /** The list that a cell spells, if any. */
@@ -19,7 +23,7 @@ export function parseList(cell: string): List | undefined {
   const inside = bracketed.slice(1).join('');
   // NumPy sets numbers apart by spaces alone.
   const separator = /[^\d\s.]/.test(inside) ? /,/g : /\s/g;
-  const list: List = { members: [], quoted: true };
+  const list: List = { members: [], quoted: true, flat: true };
   // Each step is a plain search, since a pattern that repeats a group overflows the stack on a long text.
   const search = (pattern: RegExp, from: number) => {
     pattern.lastIndex = from;
@@ -34,8 +38,11 @@ export function parseList(cell: string): List | undefined {
       list.members.push(unescape(inside.slice(start + 1, end)));
     } else {
       end = search(separator, start);
-      list.members.push(inside.slice(start, end).trim());
-      list.quoted = false;
+      const member = inside.slice(start, end).trim();
+      // How JSON, Python and R write a missing member.
+      list.members.push(/^(?:null|None|NA)$/.test(member) ? '' : member);
+      list.quoted &&= list.members.at(-1) === '';
+      list.flat &&= !/[[\]{}"]|^['(:]/.test(member);
     }
   }
   return list;
@@ -45,4 +52,17 @@ function unescape(text: string): string {
   return text.replace(/\\(u[\da-fA-F]{4}|x[\da-f]{2}|.)/gs, (_, code: string) =>
     code.length > 1 ? String.fromCharCode(parseInt(code.slice(1), 16)) : (ESCAPES.get(code) ?? code),
   );
+}
+
+/** The lists and objects that a cell spells in JSON or Python, both of which YAML reads. Undefined if it spells none. */
+export function parseNested(cell: string): unknown {
+  if (!/^[[{]/.test(cell)) return undefined;
+  const document = parseDocument(cell, { intAsBigInt: true, uniqueKeys: false });
+  return document.errors.length > 0 || hasAlias(document) ? undefined : document.toJS();
+}
+
+function hasAlias(document: Document): boolean {
+  let found = false;
+  visit(document, { Alias: () => void (found = true) });
+  return found;
 }

@@ -1,7 +1,10 @@
+import type { DataSettings } from '@threadwise/contracts';
 import { tally } from '@threadwise/lists';
 import { count, type Repairs } from '../repairs.ts';
 import type { Row } from '../repeated-ids.ts';
 import { spellsMissing } from '../values.ts';
+
+const NO_PARENT = /^(?:0|-1|root|false)$/i;
 
 /**
  * Blanks the parents that are a file's way to write "none", and the labels that are written the same way.
@@ -11,17 +14,21 @@ export function clearMissingMarkers(
   rows: Row[],
   labelled: Row[],
   postIds: string[],
-  emptyLabel: string | undefined,
+  { emptyLabel, noParent: words = [] }: Pick<DataSettings, 'emptyLabel' | 'noParent'>,
   repairs: Repairs,
 ): void {
   const ids = new Set(rows.map(({ id }) => id).concat(postIds));
   const absent = tally(rows.flatMap(({ parent }) => (parent === null || ids.has(parent) ? [] : parent)));
-  const noParent = new Set([...absent.keys()].filter((id) => spellsMissing(id) || id === '0' || id === '-1'));
+  const noParent = new Set(
+    [...absent.keys()].filter((id) => spellsMissing(id) || NO_PARENT.test(id)).concat(words.map(String)),
+  );
 
   // "NA", "None" and "-" are classes in some data. A file that writes "no parent" so, and leaves no label
   // blank, writes "no label" so too.
   const leavesBlanks = labelled.some(({ label }) => label === null);
-  const noLabel = leavesBlanks ? [] : [...noParent].filter((id) => spellsMissing(id) && id !== emptyLabel);
+  const noLabel = leavesBlanks
+    ? []
+    : [...noParent].filter((id) => spellsMissing(id) && id !== emptyLabel?.toString());
   for (const row of rows) {
     if (row.parent !== null && noParent.has(row.parent)) row.parent = null;
     if (row.label !== null && noLabel.includes(row.label)) {
@@ -31,7 +38,7 @@ export function clearMissingMarkers(
   }
 }
 
-/** This is one thread whose initial claim is lost, or many under "root" or a forum's id. Only the user can say. */
+/** This is one thread whose initial claim is lost, or many under a forum's id. Only the user can say. */
 export function countSharedParent(rows: Row[], repairs: Repairs): void {
   if (rows.some(({ parent }) => parent === null)) return;
   const ids = new Set(rows.map(({ id }) => id));

@@ -1,8 +1,13 @@
 import { UserError } from '@threadwise/contracts';
+import { mask } from '@threadwise/texts';
+import { contentId } from '../formats/made-ids.ts';
+import { count, type Repairs } from '../repairs.ts';
 
 /** Stands for a formula that was saved without a result, which is what pandas makes of a text that begins with =. */
 const NO_RESULT = '#NO_RESULT!';
 const ERROR = /^#(?:NAME\?|(?:REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC|ERROR|NO_RESULT)!)$/;
+/** The cell of a label that is unknown, which not even data.emptyLabel reads. */
+export const LOST = '\0';
 /** In any other field, #N/A is a missing value. */
 const NEVER_MISSING = ['id', 'text', 'title'];
 
@@ -19,14 +24,44 @@ export function withErrorsAsText(xml: string): string {
     .replace(ERROR_TYPE, '$1str');
 }
 
-export function refuseError(value: unknown, field: string, place: string): void {
-  if (typeof value !== 'string') return;
-  if (!ERROR.test(value) && !(value === '#N/A' && NEVER_MISSING.includes(field))) return;
+/** Beyond so many cells, and one in a hundred rows, a column was destroyed. */
+const FEW = 5;
+
+/** Lets a few errors pass as unknown values, if `forgives`. */
+export function createLosses(forgives: boolean, rows: number, repairs: Repairs) {
+  let left = forgives ? Math.max(Math.min(FEW, Math.ceil(rows / 2)), rows / 100) : 0;
+  const lost = new Set<string>();
+  return {
+    /** The value of a cell, or null for an error. */
+    spare(value: unknown, field: string, place: string): unknown {
+      if (
+        typeof value !== 'string' ||
+        !(ERROR.test(value) || (value === '#N/A' && NEVER_MISSING.includes(field)))
+      )
+        return value;
+      if (--left < 0) throw refusal(value, field, place);
+      count(repairs, 'spreadsheet-error');
+      lost.add(field);
+      return null;
+    },
+    /** Once a row's cells are read. A blank would say something else than that these are unknown. */
+    settle(cells: Partial<Record<string, string>>): void {
+      if (lost.size === 0) return;
+      const made = () => `lost-${contentId(JSON.stringify([mask(cells.text ?? ''), cells.time]))}`;
+      if (lost.has('id')) cells.id = made();
+      if (lost.has('parent_id')) cells.parent_id = `above-${made()}`;
+      if (lost.has('text') || lost.has('label')) cells.label = LOST;
+      lost.clear();
+    },
+  };
+}
+
+function refusal(value: string, field: string, place: string): UserError {
   const found = value === NO_RESULT ? 'a formula with no result' : `the spreadsheet error ${value}`;
   const cause = ['#NAME?', '#ERROR!', NO_RESULT].includes(value)
     ? ' A spreadsheet takes a text that begins with =, + or - for a formula.'
     : '';
-  throw new UserError(
+  return new UserError(
     `${place}: the ${field} is ${found}, so its value is lost.${cause} ` +
       'Enter it again in a cell formatted as text, clear the cell, or use the export as it was before a spreadsheet held it.',
   );

@@ -12,7 +12,7 @@ export type TableFiles = Partial<Record<Split | 'all' | keyof typeof HELD_OUT, s
 /** The files that these settings name stay in their split, however the rest is split. */
 export const HELD_OUT = { validationPath: 'validation', testPath: 'test' } as const;
 
-const TABLE_NAME = /^[^.~].*\.(?:csv|tsv|jsonl?|ndjson|xlsx|parquet)(?:\.gz)?$/i;
+const TABLE_NAME = /^[^.~].*\.(?:csv|tsv|jsonl?|ndjson|xlsx|parquet)(?:\.gz|\.zst)?$/i;
 
 export async function locateTables({ path, validationPath, testPath }: DataSettings): Promise<TableFiles> {
   if (validationPath !== undefined || testPath !== undefined) {

@@ -7,6 +7,8 @@ import { type Cell, spellsMissing } from '../values.ts';
 interface TimeSettings extends Pick<DataSettings, 'dates' | 'timeUnit'> {
   /** Every thread starts at 0, so numbers are offsets. */
   fromZero?: boolean;
+  /** Of a table: the name of the column. */
+  column?: string;
 }
 
 const UNITS = { seconds: 1000, milliseconds: 1, days: 86_400_000 };
@@ -19,7 +21,7 @@ const SPREADSHEET_EPOCH = Date.UTC(1899, 11, 30);
 /** A column of times, in milliseconds. It is read as a whole, since one cell can settle the meaning of another. */
 export function readTimes(
   cells: Cell[],
-  { dates, timeUnit, fromZero = false }: TimeSettings,
+  { dates, timeUnit, fromZero = false, column }: TimeSettings,
   repairs: Repairs,
 ): (number | null)[] {
   const days = new Map<string, Readings>();
@@ -29,7 +31,10 @@ export function readTimes(
     const readings = parseDate(value, days);
     if (DATE_ORDERS.some((order) => readings[order] !== null)) return readings;
     throw new UserError(
-      `${place}: ${quote(value)} is not a date and time. Write it like 2024-03-04T15:30:00Z or as epoch seconds, or leave it blank.`,
+      `${place}: ${quote(value)} is not a date and time. Write it like 2024-03-04T15:30:00Z or as epoch seconds, or leave it blank.` +
+        (column === undefined
+          ? ''
+          : ` If the column ${quote(column)} is not the time, name another, or false, in data.columns.time.`),
     );
   });
 

@@ -1,18 +1,19 @@
 import { UserError } from '@threadwise/contracts';
 import { quote, quoteAll } from '../quote.ts';
-import { type ColumnRule, type Columns, countKnown, fold } from './columns.ts';
+import { type ColumnRule, type Columns, countKnown } from './columns.ts';
 import type { Grid } from './grid.ts';
 import { chooseHeader, topRows } from './header.ts';
 import { type Layout, remedyFor } from './layout.ts';
-import { readWorkbook } from './workbook-sheets.ts';
+import { fold } from './paths-in-cells.ts';
+import type { readWorkbook } from './workbook-sheets.ts';
 
 /** The named sheet of an .xlsx file, or else the one whose header has the most known names. */
-export async function workbookGrid<Field extends string>(
+export function workbookGrid<Field extends string>(
   path: string,
+  all: Awaited<ReturnType<typeof readWorkbook>>,
   columns: Columns<Field>,
   layout: Layout,
-): Promise<Grid> {
-  const all = await readWorkbook(path);
+): Grid {
   const sheets = all
     .filter(({ sheet }) => layout.sheet === undefined || fold(sheet) === fold(layout.sheet))
     .map(({ sheet, data }) => {

@@ -39,11 +39,19 @@ export function describeModels(graph: Graph, outcomes: Outcomes): Promise<Stored
 
 export function describeData(
   settings: Partial<DataSettings>,
-  { features, synthetic, splits }: DataSummary,
+  { features, synthetic, splits, markup, layout, labelling }: DataSummary,
 ): Pick<StoredModel, 'data' | 'synthetic' | 'labels'> {
   const sawClaims = settings.targets === 'all' || !features.includes('replies');
   return {
-    data: { ...settings, targets: sawClaims ? 'all' : 'replies' },
+    data: {
+      ...markup,
+      // A new batch may have no list of two labels to show it.
+      ...(layout === 'table' &&
+        labelling.task === 'multilabel' &&
+        !settings.votes && { task: labelling.task }),
+      ...settings,
+      targets: sawClaims ? 'all' : 'replies',
+    },
     synthetic,
     labels: splits.train.labels,
   };

@@ -18,14 +18,15 @@ export function earlierTexts(cell: string): string[] {
 
 /**
  * Gives rows without an id one, and makes messages of the earlier texts that rows carry. Chains share a message
- * where they agree from the start, within a conversation. Equal rows each stay a message, with -2, -3... after the id. A row that has a
+ * where they agree from the start, within a conversation. Equal rows each stay a message, with -2, -3... after the id, unless they `areVotes`. A row that has a
  * parent already, such as its post, keeps it. `all` are `rows` and every other message.
  */
 export function chainContexts<R extends Row>(
   rows: R[],
   contextOf: (row: R) => string[],
   all: Row[],
-): { added: Row[]; links: [string, string][] } {
+  areVotes = false,
+): { added: Row[]; links: [string, string][]; repeated: number } {
   const contexts = new Map<string, { above: string | null; text: string; place: string }>();
   const parents = new Map<Row, string | null>();
   const equals = groupBy(rows, (row) => {
@@ -42,15 +43,28 @@ export function chainContexts<R extends Row>(
   // All are sorted before any has its id, which would change its author's description.
   for (const copies of equals.values())
     copies.sort((a, b) => byContent(a, b) || compareText(writerOf(a), writerOf(b)));
+  let repeated = 0;
   for (const [key, copies] of equals) {
-    copies.forEach((row, copy) => (row.id ||= copy === 0 ? key : `${key}-${copy + 1}`));
+    const writers = [...groupBy(copies, ({ author, time }) => JSON.stringify([author, time])).values()];
+    if (!areVotes && copies[0]!.id === '') repeated += copies.length - writers.length;
+    (areVotes ? writers : copies.map((row) => [row])).forEach((own, copy) => {
+      for (const row of own) row.id ||= copy === 0 ? key : `${key}-${copy + 1}`;
+    });
   }
 
   const idOf = (key: string | null) => key && (equals.get(key)?.[0]!.id ?? key);
   for (const [row, above] of parents) row.parent = idOf(above);
   const added = [...contexts]
     .filter(([key]) => !equals.has(key))
-    .map(([id, { above, text, place }]) => ({ ...ALONE, id, parent: idOf(above), text, place, label: null }));
+    .map(([id, { above, text, place }]) => ({
+      ...ALONE,
+      id,
+      parent: idOf(above),
+      text,
+      place,
+      label: null,
+      isContext: true,
+    }));
 
   // Where contexts are cut short, one row's text opens the context of another, and must not be met in two splits.
   const byText = added.length > 0 ? groupBy(rows, ({ text }) => text) : undefined;
@@ -58,7 +72,7 @@ export function chainContexts<R extends Row>(
     const same = parent === null ? byText?.get(text) : undefined;
     return same?.length === 1 && !same[0]!.conversation ? [[id, same[0]!.id]] : [];
   });
-  return { added, links };
+  return { added, links, repeated };
 }
 
 /**

@@ -10,7 +10,8 @@ import { withoutKind } from './paths.ts';
 
 /** The row's file, where each split has its own, and its conversation. Either may number its rows afresh. */
 function scopeOf({ part, cells, place }: Draft): string[] {
-  const conversation = readId(cells.conversation ?? '', 'conversation', place);
+  const written = [cells.conversation, cells.post_id, cells.scope, cells.thread].find(Boolean);
+  const conversation = readId(written ?? '', 'conversation', place);
   return [part ?? [], spellsMissing(conversation) ? [] : conversation].flat();
 }
 
@@ -50,16 +51,19 @@ export function scopeIds(rows: Draft[], repairs: Repairs): void {
     ([id, copies]) => id !== '' && varies(copies, (row) => scopes.get(row)),
   );
   if (!mostlyDiffer(shared.map(([, copies]) => copies))) return;
+  const ids = new Set(Array.from(scopes, ([row, scope]) => `${scope}/${row.id}`));
   for (const [row, scope] of scopes) {
     if (scope === '') continue;
     row.id &&= `${scope}/${row.id}`;
-    row.parent &&= `${scope}/${row.parent}`;
+    const namesPost = row.parent !== null && withoutKind(row.parent) === withoutKind(row.cells.post_id ?? '');
+    if (!namesPost || ids.has(`${scope}/${row.parent!}`)) row.parent &&= `${scope}/${row.parent}`;
     count(repairs, 'scoped-id');
   }
 }
 
-/** Makes each message of a conversation answer the one before it: by position, else by time, else in the file. */
-export function chainConversations(files: Draft[][]): void {
+/** Makes each message of a conversation answer the one before it: by position, else by time, else in the file. Gives each row's turn. */
+export function chainConversations(files: Draft[][], areVotes: boolean): Map<Draft, number> {
+  const turns = new Map<Draft, number>();
   const fileOf = new Map(files.flatMap((rows, file) => rows.map((row) => [row, file])));
   const conversations = groupBy(files.flat(), (row) =>
     spellsMissing(row.cells.conversation ?? '') ? row : scopeOf(row).join('/'),
@@ -81,9 +85,12 @@ export function chainConversations(files: Draft[][]): void {
 
     const parents = new Map<string, string | null>();
     const idAt = positionIds(scope);
+    const voted = votedIds();
     let previous: string | null = null;
     for (const { row, position } of ordered) {
-      row.id ||= positioned ? idAt(position, row) : chainId(previous ?? scope, row.text);
+      const next = () => chainId(previous ?? scope, row.text);
+      row.id ||= positioned ? idAt(position, row) : areVotes ? voted(row, next) : next();
+      turns.set(row, turns.size);
       // A row may be repeated.
       if (!parents.has(row.id)) {
         parents.set(row.id, previous);
@@ -92,6 +99,22 @@ export function chainConversations(files: Draft[][]): void {
       row.parent = parents.get(row.id)!;
     }
   }
+  return turns;
+}
+
+/** Equal rows are votes on one message, unless an annotator has both. */
+function votedIds(): (row: Draft, next: () => string) => string {
+  const [ids, seen] = [new Map<string, string>(), new Map<string, number>()];
+  return ({ text, author, time, annotator }, next) => {
+    const own = JSON.stringify([text, author, time, annotator]);
+    const key = JSON.stringify([
+      text,
+      author,
+      time,
+      annotator && seen.set(own, (seen.get(own) ?? 0) + 1).get(own),
+    ]);
+    return ids.get(key) ?? ids.set(key, next()).get(key)!;
+  };
 }
 
 /** A conversation that begins twice, in two files or splits, is most likely two with one number. */

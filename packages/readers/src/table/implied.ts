@@ -1,0 +1,80 @@
+import type { DataSettings } from '@threadwise/contracts';
+import type { IngestSettings } from '../corpus.ts';
+import type { Layout } from './layout.ts';
+import { ANY_NAME, fold, isCalled } from './paths-in-cells.ts';
+import type { Container } from './records.ts';
+import { type Tool, TOOLS } from './tools.ts';
+
+/** What a tool says of a column holds only while that column is read. */
+const ABOUT = {
+  text: ['html', 'slackMarkup', 'escapedLineEnds'],
+  parent_id: ['blankParent', 'idSeparator', 'pathSeparator'],
+  label: ['votes'],
+} as const;
+
+export type Names = NonNullable<DataSettings['columns']>;
+
+/** The tools that wrote a file, and their settings. */
+export type Implied = Tool['settings'] & { tools: string[] };
+
+export function recogniseTools(names: string[]): string[] {
+  const folded = new Set(names.map(fold));
+  const has = (name: string) =>
+    name.includes(ANY_NAME) ? names.some((one) => isCalled(one, name)) : folded.has(fold(name));
+  return Object.keys(TOOLS).filter((tool) => TOOLS[tool]!.recognisedBy.some((needed) => needed.every(has)));
+}
+
+/** Whether a platform's objects in the file are inside a tool's, or carry its verdicts, so that only a table reads them rightly. */
+export function isWrapped(names: string[]): boolean {
+  return recogniseTools(names).some((tool) => TOOLS[tool]!.settings.within !== undefined);
+}
+
+/** `named` are the columns that the user has named for this table. */
+export function impliedBy(
+  container: Container,
+  layout: Layout,
+  { tool }: IngestSettings,
+  named: Names = {},
+): Implied {
+  const tools = tool === false ? [] : recogniseTools(container.names(layout));
+  const entries = tools.map((name) => withNamed(TOOLS[name]!.settings, named)).reverse();
+  const merged = <T extends object>(parts: (T | undefined)[]) => Object.assign({}, ...parts) as T;
+  return {
+    ...merged(entries),
+    tools,
+    columns: merged(entries.map(({ columns }) => columns)),
+    ignore: entries.flatMap(({ ignore = [] }) => ignore),
+  };
+}
+
+function withNamed(settings: Tool['settings'], named: Names): Tool['settings'] {
+  const { columns = {} } = settings;
+  const isReplaced = (field: keyof typeof ABOUT) => {
+    const [own, given] = [[columns[field] ?? []].flat(), named[field]];
+    return (
+      own.length > 0 &&
+      given !== undefined &&
+      !own.some((name) => name && typeof given === 'string' && isCalled(given, name))
+    );
+  };
+  const idle = (Object.keys(ABOUT) as (keyof typeof ABOUT)[])
+    .filter(isReplaced)
+    .flatMap((field): readonly string[] => ABOUT[field]);
+  // The verdicts of one question among several go with its labels.
+  const question = typeof named.label === 'string' ? named.label.split('.')[0]! : ANY_NAME;
+  return {
+    ...Object.fromEntries(Object.entries(settings).filter(([key]) => !idle.includes(key))),
+    columns: {
+      ...columns,
+      ...(isReplaced('parent_id') && { parent_key: false, is_reply: false }),
+      ...(typeof columns.verdict === 'string' && { verdict: columns.verdict.replace(ANY_NAME, question) }),
+    },
+  };
+}
+
+/** The user's settings over the tools'. Columns stay apart, since a tool's may be absent. */
+export function overTools(implied: Tool['settings'], settings: IngestSettings): IngestSettings {
+  const { columns, postColumns, where } = settings;
+  const given = Object.entries<unknown>(settings).filter(([, value]) => value !== undefined);
+  return { ...implied, ...Object.fromEntries(given), columns, postColumns, where } as IngestSettings;
+}

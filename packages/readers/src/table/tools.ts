@@ -1,0 +1,259 @@
+import type { DataSettings } from '@threadwise/contracts';
+import type { ColumnNames } from './columns.ts';
+
+/** By field. Of several columns, a text joins those that the file has, and any other field takes the first. */
+export type Preferences = Partial<Record<keyof NonNullable<DataSettings['columns']>, ColumnNames>>;
+
+/** What collection and labelling tools write. To add one, add an entry, and a folder of its name in test/exports/. */
+export interface Tool {
+  /** For people. */
+  title: string;
+  /** A file is the tool's if it has all the columns, or JSON keys, of one of these lists. */
+  recognisedBy: string[][];
+  /** Keys of `data:`. The user's overrule them, and a column that the file lacks is looked for as usual. */
+  settings: Partial<Omit<DataSettings, 'columns' | 'postColumns'>> &
+    Partial<Record<'columns' | 'postColumns', Preferences>>;
+}
+
+/** A file may be several tools', as a collection that was then labelled is. The earlier entry's settings count. */
+export const TOOLS: Record<string, Tool> = {
+  'label-studio-json': {
+    title: 'Label Studio, JSON',
+    recognisedBy: [
+      ['annotations', 'data', 'completed_by', 'result'],
+      ['annotations', 'data', 'total_annotations'],
+    ],
+    settings: {
+      within: 'data',
+      ignore: ['id', 'created_at'],
+      votes: true,
+      columns: { label: 'annotations.*.result.*.value.choices' },
+    },
+  },
+  'label-studio-table': {
+    title: 'Label Studio, CSV or JSON-MIN',
+    recognisedBy: [['annotation_id', 'annotator', 'lead_time']],
+    settings: { ignore: ['created_at'] },
+  },
+  prodigy: {
+    title: 'Prodigy',
+    recognisedBy: [['_input_hash', '_task_hash', 'answer']],
+    settings: {
+      within: 'meta',
+      ignore: ['_timestamp'],
+      replies: false,
+      columns: { label: 'accept', verdict: 'answer', annotator: ['_annotator_id', '_session_id'] },
+    },
+  },
+  'argilla-flat': {
+    title: 'Argilla 2, flattened or as a dataset',
+    recognisedBy: [['<name>.responses', '<name>.responses.users']],
+    settings: {
+      votes: true,
+      verdicts: ['submitted', ''],
+      columns: { label: '<name>.responses', verdict: '<name>.responses.status' },
+    },
+  },
+  'argilla-json': {
+    title: 'Argilla 2, JSON',
+    recognisedBy: [['fields', 'responses', '_server_id']],
+    settings: {
+      within: 'fields',
+      votes: true,
+      replies: false,
+      columns: { parent_id: 'metadata.parent_id', label: 'responses.<name>.*.value' },
+    },
+  },
+  'mechanical-turk': {
+    title: 'Mechanical Turk, batch results',
+    recognisedBy: [
+      ['HITId', 'WorkerId', 'AssignmentStatus'],
+      ['HITId', 'WorkerId', 'AssignmentId'],
+    ],
+    settings: {
+      within: 'Input',
+      verdicts: ['Approved', 'Submitted'],
+      columns: { label: ['Answer.<name>.label', 'Answer.<name>'], verdict: 'AssignmentStatus' },
+    },
+  },
+  'twarc-csv': {
+    title: 'twarc-csv',
+    recognisedBy: [['referenced_tweets.replied_to.id']],
+    settings: {
+      escapedLineEnds: true,
+      columns: { parent_id: 'referenced_tweets.replied_to.id', text: 'text' },
+    },
+  },
+  '4cat-bluesky': {
+    title: '4CAT, Bluesky',
+    recognisedBy: [['thread_id', 'link', 'replied_to_post']],
+    settings: {
+      ignore: ['labels'],
+      columns: { parent_id: 'replied_to_post', parent_key: 'link', time: 'created_at' },
+    },
+  },
+  '4cat-reddit': {
+    title: '4CAT, Reddit',
+    recognisedBy: [['thread_id', 'subject', 'parent', 'subreddit']],
+    settings: { columns: { title: 'subject' } },
+  },
+  '4cat-telegram': {
+    title: '4CAT, Telegram',
+    recognisedBy: [['thread_id', 'chat', 'is_reply', 'reply_to']],
+    settings: {
+      idSeparator: '-',
+      columns: { parent_id: 'reply_to', time: 'unix_timestamp', conversation: false },
+    },
+  },
+  '4cat-tiktok': {
+    title: '4CAT, TikTok comments',
+    recognisedBy: [['thread_id', 'is_comment_on_comment']],
+    settings: {
+      columns: { parent_id: 'thread_id', is_reply: 'is_comment_on_comment', time: 'unix_timestamp' },
+    },
+  },
+  '4cat-x': {
+    title: "4CAT, X, which gives only a post's first ancestor",
+    recognisedBy: [['thread_id', 'is_quote_tweet', 'is_retweet']],
+    settings: { columns: { parent_id: 'thread_id', time: 'unix_timestamp' } },
+  },
+  'reddit-api': {
+    title: "Reddit's API",
+    recognisedBy: [
+      ['kind', 'children', 'selftext'],
+      ['kind', 'children', 'link_id'],
+    ],
+    settings: {
+      rows: 'data.children',
+      replies: 'data.replies.data.children',
+      within: 'data',
+      where: { kind: ['t1', 't3'] },
+      columns: { time: 'created_utc', text: 'body' },
+    },
+  },
+  praw: {
+    title: "PRAW, or Reddit's fields in one table",
+    recognisedBy: [['title', 'selftext', 'body']],
+    settings: { columns: { title: ['title', 'selftext'], text: 'body', time: 'created_utc' } },
+  },
+  redditextractor: {
+    title: 'RedditExtractoR',
+    recognisedBy: [['url', 'date', 'score', 'comment', 'comment_id']],
+    settings: {
+      pathSeparator: '_',
+      columns: {
+        id: 'comment_id',
+        parent_id: 'comment_id',
+        post_id: 'url',
+        conversation: 'url',
+        time: ['timestamp', 'time_stamp'],
+      },
+      postColumns: { id: 'url', time: ['timestamp', 'time_stamp'] },
+    },
+  },
+  'yt-dlp': {
+    title: 'yt-dlp',
+    recognisedBy: [['parent', 'author_id', 'like_count', 'text']],
+    settings: { rows: 'comments', columns: { author: 'author_id', author_name: 'author' } },
+  },
+  'youtube-comment-downloader': {
+    title: 'youtube-comment-downloader',
+    recognisedBy: [['cid', 'channel', 'votes', 'reply']],
+    settings: {
+      pathSeparator: '.',
+      ignore: ['time'],
+      columns: { id: 'cid', parent_id: 'cid', author: 'channel', author_name: 'author', time: 'time_parsed' },
+    },
+  },
+  'discourse-api': {
+    title: "Discourse's API",
+    recognisedBy: [['post_number', 'reply_to_post_number', 'cooked']],
+    settings: { rows: 'post_stream.posts', html: true, columns: { text: 'cooked' } },
+  },
+  discourse: {
+    title: "Discourse's table of posts",
+    recognisedBy: [['post_number', 'reply_to_post_number', 'topic_id']],
+    settings: {
+      blankParent: 'first',
+      columns: {
+        parent_id: 'reply_to_post_number',
+        parent_key: 'post_number',
+        position: 'post_number',
+        conversation: 'topic_id',
+        text: 'raw',
+      },
+    },
+  },
+  mastodon: {
+    title: 'Mastodon, statuses or their context',
+    recognisedBy: [
+      ['in_reply_to_id', 'content', 'acct'],
+      ['in_reply_to_id', 'content', 'account.acct'],
+      ['in_reply_to_id', 'content', 'spoiler_text'],
+    ],
+    settings: {
+      rows: ['ancestors', 'descendants'],
+      html: true,
+      columns: { text: 'content', author: 'account.id', author_name: 'account.username' },
+    },
+  },
+  bluesky: {
+    title: "Bluesky's getPostThread",
+    recognisedBy: [['post', 'uri', 'did', 'record']],
+    settings: {
+      rows: ['thread', 'feed'],
+      replies: 'replies',
+      ancestors: 'parent',
+      within: 'post',
+      ignore: ['post.labels'],
+      columns: {
+        id: 'post.uri',
+        parent_id: 'post.record.reply.parent.uri',
+        author: 'post.author.did',
+        author_name: 'post.author.handle',
+        time: 'post.record.createdAt',
+        text: 'post.record.text',
+      },
+    },
+  },
+  telegram: {
+    title: 'Telegram Desktop',
+    recognisedBy: [
+      ['messages', 'date_unixtime', 'from_id'],
+      ['personal_information', 'date_unixtime'],
+    ],
+    settings: {
+      rows: ['messages', 'chats.list.messages', 'left_chats.list.messages'],
+      where: { type: 'message' },
+      columns: {
+        author: 'from_id',
+        author_name: 'from',
+        time: 'date_unixtime',
+        scope: 'outer.id',
+        conversation: false,
+      },
+    },
+  },
+  slack: {
+    title: 'Slack',
+    recognisedBy: [
+      ['ts', 'thread_ts'],
+      ['ts', 'client_msg_id'],
+      ['ts', 'subtype', 'text'],
+    ],
+    settings: {
+      slackMarkup: true,
+      replies: false,
+      columns: { id: 'ts', parent_id: 'thread_ts', time: 'ts', text: 'text' },
+    },
+  },
+  'discord-chat-exporter': {
+    title: 'DiscordChatExporter, JSON',
+    recognisedBy: [['guild', 'channel', 'dateRange', 'messages']],
+    settings: {
+      rows: 'messages',
+      where: { type: ['Default', 'Reply'] },
+      columns: { parent_id: 'reference.messageId', author_name: 'author.name', conversation: false },
+    },
+  },
+};
