@@ -10,7 +10,7 @@ const ALL = {
 
 /** `npm run test:quick` downloads nothing, opens no browser, runs no pipeline and skips the real corpora. */
 const QUICK = {
-  include: [UNIT, 'test/{data,docs,formats,tables}/*.test.ts'],
+  include: [UNIT, 'test/{data,docs,exports,formats,tables}/*.test.ts'],
   env: { ORT_DISABLE_TELEMETRY: '1', THREADWISE_TEST_DATA: '' },
 };
 

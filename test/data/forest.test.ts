@@ -90,7 +90,12 @@ test('repeated ids become one message, whatever the order of the rows', async ()
   const forward = await readLines([HEADER, ...rows]);
   expect([...forward.items.keys()]).toEqual(['edited', 'same']);
   expect(forward.messages.get('edited')).toMatchObject({ text: 'Short and edited', minutes: 2, localId: 1 });
-  expect(forward.repairs).toEqual({ 'repeated-id': 1, 'conflicting-id': 2, 'deleted-author': 1 });
+  expect(forward.repairs).toEqual({
+    'repeated-id': 2,
+    'conflicting-id': 1,
+    'tied-votes': 1,
+    'deleted-author': 1,
+  });
   expect(await readLines([HEADER, ...rows.toReversed()])).toEqual(forward);
 });
 

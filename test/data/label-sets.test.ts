@@ -68,7 +68,7 @@ test('a combination that training lacks is no problem, but one set for all of tr
 test('equal texts are one item, unless they are placeholders or replies', async () => {
   const rows = ['Same text', 'same  TEXT', '[deleted]', '[deleted]'].map((text, i) => ({
     text,
-    label: [i % 2 ? 'a' : 'b'],
+    label: i === 3 ? ['a', 'b'] : [i % 2 ? 'a' : 'b'],
   }));
   const { items } = await readSets(rows);
   expect([...items.keys()].sort()).toEqual(['m0', 'm2', 'm3']);

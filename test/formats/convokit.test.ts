@@ -69,7 +69,7 @@ test('a corpus without the label is refused for training, with its keys, and rea
 
 test.each([
   [[{ id: 'x' }], /utterances\.jsonl, line 1, at text: /],
-  [[utterance('x', null, '', 0, { label: { a: 1 } })], /line 1: "label" is an object/],
+  [[utterance('x', null, '', 0, { label: { a: 1 } })], /line 1: the label .* is not understood/],
   [[], /holds no messages/],
 ])('a damaged corpus is refused: %#', async (utterances, cause) => {
   expect(await refusal(read({ path: corpus(utterances) }))).toMatch(cause);

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { locateData } from '@threadwise/readers';
@@ -78,11 +79,36 @@ test('the pieces of a thread with missing comments share a split', async () => {
   expect(new Set([...items.values()].map(({ split }) => split)).size).toBe(1);
 });
 
-test('a packed dump is refused with the way to unpack it, unless that is done', async () => {
-  const packed = { 'RS_2008-01.zst': Buffer.from('28b52ffd', 'hex') };
-  expect(await refusal(locateData({ path: folderWith(packed) }))).toMatch(
-    /\.zst is packed.*zstd -d --long=31/,
+test('a dump is read as it is downloaded, with a window of 2 GiB, and one subreddit can be kept', async () => {
+  const comment = (id: string, subreddit: string, body: string) => ({
+    id,
+    subreddit,
+    body,
+    link_id: 't3_p',
+    parent_id: 't3_p',
+  });
+  const lines = jsonLines([
+    comment('a', 'Cooking', 'Salt.'),
+    comment('b', 'bikes', 'I like cooking.'),
+    comment('c', 'Cooking', 'NaN'),
+  ]);
+  const packed = execFileSync('zstd', ['--long=31', '--stdout'], { input: `${lines}\n` });
+  const path = fileWith(packed, 'RC_2020-01.zst');
+
+  expect((await readUnlabelled({ path })).messages.size).toBe(3);
+  const { messages } = await readUnlabelled({ path, where: { subreddit: 'cooking' } });
+  expect([...messages.values()].map(({ text }) => text)).toEqual(['Salt.', 'NaN']);
+  expect(await refusal(readUnlabelled({ path, where: { subreddit: 'cook' } }))).toContain(
+    'left by data.where',
   );
+  expect(
+    await refusal(readUnlabelled({ path: fileWith(packed.subarray(0, -9), 'RC_2020-01.zst') })),
+  ).toContain('cut short');
+});
+
+test('a dump in another packing is refused, unless it has been unpacked', async () => {
+  const packed = { 'RS_2008-01.xz': Buffer.from('fd377a585a00', 'hex') };
+  expect(await refusal(locateData({ path: folderWith(packed) }))).toMatch(/\.xz is packed/);
   expect((await readUnlabelled({ path: folderWith({ ...packed, ...DUMP }) })).messages.size).toBe(5);
 });
 

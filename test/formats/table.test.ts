@@ -90,8 +90,12 @@ test('a list in Parquet is a set of labels', async () => {
   expect([...items.values()].map(({ label }) => label)).toEqual(['["counter","dear"]', '[]', '["support"]']);
 });
 
-test('replies inside a row of Parquet are reported', async () => {
-  expect((await read({ path: `${SAVED}/replies.parquet` })).repairs).toEqual({ 'nested-replies': 1 });
+test('replies inside a row of Parquet are read', async () => {
+  const path = `${SAVED}/replies.parquet`;
+  const sizes = [await read({ path }), await read({ path, replies: false })].map(
+    ({ summary }) => summary.messages,
+  );
+  expect(sizes[0]).toBe(sizes[1]! + 1);
 });
 
 test('a workbook with rounded ids, or with two tables and no choice of sheet, is refused', async () => {
@@ -102,11 +106,19 @@ test('a workbook with rounded ids, or with two tables and no choice of sheet, is
   expect(await read({ path, sheet: 'round 2' })).toEqual(await readLines([CLEAN]));
 });
 
-test.each([
-  ['error.xlsx', /row 4: the text is the spreadsheet error #NAME\?.*begins with =.*formatted as text/],
-  ['formula.xlsx', /row 4: the text is a formula with no result/],
-])('%s, in which a text is lost, is refused', async (name, message) => {
-  expect(await refusal(read({ path: `${SAVED}/${name}` }))).toMatch(message);
+test.each(['error.xlsx', 'formula.xlsx'])(
+  'in %s, a text that is lost is counted, and loses its label',
+  async (name) => {
+    const [{ items, repairs }, clean] = [await read({ path: `${SAVED}/${name}` }), await readLines([CLEAN])];
+    expect([repairs['spreadsheet-error'], items.size]).toEqual([1, clean.items.size - 1]);
+  },
+);
+
+test('a column of many errors is refused', async () => {
+  const rows = Array.from({ length: 20 }, (_, id) => `${id},${id < 6 ? '#NAME?' : 'Text'},x`);
+  expect(await refusal(readLines(['id,text,label', ...rows]))).toMatch(
+    /row 7: the text is the spreadsheet error #NAME\?.*begins with =.*formatted as text/,
+  );
 });
 
 test('#N/A for no parent or label, and an error in a column that is not read, are harmless', async () => {
@@ -193,12 +205,11 @@ test.each([[['1', '1,000']], [['1', '1.000']], [['1', '1.0', '1.1']]])(
 );
 
 test('a parent that all initial claims share is named as the cause of an empty split', async () => {
-  const lines = [HEADER, '1,root,a,,One,', '2,1,b,,Yes,x', '3,root,a,,Two,', '4,3,b,,No,y'];
+  const lines = [HEADER, '1,f7,a,,One,', '2,1,b,,Yes,x', '3,f7,a,,Two,', '4,3,b,,No,y'];
   const { summary, repairs } = await readLines(lines);
   expect(repairs).toEqual({ 'shared-parent': 2, orphan: 2 });
-  expect(splitProblems(summary)[0]!.message).toMatch(
-    /split is empty\..*If that id means no parent, blank it/,
-  );
+  expect(splitProblems(summary)[0]!.message).toMatch(/split is empty\..*list it in data.noParent/);
+  expect((await readLines(lines, { noParent: ['f7'] })).repairs).toEqual({});
 });
 
 test.each(['None', '-'])(
@@ -247,8 +258,12 @@ test.each<[string, string | Buffer, RegExp]>([
   ],
   ['no known column', 'Title\na;b\n1;2', /row 2: there is no column "text" among "a", "b"/],
   ['two text columns', 'id,body,content,label\n1,a,b,x', /"body", "content" could be the text/],
-  ['an error for a label', 'id,text,label\n1,a,#REF!', /row 2: the label is the spreadsheet error #REF!/],
-  ['#N/A for an id', 'id,text,label\n#N/A,a,x', /row 2: the id is the spreadsheet error #N\/A/],
+  [
+    'errors for its labels',
+    'id,text,label\n1,a,#REF!\n2,b,#REF!',
+    /row 3: the label is the spreadsheet error #REF!/,
+  ],
+  ['#N/A for its ids', 'id,text,label\n#N/A,a,x\n#N/A,b,x', /row 3: the id is the spreadsheet error #N\/A/],
   ['no text at all', 'id,text,label\n1,,x', /every text is blank/],
   ['a blank id', `Title\n\n${CLEAN.replace('14,', ',')}`, /row 7: the id is blank/],
   [
@@ -270,7 +285,7 @@ test.each<[string, string | Buffer, RegExp]>([
   ['a comment in JSON Lines', `# export\n${jsonLines[0]!}`, /line 1: it is not JSON/],
   ['a list of numbers', `[${jsonLines.join()},\n5]`, /line 2: it is not an object/],
   ['deep nesting', `{"a":${'['.repeat(100_000)}`, /line 1: it is nested too deeply/],
-  ['a list for a text', '{"id":1,"text":["a"],"label":"x"}', /line 1: the text is a list/],
+  ['lists for a text', '{"id":1,"text":[["a"]],"label":"x"}', /the text is a list/],
 ])('a file with %s is refused', async (_, content, message) => {
   const path = fileWith(content);
   const said = await refusal(read({ path }));
@@ -295,6 +310,15 @@ test.each([
   `{ "text": "A", "replies": [{ "text": "B" }] }`,
   `{ "text": "A", "children": [{ "id": 2, "text": "B" }] }`,
   `{ "title": "T", "body": "A", "comments": [{ "author": "x", "body": "B" }] }`,
+])('the list inside %s holds its replies', async (content) => {
+  const { messages } = await readUnlabelled({ path: fileWith(content) });
+  expect([...messages.values()].map(({ text, depth }) => [text, depth])).toEqual([
+    ['A', 0],
+    ['B', 1],
+  ]);
+});
+
+test.each([
   `{ "id": 1, "text": "Hi. Bye.", "segments": [{ "start": 0, "text": "Hi." }, { "start": 1.5, "text": "Bye." }] }`,
   `{ "post": { "author": "x", "message": "A" }, "comments": [{ "author": "y", "message": "B" }] }`,
   `{ "post": { "id": 1, "text": "A" }, "comments": [{ "id": 2, "text": "B" }] }`,

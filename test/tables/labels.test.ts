@@ -98,7 +98,7 @@ test("a second file's labels and splits replace the table's, and ids that are ab
 
 test('rows of a second file add to a set only if the task is declared', async () => {
   const labels = 'id,label\n2,y\n3,y\n2,x';
-  expect(await refusal(joined(labels))).toMatch(/row 4: "2" already has the label "y".*data\.task/);
+  expect((await joined(labels)).repairs['tied-votes']).toBe(1);
   expect((await joined(labels, { task: 'multilabel' })).items.get('2')!.label).toBe('["x","y"]');
 });
 

@@ -4,10 +4,19 @@ import { fileWith, jsonLines, readUnlabelled } from '../support/data-files.ts';
 const REPLY = { id: 2, text: 'B' };
 const readRows = (rows: object[]) => readUnlabelled({ path: fileWith(jsonLines(rows), 'rows.jsonl') });
 
+test.each([{ replies: [REPLY] }, { replies: { count: 1, data: [REPLY] } }])(
+  'the replies in %j are read',
+  async (more) => {
+    const { messages, repairs } = await readRows([
+      { id: '1', text: 'A', ...more },
+      { id: '3', text: 'C' },
+    ]);
+    expect([messages.get('2')!.parent, repairs]).toEqual(['1', {}]);
+  },
+);
+
 test.each([
-  { replies: [REPLY] },
   { Comments: [{ reply: 'B' }] },
-  { replies: { count: 1, data: [REPLY] } },
   { replies: { 2: REPLY } },
   { title: 'A post on Reddit', selftext: '', comments: [REPLY] },
   { id_str: '1', replies: [REPLY] },

@@ -8,7 +8,7 @@ export { count, listRepairs, type Repairs, RULES } from './repairs.ts';
 export { mergeRows, type Row } from './repeated-ids.ts';
 export type { Columns } from './table/columns.ts';
 export { readCorrections, KEY_PREFIX, type Correction } from './table/corrections.ts';
-export { LABEL_KEYS } from './table/label-cells.ts';
+export { LABEL_KEYS } from './table/label-settings.ts';
 export { parseList } from './table/lists.ts';
 export { MARKUP_KEYS, type Markup, unmarked } from './table/markup.ts';
 export { ruleOf } from './table/message-columns.ts';

@@ -38,8 +38,8 @@ export const reddit: Reader<ExportInputs> = {
   async recognises(data) {
     const files = await filesAt(data, DUMP);
     if (data.columns || bySplitName(files)) return false;
-    if (files.some((file) => UNREAD.test(file) && DUMP.test(basename(file)))) return true;
     const head = await headOf(files);
+    if (head === '') return files.some((file) => PACKED.test(file) && DUMP.test(basename(file)));
     if (isWrapped(keysIn(head))) return false;
     const prefixed = (key: string) => new RegExp(`"${key}" *: *"t[13]_`).test(head);
     return (

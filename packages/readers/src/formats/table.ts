@@ -61,7 +61,7 @@ export const table: Reader<{ tables: TableFiles; posts?: string[] }> = {
           : { setting: 'path' as const, part: key === 'all' ? null : key };
       for (const path of paths) {
         const container = await openTable(path);
-        const implied = impliedBy(container, layoutOf(settings), settings, settings.columns);
+        const implied = impliedBy(container.names(layoutOf(settings)), settings, settings.columns);
         const own = overTools(implied, settings);
         const columns = messageColumns(names, inputs.posts !== undefined, own, implied);
         pages.push({ ...(await readPage(container, columns, repairs, layoutOf(own))), ...role, implied });

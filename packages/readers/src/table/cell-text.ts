@@ -34,8 +34,9 @@ export function isNested(value: unknown): boolean {
   return Array.isArray(value) || isObject(value);
 }
 
-/** Rich text is a list of texts, and of objects that have one. */
+/** Rich text is a list of texts, and of objects that have one. Texts alone are sentences or words. */
 function joinPieces(pieces: unknown[], scalar: (value: unknown) => string): string {
+  if (!pieces.some(isObject)) return pieces.map(scalar).filter(Boolean).join(' ');
   const texts = pieces.map((piece) => (isObject(piece) && 'text' in piece ? piece.text : piece));
   return texts
     .map((text) => (typeof text === 'string' ? text : scalar(text)))

@@ -64,8 +64,8 @@ function alsoWithin(names: string[], within: string | undefined): string[] {
   return within === undefined ? names : names.flatMap((name) => [name, `${within}.${name}`]);
 }
 
-/** Tells whether a column could be read, or holds what could. */
-export function wantedBy({ rules, within }: Rules): (column: string) => boolean {
+/** Tells whether a column could be read, or unless it must be read `whole`, holds what could. */
+export function wantedBy({ rules, within }: Rules, whole = false): (column: string) => boolean {
   const entries = Object.entries(rules).filter(([, { named }]) => named !== false);
   const known = entries.flatMap(([field, { named, synonyms, standIns = [] }]) =>
     named ? [] : [field, ...synonyms, ...standIns],
@@ -77,7 +77,8 @@ export function wantedBy({ rules, within }: Rules): (column: string) => boolean 
   const folded = new Set([...alsoWithin(known, within), ...given].map(fold));
   const paths = given.filter((name) => name.includes('.'));
   return (column) =>
-    folded.has(fold(column)) || paths.some((name) => isCalled(column, name) || stepsAfter(column, name));
+    folded.has(fold(column)) ||
+    paths.some((name) => isCalled(column, name) || (!whole && stepsAfter(column, name)));
 }
 
 /** Every name that could be read, folded, up to its first open key. */
@@ -184,8 +185,10 @@ export function findColumns<Field extends string>(
       named || rule.join !== undefined ? names : names.filter((name) => called(name).length > 0).slice(0, 1);
     const given = first.map((name) => one(field, called(name)));
     const present = given.filter((source) => source !== undefined);
-    if (!named && present.length === 0 && !unless?.some((other) => found.has(other as Field)))
+    if (!named && present.length === 0) {
+      if (unless?.some((other) => found.has(other as Field))) continue;
       present.push(...[one(field, recognised(field, rule)) ?? []].flat());
+    }
 
     if (named ? present.length === given.length : present.length > 0) found.set(field, present);
     else if (required || (named && (!dispensable || present.length > 0)))

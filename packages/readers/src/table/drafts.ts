@@ -43,10 +43,11 @@ export function draftRows(
   part: Split | null,
   key: ColumnsKey,
 ): Draft[] {
+  const isNested = records.some(({ holder }) => holder);
   const drafts = records.map(
     ({ place, row, cells }: Pick<Draft, 'place' | 'cells'> & { row: number }): Draft => {
       for (const field of SHORT) checkLength(cells[field] ?? '', MAX_VALUE_LENGTH, field, place);
-      if (found.has('id') && cells.id === '') {
+      if (found.has('id') && cells.id === '' && !isNested) {
         throw new UserError(`${place}: the id is blank. Give the message an id, or remove the row.`);
       }
       const name = knownAuthor(cells.author_name ?? '');
@@ -71,7 +72,7 @@ export function draftRows(
       };
     },
   );
-  if (!records.some(({ holder }) => holder)) return drafts;
+  if (!isNested) return drafts;
   const ofRecord = new Map(records.map((record, index) => [record, drafts[index]!]));
   for (const [{ holder }, draft] of ofRecord) draft.holder = holder && ofRecord.get(holder);
   return drafts;

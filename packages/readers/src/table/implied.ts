@@ -1,8 +1,6 @@
 import type { DataSettings } from '@threadwise/contracts';
 import type { IngestSettings } from '../corpus.ts';
-import type { Layout } from './layout.ts';
 import { ANY_NAME, fold, isCalled } from './paths-in-cells.ts';
-import type { Container } from './records.ts';
 import { type Tool, TOOLS } from './tools.ts';
 
 /** What a tool says of a column holds only while that column is read. */
@@ -30,13 +28,8 @@ export function isWrapped(names: string[]): boolean {
 }
 
 /** `named` are the columns that the user has named for this table. */
-export function impliedBy(
-  container: Container,
-  layout: Layout,
-  { tool }: IngestSettings,
-  named: Names = {},
-): Implied {
-  const tools = tool === false ? [] : recogniseTools(container.names(layout));
+export function impliedBy(names: string[], { tool }: IngestSettings, named: Names = {}): Implied {
+  const tools = tool === false ? [] : recogniseTools(names);
   const entries = tools.map((name) => withNamed(TOOLS[name]!.settings, named)).reverse();
   const merged = <T extends object>(parts: (T | undefined)[]) => Object.assign({}, ...parts) as T;
   return {

@@ -1,26 +1,12 @@
-import { type DataSettings, type Labelling, UserError } from '@threadwise/contracts';
+import { type Labelling, UserError } from '@threadwise/contracts';
 import { joinLabel } from '@threadwise/labels';
 import { labelKey, tidyLabel } from '../label-spellings.ts';
 import { quote, quoteAll } from '../quote.ts';
 import { count, type Repairs } from '../repairs.ts';
 import { type Cell, checkLength, isFlag, isOn, MAX_VALUE_LENGTH, surelyMissing } from '../values.ts';
 import { labelList } from './label-lists.ts';
+import type { LabelSettings } from './label-settings.ts';
 import { columnsOf, type LabelCell, splitVotes } from './vote-cells.ts';
-
-/** The keys of `data:` that say how a column of labels is read. */
-export const LABEL_KEYS = [
-  'task',
-  'labelSeparator',
-  'emptyLabel',
-  'votes',
-  'verdicts',
-  'classNames',
-] as const;
-
-export interface LabelSettings extends Pick<DataSettings, (typeof LABEL_KEYS)[number]> {
-  /** The names of several label columns. Each cell is then a JSON list, with a value for each. */
-  names?: string[];
-}
 
 /** The names in each cell, or null where it has no label. `listed` if they are laid out as sets. */
 interface Parts {

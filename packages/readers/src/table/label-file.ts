@@ -7,7 +7,8 @@ import { type Cell, readId, readSplit } from '../values.ts';
 import { gatherVotes, voting, type Voting } from '../votes.ts';
 import { columnsRead } from './columns-read.ts';
 import { impliedBy, overTools } from './implied.ts';
-import { LABEL_KEYS, readLabels, severalNames } from './label-cells.ts';
+import { readLabels, severalNames } from './label-cells.ts';
+import { LABEL_KEYS } from './label-settings.ts';
 import { labelColumns } from './message-columns.ts';
 import { openTable, readTable } from './records.ts';
 
@@ -38,7 +39,7 @@ export async function joinLabelFile(
   repairs: Repairs,
 ): Promise<Corpus> {
   const container = await openTable(path);
-  const implied = impliedBy(container, {}, settings, settings.labelColumns);
+  const implied = impliedBy(container.names({}), settings, settings.labelColumns);
   const table = await readTable(container, labelColumns(settings.labelColumns, implied), repairs);
   const { records, found } = table;
   const { labelling, votes } = readLabels(

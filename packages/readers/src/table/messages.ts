@@ -43,7 +43,7 @@ export function tableCorpus(
     throw new UserError(`${source}: every text is blank. Name the right column in data.columns.text.`);
   }
 
-  followPaths(messages, settings.pathSeparator, repairs);
+  if (!has('parent_key')) followPaths(messages, settings.pathSeparator, repairs);
   settleIds(messages);
   settleIds(posts);
   clearMissingMarkers(

@@ -15,10 +15,13 @@ export async function objectGrid(
   columns: Rules,
 ): Promise<Grid> {
   const isWanted = wantedBy(columns);
-  const mayBeObject = wantedBy({
-    ...columns,
-    rules: Object.fromEntries(Object.entries(columns.rules).filter(([, { list }]) => list === 'nested')),
-  });
+  const mayBeObject = wantedBy(
+    {
+      ...columns,
+      rules: Object.fromEntries(Object.entries(columns.rules).filter(([, { list }]) => list === 'nested')),
+    },
+    true,
+  );
   const positions = new Map<string, number>();
   const unread = new Set<string>();
   const objectNames = new Map<string, boolean>();

@@ -1,7 +1,7 @@
 import { labelKey, tidyLabel } from '../label-spellings.ts';
 import { count, type Repairs } from '../repairs.ts';
 import { type Cell, isFlag, spellsMissing } from '../values.ts';
-import type { LabelSettings } from './label-cells.ts';
+import type { LabelSettings } from './label-settings.ts';
 import { labelList, type LabelList } from './label-lists.ts';
 import { parseList } from './lists.ts';
 import { LOST } from './spreadsheet-errors.ts';

@@ -1,0 +1,2 @@
+columns: { verdict: checked }
+verdicts: [ok]

@@ -1,0 +1,1 @@
+columns: { label: answers.question=stance.value }

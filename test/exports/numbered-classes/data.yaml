@@ -1,0 +1,1 @@
+classNames: [against, for]

@@ -1,0 +1,2 @@
+path: pages/*.json
+posts: posts/*.json

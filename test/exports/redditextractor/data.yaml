@@ -1,0 +1,1 @@
+posts: threads.csv

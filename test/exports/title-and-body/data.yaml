@@ -1,0 +1,2 @@
+columns: { text: [subject, html] }
+html: true

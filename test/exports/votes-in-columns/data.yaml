@@ -1,0 +1,2 @@
+columns: { label: [coder0, coder1, coder2] }
+votes: true
