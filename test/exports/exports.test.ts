@@ -5,7 +5,7 @@ import { readData } from '@threadwise/ingest';
 import { locateData, TOOLS } from '@threadwise/readers';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { readUnlabelled, refusal } from '../support/data-files.ts';
+import { fileWith, folderWith, read, readLines, readUnlabelled, refusal } from '../support/data-files.ts';
 
 /**
  * Each folder here has an input, and an expected.txt with a line for each message. Its data.yaml, if any, has the keys
@@ -59,4 +59,56 @@ test("a user's settings overrule a tool's, and what it says of a column goes wit
   expect(await textOf({ html: false })).toMatch(/^<p>/);
   expect(await textOf({ columns: { text: 'spoiler_text' } })).toBe('<opening> hours');
   expect(await refusal(textOf({ tool: false }))).toContain('data.rows');
+});
+
+test.each<[string, string[]]>([
+  [
+    "parents of its own beside a tool's columns",
+    [
+      'id,parent_id,thread_id,is_retweet,is_quote_tweet,unix_timestamp,body,label',
+      '1,,1,no,no,1700000000,A,',
+      '2,1,1,no,no,1700000000,B,x',
+      '3,2,1,no,no,1700000000,C,y',
+    ],
+  ],
+  [
+    'a first message that has only an attachment',
+    [
+      { id: 1, attachments: [{ content: 'A' }] },
+      { id: 2, parent: 1, content: 'B', label: 'x' },
+      { id: 3, parent: 2, content: 'C', label: 'y' },
+    ].map((row) => JSON.stringify(row)),
+  ],
+])('a table with %s keeps its tree', async (_, lines) => {
+  expect((await readLines(lines)).messages.get('3')).toMatchObject({ parent: '2', depth: 2 });
+});
+
+test('a lost text in a file without labels makes no label', async () => {
+  const folder = folderWith({ 'a.csv': 'id,text\n1,#NAME?\n2,B', 'b.csv': 'id,text,label\n3,C,x' });
+  expect([...(await read({ path: join(folder, '*.csv') })).items.keys()]).toEqual(['3']);
+});
+
+test("Label Studio's questions are not mixed, and its cancelled and empty answers are told apart", async () => {
+  const answer = (result: object, was_cancelled = false) => ({
+    completed_by: 1,
+    was_cancelled,
+    result: Object.entries(result).map(([from_name, choices]: [string, unknown]) => ({
+      from_name,
+      value: { choices },
+    })),
+  });
+  const tasks = [
+    [answer({ topic: ['cost', 'need'], tone: ['calm'] }), answer({ topic: ['need'] }, true)],
+    [answer({ topic: ['cost'] }), answer({}), answer({})],
+  ].map((annotations, id) => JSON.stringify({ annotations, data: { id, text: `Text ${id}` } }));
+  const label = 'annotations.*.result.from_name=topic.value.choices';
+
+  expect(await refusal(readLines(tasks))).toContain(`"${label}" could be the label`);
+  const { items } = await readLines(tasks, { columns: { label } });
+  expect(['0', '1'].map((id) => items.get(id)!.label)).toEqual(['["cost","need"]', '[]']);
+});
+
+test("a label file's ids are the messages', and not Label Studio's", async () => {
+  const labels = fileWith('annotation_id,annotator,lead_time,id,comment_id,label\n1,1,2,1,2,x');
+  expect([...(await readLines(['id,text', '1,A', '2,B'], { labels })).items.keys()]).toEqual(['2']);
 });

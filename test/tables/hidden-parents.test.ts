@@ -1,4 +1,5 @@
 import type { DataSettings } from '@threadwise/contracts';
+import { createRandom } from '@threadwise/random';
 import { expect, test } from 'vitest';
 import { readLines, refusal } from '../support/data-files.ts';
 
@@ -44,4 +45,19 @@ test('a conversation that is the id of a message outside it is refused', async (
     'comment3,comment1,C,y',
   ];
   expect(await refusal(readLines(rows))).toContain('set data.columns.parent_id to "thread_id"');
+});
+
+test('a flag is no column of parents, and parents are found in any order of many rows', async () => {
+  const chats = (cells: (turn: number, id: number) => string) =>
+    Array.from(
+      { length: 4000 },
+      (_, id) => `m${id},${Math.floor(id / 10)},${(id % 10) + 1},Text,x,${cells(id % 10, id)}`,
+    );
+  const header = 'id,chat_id,turn,text,label,other';
+
+  expect((await readLines([header, ...chats((turn) => String(turn % 2))])).messages.get('m3')!.parent).toBe(
+    'm2',
+  );
+  const shuffled = createRandom('rows').shuffle(chats((turn, id) => (turn > 0 ? `m${id - turn}` : '')));
+  expect(await refusal(readLines([header, ...shuffled]))).toContain('parent_id to "other"');
 });

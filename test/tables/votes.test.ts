@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
+import type { DataSettings } from '@threadwise/contracts';
 import { expect, test } from 'vitest';
-import { readLines, refusal } from '../support/data-files.ts';
+import { fileWith, readLines, readUnlabelled, refusal } from '../support/data-files.ts';
 
 const REFERENCE = JSON.parse(readFileSync('test/reference/alpha.json', 'utf8')) as {
   single: { ballots: number[][]; alpha: number };
@@ -66,4 +67,39 @@ test.each([
 ])('the label %s is refused, and not cut into classes', async (cell) => {
   const rows = ['id,text,label', '1,A,x', `2,B,"${cell.replaceAll('"', '""')}"`];
   expect(await refusal(readLines(rows))).toMatch(/row 3: the label .* is not understood/);
+});
+
+test('settings for votes neither refuse nor merge the rows of new messages', async () => {
+  const path = fileWith('chat_id,text\n1,Coming?\n1,yes\n1,Sure?\n1,yes');
+  expect((await readUnlabelled({ path, votes: true, columns: { annotator: 'who' } })).messages.size).toBe(4);
+});
+
+test.each<[string, string, Partial<DataSettings>?]>([
+  ['a joined text', 'label|1,NA,A,x;x;y'],
+  [
+    "NumPy's arrays",
+    `label|1,NA,A,"[array(['x'], dtype=object)\n array(['x'], dtype=object) array(['y'], dtype=object)]"`,
+  ],
+  [
+    "columns with R's missing values",
+    'a,b,c|1,NA,A,NA,NA,x',
+    { columns: { label: ['a', 'b', 'c'] }, votes: true },
+  ],
+])('votes as %s', async (_, rows, settings) => {
+  expect((await readLines(`id,parent,text,${rows}`.split('|'), settings)).items.get('1')!.label).toBe('x');
+});
+
+test('lists of 0 and 1 are refused until they are called votes or flags', async () => {
+  const rows = [
+    [0, 0, 1],
+    [1, 1, 0],
+  ].map((labels, id) => JSON.stringify({ id, text: `Text ${id}`, labels }));
+  const second = async (settings: Partial<DataSettings>) =>
+    (await readLines(rows, settings)).items.get('1')!.label;
+
+  expect(await refusal(second({}))).toContain('could be votes, or a flag for each label');
+  expect(await second({ votes: true })).toBe('1');
+  expect(await second({ columns: { label: ['labels.0', 'labels.1', 'labels.2'] } })).toBe(
+    '["labels.0","labels.1"]',
+  );
 });

@@ -9,7 +9,7 @@ import {
 } from '@threadwise/contracts';
 import { schemaProblems } from '@threadwise/pipeline';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { parseDocument } from 'yaml';
+import { parse } from 'yaml';
 
 export interface DataFlags extends Pick<DataSettings, 'format' | 'subset'> {
   /** By field; one that is given twice has several columns. */
@@ -18,10 +18,7 @@ export interface DataFlags extends Pick<DataSettings, 'format' | 'subset'> {
 }
 
 /** Adds the flags, and has an error that names a key say how to give it. */
-export function withDataFlags<Arguments extends unknown[]>(
-  command: Command,
-  action: (...all: Arguments) => Promise<void>,
-): Command {
+export function withDataFlags(command: Command, action: (...all: never[]) => Promise<void>): Command {
   const formats = dataSettingsSchema.shape.format.unwrap().options;
   return command
     .addOption(new Option('--format <format>', 'recognised from the path unless set').choices(formats))
@@ -35,8 +32,8 @@ export function withDataFlags<Arguments extends unknown[]>(
       'any key of data:, with its value in YAML, as in html=true or where.subreddit=Cooking',
       addSetting,
     )
-    .action((...all: Arguments) =>
-      action(...all).catch((error: unknown) => {
+    .action((...all: unknown[]) =>
+      action(...(all as never[])).catch((error: unknown) => {
         throw isUserError(error)
           ? new UserError(error.message + flagsFor(error.message), { cause: error })
           : error;
@@ -57,15 +54,22 @@ function addColumn(text: string, columns: DataFlags['column'] = {}): DataFlags['
 
 function addSetting(text: string, settings: DataFlags['set'] = {}): DataFlags['set'] {
   const [path, written] = pairIn(text);
-  const document = parseDocument(written);
-  // A lone mark, such as - or #, is meant as it stands.
-  const value: unknown =
-    document.errors.length > 0 || (written.length === 1 && /\D/.test(written)) ? written : document.toJS();
+  const value = valueIn(written);
   const [, key, inner] = /^([^.]+)(?:\.(.+))?$/s.exec(path) ?? [];
   return {
     ...settings,
     [key!]: inner === undefined ? value : { ...(settings[key!] as object), [inner]: value },
   };
+}
+
+/** What YAML would refuse or round, such as *.csv or a long id, is meant as it stands. So is a lone mark. */
+function valueIn(written: string): unknown {
+  if (/^(?:\D|\d{16,})$/.test(written)) return written;
+  try {
+    return parse(written, { logLevel: 'error' });
+  } catch {
+    return written;
+  }
 }
 
 function flagsFor(message: string): string {

@@ -34,11 +34,14 @@ export function unreadable(path: string, error: unknown): UserError {
 }
 
 /** A file's bytes as they come, unpacked if it is gzip or zstd. */
-async function* byteChunks(path: string): AsyncGenerator<Buffer, unknown> {
+async function* byteChunks(path: string): AsyncGenerator<Buffer> {
   try {
     const start = (await buffer(createReadStream(path, { end: 3 }))).toString('hex');
     const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
-    if (start === '28b52ffd') return yield* unzstd(path, file);
+    if (start === '28b52ffd') {
+      yield* unzstd(path, file);
+      return;
+    }
     // An error in either stream also ends the loop over the last one, so the callback has nothing to do.
     yield* start.startsWith('1f8b')
       ? inflated(

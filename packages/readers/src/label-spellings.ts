@@ -10,3 +10,8 @@ export function labelKey(label: string): string {
     .toLowerCase()
     .replace(/(?<=\p{L})\.$/u, '');
 }
+
+/** As data.where compares. */
+export function isAmong(value: string, wanted: readonly string[]): boolean {
+  return wanted.map(labelKey).includes(labelKey(value));
+}

@@ -1,6 +1,6 @@
 /** A user's value as an error shows it: on one line, without control characters, and short. */
 export function quote(value: string): string {
-  return JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value);
+  return JSON.stringify(value.length > 80 ? `${value.slice(0, 80)}…` : value);
 }
 
 export function quoteAll(values: readonly string[], most = 12): string {

@@ -84,8 +84,3 @@ export function isOn(flag: string): boolean {
 export function isFlag(value: string): boolean {
   return isOn(value) || /^(?:0|false|f|no|n|)$/i.test(value);
 }
-
-/** As data.where compares. */
-export function isAmong(value: string, wanted: readonly string[]): boolean {
-  return wanted.some((one) => one.toLowerCase() === withoutPointZero(value).toLowerCase());
-}

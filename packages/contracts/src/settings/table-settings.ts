@@ -28,7 +28,7 @@ export const tableSettingsShape = {
       is_reply: column('a flag without which it answers nothing, whatever its parent is'),
       parent_key: column('what a reply names it by, if that is not its id'),
       author: column('its author'),
-      author_name: column("its author's name, for maskNames, where the author is an id"),
+      author_name: columns("its author's name, for maskNames, where the author is an id"),
       time: column('its time'),
       date: column('its date, where the time is only a time of day'),
       text: z
@@ -56,9 +56,10 @@ export const tableSettingsShape = {
       'table: the names of columns that are not recognised. A nested field is written author.id, and a member of a list by its number, by * for all, or by key=value.',
     ),
   tool: z.literal(false).optional().describe('table: false recognises no [tool](#tools).'),
-  within: name
+  within: z
+    .array(name)
     .optional()
-    .describe('table: a key, or a prefix before a dot, under which columns are looked for too.'),
+    .describe('table: keys, or prefixes before a dot, under which columns are looked for too.'),
   ignore: z.array(name).optional().describe('table: columns that are not recognised by their names.'),
   where: z
     .record(name, z.union([value, z.array(value).min(1)]))
@@ -174,6 +175,10 @@ export const tableSettingsShape = {
     .min(1)
     .optional()
     .describe('The verdicts that keep a label; by default accept, accepted, approved, yes, true and 1.'),
+  emptyList: z
+    .enum(['empty-set', 'unlabelled'])
+    .optional()
+    .describe('What [] is among label sets; the empty set by default.'),
   classNames: z
     .array(name)
     .min(1)

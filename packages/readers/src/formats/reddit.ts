@@ -4,13 +4,14 @@ import * as z from 'zod';
 import type { IngestSettings, Reader } from '../corpus.ts';
 import { checkShape } from '../files.ts';
 import { isObject, jsonObjects, keysIn } from '../json.ts';
+import { isAmong } from '../label-spellings.ts';
 import { holdsReplies, REPLY_LISTS } from '../nested-replies.ts';
 import { count, type Repairs } from '../repairs.ts';
 import { isWrapped } from '../table/implied.ts';
 import { nestedText } from '../table/label-lists.ts';
 import { withoutKind } from '../table/shapes/paths.ts';
 import { bySplitName } from '../table/table-files.ts';
-import { isAmong, knownAuthor } from '../values.ts';
+import { knownAuthor } from '../values.ts';
 import { type ExportInputs, filesAt, hasKey, headOf, locateExport, sourceOf } from './export-files.ts';
 import { joinPosts, type JsonPost, longValue, shortValue } from './json-posts.ts';
 import { unescapeHtml } from './tweet.ts';
@@ -95,7 +96,9 @@ async function* postsIn(
     }
   }
   if (kept === 0 && filters.length > 0)
-    throw new UserError(`No message of ${sourceOf(files)} is left by data.where. Correct it.`);
+    throw new UserError(
+      `No message of ${sourceOf(files)} is left by data.where. Check the spelling of its keys and values.`,
+    );
 }
 
 /** Scripts around PRAW often save the comments inside what they answer. */
@@ -123,10 +126,8 @@ type Thing = ReturnType<typeof readThing>;
 function readThing(value: Record<string, unknown>, place: string) {
   const fullName = (kind: string, id: string) => (id.startsWith(kind) ? id : kind + id);
   // In a table of both kinds, a comment may carry its submission's title.
-  if (
-    !value.parent_id &&
-    !(value.link_id && value.body && withoutKind(value.link_id as string) !== withoutKind(String(value.id)))
-  ) {
+  const isOwnLink = withoutKind(nestedText(value.link_id ?? value.id)) === withoutKind(nestedText(value.id));
+  if (!value.parent_id && (isOwnLink || !('body' in value))) {
     const { id, title, selftext, ...rest } = checkShape(place, value, submissionSchema, EXPECTED);
     const name = fullName('t3_', id);
     return {

@@ -1,4 +1,5 @@
 import { UserError } from '@threadwise/contracts';
+import { USER } from '@threadwise/texts';
 import { isObject } from '../json.ts';
 import { checkLength, MAX_TEXT_LENGTH } from '../values.ts';
 import type { ColumnRule } from './columns.ts';
@@ -34,10 +35,12 @@ export function isNested(value: unknown): boolean {
   return Array.isArray(value) || isObject(value);
 }
 
-/** Rich text is a list of texts, and of objects that have one. Texts alone are sentences or words. */
+/** Rich text is a list of texts, and of objects that have one or mention a user. Texts alone are sentences or words. */
 function joinPieces(pieces: unknown[], scalar: (value: unknown) => string): string {
   if (!pieces.some(isObject)) return pieces.map(scalar).filter(Boolean).join(' ');
-  const texts = pieces.map((piece) => (isObject(piece) && 'text' in piece ? piece.text : piece));
+  const texts = pieces.map((piece) =>
+    !isObject(piece) ? piece : 'user_id' in piece ? USER : (piece.text ?? piece),
+  );
   return texts
     .map((text) => (typeof text === 'string' ? text : scalar(text)))
     .join('')

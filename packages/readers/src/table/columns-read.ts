@@ -23,5 +23,5 @@ export function unreadColumns(table: Table<string>): string {
 
 export function unreadNames({ header, found }: Table<string>): string[] {
   const read = new Set([...found.values()].flat());
-  return header.filter((name) => name !== '' && !read.has(name));
+  return header.filter((name) => name !== '' && !name.endsWith('.*') && !read.has(name));
 }

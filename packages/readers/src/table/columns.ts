@@ -38,7 +38,7 @@ export interface Columns<Field extends string> {
   /** What to do about a column that is absent or could be either of two. */
   remedy: (field: Field) => string;
   /** As data.within and data.ignore. */
-  within?: string;
+  within?: string[];
   ignore?: string[];
   /** A few cells may be lost to a spreadsheet's errors. */
   forgives?: boolean;
@@ -53,6 +53,10 @@ export interface Source {
   steps: string[];
 }
 
+export function nameOf(header: string[], { position, steps }: Source): string {
+  return [header[position]!, ...steps].join('.');
+}
+
 /** A column of a published corpus, which has one name. */
 export function fixedColumn(named: string, required: boolean): ColumnRule {
   return { named, required, dispensable: !required, synonyms: [] };
@@ -60,8 +64,8 @@ export function fixedColumn(named: string, required: boolean): ColumnRule {
 
 const listed = (names: ColumnNames | undefined) => (names ? [names].flat() : []);
 
-function alsoWithin(names: string[], within: string | undefined): string[] {
-  return within === undefined ? names : names.flatMap((name) => [name, `${within}.${name}`]);
+function alsoWithin(names: string[], within: string[] = []): string[] {
+  return names.flatMap((name) => [name, ...within.map((prefix) => `${prefix}.${name}`)]);
 }
 
 /** Tells whether a column could be read, or unless it must be read `whole`, holds what could. */
@@ -117,12 +121,12 @@ export function absentColumn(place: string, name: string, header: string[], reme
   return `${place}: there is no column ${quote(name)} among ${quoteAll(header)}. ${remedy}`;
 }
 
-/** The source of each field that is in the header, or those of its several columns. `isNested` tells a column of lists or objects. */
+/** The source of each field that is in the header, or those of its several columns. `waysIn` gives the steps, with any open name filled in, at which some cell has something. */
 export function findColumns<Field extends string>(
   place: string,
   header: string[],
   { rules, remedy, within, ignore = [] }: Columns<Field>,
-  isNested: (position: number) => boolean,
+  waysIn: (source: Source) => string[][],
 ): Map<Field, Source[]> {
   const positions = [...header.keys()];
   const alike = (name: string) => positions.filter((at) => isCalled(header[at]!, name));
@@ -130,17 +134,19 @@ export function findColumns<Field extends string>(
   const ignored = new Set(ignore.flatMap(alike));
   const one = (field: Field, sources: Source[]) => {
     if (sources.length < 2) return sources[0];
-    const names = quoteAll(sources.map(({ position }) => header[position]!));
+    const names = quoteAll(sources.map((source) => nameOf(header, source)));
     throw new UserError(`${place}: each of the columns ${names} could be the ${field}. ${remedy(field)}`);
   };
 
-  function called(given: string): Source[] {
+  const searched = new Map<string, Source[]>();
+  const called = (name: string) => searched.get(name) ?? searched.set(name, search(name)).get(name)!;
+  function search(given: string): Source[] {
     const ways = alsoWithin([given], within).flatMap((name) => [
       whole(positions.filter((at) => header[at] === name)),
       whole(alike(name)),
       positions.flatMap((position) => {
         const steps = stepsAfter(header[position]!, name);
-        return steps && isNested(position) ? { position, steps } : [];
+        return steps ? waysIn({ position, steps }).map((steps) => ({ position, steps })) : [];
       }),
     ]);
     return ways.find(({ length }) => length > 0) ?? [];
@@ -164,7 +170,7 @@ export function findColumns<Field extends string>(
     const names = [field, ...synonyms].filter((name) => isLast || !weak.includes(name));
     const isDisplaced = names.flatMap(alike).some((at) => ignored.has(at));
     for (const group of isDisplaced ? [names, standIns] : [names]) {
-      for (const prefix of within === undefined ? [''] : ['', `${within}.`]) {
+      for (const prefix of alsoWithin([''], within)) {
         const free = group.map((name) =>
           alike(prefix + name).filter((at) => !taken.has(at) && !ignored.has(at)),
         );

@@ -50,7 +50,9 @@ export function draftRows(
       if (found.has('id') && cells.id === '' && !isNested) {
         throw new UserError(`${place}: the id is blank. Give the message an id, or remove the row.`);
       }
-      const name = knownAuthor(cells.author_name ?? '');
+      const names = cells.author_name
+        ? cells.author_name.split('\n').flatMap((name) => knownAuthor(name) ?? [])
+        : undefined;
       return {
         place,
         origin: { file, row },
@@ -62,12 +64,12 @@ export function draftRows(
             ? null
             : (cells.parent_id ?? '') || null,
         author: knownAuthor(readId(cells.author ?? '', 'author', place)),
-        names: name === null ? undefined : [name],
+        names,
         time: null,
         meta: found.has('meta') ? (cells.meta ?? '') : undefined,
         text: cells.text ?? '',
         annotator: (cells.annotator ?? '') || undefined,
-        label: (cells.label ?? '') || null,
+        label: (found.has('label') && cells.label) || null,
         split: part ?? readSplit(cells.split ?? '', place, key),
       };
     },

@@ -1,10 +1,11 @@
 import { UserError } from '@threadwise/contracts';
+import { isAmong } from '../label-spellings.ts';
 import { count, type Repairs } from '../repairs.ts';
-import { checkLength, isAmong, MAX_TEXT_LENGTH } from '../values.ts';
-import { fieldText, isNested } from './cell-text.ts';
-import { type Columns, findColumns, type Source } from './columns.ts';
+import { checkLength, MAX_TEXT_LENGTH } from '../values.ts';
+import { fieldText } from './cell-text.ts';
+import { type Columns, findColumns, nameOf, type Source } from './columns.ts';
 import { parseNested } from './lists.ts';
-import { follow } from './paths-in-cells.ts';
+import { follow, valuesIn, withEachName } from './paths-in-cells.ts';
 import { createLosses } from './spreadsheet-errors.ts';
 
 /** So many rows keep the columns that are not read, to see whether one holds the parents. */
@@ -61,8 +62,13 @@ export function matchColumns<Field extends string>(
   repairs: Repairs,
 ): Omit<Table<Field>, 'file'> {
   const { header, rows, placeOf } = grid;
-  const holdsNested = (at: number) => rows.some((row) => isNested(nestedIn(row[at])));
-  const sources = findColumns(placeOf(0), header, columns, holdsNested);
+  const waysIn = ({ position, steps }: Source) => {
+    const cells = rows.map((row) => nestedIn(row[position]));
+    return withEachName(cells, steps).filter((own) =>
+      cells.some((cell) => valuesIn(follow(cell, own)).length > 0),
+    );
+  };
+  const sources = findColumns(placeOf(0), header, columns, waysIn);
   const positions = new Map(
     Array.from(sources, ([field, own]) => [field, own.map(({ position }) => position)]),
   );
@@ -118,8 +124,9 @@ export function matchColumns<Field extends string>(
     return [record];
   });
 
-  const nameOf = ({ position, steps }: Source) => [header[position]!, ...steps].join('.');
-  const found = new Map(Array.from(sources, ([field, own]) => [field, own.map(nameOf)]));
+  const found = new Map(
+    Array.from(sources, ([field, own]) => [field, own.map((source) => nameOf(header, source))]),
+  );
   return { header, place: placeOf(0), found, records };
 }
 

@@ -19,7 +19,11 @@ export function recogniseTools(names: string[]): string[] {
   const folded = new Set(names.map(fold));
   const has = (name: string) =>
     name.includes(ANY_NAME) ? names.some((one) => isCalled(one, name)) : folded.has(fold(name));
-  return Object.keys(TOOLS).filter((tool) => TOOLS[tool]!.recognisedBy.some((needed) => needed.every(has)));
+  return Object.keys(TOOLS).filter((tool) =>
+    TOOLS[tool]!.recognisedBy.some((needed) =>
+      needed.every(TOOLS[tool]!.exactCase ? (name) => names.includes(name) : has),
+    ),
+  );
 }
 
 /** Whether a platform's objects in the file are inside a tool's, or carry its verdicts, so that only a table reads them rightly. */
@@ -30,13 +34,24 @@ export function isWrapped(names: string[]): boolean {
 /** `named` are the columns that the user has named for this table. */
 export function impliedBy(names: string[], { tool }: IngestSettings, named: Names = {}): Implied {
   const tools = tool === false ? [] : recogniseTools(names);
-  const entries = tools.map((name) => withNamed(TOOLS[name]!.settings, named)).reverse();
+  const entries = tools.map((name) => withNamed(withOwnLinks(TOOLS[name]!.settings, names), named)).reverse();
   const merged = <T extends object>(parts: (T | undefined)[]) => Object.assign({}, ...parts) as T;
   return {
     ...merged(entries),
     tools,
     columns: merged(entries.map(({ columns }) => columns)),
     ignore: entries.flatMap(({ ignore = [] }) => ignore),
+  };
+}
+
+/** A column parent_id beside a tool's own was added by the user, who knew better. */
+function withOwnLinks(settings: Tool['settings'], names: string[]): Tool['settings'] {
+  const own = settings.columns?.parent_id;
+  if (typeof own !== 'string' || own.endsWith('parent_id') || !names.includes('parent_id')) return settings;
+  const { columns, ...rest } = withNamed(settings, { parent_id: 'parent_id' });
+  return {
+    ...rest,
+    columns: { ...columns, parent_id: undefined, ...(names.includes('id') && { id: undefined }) },
   };
 }
 

@@ -61,6 +61,7 @@ export function readLabels(
       .filter((member) => member !== '' && (empty === undefined || labelKey(member) !== empty))
       .flatMap((member) => (classNames ? nameOf(member, classNames, place) : member));
     if (classNames && members.length === 0 && written.some(Boolean)) return null;
+    if (settings.emptyList === 'unlabelled' && !written.some(Boolean)) return null;
     if (task !== 'single-label' || members.length === 1) return joinLabel(labelling, members);
     if (members.length > 0)
       throw new UserError(

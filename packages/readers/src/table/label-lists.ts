@@ -5,7 +5,7 @@ import type { Cell } from '../values.ts';
 import { parseList, parseNested } from './lists.ts';
 
 /** It opens as a list or an object does. "[spam]" may be the name of a class. */
-const STRUCTURED = /^[[{(]\s*["'[{(]/;
+const STRUCTURED = /^[[{(]\s*(?:["'[{(]|array\()/;
 
 export interface LabelList {
   /** A member that is a list or an object is written as JSON again. */
@@ -22,7 +22,10 @@ export function labelList({ place, value }: Cell): LabelList | undefined {
     return { members: list.members, isSure: list.quoted || list.members.length > 1, isNested: false };
   if (!STRUCTURED.test(value)) return undefined;
 
-  const parsed = parseNested(value);
+  // pandas prints the lists that Parquet gave it as NumPy's arrays.
+  const parsed = parseNested(
+    value.replace(/array\((\[[^\]]*\])(?:,\s*dtype=\w+)?\)/g, '$1').replace(/\]\s+\[/g, '], ['),
+  );
   const members = isObject(parsed) ? soleList(parsed) : parsed;
   const isNames = (names: unknown) => Array.isArray(names) && !names.some((name) => name instanceof Object);
   const isVote = (member: unknown) =>
@@ -47,6 +50,6 @@ export function soleList(object: Record<string, unknown>): unknown[] | undefined
 /** A value as text, and a list or an object as JSON of texts. */
 export function nestedText(value: unknown): string {
   const asText = (_: string, member: unknown) =>
-    member instanceof Object ? member : String((member as string | null) ?? '').trim();
+    member instanceof Object ? member : String((member as string | number | null) ?? '').trim();
   return value instanceof Object ? JSON.stringify(value, asText) : (asText('', value) as string);
 }

@@ -5,6 +5,7 @@ export const LABEL_KEYS = [
   'task',
   'labelSeparator',
   'emptyLabel',
+  'emptyList',
   'votes',
   'verdicts',
   'classNames',

@@ -44,7 +44,10 @@ export function linkRows({ source, tables, files, posts }: Rows, settings: Inges
   const isNested = messages.some(({ holder }) => holder);
   const namesParents = has('parent_id') || has('post_id') || isNested || settings.blankParent === 'first';
   const inLine = !namesParents && has('conversation');
-  const areVotes = settings.votes ?? has('annotator');
+  // Whether equal rows are. Where cells hold the votes, or no label is read, data.votes says nothing of rows.
+  const areVotes = has('annotator')
+    ? settings.votes !== false
+    : settings.votes === true && has('label') && !messages.some(({ votes }) => votes);
 
   nameConversations(messages, inLine);
   files.forEach((rows, file) => {

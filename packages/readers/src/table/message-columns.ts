@@ -47,12 +47,12 @@ const SYNONYMS: Record<Field, string> = {
 
 const TRAITS: Partial<Record<Field, Partial<ColumnRule>>> = {
   author: { ranked: true },
-  author_name: { ranked: true },
+  author_name: { ranked: true, join: '\n' },
   date: { ranked: true },
   time: { standIns: ['published', 'published_at'] },
   text: { required: true, join: '\n\n' },
   title: { join: '\n\n' },
-  annotator: { ranked: true },
+  annotator: { ranked: true, dispensable: true },
   verdict: { list: true, shares: true, dispensable: true },
   parent_key: { shares: true },
   scope: { shares: true },
@@ -147,10 +147,11 @@ function filters(where: IngestSettings['where'], how: 'named' | 'preferred'): Re
 }
 
 /** Authors would be stored and profiled, and labels would give the answer away. */
-function checkMetadata(meta: string, { author, author_name: name, label }: Names): void {
+function checkMetadata(meta: string, { author, author_name: name, annotator, label }: Names): void {
   const { synonyms, weak } = ruleOf('label');
   const barred = {
-    author: ['author', ...ruleOf('author').synonyms, author, name],
+    author: ['author', ...ruleOf('author').synonyms, author, name].flat(),
+    annotator: ['annotator', ...ruleOf('annotator').synonyms, annotator],
     label: ['label', label, ...synonyms.filter((other) => !weak!.includes(other))].flat(),
   };
   for (const [field, names] of Object.entries(barred)) {

@@ -25,7 +25,7 @@ export function clearMissingMarkers(
 
   // "NA", "None" and "-" are classes in some data. A file that writes "no parent" so, and leaves no label
   // blank, writes "no label" so too.
-  const leavesBlanks = labelled.some(({ label }) => label === null);
+  const leavesBlanks = labelled.some(({ label }) => label === null || label.includes('""'));
   const noLabel = leavesBlanks
     ? []
     : [...noParent].filter((id) => spellsMissing(id) && id !== emptyLabel?.toString());
@@ -35,6 +35,8 @@ export function clearMissingMarkers(
       row.label = null;
       count(repairs, 'missing-marker');
     }
+    // In the JSON of several columns.
+    for (const word of noLabel) row.label &&= row.label.replaceAll(JSON.stringify(word), '""');
   }
 }
 

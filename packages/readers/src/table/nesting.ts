@@ -27,25 +27,44 @@ export interface NestedRow extends PlacedObject {
   hasUnread?: boolean;
 }
 
-/** The first object that shows it says whether objects are rows, or hold them. Those that hold none are then empty pages. */
+/** So many objects show whether they are rows, or hold them. A row may lack its text, and a page its rows. */
+const DECIDING = 100;
+
+type Whole = PlacedObject & { isAlone?: boolean };
+
 export async function* nestedRows(
-  objects: AsyncIterable<PlacedObject & { isAlone?: boolean }>,
+  objects: AsyncIterable<Whole>,
   columns: Rules,
   layout: Layout,
 ): AsyncGenerator<NestedRow> {
-  const undecided: PlacedObject[] = [];
-  let are: 'rows' | 'holders' | undefined;
+  const start: Whole[] = [];
+  let read: ((object: Whole) => Iterable<NestedRow>) | undefined;
   for await (const object of objects) {
-    const lists = are === 'rows' ? undefined : listsOfRows(object, columns, layout);
-    are ??= lists ? 'holders' : isRow(object.value, columns) ? 'rows' : undefined;
-    if (!are) undecided.push(object);
-    else if (are === 'rows')
-      for (const row of [...undecided.splice(0), object]) yield* withReplies(row, columns, layout);
-    else if (lists)
-      for (const row of rowsUnder(object, lists, columns)) yield* withReplies(row, columns, layout);
-    else if (isRow(object.value, columns)) yield* withReplies(object, columns, layout);
+    if (read) yield* read(object);
+    else if (start.push(object) === DECIDING) {
+      read = readerFor(start, columns, layout);
+      for (const first of start.splice(0)) yield* read(first);
+    }
   }
-  if (!are) yield* undecided.filter(({ value }) => !isEmptyPage(value));
+  read ??= readerFor(start, columns, layout);
+  for (const first of start) yield* read(first);
+}
+
+function readerFor(start: Whole[], columns: Rules, layout: Layout) {
+  const areRows = start.some(
+    ({ value, isAlone }) => !isAlone && isRow(value, columns) && namedLists(value, layout).length === 0,
+  );
+  const areHolders = !areRows && start.some((object) => listsOfRows(object, columns, layout));
+  return function* (object: Whole): Generator<NestedRow> {
+    const lists = areRows ? undefined : listsOfRows(object, columns, layout);
+    if (lists) for (const row of rowsUnder(object, lists, columns)) yield* withReplies(row, columns, layout);
+    else if (areRows || isRow(object.value, columns) || !(areHolders || isEmptyPage(object.value)))
+      yield* withReplies(object, columns, layout);
+  };
+}
+
+function namedLists(object: object, { rows }: Layout): string[] {
+  return rows ? [rows].flat().filter((path) => objectsAt(object as Fields, path)) : [];
 }
 
 /** Its keys, and those of the objects inside it. */
@@ -67,8 +86,11 @@ export function isRow(object: object, columns: Rules): boolean {
 
 function isEmptyPage(object: object): boolean {
   const lists = pathsToLists(object as Fields, () => true);
+  const isPlace = (key: string) =>
+    [...TURNS, ...REPLY_LISTS, 'messages', 'posts', 'data', 'items', 'results'].includes(fold(key));
   return (
-    lists.length === 0 && Object.values(object).some((value) => Array.isArray(value) && value.length === 0)
+    lists.length === 0 &&
+    Object.entries(object).some(([key, value]) => isPlace(key) && Array.isArray(value) && value.length === 0)
   );
 }
 
@@ -85,7 +107,7 @@ function pathsToLists(object: Fields, test: (member: Fields) => boolean): string
 
 /** The objects at a path, each with the one that holds it. Lists on the way are gone through. Undefined if there is no such path. */
 function objectsAt(object: Fields, path: string): { value: Fields; outer: Fields }[] | undefined {
-  if (Object.hasOwn(object, path))
+  if (Object.hasOwn(object, path) && isNested(object[path]))
     return [object[path]]
       .flat()
       .filter(isObject)
@@ -96,18 +118,20 @@ function objectsAt(object: Fields, path: string): { value: Fields; outer: Fields
     .flat()
     .filter(isObject)
     .map((member) => objectsAt(member, rest!));
-  return found.some(Boolean) ? found.flatMap((own) => own ?? []) : undefined;
+  if (!found.some(Boolean)) return undefined;
+  // An object that is no member of a list is a part of the one around it.
+  const part = object[key];
+  const whole = isObject(part) && { ...object, ...part };
+  return found
+    .flatMap((own) => own ?? [])
+    .map(({ value, outer }) => ({ value, outer: outer === part ? (whole as Fields) : outer }));
 }
 
 /** The paths of an object's rows, or undefined if it holds none. */
-function listsOfRows(
-  { place, value, isAlone }: PlacedObject & { isAlone?: boolean },
-  columns: Rules,
-  layout: Layout,
-): string[] | undefined {
+function listsOfRows({ place, value, isAlone }: Whole, columns: Rules, layout: Layout): string[] | undefined {
   if (layout.rows === false) return undefined;
   const whole = value as Fields;
-  const named = [layout.rows ?? []].flat().filter((path) => objectsAt(whole, path));
+  const named = namedLists(whole, layout);
   if (named.length > 0) return named;
   const isItself = isRow(whole, columns);
   if (isItself && !isAlone) return undefined;
@@ -131,11 +155,7 @@ function listsOfRows(
   );
 }
 
-function* rowsUnder(
-  { place, value, isAlone }: PlacedObject & { isAlone?: boolean },
-  paths: string[],
-  columns: Rules,
-): Generator<NestedRow> {
+function* rowsUnder({ place, value, isAlone }: Whole, paths: string[], columns: Rules): Generator<NestedRow> {
   let entry = 0;
   for (const path of paths) {
     const key = fold(path.split('.').at(-1)!);

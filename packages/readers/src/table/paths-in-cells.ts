@@ -44,6 +44,22 @@ export function follow(value: unknown, steps: readonly string[], isInList = fals
     (member) => key === undefined || (isObject(member) && String(member[key]) === wanted),
   );
   const found = members.map((member) => follow(member, rest, true) ?? null);
-  const joined = found.flat(Infinity).filter((member) => member !== null);
-  return !isInList && key === undefined ? found : joined.length > 0 ? joined : undefined;
+  if (isInList) return valuesIn(found);
+  if (key === undefined) return found.map((member) => (Array.isArray(member) ? valuesIn(member) : member));
+  return valuesIn(found).length > 0 ? valuesIn(found) : undefined;
+}
+
+/** The steps with each value that the cells have for a key=<name>. */
+export function withEachName(cells: unknown[], steps: string[]): string[][] {
+  const at = steps.findIndex((step) => step.endsWith(`=${ANY_NAME}`));
+  if (at < 0) return [steps];
+  const key = steps[at]!.split('=')[0]!;
+  const names = new Set(
+    cells.flatMap((cell) => valuesIn(follow(cell, [...steps.slice(0, at), '*', key]))).map(String),
+  );
+  return [...names].sort().map((name) => steps.with(at, `${key}=${name}`));
+}
+
+export function valuesIn(found: unknown): unknown[] {
+  return [found].flat(Infinity).filter((value) => (value ?? null) !== null);
 }

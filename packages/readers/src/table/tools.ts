@@ -10,10 +10,15 @@ export interface Tool {
   title: string;
   /** A file is the tool's if it has all the columns, or JSON keys, of one of these lists. */
   recognisedBy: string[][];
+  /** For names that other files have in another case. */
+  exactCase?: true;
   /** Keys of `data:`. The user's overrule them, and a column that the file lacks is looked for as usual. */
   settings: Partial<Omit<DataSettings, 'columns' | 'postColumns'>> &
     Partial<Record<'columns' | 'postColumns', Preferences>>;
 }
+
+/** Beside one of these, `id` is the labelling tool's number for its task. */
+const OWN_IDS = ['message_id', 'comment_id', 'tweet_id', 'status_id', 'utterance_id'];
 
 /** A file may be several tools', as a collection that was then labelled is. The earlier entry's settings count. */
 export const TOOLS: Record<string, Tool> = {
@@ -24,23 +29,32 @@ export const TOOLS: Record<string, Tool> = {
       ['annotations', 'data', 'total_annotations'],
     ],
     settings: {
-      within: 'data',
+      within: ['data'],
       ignore: ['id', 'created_at'],
       votes: true,
-      columns: { label: 'annotations.*.result.*.value.choices' },
+      verdicts: [false, ''],
+      columns: {
+        label: 'annotations.*.result.from_name=<name>.value.choices',
+        verdict: 'annotations.*.was_cancelled',
+      },
     },
   },
   'label-studio-table': {
     title: 'Label Studio, CSV or JSON-MIN',
     recognisedBy: [['annotation_id', 'annotator', 'lead_time']],
-    settings: { ignore: ['created_at'] },
+    settings: { ignore: ['created_at'], columns: { id: OWN_IDS } },
+  },
+  doccano: {
+    title: 'doccano',
+    recognisedBy: [['text', 'label', 'Comments']],
+    exactCase: true,
+    settings: { emptyList: 'unlabelled', replies: false },
   },
   prodigy: {
     title: 'Prodigy',
     recognisedBy: [['_input_hash', '_task_hash', 'answer']],
     settings: {
-      within: 'meta',
-      ignore: ['_timestamp'],
+      within: ['meta'],
       replies: false,
       columns: { label: 'accept', verdict: 'answer', annotator: ['_annotator_id', '_session_id'] },
     },
@@ -58,10 +72,10 @@ export const TOOLS: Record<string, Tool> = {
     title: 'Argilla 2, JSON',
     recognisedBy: [['fields', 'responses', '_server_id']],
     settings: {
-      within: 'fields',
+      within: ['fields', 'metadata'],
       votes: true,
       replies: false,
-      columns: { parent_id: 'metadata.parent_id', label: 'responses.<name>.*.value' },
+      columns: { id: OWN_IDS, label: 'responses.<name>.*.value' },
     },
   },
   'mechanical-turk': {
@@ -71,7 +85,7 @@ export const TOOLS: Record<string, Tool> = {
       ['HITId', 'WorkerId', 'AssignmentId'],
     ],
     settings: {
-      within: 'Input',
+      within: ['Input'],
       verdicts: ['Approved', 'Submitted'],
       columns: { label: ['Answer.<name>.label', 'Answer.<name>'], verdict: 'AssignmentStatus' },
     },
@@ -114,7 +128,7 @@ export const TOOLS: Record<string, Tool> = {
   },
   '4cat-x': {
     title: "4CAT, X, which gives only a post's first ancestor",
-    recognisedBy: [['thread_id', 'is_quote_tweet', 'is_retweet']],
+    recognisedBy: [['thread_id', 'is_quote_tweet', 'is_retweet', 'unix_timestamp']],
     settings: { columns: { parent_id: 'thread_id', time: 'unix_timestamp' } },
   },
   'reddit-api': {
@@ -126,7 +140,7 @@ export const TOOLS: Record<string, Tool> = {
     settings: {
       rows: 'data.children',
       replies: 'data.replies.data.children',
-      within: 'data',
+      within: ['data'],
       where: { kind: ['t1', 't3'] },
       columns: { time: 'created_utc', text: 'body' },
     },
@@ -153,7 +167,7 @@ export const TOOLS: Record<string, Tool> = {
   },
   'yt-dlp': {
     title: 'yt-dlp',
-    recognisedBy: [['parent', 'author_id', 'like_count', 'text']],
+    recognisedBy: [['parent', 'author_is_uploader']],
     settings: { rows: 'comments', columns: { author: 'author_id', author_name: 'author' } },
   },
   'youtube-comment-downloader': {
@@ -168,7 +182,16 @@ export const TOOLS: Record<string, Tool> = {
   'discourse-api': {
     title: "Discourse's API",
     recognisedBy: [['post_number', 'reply_to_post_number', 'cooked']],
-    settings: { rows: 'post_stream.posts', html: true, columns: { text: 'cooked' } },
+    settings: {
+      rows: 'post_stream.posts',
+      html: true,
+      columns: {
+        text: 'cooked',
+        title: 'outer.title',
+        author: 'username',
+        author_name: ['username', 'name'],
+      },
+    },
   },
   discourse: {
     title: "Discourse's table of posts",
@@ -194,7 +217,11 @@ export const TOOLS: Record<string, Tool> = {
     settings: {
       rows: ['ancestors', 'descendants'],
       html: true,
-      columns: { text: 'content', author: 'account.id', author_name: 'account.username' },
+      columns: {
+        text: 'content',
+        author: 'account.id',
+        author_name: ['account.username', 'account.display_name'],
+      },
     },
   },
   bluesky: {
@@ -204,13 +231,13 @@ export const TOOLS: Record<string, Tool> = {
       rows: ['thread', 'feed'],
       replies: 'replies',
       ancestors: 'parent',
-      within: 'post',
+      within: ['post'],
       ignore: ['post.labels'],
       columns: {
         id: 'post.uri',
         parent_id: 'post.record.reply.parent.uri',
         author: 'post.author.did',
-        author_name: 'post.author.handle',
+        author_name: ['post.author.handle', 'post.author.displayName'],
         time: 'post.record.createdAt',
         text: 'post.record.text',
       },
@@ -239,12 +266,18 @@ export const TOOLS: Record<string, Tool> = {
     recognisedBy: [
       ['ts', 'thread_ts'],
       ['ts', 'client_msg_id'],
-      ['ts', 'subtype', 'text'],
+      ['ts', 'subtype', 'type', 'user'],
     ],
     settings: {
       slackMarkup: true,
       replies: false,
-      columns: { id: 'ts', parent_id: 'thread_ts', time: 'ts', text: 'text' },
+      columns: {
+        id: 'ts',
+        parent_id: 'thread_ts',
+        author_name: ['user_profile.real_name', 'user_profile.display_name'],
+        time: 'ts',
+        text: 'text',
+      },
     },
   },
   'discord-chat-exporter': {
@@ -253,7 +286,11 @@ export const TOOLS: Record<string, Tool> = {
     settings: {
       rows: 'messages',
       where: { type: ['Default', 'Reply'] },
-      columns: { parent_id: 'reference.messageId', author_name: 'author.name', conversation: false },
+      columns: {
+        parent_id: 'reference.messageId',
+        author_name: ['author.name', 'author.nickname'],
+        conversation: false,
+      },
     },
   },
 };

@@ -39,9 +39,14 @@ export function describeModels(graph: Graph, outcomes: Outcomes): Promise<Stored
 
 export function describeData(
   settings: Partial<DataSettings>,
-  { features, synthetic, splits, markup, layout, labelling }: DataSummary,
+  { features, synthetic, splits, markup, layout, labelling, agreement }: DataSummary,
 ): Pick<StoredModel, 'data' | 'synthetic' | 'labels'> {
   const sawClaims = settings.targets === 'all' || !features.includes('replies');
+  // Such columns are called after people, and the next batch has others.
+  const areAnnotators =
+    agreement &&
+    Array.isArray(settings.columns?.label) &&
+    (settings.votes ?? settings.task === 'single-label');
   return {
     data: {
       ...markup,
@@ -50,6 +55,7 @@ export function describeData(
         labelling.task === 'multilabel' &&
         !settings.votes && { task: labelling.task }),
       ...settings,
+      ...(areAnnotators && { columns: { ...settings.columns, label: undefined }, votes: undefined }),
       targets: sawClaims ? 'all' : 'replies',
     },
     synthetic,

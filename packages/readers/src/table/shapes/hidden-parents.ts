@@ -7,53 +7,56 @@ import type { Draft } from '../drafts.ts';
 import type { Table } from '../grid.ts';
 import type { Field } from '../message-columns.ts';
 
-/** The share of a column's values that must name an earlier message. */
-const MOST = 0.9;
+/** A column's values and its name. An unread one has values only for a file's first rows. */
+interface Column {
+  name: string;
+  values: string[];
+}
 
-/**
- * Refuses to read conversations as chains while a column that is not read names other parents. It looks at a file's
- * first rows, which have been chained in the order of `turns`.
- */
+/** Refuses to read conversations as chains, in the order of `turns`, while a column that is not read names other parents. */
 export function refuseHiddenParents(
   table: Table<Field>,
   rows: Draft[],
   turns: ReadonlyMap<Draft, number>,
 ): void {
-  const sample = rows.filter((_, index) => table.records[index]!.unread);
-  const valuesOf = (cell: (index: number) => unknown) => sample.map((_, index) => asKey(cell(index)));
-  const unread = unreadNames(table).map((name) => ({
+  const sample = table.records.filter(({ unread }) => unread);
+  const unread = unreadNames(table).map((name): Column => ({
     name,
-    values: valuesOf((index) => table.records[index]!.unread!(name)),
+    values: sample.map((record) => asKey(record.unread!(name))),
   }));
-  const own = (field: Field) =>
-    (table.found.get(field) ?? [])
-      .slice(0, 1)
-      .map((name) => ({ name, values: valuesOf((index) => sample[index]!.cells[field]) }));
+  const own = (['id', 'position'] as const).flatMap((field) =>
+    table.found.has(field) && unread.length > 0
+      ? { name: table.found.get(field)![0]!, values: rows.map(({ cells }) => asKey(cells[field])) }
+      : [],
+  );
   const placeOf = (row: Draft, value: string) => `${row.cells.conversation ?? ''}\0${value}`;
 
-  for (const key of [...own('id'), ...own('position'), ...unread]) {
-    const named = new Map(key.values.map((value, index) => [placeOf(sample[index]!, value), sample[index]!]));
-    if (named.size < new Set(sample.map(({ id }) => id)).size) continue;
-    for (const { name, values } of unread) {
-      const links = sample.flatMap((row, index) =>
-        /^(?:0|-1|)$/.test(values[index]!) ? [] : [[row, named.get(placeOf(row, values[index]!))] as const],
-      );
-      const found = links.filter(([row, parent]) => parent && turns.get(parent)! < turns.get(row)!);
-      const differs = found.filter(([row, parent]) => row.parent !== parent!.id);
-      if (
-        differs.length < 2 ||
-        found.length < MOST * links.length ||
-        links.some(([row, parent]) => row.id === parent?.id)
-      )
-        continue;
-      const byKey =
-        key.name === table.found.get('id')?.[0] ? '' : `, with data.columns.parent_key: ${quote(key.name)}`;
-      throw refusal(
-        table,
-        `${quote(name)} names earlier messages by their ${quote(key.name)}`,
-        `${quote(name)}${byKey}`,
-      );
+  /** Nine in ten of its values name an earlier message, none its own, and some not the one before. */
+  function namesParents({ values }: Column, named: ReadonlyMap<string, Draft>): boolean {
+    let [found, missed, differing] = [0, 0, 0];
+    for (const [index, value] of values.entries()) {
+      if (/^(?:0|-1|)$/.test(value)) continue;
+      const [row, parent] = [rows[index]!, named.get(placeOf(rows[index]!, value))];
+      if (parent?.id === row.id || missed > 20 + found) return false;
+      if (!parent || turns.get(parent)! > turns.get(row)!) missed++;
+      else [found, differing] = [found + 1, differing + Number(row.parent !== parent.id)];
     }
+    // A flag's 1 names the first turn of every conversation.
+    return differing > 1 && found >= 9 * missed && values.some((value) => !/^[01]?$/.test(value));
+  }
+
+  for (const key of [...own, ...unread]) {
+    const named = new Map(key.values.map((value, index) => [placeOf(rows[index]!, value), rows[index]!]));
+    if (named.size < new Set(rows.slice(0, key.values.length).map(({ id }) => id)).size) continue;
+    const { name } = unread.find((column) => namesParents(column, named)) ?? {};
+    if (name === undefined) continue;
+    const byKey =
+      key.name === table.found.get('id')?.[0] ? '' : `, with data.columns.parent_key: ${quote(key.name)}`;
+    throw refusal(
+      table,
+      `${quote(name)} names earlier messages by their ${quote(key.name)}`,
+      `${quote(name)}${byKey}`,
+    );
   }
 
   const conversations = new Map(rows.map(({ id, cells }) => [id, cells.conversation]));
@@ -68,7 +71,9 @@ export function refuseHiddenParents(
 }
 
 function asKey(value: unknown): string {
-  const text = isNested(value) ? '' : withoutPointZero(String((value as string | null) ?? '').trim());
+  const text = isNested(value)
+    ? ''
+    : withoutPointZero(String((value as string | number | null) ?? '').trim());
   return spellsMissing(text) ? '' : text;
 }
 

@@ -1,6 +1,6 @@
 import { UserError } from '@threadwise/contracts';
 import { groupBy } from '@threadwise/lists';
-import { withoutPointZero } from '../../values.ts';
+import { readId } from '../../values.ts';
 import type { Draft } from '../drafts.ts';
 import { chainId } from './contexts.ts';
 
@@ -28,7 +28,7 @@ export function completeParents(rows: Draft[], separator: string): void {
 
 /** Parents name the column parent_key: within their conversation, if its values repeat. */
 export function followKeys(rows: Draft[]): void {
-  const keyOf = ({ cells }: Draft) => withoutPointZero(cells.parent_key ?? '');
+  const keyOf = ({ cells, place }: Draft) => readId(cells.parent_key ?? '', 'parent_key', place);
   const repeat = [...groupBy(rows, keyOf)].some(
     ([key, own]) => key !== '' && own.some((row) => row.conversation !== own[0]!.conversation),
   );
