@@ -23,7 +23,7 @@ test('a run lays out its artifacts, names no author, and is repeated only as far
     'report',
   ]);
   expect(readdirSync(path('artifacts/small')).sort().join(' ')).toBe(
-    'evaluate featurise ingest manifest.json report train',
+    'evaluate featurise history ingest manifest.json report train',
   );
 
   const manifest = JSON.parse(workspace.read('artifacts/small/manifest.json')) as {

@@ -8,7 +8,14 @@ import {
 } from '@threadwise/contracts';
 import { readThreads, type Threads } from '@threadwise/ingest';
 import { filesOf } from '@threadwise/lists';
-import { type DataSource, LABEL_KEYS, locateData, MARKUP_KEYS, readVectorsById } from '@threadwise/readers';
+import {
+  type DataSource,
+  LABEL_KEYS,
+  LAYOUT_KEYS,
+  locateData,
+  MARKUP_KEYS,
+  readVectorsById,
+} from '@threadwise/readers';
 
 type Kept = Partial<DataSettings>;
 
@@ -18,12 +25,7 @@ const OF_THE_MODEL = ['targets', 'maskNames', 'mergeLabels'] as const;
 const OF_THE_LAYOUT = [
   'format',
   'columns',
-  'headerRow',
-  'delimiter',
-  'quoting',
-  'rows',
-  'replies',
-  'ancestors',
+  ...LAYOUT_KEYS.filter((key) => key !== 'sheet'),
   'tool',
   'within',
   'ignore',

@@ -23,7 +23,7 @@ export {
   softmaxColumns,
   type SoftmaxSpace,
 } from './probabilities.ts';
-export { type Ranking, rankingOf, cutsOf } from './ranking.ts';
+export { rankingOf, cutsOf } from './ranking.ts';
 export { type Scores, scoresOf } from './scores.ts';
 export { countSeen, hasEnoughUnseen, itemsToChooseOn, unseenCount } from './seen.ts';
 export { countItem, tallyOf, tallyWidth, trueCell } from './tally.ts';

@@ -9,6 +9,7 @@ export { mergeRows, type Row } from './repeated-ids.ts';
 export type { Columns } from './table/columns.ts';
 export { readCorrections, KEY_PREFIX, type Correction } from './table/corrections.ts';
 export { LABEL_KEYS } from './table/label-settings.ts';
+export { LAYOUT_KEYS } from './table/layout.ts';
 export { parseList } from './table/lists.ts';
 export { MARKUP_KEYS, type Markup, unmarked } from './table/markup.ts';
 export { ruleOf } from './table/message-columns.ts';

@@ -23,7 +23,7 @@ export function voting(votes: string[] = [], annotator?: string): Voting {
 }
 
 /** Equal for two spellings of one class, set or list of classes. */
-export function wholeLabelKey(labelling: Labelling, label: string): string {
+function wholeLabelKey(labelling: Labelling, label: string): string {
   return joinLabel(labelling, labelParts(labelling, label).map(labelKey));
 }
 

@@ -112,7 +112,7 @@ export function resolveSystems(file: PipelineFile): System[] {
 }
 
 /** The members of a combined system are left to `resolveSystems`. */
-export function resolveSystem(file: PipelineFile, entry: SystemEntry, optional = false): System {
+function resolveSystem(file: PipelineFile, entry: SystemEntry, optional = false): System {
   const { name, model = 'encoder', input = 'single', control = null, vectors } = entry;
   if (entry.predictions) return { model: 'external', name, files: [entry.predictions].flat() };
   if (entry.combine) return { model: 'combined', name, members: [], ensemble: entry.ensemble ?? false };

@@ -15,7 +15,7 @@ export type Names = NonNullable<DataSettings['columns']>;
 /** The tools that wrote a file, and their settings. */
 export type Implied = Tool['settings'] & { tools: string[] };
 
-export function recogniseTools(names: string[]): string[] {
+function recogniseTools(names: string[]): string[] {
   const folded = new Set(names.map(fold));
   const has = (name: string) =>
     name.includes(ANY_NAME) ? names.some((one) => isCalled(one, name)) : folded.has(fold(name));

@@ -2,7 +2,7 @@ import { isObject, jsonObjects, type PlacedObject } from '../json.ts';
 import { isNested } from './cell-text.ts';
 import { namesRequired, type Rules } from './columns.ts';
 import type { Layout } from './layout.ts';
-import { isRow } from './nesting.ts';
+import { isRow } from './object-parts.ts';
 
 /** The objects of JSON Lines or of a JSON list, or the rows of one object in a layout of pandas. */
 export async function* jsonRows(

@@ -3,29 +3,20 @@ import { groupBy } from '@threadwise/lists';
 import { mask } from '@threadwise/texts';
 import { contentId } from '../formats/made-ids.ts';
 import { isObject, type PlacedObject } from '../json.ts';
-import { holdsReplies, REPLY_LISTS } from '../nested-replies.ts';
+import { REPLY_LISTS } from '../nested-replies.ts';
 import { quoteAll } from '../quote.ts';
 import { isNested } from './cell-text.ts';
-import { namesRequired, type Rules, wantedBy } from './columns.ts';
+import { type Rules, wantedBy } from './columns.ts';
 import { nestedText } from './label-lists.ts';
 import { type Layout, OUTER, OUTER_CONVERSATION, remedyFor } from './layout.ts';
+import { type Fields, isRow, keyOfText, objectsAt, pathsToLists } from './object-parts.ts';
 import { fold } from './paths-in-cells.ts';
+import { type NestedRow, repliesOf, withReplies } from './replies-in-rows.ts';
 
-/** From objects that hold rows, and rows that hold their replies, to rows. */
+/** From objects that hold rows to those rows. */
 
 /** An object with a list under one of these is a conversation. One with `messages` is, if it is not alone in its file. */
 const TURNS = ['utterances', 'turns', 'dialogue', 'dialog', 'conversation', 'conversations'];
-
-type Fields = Record<string, unknown>;
-
-export interface NestedRow extends PlacedObject {
-  /** The row that it answers, which has come before it. */
-  holder?: NestedRow;
-  /** It is some row's holder. */
-  holds?: boolean;
-  /** It holds replies that are not read. */
-  hasUnread?: boolean;
-}
 
 /** So many objects show whether they are rows, or hold them. A row may lack its text, and a page its rows. */
 const DECIDING = 100;
@@ -67,23 +58,6 @@ function namedLists(object: object, { rows }: Layout): string[] {
   return rows ? [rows].flat().filter((path) => objectsAt(object as Fields, path)) : [];
 }
 
-/** Its keys, and those of the objects inside it. */
-function namesIn(object: object, prefix = ''): string[] {
-  return Object.entries(object).flatMap(([key, value]) =>
-    isObject(value) ? namesIn(value, `${prefix}${key}.`) : prefix + key,
-  );
-}
-
-export function isRow(object: object, columns: Rules): boolean {
-  // A list of objects under a name such as "content" or "comment" is no text, unless they are its pieces.
-  const holdsRows = (name: string) =>
-    [(object as Fields)[name]].flat().some((member) => isObject(member) && !('type' in member));
-  return namesRequired(
-    namesIn(object).filter((name) => !holdsRows(name)),
-    columns,
-  );
-}
-
 function isEmptyPage(object: object): boolean {
   const lists = pathsToLists(object as Fields, () => true);
   const isPlace = (key: string) =>
@@ -92,39 +66,6 @@ function isEmptyPage(object: object): boolean {
     lists.length === 0 &&
     Object.entries(object).some(([key, value]) => isPlace(key) && Array.isArray(value) && value.length === 0)
   );
-}
-
-/** The paths of the lists whose first member passes the test, through objects and through other lists. */
-function pathsToLists(object: Fields, test: (member: Fields) => boolean): string[] {
-  return Object.entries(object).flatMap(([key, value]) => {
-    const members = [value].flat().filter(isObject);
-    if (Array.isArray(value) && members[0] && test(members[0])) return key;
-    return [...new Set(members.flatMap((member) => pathsToLists(member, test)))].map(
-      (path) => `${key}.${path}`,
-    );
-  });
-}
-
-/** The objects at a path, each with the one that holds it. Lists on the way are gone through. Undefined if there is no such path. */
-function objectsAt(object: Fields, path: string): { value: Fields; outer: Fields }[] | undefined {
-  if (Object.hasOwn(object, path) && isNested(object[path]))
-    return [object[path]]
-      .flat()
-      .filter(isObject)
-      .map((value) => ({ value, outer: object }));
-  const [, key, rest] = /^([^.]+)\.(.+)$/.exec(path) ?? [];
-  if (key === undefined || !Object.hasOwn(object, key)) return undefined;
-  const found = [object[key]]
-    .flat()
-    .filter(isObject)
-    .map((member) => objectsAt(member, rest!));
-  if (!found.some(Boolean)) return undefined;
-  // An object that is no member of a list is a part of the one around it.
-  const part = object[key];
-  const whole = isObject(part) && { ...object, ...part };
-  return found
-    .flatMap((own) => own ?? [])
-    .map(({ value, outer }) => ({ value, outer: outer === part ? (whole as Fields) : outer }));
 }
 
 /** The paths of an object's rows, or undefined if it holds none. */
@@ -191,38 +132,5 @@ function inheritedFrom(outer: Fields, { rules }: Rules): Fields {
 /** Its id, or else one from its texts. */
 function conversationOf(outer: Fields, rows: Fields[], columns: Rules): unknown {
   if ((outer.id ?? '') !== '' && !isNested(outer.id)) return outer.id;
-  return contentId(JSON.stringify(rows.map((row) => mask(nestedText(row[textKey(row, columns) ?? ''])))));
-}
-
-function textKey(row: Fields, columns: Rules): string | undefined {
-  return Object.keys(row).find((key) => !isNested(row[key]) && namesRequired([key], columns));
-}
-
-/** Unless data.replies names them, they are the lists with a usual name whose members have the message's own key for the text. */
-function repliesOf(row: Fields, columns: Rules, layout: Layout): { paths: string[]; hasUnread?: boolean } {
-  if (layout.replies === false || !('replies' in layout)) return { paths: [] };
-  if (layout.replies !== undefined) return { paths: [layout.replies] };
-  if (!holdsReplies(row)) return { paths: [] };
-  const own = textKey(row, columns);
-  const lists = Object.fromEntries(Object.entries(row).filter(([key]) => REPLY_LISTS.includes(fold(key))));
-  const paths = own === undefined ? [] : pathsToLists(lists, (member) => own in member);
-  return { paths, hasUnread: paths.length === 0 };
-}
-
-/** The row, after the messages above it that it holds, and before its replies. */
-function* withReplies(row: NestedRow, columns: Rules, layout: Layout): Generator<NestedRow> {
-  const { place, value } = row as { place: string; value: Fields };
-  const above = layout.ancestors === undefined ? undefined : value[layout.ancestors];
-  if (isObject(above) && !row.holder) {
-    row.holder = { place: `${place}, parent`, value: above, holds: true };
-    yield* withReplies(row.holder, columns, layout);
-  }
-  const { paths, hasUnread } = repliesOf(value, columns, layout);
-  yield Object.assign(row, { hasUnread, holds: row.holds ?? paths.length > 0 });
-  for (const [index, reply] of paths.flatMap((path) => objectsAt(value, path) ?? []).entries())
-    yield* withReplies(
-      { place: `${place}, reply ${index + 1}`, value: reply.value, holder: row },
-      columns,
-      layout,
-    );
+  return contentId(JSON.stringify(rows.map((row) => mask(nestedText(row[keyOfText(row, columns) ?? ''])))));
 }

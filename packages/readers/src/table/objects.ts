@@ -3,7 +3,7 @@ import { isNested } from './cell-text.ts';
 import { type Rules, wantedBy } from './columns.ts';
 import { type Grid, SAMPLE_ROWS } from './grid.ts';
 import { soleList } from './label-lists.ts';
-import type { NestedRow } from './nesting.ts';
+import type { NestedRow } from './replies-in-rows.ts';
 
 /** So many names are enough to show in an error, and an object keyed by ids could give millions. */
 const MOST_UNREAD_NAMES = 100;
