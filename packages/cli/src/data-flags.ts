@@ -77,7 +77,11 @@ function flagsFor(message: string): string {
     Array.from(message.matchAll(/(?<![\w/\\-])data\.(\w+(?:\.\w+)?)/g), ([, key]) => key!),
   );
   const flags = [...keys]
-    .filter((key) => !['path', 'columns'].includes(key) && key.split('.')[0]! in dataSettingsSchema.shape)
+    .filter(
+      (key) =>
+        !['path', 'columns', 'subset', 'format'].includes(key) &&
+        key.split('.')[0]! in dataSettingsSchema.shape,
+    )
     .map((key) =>
       key.startsWith('columns.') ? `--column ${key.split('.')[1]!}=<name>` : `--set ${key}=<value>`,
     );
