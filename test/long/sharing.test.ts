@@ -100,7 +100,8 @@ test('damage of the right size is found and mended, and a recomputed task is com
   const outputs = outputsOf(workspace, 'small');
   const artifacts = () =>
     filesUnder(workspace.path('artifacts')).flatMap((file) =>
-      file.endsWith('manifest.json') ? [] : readFileSync(file, 'base64'),
+      // These two hold clock times.
+      /manifest\.json$|\/history\//.test(file) ? [] : readFileSync(file, 'base64'),
     );
   const unbroken = artifacts();
 

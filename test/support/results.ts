@@ -13,7 +13,7 @@ export function readManifest({ read }: Workspace, name: string): Manifest {
   return JSON.parse(read(`artifacts/${name}/manifest.json`)) as Manifest;
 }
 
-/** The digest of every file that a pipeline has laid out, and of its weights. The manifest holds timings, so not it. */
+/** The digest of every file that a pipeline has laid out, and of its weights. The manifest and the history hold times, so not those. */
 export function resultBytes(workspace: Workspace, name: string): Record<string, string> {
   const folder = workspace.path('artifacts', name);
   const files = filesUnder(folder).map((file) => [relative(folder, file), file] as const);
@@ -24,7 +24,7 @@ export function resultBytes(workspace: Workspace, name: string): Record<string, 
   );
   return Object.fromEntries(
     [...files, ...weights].flatMap(([place, file]) =>
-      place === 'manifest.json' ? [] : [[place, digest(file)]],
+      place === 'manifest.json' || place.startsWith('history/') ? [] : [[place, digest(file)]],
     ),
   );
 }

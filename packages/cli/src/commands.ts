@@ -28,7 +28,7 @@ withDataFlags(
   threadwise
     .command('init')
     .description('make a workspace, with a pipeline file that suits the data and this machine')
-    .argument('<dir>', 'a new folder, or one to add to; nothing in it is overwritten')
+    .argument('<dir>', "a new folder, or one to add to; nothing in it is overwritten but init's own draft")
     .option('--data <path>', "a data file or folder; by default the demo's synthetic debates")
     .option(...SUBSET_OPTION)
     .option('--encoder <encoder>', 'a hub name or a folder; by default one that suits this machine')
