@@ -1,4 +1,4 @@
-import { renameSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
+import { cpSync, renameSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { readData } from '@threadwise/ingest';
 import { createRandom } from '@threadwise/random';
@@ -119,10 +119,11 @@ export async function createExperiment({ inputs, checkout, newFolder = scratchFo
       return JSON.parse(stdout) as Plan;
     },
 
-    /** What the pipeline gives with an empty store, and without Nx. */
+    /** What the pipeline gives with an empty store, and without Nx. The report tells of test labels that earlier runs saw, so it gets their history. */
     async bytesFromNothing(): Promise<Record<string, string>> {
       const name = `fresh-${unique()}`;
       workspace.writePipeline(name, { ...pipeline, store: newFolder() });
+      cpSync(path('artifacts/small/history'), path('artifacts', name, 'history'), { recursive: true });
       await workspace.run(name);
       rmSync(path(`pipelines/${name}.yaml`));
       return resultBytes(workspace, name);
