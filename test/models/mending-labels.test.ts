@@ -145,6 +145,8 @@ test('advice that is followed in the data itself is noticed, and remembered thro
     '0 are now right, and 1 were before',
   );
   expect(workspace.read('artifacts/edited/report/index.html')).toContain('flatters its test score');
+  await workspace.threadwise('export', 'edited', 'edited-model');
+  expect(workspace.read('edited-model/README.md')).toContain('1 test label was changed');
 });
 
 test('a slip in a test label that is put right again is no advice, and a damaged history stops nothing', async () => {

@@ -1,4 +1,5 @@
 import {
+  describeAdvised,
   describeInput,
   type LabelSpace,
   type ModelFolder,
@@ -67,7 +68,10 @@ export function modelCard(
     ['Temperature', model.calibration.temperature.toPrecision(3)],
   ];
   const synthetic = model.synthetic ? '\n**It was trained and scored on synthetic data.**\n' : '';
-  const warnings = warningsOf({ description: model, space }).map((warning) => `\n**${plain(warning)}**\n`);
+  const advised = model.advisedTestLabels ? [describeAdvised(model.advisedTestLabels)] : [];
+  const warnings = [...warningsOf({ description: model, space }), ...advised].map(
+    (warning) => `\n**${plain(warning)}**\n`,
+  );
   return `---
 library_name: threadwise
 pipeline_tag: text-classification

@@ -76,6 +76,7 @@ export async function readStoredModel(
       rendering: rendering && { ...rendering, maxTokens: Math.min(rendering.maxTokens, limit) },
       data: settingsToKeep(model.data),
       synthetic,
+      advisedTestLabels: model.advisedTestLabels,
       operatingPoints: targets && chooseOperatingPoints(calibrated, heldOut!, targets),
       scores,
     },

@@ -32,6 +32,8 @@ export const modelDescriptionSchema = z.object({
   synthetic: z.boolean(),
   /** Absent unless the pipeline asked for any. */
   operatingPoints: z.array(operatingPointSchema).optional(),
+  /** How many test labels were changed to what a model predicted. Absent unless any was. */
+  advisedTestLabels: z.int().positive().optional(),
   /** From 0 to 100. Of several runs: an encoder's as an ensemble, any other's as a mean. `metric` is as in results.json. */
   scores: z.object({
     metric: z.string(),

@@ -13,6 +13,7 @@ export const storedModelSchema = z.object({
     members: true,
     data: true,
     synthetic: true,
+    advisedTestLabels: true,
   }).shape,
   /** Of the training split, for calibration. */
   labels: z.array(z.object({ label: z.string(), items: z.int() })),

@@ -50,7 +50,7 @@ export async function layOutArtifacts(pipeline: Pipeline, graph: Graph, outcomes
   const latest = outcomes.has(EVALUATE)
     ? {
         tasks: tasks.map(({ id, key }) => ({ id, key })),
-        models: await describeModels(graph, outcomes),
+        models: await describeModels(pipeline, graph, outcomes),
         moves: outcomes.get(CHECK)?.moves,
       }
     : evaluated;

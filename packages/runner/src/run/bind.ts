@@ -3,6 +3,7 @@ import { filesOf, mapFiles } from '@threadwise/lists';
 import { CHECK, dataOf, type TaskNode } from '@threadwise/pipeline';
 import type { Ingredients } from '@threadwise/store';
 import { readJson } from '@threadwise/tables';
+import { countAdvised } from '../history/advised.ts';
 import { programOf } from '../programs.ts';
 import { bindEvaluate } from './bind-evaluate.ts';
 import { fileOf, type KnownFile, type Outcomes, readSummary } from './outcome.ts';
@@ -43,7 +44,7 @@ export async function bind(
     const provenance = provenanceOf(graph, outcomes, programs);
     // Only the report is told of earlier runs, so every other result is that of a run from nothing.
     const moves = outcomes.get(CHECK)?.moves;
-    const advised = await (await import('../history/advised.ts')).countAdvised(pipeline, graph, outcomes);
+    const advised = await countAdvised(pipeline, graph, outcomes);
     return job(
       { ...node.settings, provenance, ...(moves && { moves }), ...(advised && { advised }) },
       node.inputs,
