@@ -15,7 +15,7 @@ const IMPORTS = {
   store: ['contracts', 'lists', 'tables'],
   hub: ['contracts', 'tables'],
   readers: ['contracts', 'lists', 'labels', 'texts'],
-  autograd: ['contracts', 'random'],
+  autograd: ['contracts', 'lists', 'random'],
   models: ['contracts', 'lists', 'random', 'solver', 'tables', 'labels', 'autograd'],
   ingest: ['contracts', 'lists', 'random', 'texts', 'tables', 'labels', 'readers'],
   featurise: ['contracts', 'lists', 'random', 'texts', 'tables', 'labels'],
@@ -118,6 +118,7 @@ export default defineConfig(
       'no-undef': 'off', // tsc checks the JavaScript files too
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
       // With noUncheckedIndexedAccess, `!` is how numeric code says that an index is in range.
       '@typescript-eslint/no-non-null-assertion': 'off',
     },

@@ -1,7 +1,7 @@
 import type { DataSettings } from '@threadwise/contracts';
 import { splitProblems } from '@threadwise/ingest';
 import { expect, test } from 'vitest';
-import { fileWith, jsonLines, read } from '../support/data-files.ts';
+import { fileWith, jsonLines, read, readLines } from '../support/data-files.ts';
 
 const readSets = (rows: object[], settings: Partial<DataSettings> = {}) =>
   read({
@@ -12,6 +12,11 @@ const readSets = (rows: object[], settings: Partial<DataSettings> = {}) =>
     ),
   });
 const copies = (count: number, label: string[]) => Array.from({ length: count }, () => ({ label }));
+
+test('a class is named in plain letters rather than in full-width ones', async () => {
+  const { items } = await readLines(['id,text,label,split', '1,A,ｆｏｒ,train', '2,B,for,train']);
+  expect([...items.values()].map(({ label }) => label)).toEqual(['for', 'for']);
+});
 
 test('spellings and merges apply to each member of a set', async () => {
   const sets = [['care', 'Harm'], ['Care.', 'care'], ['hurt', 'harm', 'care'], ['harm'], []];

@@ -256,6 +256,9 @@ test("--unlabelled labels the rest of the pipeline's table, rows added since the
   const skipped = workspace.read('out/rest.skipped.csv').trim().split('\n');
   expect(skipped).toHaveLength(1 + DEBATES.flat().length);
   expect(skipped).toContain(`${DEBATES[0]![1]!.id},It has a label already.`);
+  expect((await workspace.threadwise('predict', 'forum', '--unlabelled')).stderr).toMatch(
+    /It has a label already\.$/m,
+  );
 });
 
 test.each([

@@ -1,6 +1,7 @@
+import { memoised } from '@threadwise/lists';
 import { cast, div, filled, max, reduce, sub, toFloat, unary } from './arithmetic.ts';
 import { add, matmul, mul, reshape } from './ops.ts';
-import { fusedGelu, memoised, type Rewrite } from './rewrites.ts';
+import { fusedGelu, type Rewrite } from './rewrites.ts';
 import { apply, constant, integers, scalar, type Tensor, type Value } from './value.ts';
 
 /**

@@ -1,9 +1,10 @@
 /** Matrix products at a lower precision, as rewrites of a graph. */
+import { memoised } from '@threadwise/lists';
 import type { Device, Precision } from '@threadwise/contracts';
 import { cast, toFloat } from './arithmetic.ts';
 import { integerProducts, roundedProducts } from './integer-products.ts';
 import { providerOf } from './providers.ts';
-import { memoised, nodeOf, type Rewrite } from './rewrites.ts';
+import { nodeOf, type Rewrite } from './rewrites.ts';
 import { apply, type Node, type Value } from './value.ts';
 
 /** Products with a weight or of attention. Sums are written as MatMul, and so stay in 32 bits. */

@@ -60,8 +60,3 @@ export const gatheredRows: Rewrite = ({ primitive, shape: [height, ...row] }) =>
 export function nodeOf({ source }: Value, ...ops: string[]): Node | undefined {
   return source.kind === 'result' && ops.includes(source.node.op) ? source.node : undefined;
 }
-
-export function memoised<T, From = Value>(make: (x: From) => T): (x: From) => T {
-  const made = new Map<From, T>();
-  return (x) => made.get(x) ?? made.set(x, make(x)).get(x)!;
-}

@@ -1,10 +1,9 @@
 import { relative } from 'node:path';
-import { ITEMS, MESSAGES, SINGLE_LABEL, type Split, SPLITS } from '@threadwise/contracts';
+import { SINGLE_LABEL, type Split, SPLITS } from '@threadwise/contracts';
 import { doubtOf } from '@threadwise/labels';
-import { dataOf, ingestOf, output } from '@threadwise/pipeline';
+import { dataOf } from '@threadwise/pipeline';
 import { KEY_PREFIX, readCorpus, readCorrections } from '@threadwise/readers';
-import { fileOf, gatherOpinions, type Opinion, type OpinionOptions, type Run } from '@threadwise/runner';
-import { readParquet } from '@threadwise/tables';
+import { gatherOpinions, type Opinion, type OpinionOptions, readForest, type Run } from '@threadwise/runner';
 import { inContext, type InContext } from './context.ts';
 import { display } from './display.ts';
 import { openRun } from './open-run.ts';
@@ -50,10 +49,9 @@ async function findSuspects(run: Run, { count = 200, errors, ...choice }: AuditO
 
   const suspects: Suspect[] = [];
   for (const split of SPLITS) {
-    const path = (part: string) =>
-      fileOf(outcomes, output(ingestOf(choice.subset), `${part}.${split}.parquet`)).path;
-    const messages = new Map((await readParquet(path('messages'), MESSAGES)).map((one) => [one.id, one]));
-    for (const { id, message, label } of await readParquet(path('items'), ITEMS)) {
+    const forest = await readForest(outcomes, split, choice.subset);
+    const messages = new Map(forest.messages.map((one) => [one.id, one]));
+    for (const { id, message, label } of forest.items) {
       const opinion = byId.get(id);
       const verdict = opinion ? judge(opinion, label, errors) : UNJUDGED;
       if (reviewed.has(id) || verdict.suggested === label || (errors && !opinion)) continue;

@@ -2,6 +2,7 @@ import { describeAdvised, metricName, type Split, SPLITS } from '@threadwise/con
 import type { ScoreChange } from '@threadwise/evaluate';
 import { sum } from '@threadwise/lists';
 import { findWorkspace, loadPipeline } from '@threadwise/pipeline';
+import { fixed, interval, signed } from '@threadwise/report';
 import { type Diff, diffRuns } from '@threadwise/runner';
 import { someOf } from '@threadwise/texts';
 import { aligned } from './aligned.ts';
@@ -98,7 +99,4 @@ function asText(found: Diff): string {
 }
 
 const total = (counts: Record<Split, number>) => sum(Object.values(counts));
-const fixed = (score: number) => score.toFixed(1);
-const signed = (change: number) => fixed(change).replace(/^-?(?=0\.0$)|^(?=\d)/, '+');
-const range = ({ interval }: ScoreChange) =>
-  interval ? `${signed(interval.low)} to ${signed(interval.high)}` : 'too few threads';
+const range = (change: ScoreChange) => (change.interval ? interval(change.interval) : 'too few threads');

@@ -24,7 +24,6 @@ export * from './artifacts/selection.ts';
 export * from './artifacts/split-moves.ts';
 export * from './artifacts/stored-model.ts';
 export * from './artifacts/structure-effects.ts';
-export { count } from './artifacts/system-result.ts';
 export * from './artifacts/thread-groups.ts';
 export * from './artifacts/token-tables.ts';
 export { TRAINED_ON } from './artifacts/trained-on.ts';

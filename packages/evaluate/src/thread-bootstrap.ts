@@ -36,12 +36,11 @@ export function threadBootstrap(
   const scores = subsets.map(({ systems, test }, i) =>
     resampledScores(systems, test, threads[i]!, rounds, random),
   );
-  const rank = Math.floor(expandedTail(alpha, threads.flat().length) * (rounds - 1));
   return (a, b) => {
     const differences = Float64Array.from({ length: rounds }, (_, round) =>
       mean(scores.map((of) => of.get(a.name)![round]! - of.get(b.name)![round]!)),
-    ).sort();
-    return { low: differences[rank]!, high: differences[rounds - 1 - rank]! };
+    );
+    return middle(differences, threads.flat().length, alpha);
   };
 }
 
@@ -54,7 +53,7 @@ export function scoreInterval(
   if (threads.length < MINIMUM_THREADS) return null;
   const system = { name: '', reported: [{ predicted }] };
   const scores = resampledScores([system], test, threads, ROUNDS, createRandom('thread-bootstrap'));
-  return middle95(scores.get('')!, threads.length);
+  return middle(scores.get('')!, threads.length);
 }
 
 /** One side of a comparison of two runs of a pipeline, on the items that they share. */
@@ -75,14 +74,14 @@ export function changeInterval(
     );
     return Array.from(second!, (score, round) => score - first![round]!);
   });
-  return middle95(
+  return middle(
     Float64Array.from(meanRow(changes)),
     sum(subsets, ({ threads }) => threads.length),
   );
 }
 
-function middle95(draws: Float64Array, threads: number) {
-  const rank = Math.floor(expandedTail(0.05, threads) * (draws.length - 1));
+function middle(draws: Float64Array, threads: number, alpha = 0.05) {
+  const rank = Math.floor(expandedTail(alpha, threads) * (draws.length - 1));
   draws.sort();
   return { low: draws[rank]!, high: draws[draws.length - 1 - rank]! };
 }

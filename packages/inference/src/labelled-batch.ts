@@ -1,7 +1,7 @@
 import { type Labelling, UserError } from '@threadwise/contracts';
 import { joinLabel, labelParts } from '@threadwise/labels';
 import { compareText } from '@threadwise/lists';
-import { labelKey } from '@threadwise/readers';
+import { labelKey, mergedNames } from '@threadwise/readers';
 import { chooseItems, chooseSomeItems } from './choose-items.ts';
 import type { Classifier } from './classifier.ts';
 import { fingerprintsOf } from './fingerprints.ts';
@@ -75,10 +75,7 @@ function renamer({ space, description }: SavedModel) {
         ? space.classes.flat()
         : space.classes.flatMap((label) => labelParts(labelling, label));
   const names = new Map(ownNames.map((name) => [labelKey(name), name]));
-  const merges = (description.data.mergeLabels ?? []).flatMap(({ from, to }) =>
-    from.map((label) => [labelKey(String(label)), String(to)] as const),
-  );
-  const [merged, unknown] = [new Map(merges), new Map<string, string>()];
+  const [merged, unknown] = [mergedNames(description.data), new Map<string, string>()];
   const nameOf = (part: string, isMerged: boolean) => {
     const name = isMerged ? part : (merged.get(labelKey(part)) ?? part);
     const key = labelKey(name);

@@ -6,6 +6,7 @@ export { importVectors } from './import-vectors.ts';
 export { type Data, ingest, readData } from './ingest.ts';
 export { smallSplitWarnings, splitProblems } from './split-problems.ts';
 export {
+  HAS_A_LABEL,
   readThreads,
   type ThreadMessage,
   type Threads,

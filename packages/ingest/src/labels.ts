@@ -7,10 +7,10 @@ import {
   type GivenItem,
   type IngestSettings,
   labelKey,
+  mergedNames,
   quote,
   quoteAll,
   type Repairs,
-  tidyLabel,
 } from '@threadwise/readers';
 
 export interface Classes {
@@ -25,11 +25,7 @@ export interface Classes {
  * Joins the spellings of each label, and applies `mergeLabels`; in a label set, to each member. Names are settled after the split, by the
  * training items first, so that an edit to a test label never renames a class that a model was trained on.
  */
-export function settleClasses(
-  corpus: Corpus,
-  { mergeLabels = [] }: IngestSettings,
-  repairs: Repairs,
-): Classes {
+export function settleClasses(corpus: Corpus, settings: IngestSettings, repairs: Repairs): Classes {
   const { labelling = SINGLE_LABEL } = corpus;
   const tallyParts = (items: Item[]) => tally(items.flatMap(({ label }) => labelParts(labelling, label)));
   const renamed = <T extends Item>(items: T[], names: Map<string, string>) =>
@@ -42,20 +38,19 @@ export function settleClasses(
   const spellings = groupBy(uses.keys(), labelKey);
   const voted = new Set([...(corpus.ballots?.values() ?? [])].flat());
   const outvoted = new Set([...voted].flatMap((vote) => labelParts(labelling, vote).map(labelKey)));
-  const merged = new Map<string, string>();
-  for (const { from, to } of mergeLabels) {
-    for (const label of from.map(String)) {
-      const key = labelKey(label);
-      if (!spellings.has(key) && !outvoted.has(key)) {
-        throw new UserError(
-          `data.mergeLabels names ${quote(label)}, which is no label in ${corpus.source}. ` +
-            `Use one of ${quoteAll([...uses.keys()].sort(compareText))}.`,
-        );
-      }
-      if (merged.has(key)) throw new UserError(`data.mergeLabels names ${quote(label)} twice. Keep one.`);
-      merged.set(key, tidyLabel(String(to)));
+  const named = new Set<string>();
+  for (const label of (settings.mergeLabels ?? []).flatMap(({ from }) => from.map(String))) {
+    const key = labelKey(label);
+    if (!spellings.has(key) && !outvoted.has(key)) {
+      throw new UserError(
+        `data.mergeLabels names ${quote(label)}, which is no label in ${corpus.source}. ` +
+          `Use one of ${quoteAll([...uses.keys()].sort(compareText))}.`,
+      );
     }
+    if (named.has(key)) throw new UserError(`data.mergeLabels names ${quote(label)} twice. Keep one.`);
+    named.add(key);
   }
+  const merged = mergedNames(settings);
   const keys = new Map(
     [...uses.keys()].map((label) => [label, labelKey(merged.get(labelKey(label)) ?? label)]),
   );
@@ -68,8 +63,10 @@ export function settleClasses(
       const votes = tallyParts(corpus.items.filter(({ id }) => training.has(id)));
       const names = new Map<string, string>();
       for (const [key, group] of spellings) {
-        // Of equally frequent spellings, the one in lower case wins.
-        group.sort((a, b) => (votes.get(b) ?? 0) - (votes.get(a) ?? 0) || compareText(b, a));
+        // Of equally frequent spellings, the one in plain letters and lower case wins.
+        group.sort(
+          (a, b) => (votes.get(b) ?? 0) - (votes.get(a) ?? 0) || isPlain(b) - isPlain(a) || compareText(b, a),
+        );
         for (const other of group.slice(1)) count(repairs, 'label-spelling', uses.get(other));
         names.set(key, group[0]!);
       }
@@ -79,3 +76,5 @@ export function settleClasses(
     },
   };
 }
+
+const isPlain = (name: string) => Number(name === name.normalize('NFKC'));

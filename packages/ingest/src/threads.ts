@@ -55,8 +55,10 @@ export interface Threads {
 
 type ThreadSettings = Pick<DataSettings, 'targets' | 'maskNames' | 'dates' | 'timeUnit' | 'columns'> & Markup;
 
+export const HAS_A_LABEL = 'It has a label already.';
+
 const REASONS = {
-  labelled: 'It has a label already.',
+  labelled: HAS_A_LABEL,
   'labelled-initial-claim': 'It is an initial claim, and only replies are classified.',
   'labelled-inner-reply': 'It has replies, and only replies that nobody answered are classified.',
 };

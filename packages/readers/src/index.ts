@@ -1,6 +1,6 @@
 export type { Corpus, GivenItem, IngestSettings, Origin, Post } from './corpus.ts';
 export { checkShape, readBytes } from './files.ts';
-export { labelKey, tidyLabel } from './label-spellings.ts';
+export { labelKey, mergedNames } from './label-spellings.ts';
 export { type DataSource, type IngestInputs, locateData } from './locate.ts';
 export { quote, quoteAll } from './quote.ts';
 export { readCorpus } from './read-corpus.ts';

@@ -14,6 +14,8 @@ export interface PlacedObject {
   /** The file and the line, for errors. */
   place: string;
   value: object;
+  /** It is all of its file. */
+  isAlone?: boolean;
 }
 
 export interface NumberedObject extends PlacedObject {

@@ -1,8 +1,8 @@
 import { type DataSettings, type Labelling, SINGLE_LABEL } from '@threadwise/contracts';
 import { joinLabel, labelParts, majority } from '@threadwise/labels';
-import { compareText, groupBy } from '@threadwise/lists';
+import { compareText, groupBy, memoised } from '@threadwise/lists';
 import type { Corpus, IngestSettings } from './corpus.ts';
-import { labelKey } from './label-spellings.ts';
+import { labelKey, mergedNames } from './label-spellings.ts';
 import { count, type Repairs } from './repairs.ts';
 
 /** What one row says of a message's label. */
@@ -74,14 +74,9 @@ export function mergedKeys(
   return (label) => joinLabel(labelling, labelParts(labelling, label).map(keyOf));
 }
 
-function mergedKey({ mergeLabels = [] }: Pick<DataSettings, 'mergeLabels'>): (name: string) => string {
-  const keys = new Map(
-    mergeLabels.flatMap(({ from, to }) =>
-      from.map((name) => [labelKey(String(name)), labelKey(String(to))] as const),
-    ),
-  );
-  const known = new Map<string, string>();
-  return (name) => known.get(name) ?? known.set(name, keys.get(labelKey(name)) ?? labelKey(name)).get(name)!;
+function mergedKey(settings: Pick<DataSettings, 'mergeLabels'>): (name: string) => string {
+  const merged = mergedNames(settings);
+  return memoised((name) => labelKey(merged.get(labelKey(name)) ?? name));
 }
 
 /** Gives each message with several votes their majority, in a voter's spelling. Classes that will be merged vote together. */

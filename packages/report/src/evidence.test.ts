@@ -68,6 +68,6 @@ test('where the tables read otherwise, the answer says why', () => {
     /^The tests in the tables do not all find the difference for last3\+roles against pair\..* needs no correction\.$/,
   );
   expect(said('unclear', 'unclear', 'unclear', 'better')).toMatch(
-    /^A test in the tables finds a difference for last3\+roles against pair, .* allows for both\.$/,
+    /^A test in the tables finds a difference for last3\+roles against pair, .* allows for all that varies\.$/,
   );
 });

@@ -94,7 +94,7 @@ export function unlikeTables(contrasts: readonly Contrast[], results: Results): 
         'corrected for every comparison in a table. This answer tests once what validation chose, and needs no correction.',
     doubted &&
       `A test in the tables finds a difference for ${doubted}, but each test there allows only for other seeds or only for ` +
-        `other test ${testUnit(results)}s. This answer allows for both.`,
+        `other test ${testUnit(results)}s. This answer goes by its own interval, which allows for all that varies.`,
   ];
   return sentences.filter(Boolean).join(' ') || null;
 }

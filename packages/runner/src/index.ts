@@ -15,7 +15,7 @@ export { inputWarnings, splitWarnings, usesValidation } from './run/check-data.t
 export { execute } from './run/execute.ts';
 export { isExplained, mergeMessages } from './run/failures.ts';
 export { obtain } from './run/obtain.ts';
-export { fileOf, storedOutcome } from './run/outcome.ts';
+export { fileOf, readForest, storedOutcome } from './run/outcome.ts';
 export { runPipeline, type RunSummary } from './run/run-pipeline.ts';
 export type { Observer, Run } from './run/run.ts';
 export { storedModels } from './run/stored-models.ts';

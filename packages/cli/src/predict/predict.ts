@@ -13,6 +13,7 @@ import {
   type Skipped,
   warningsOf,
 } from '@threadwise/inference';
+import { HAS_A_LABEL } from '@threadwise/ingest';
 import { groupBy } from '@threadwise/lists';
 import { replaceFile } from '@threadwise/store';
 import { type DataFlags, settingsOfFlags } from '../data-flags.ts';
@@ -72,7 +73,7 @@ export async function predict(
   display.clear();
   display.print(labelRule(saved.space));
   for (const [reason, messages] of groupBy(skipped, ({ reason }) => reason)) {
-    const ids = write ? '' : ` Ids: ${messages.map(idAndPlace).join(', ')}`;
+    const ids = write || reason === HAS_A_LABEL ? '' : ` Ids: ${messages.map(idAndPlace).join(', ')}`;
     display.print(printable(`No prediction (${messages.length}): ${reason}${ids}`));
   }
   if (write) display.print(`Wrote ${out!}, and the messages without a prediction to ${skippedFile(out!)}`);

@@ -26,6 +26,9 @@ export const tableSettingsShape = {
       id: column("a message's id"),
       parent_id: column('the id of the message that it answers, or a path of ids'),
       is_reply: column('a flag without which it answers nothing, whatever its parent is'),
+      parent_elsewhere: column(
+        'anything but a blank if its parent is in another chat, and so counts as absent',
+      ),
       parent_key: column('what a reply names it by, if that is not its id'),
       author: column('its author'),
       author_name: columns("its author's name, for maskNames, where the author is an id"),

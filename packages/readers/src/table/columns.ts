@@ -1,4 +1,5 @@
 import { UserError } from '@threadwise/contracts';
+import { memoised } from '@threadwise/lists';
 import { quote, quoteAll } from '../quote.ts';
 import { ANY_NAME, fold, isCalled, stepsAfter } from './paths-in-cells.ts';
 
@@ -138,8 +139,7 @@ export function findColumns<Field extends string>(
     throw new UserError(`${place}: each of the columns ${names} could be the ${field}. ${remedy(field)}`);
   };
 
-  const searched = new Map<string, Source[]>();
-  const called = (name: string) => searched.get(name) ?? searched.set(name, search(name)).get(name)!;
+  const called = memoised(search);
   function search(given: string): Source[] {
     const ways = alsoWithin([given], within).flatMap((name) => [
       whole(positions.filter((at) => header[at] === name)),

@@ -43,11 +43,11 @@ export function draftRows(
   part: Split | null,
   key: ColumnsKey,
 ): Draft[] {
-  const isNested = records.some(({ holder }) => holder);
+  const hasHolders = records.some(({ holder }) => holder);
   const drafts = records.map(
     ({ place, row, cells }: Pick<Draft, 'place' | 'cells'> & { row: number }): Draft => {
       for (const field of SHORT) checkLength(cells[field] ?? '', MAX_VALUE_LENGTH, field, place);
-      if (found.has('id') && cells.id === '' && !isNested) {
+      if (found.has('id') && cells.id === '' && !hasHolders) {
         throw new UserError(`${place}: the id is blank. Give the message an id, or remove the row.`);
       }
       const names = cells.author_name
@@ -74,7 +74,7 @@ export function draftRows(
       };
     },
   );
-  if (!isNested) return drafts;
+  if (!hasHolders) return drafts;
   const ofRecord = new Map(records.map((record, index) => [record, drafts[index]!]));
   for (const [{ holder }, draft] of ofRecord) draft.holder = holder && ofRecord.get(holder);
   return drafts;
@@ -106,37 +106,6 @@ export function startsAtZero(rows: Draft[]): boolean {
 }
 
 /** Lets go of the cells, which would otherwise be held for as long as the message. */
-export function finished(draft: Draft): Row {
-  const {
-    place,
-    origin,
-    id,
-    parent,
-    conversation,
-    author,
-    names,
-    time,
-    meta,
-    text,
-    label,
-    votes,
-    annotator,
-    split,
-  } = draft;
-  return {
-    place,
-    origin,
-    id,
-    parent,
-    conversation,
-    author,
-    names,
-    time,
-    meta,
-    text,
-    label,
-    votes,
-    annotator,
-    split,
-  };
+export function finished({ cells, holder, part, ...row }: Draft): Row {
+  return row;
 }

@@ -1,4 +1,5 @@
 import { UserError } from '@threadwise/contracts';
+import { memoised } from '@threadwise/lists';
 import { isAmong } from '../label-spellings.ts';
 import { count, type Repairs } from '../repairs.ts';
 import { checkLength, MAX_TEXT_LENGTH } from '../values.ts';
@@ -62,8 +63,9 @@ export function matchColumns<Field extends string>(
   repairs: Repairs,
 ): Omit<Table<Field>, 'file'> {
   const { header, rows, placeOf } = grid;
+  const nestedAt = memoised((position: number) => rows.map((row) => nestedIn(row[position])));
   const waysIn = ({ position, steps }: Source) => {
-    const cells = rows.map((row) => nestedIn(row[position]));
+    const cells = nestedAt(position);
     return withEachName(cells, steps).filter((own) =>
       cells.some((cell) => valuesIn(follow(cell, own)).length > 0),
     );
@@ -103,7 +105,7 @@ export function matchColumns<Field extends string>(
     const textOf = (field: Field) => {
       const own = (sources.get(field) ?? []).map(({ position, steps }) => {
         const value = grid.showsErrors ? losses.spare(values[position], field, place) : values[position];
-        return steps.length > 0 ? follow(nestedIn(value), steps) : value;
+        return steps.length > 0 ? follow(nestedAt(position)[index], steps) : value;
       });
       return own.length === 0
         ? ''

@@ -1,11 +1,12 @@
 import type { DataSettings } from '@threadwise/contracts';
 import type { IngestSettings } from '../corpus.ts';
+import { MARKUP_KEYS } from './markup.ts';
 import { ANY_NAME, fold, isCalled } from './paths-in-cells.ts';
 import { type Tool, TOOLS } from './tools.ts';
 
 /** What a tool says of a column holds only while that column is read. */
 const ABOUT = {
-  text: ['html', 'slackMarkup', 'escapedLineEnds'],
+  text: MARKUP_KEYS,
   parent_id: ['blankParent', 'idSeparator', 'pathSeparator'],
   label: ['votes'],
 } as const;
@@ -74,7 +75,7 @@ function withNamed(settings: Tool['settings'], named: Names): Tool['settings'] {
     ...Object.fromEntries(Object.entries(settings).filter(([key]) => !idle.includes(key))),
     columns: {
       ...columns,
-      ...(isReplaced('parent_id') && { parent_key: false, is_reply: false }),
+      ...(isReplaced('parent_id') && { parent_key: false, is_reply: false, parent_elsewhere: false }),
       ...(typeof columns.verdict === 'string' && { verdict: columns.verdict.replace(ANY_NAME, question) }),
     },
   };

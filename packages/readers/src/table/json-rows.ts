@@ -5,11 +5,7 @@ import type { Layout } from './layout.ts';
 import { isRow } from './object-parts.ts';
 
 /** The objects of JSON Lines or of a JSON list, or the rows of one object in a layout of pandas. */
-export async function* jsonRows(
-  path: string,
-  columns: Rules,
-  layout: Layout,
-): AsyncGenerator<PlacedObject & { isAlone?: boolean }> {
+export async function* jsonRows(path: string, columns: Rules, layout: Layout): AsyncGenerator<PlacedObject> {
   let first: PlacedObject | undefined;
   let seen = 0;
   for await (const object of jsonObjects(path)) {

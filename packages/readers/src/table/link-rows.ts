@@ -10,7 +10,7 @@ import { isCalled } from './paths-in-cells.ts';
 import { chainContexts, earlierTexts } from './shapes/contexts.ts';
 import { chainConversations, nameConversations, scopeIds } from './shapes/conversations.ts';
 import { refuseHiddenParents } from './shapes/hidden-parents.ts';
-import { answerFirst, answerHolders, completeParents, followKeys } from './shapes/parents.ts';
+import { answerFirst, answerHolders, completeParents, followKeys, moveParents } from './shapes/parents.ts';
 import { dropKinds } from './shapes/paths.ts';
 import { attachToPosts } from './shapes/posts.ts';
 
@@ -41,8 +41,8 @@ export function hasToolsParents({ found, implied }: MessageTable): boolean {
 export function linkRows({ source, tables, files, posts }: Rows, settings: IngestSettings, repairs: Repairs) {
   const has = (field: Field) => tables.some(({ found }) => found.has(field));
   const messages = files.flat();
-  const isNested = messages.some(({ holder }) => holder);
-  const namesParents = has('parent_id') || has('post_id') || isNested || settings.blankParent === 'first';
+  const hasHolders = messages.some(({ holder }) => holder);
+  const namesParents = has('parent_id') || has('post_id') || hasHolders || settings.blankParent === 'first';
   const inLine = !namesParents && has('conversation');
   // Whether equal rows are. Where cells hold the votes, or no label is read, data.votes says nothing of rows.
   const areVotes = has('annotator')
@@ -50,6 +50,7 @@ export function linkRows({ source, tables, files, posts }: Rows, settings: Inges
     : settings.votes === true && has('label') && !messages.some(({ votes }) => votes);
 
   nameConversations(messages, inLine);
+  if (has('parent_elsewhere')) moveParents(messages);
   files.forEach((rows, file) => {
     // Some tools give a thread's first message its own id.
     if (hasToolsParents(tables[file]!) && !has('parent_key'))
@@ -57,7 +58,7 @@ export function linkRows({ source, tables, files, posts }: Rows, settings: Inges
   });
   if (settings.idSeparator !== undefined) completeParents(messages, settings.idSeparator);
   if (has('parent_key')) followKeys(messages);
-  if (isNested) answerHolders(messages);
+  if (hasHolders) answerHolders(messages);
   if (settings.blankParent === 'first') answerFirst(messages, source);
   if (!posts) dropKinds(messages);
   scopeIds(messages, repairs);

@@ -24,6 +24,7 @@ const SYNONYMS: Record<Field, string> = {
   parent_id:
     'parent reply_to reply_to_id in_reply_to in_reply_to_id in_reply_to_status_id in_reply_to_tweet_id parent_comment_id parent_message_id parent_post_id reply_to_message_id',
   is_reply: '',
+  parent_elsewhere: '',
   parent_key: '',
   // Any of these tells the authors apart, and an id does so best.
   author: `author_id user_id speaker_id sender_id user speaker sender ${AUTHOR_NAMES}`,
@@ -67,7 +68,7 @@ const TRAITS: Partial<Record<Field, Partial<ColumnRule>>> = {
 };
 
 /** These are read only where the user or a tool names a column. */
-const UNASKED: Field[] = ['is_reply', 'parent_key', 'title', 'verdict', 'meta'];
+const UNASKED: Field[] = ['is_reply', 'parent_elsewhere', 'parent_key', 'title', 'verdict', 'meta'];
 
 /** The key that names a field's column. */
 export function settingOf(field: string): string {

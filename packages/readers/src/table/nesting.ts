@@ -21,15 +21,13 @@ const TURNS = ['utterances', 'turns', 'dialogue', 'dialog', 'conversation', 'con
 /** So many objects show whether they are rows, or hold them. A row may lack its text, and a page its rows. */
 const DECIDING = 100;
 
-type Whole = PlacedObject & { isAlone?: boolean };
-
 export async function* nestedRows(
-  objects: AsyncIterable<Whole>,
+  objects: AsyncIterable<PlacedObject>,
   columns: Rules,
   layout: Layout,
 ): AsyncGenerator<NestedRow> {
-  const start: Whole[] = [];
-  let read: ((object: Whole) => Iterable<NestedRow>) | undefined;
+  const start: PlacedObject[] = [];
+  let read: ((object: PlacedObject) => Iterable<NestedRow>) | undefined;
   for await (const object of objects) {
     if (read) yield* read(object);
     else if (start.push(object) === DECIDING) {
@@ -41,14 +39,16 @@ export async function* nestedRows(
   for (const first of start) yield* read(first);
 }
 
-function readerFor(start: Whole[], columns: Rules, layout: Layout) {
+function readerFor(start: PlacedObject[], columns: Rules, layout: Layout) {
   const areRows = start.some(
     ({ value, isAlone }) => !isAlone && isRow(value, columns) && namedLists(value, layout).length === 0,
   );
   const areHolders = !areRows && start.some((object) => listsOfRows(object, columns, layout));
-  return function* (object: Whole): Generator<NestedRow> {
+  const inherit = inheritance(columns);
+  return function* (object: PlacedObject): Generator<NestedRow> {
     const lists = areRows ? undefined : listsOfRows(object, columns, layout);
-    if (lists) for (const row of rowsUnder(object, lists, columns)) yield* withReplies(row, columns, layout);
+    if (lists)
+      for (const row of rowsUnder(object, lists, columns, inherit)) yield* withReplies(row, columns, layout);
     else if (areRows || isRow(object.value, columns) || !(areHolders || isEmptyPage(object.value)))
       yield* withReplies(object, columns, layout);
   };
@@ -69,7 +69,11 @@ function isEmptyPage(object: object): boolean {
 }
 
 /** The paths of an object's rows, or undefined if it holds none. */
-function listsOfRows({ place, value, isAlone }: Whole, columns: Rules, layout: Layout): string[] | undefined {
+function listsOfRows(
+  { place, value, isAlone }: PlacedObject,
+  columns: Rules,
+  layout: Layout,
+): string[] | undefined {
   if (layout.rows === false) return undefined;
   const whole = value as Fields;
   const named = namedLists(whole, layout);
@@ -96,14 +100,19 @@ function listsOfRows({ place, value, isAlone }: Whole, columns: Rules, layout: L
   );
 }
 
-function* rowsUnder({ place, value, isAlone }: Whole, paths: string[], columns: Rules): Generator<NestedRow> {
+function* rowsUnder(
+  { place, value, isAlone }: PlacedObject,
+  paths: string[],
+  columns: Rules,
+  inherit: (outer: Fields) => Fields,
+): Generator<NestedRow> {
   let entry = 0;
   for (const path of paths) {
     const key = fold(path.split('.').at(-1)!);
     const held = groupBy(objectsAt(value as Fields, path)!, ({ outer }) => outer);
     const isConversation = TURNS.includes(key) || (key === 'messages' && (!isAlone || held.size > 1));
     for (const [outer, rows] of held) {
-      const inherited = inheritedFrom(outer, columns);
+      const inherited = inherit(outer);
       if (isConversation)
         inherited[OUTER_CONVERSATION] ??= conversationOf(
           outer,
@@ -116,17 +125,18 @@ function* rowsUnder({ place, value, isAlone }: Whole, paths: string[], columns: 
   }
 }
 
-/** Its conversation and split are the rows' own. */
-function inheritedFrom(outer: Fields, { rules }: Rules): Fields {
+/** From an object to the fields that its rows get. Its conversation and split are the rows' own. */
+function inheritance({ rules }: Rules): (outer: Fields) => Fields {
   const { thread, split } = rules;
   const isShared = wantedBy({ rules: { ...(thread && { conversation: thread }), ...(split && { split }) } });
   const isWanted = wantedBy({ rules });
-  return Object.fromEntries(
-    Object.entries(outer).flatMap(([key, value]) => {
-      if (isWanted(`${OUTER}.${key}`) && !Array.isArray(value)) return [[`${OUTER}.${key}`, value]];
-      return !isNested(value) && isShared(key) ? [[key, value]] : [];
-    }),
-  );
+  return (outer) =>
+    Object.fromEntries(
+      Object.entries(outer).flatMap(([key, value]) => {
+        if (isWanted(`${OUTER}.${key}`) && !Array.isArray(value)) return [[`${OUTER}.${key}`, value]];
+        return !isNested(value) && isShared(key) ? [[key, value]] : [];
+      }),
+    );
 }
 
 /** Its id, or else one from its texts. */

@@ -1,3 +1,4 @@
+import { memoised } from '@threadwise/lists';
 import { isObject } from '../json.ts';
 import { isNested } from './cell-text.ts';
 import { type Rules, wantedBy } from './columns.ts';
@@ -15,16 +16,17 @@ export async function objectGrid(
   columns: Rules,
 ): Promise<Grid> {
   const isWanted = wantedBy(columns);
-  const mayBeObject = wantedBy(
-    {
-      ...columns,
-      rules: Object.fromEntries(Object.entries(columns.rules).filter(([, { list }]) => list === 'nested')),
-    },
-    true,
+  const mayBeObject = memoised(
+    wantedBy(
+      {
+        ...columns,
+        rules: Object.fromEntries(Object.entries(columns.rules).filter(([, { list }]) => list === 'nested')),
+      },
+      true,
+    ),
   );
   const positions = new Map<string, number>();
   const unread = new Set<string>();
-  const objectNames = new Map<string, boolean>();
   const [rows, places, sample]: [unknown[][], string[], Map<string, unknown>[]] = [[], [path], []];
 
   const fill = (row: unknown[], object: object, prefix: string) => {
@@ -32,7 +34,7 @@ export async function objectGrid(
       const name = prefix + key;
       if (isObject(value)) {
         fill(row, value, `${name}.`);
-        if (!(objectNames.get(name) ?? objectNames.set(name, mayBeObject(name)).get(name))) continue;
+        if (!mayBeObject(name)) continue;
       }
       if (positions.has(name) || (!unread.has(name) && isWanted(name))) {
         if (!positions.has(name)) positions.set(name, positions.size);

@@ -7,7 +7,7 @@ import { readBytes } from '../files.ts';
 import { checkInflation, textLength } from '../inflation.ts';
 import type { PlacedObject } from '../json.ts';
 import { REPLY_LISTS } from '../nested-replies.ts';
-import { classLabels, withClassNames } from './class-labels.ts';
+import { classNamer } from './class-labels.ts';
 import { namesRequired, type Rules, wantedBy, wantedStarts } from './columns.ts';
 import { SAMPLE_ROWS } from './grid.ts';
 import type { Layout } from './layout.ts';
@@ -68,7 +68,7 @@ async function* parquetRows(
     const read = names.filter(
       (name) => isWanted(name) || wanted.some((known) => known.startsWith(fold(name))),
     );
-    const classes = classLabels(metadata, columns);
+    const nameClasses = classNamer(metadata, columns);
     const blank = Object.fromEntries(names.map((name) => [name, null]));
     const ranges = rangeIndexes(metadata);
     let row = 0;
@@ -96,7 +96,7 @@ async function* parquetRows(
         const value: Record<string, unknown> = { ...blank, ...cells };
         for (const { name, start, step } of ranges) value[name] = start + row * step;
         for (const { name, unit } of clocks) value[name] = timeOfDay(value[name], unit);
-        for (const [name, own] of classes) value[name] = withClassNames(value[name], own);
+        nameClasses(value);
         yield { place: `${path}, row ${++row}`, value };
       }
     }

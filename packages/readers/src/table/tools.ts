@@ -179,6 +179,11 @@ export const TOOLS: Record<string, Tool> = {
       columns: { id: 'cid', parent_id: 'cid', author: 'channel', author_name: 'author', time: 'time_parsed' },
     },
   },
+  'hacker-news': {
+    title: "Hacker News, the items of its API or BigQuery's table",
+    recognisedBy: [['by', 'parent', 'text', 'time', 'type']],
+    settings: { html: true, columns: { author: 'by', text: 'text', title: 'title' } },
+  },
   'discourse-api': {
     title: "Discourse's API",
     recognisedBy: [['post_number', 'reply_to_post_number', 'cooked']],
@@ -253,6 +258,7 @@ export const TOOLS: Record<string, Tool> = {
       rows: ['messages', 'chats.list.messages', 'left_chats.list.messages'],
       where: { type: 'message' },
       columns: {
+        parent_elsewhere: 'reply_to_peer_id',
         author: 'from_id',
         author_name: 'from',
         time: 'date_unixtime',

@@ -1,12 +1,11 @@
 import type { Results, WorstError } from '@threadwise/contracts';
-import { h, type Markup } from '../page/markup.ts';
+import { h } from '../page/markup.ts';
 import type { Section } from '../section.ts';
 import { counted, fixed } from '../wording.ts';
-import { chain } from './examples.ts';
+import { chain, fact } from './examples.ts';
 
 export function errorsSection({ byClass }: Results, errors: WorstError[], withText: boolean): Section | null {
   if (!byClass || errors.length === 0) return null;
-  const fact = (name: string, value: Markup) => h('div', h('dt', name), value);
   const cards = errors.map((error) =>
     h(
       'article.error',

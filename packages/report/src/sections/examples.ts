@@ -59,9 +59,12 @@ function controls(labels: string[], withText: boolean): Markup {
   );
 }
 
+export function fact(name: string, value: Markup): Markup {
+  return h('div', h('dt', name), value);
+}
+
 function card(example: ExampleThread, systems: Pair, label: number, withText: boolean): Markup {
   const { id, effect, truth, turns, users } = example;
-  const fact = (name: string, value: Markup) => h('div', h('dt', name), value);
   const answer = (side: keyof Pair) => {
     const { label, votes, runs } = example[side];
     const right = label === truth;

@@ -1,14 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type DataSettings, ITEMS, type RememberedPart, type RememberedRun } from '@threadwise/contracts';
+import type { DataSettings, RememberedPart, RememberedRun } from '@threadwise/contracts';
 import { inTurn } from '@threadwise/lists';
-import { type Graph, ingestOf, ingests, output, type Pipeline } from '@threadwise/pipeline';
-import { readParquet } from '@threadwise/tables';
-import { fileOf, type Outcomes, readSummary } from '../run/outcome.ts';
+import { type Graph, ingests, type Pipeline } from '@threadwise/pipeline';
+import { type Outcomes, readForest, readSummary } from '../run/outcome.ts';
 import { lastRun } from './run-files.ts';
 
 type Advice = Pick<RememberedPart, 'relabelled' | 'advised'>;
 
-/** For the report: how many test labels of each subset were changed to what a model predicted. Undefined if none was. */
+/** How many test labels of each subset were changed to what a model predicted. Undefined if none was. */
 export async function countAdvised(pipeline: Pipeline, graph: Graph, outcomes: Outcomes) {
   const last = await lastRun(pipeline);
   const counts = await inTurn(ingests(graph), async ({ subset }) => ({
@@ -29,10 +28,7 @@ export async function findAdvised(
   const part = last?.parts.find((one) => one.subset === (subset ?? null));
   const relabelled: Advice['relabelled'] = [];
   if (last && part) {
-    const items = await readParquet(
-      fileOf(outcomes, output(ingestOf(subset), 'items.test.parquet')).path,
-      ITEMS,
-    );
+    const { items } = await readForest(outcomes, 'test', subset);
     const labels = new Map(items.map(({ id, label }) => [id, label]));
     const earlier = new Map(part.relabelled.map((item) => [item.id, item]));
     const [best] = part.systems.find(({ name }) => name === last.headline)?.runs ?? [];

@@ -5,7 +5,7 @@ import {
   scoreChange,
   type ScoreChange,
 } from '@threadwise/evaluate';
-import { sum } from '@threadwise/lists';
+import { memoised, sum } from '@threadwise/lists';
 import type { Pipeline } from '@threadwise/pipeline';
 import { differences } from '../plan/reasons.ts';
 import { readRun, runFiles } from './run-files.ts';
@@ -66,7 +66,8 @@ export async function diffRuns(
   const change = (from: string, to: string) =>
     before.metric === after.metric ? scoreChange(pairs, from, to) : null;
   const [from, to] = [before.headline, after.headline];
-  const best = from !== null && to !== null && change(from, to);
+  const ofOne = memoised((name: string) => change(name, name));
+  const best = from !== null && to !== null && (from === to ? ofOne(from) : change(from, to));
   return {
     before: { run: earlier.number, time: before.time, version: before.version },
     after: { run: later.number, time: after.time, version: after.version },
@@ -82,7 +83,7 @@ export async function diffRuns(
     ),
     best: best ? { from, to, ...best } : null,
     systems: names(after).flatMap((name) => {
-      const own = names(before).includes(name) && change(name, name);
+      const own = names(before).includes(name) && ofOne(name);
       return own ? { name, ...own } : [];
     }),
     changed: best ? pairs.flatMap((pair) => predictionChanges(pair, from, to)) : [],

@@ -2,8 +2,6 @@ import { hash } from 'node:crypto';
 import { relative, sep } from 'node:path';
 import {
   executionKeys,
-  ITEMS,
-  MESSAGES,
   type RememberedPart,
   type RememberedRun,
   type Results,
@@ -17,19 +15,10 @@ import {
   type SubsetInputs,
 } from '@threadwise/evaluate';
 import { inTurn } from '@threadwise/lists';
-import {
-  EVALUATE,
-  ingestOf,
-  modelOf,
-  output,
-  type Pipeline,
-  REPORT,
-  type TaskNode,
-} from '@threadwise/pipeline';
-import { readParquet } from '@threadwise/tables';
+import { EVALUATE, modelOf, type Pipeline, REPORT, type TaskNode } from '@threadwise/pipeline';
 import { programOf } from '../programs.ts';
 import { bind } from '../run/bind.ts';
-import { fileOf, type Outcomes } from '../run/outcome.ts';
+import { type Outcomes, readForest } from '../run/outcome.ts';
 import type { Run } from '../run/run.ts';
 import { findAdvised } from './advised.ts';
 import { lastRun, runFiles, writeRun } from './run-files.ts';
@@ -106,10 +95,9 @@ async function describeItems(outcomes: Outcomes, subset: string | undefined, lab
   const numbers = new Map(labels.map((label, number) => [label, number]));
   const items: RememberedPart['items'] = { id: [], split: [], label: [], chain: [] };
   for (const split of SPLITS) {
-    const path = (part: string) =>
-      fileOf(outcomes, output(ingestOf(subset), `${part}.${split}.parquet`)).path;
+    const forest = await readForest(outcomes, split, subset);
     const chains = new Map<string | null, number>();
-    for (const { id, parent, text, localId, minutes, meta } of await readParquet(path('messages'), MESSAGES))
+    for (const { id, parent, text, localId, minutes, meta } of forest.messages)
       chains.set(
         id,
         hash(
@@ -118,7 +106,7 @@ async function describeItems(outcomes: Outcomes, subset: string | undefined, lab
           'buffer',
         ).readUInt32BE(),
       );
-    for (const { id, message, label } of await readParquet(path('items'), ITEMS)) {
+    for (const { id, message, label } of forest.items) {
       items.id.push(id);
       items.split.push(split);
       items.label.push(numbers.get(label)!);

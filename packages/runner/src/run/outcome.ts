@@ -1,8 +1,16 @@
-import { DATA_SUMMARY, type DataSummary, type SplitMove } from '@threadwise/contracts';
+import {
+  DATA_SUMMARY,
+  type DataSummary,
+  type Forest,
+  ITEMS,
+  MESSAGES,
+  type Split,
+  type SplitMove,
+} from '@threadwise/contracts';
 import { ingestOf, output, parseOutput, type Source } from '@threadwise/pipeline';
 import type { DataSource } from '@threadwise/readers';
 import { blobPath, type Facts, taskKey, type TaskRecord } from '@threadwise/store';
-import { readJson } from '@threadwise/tables';
+import { readJson, readParquet } from '@threadwise/tables';
 
 export interface KnownFile {
   path: string;
@@ -48,4 +56,13 @@ export function storedOutcome(store: string, record: TaskRecord, state: Outcome[
 
 export function readSummary(outcomes: Outcomes, subset?: string): Promise<DataSummary> {
   return readJson(fileOf(outcomes, output(ingestOf(subset), 'summary.json')).path, DATA_SUMMARY);
+}
+
+/** What ingest made of a split. */
+export async function readForest(outcomes: Outcomes, split: Split, subset?: string): Promise<Forest> {
+  const path = (part: string) => fileOf(outcomes, output(ingestOf(subset), `${part}.${split}.parquet`)).path;
+  return {
+    messages: await readParquet(path('messages'), MESSAGES),
+    items: await readParquet(path('items'), ITEMS),
+  };
 }

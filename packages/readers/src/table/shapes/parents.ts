@@ -1,6 +1,7 @@
 import { UserError } from '@threadwise/contracts';
 import { groupBy } from '@threadwise/lists';
-import { readId } from '../../values.ts';
+import { contentId } from '../../formats/made-ids.ts';
+import { readId, spellsMissing } from '../../values.ts';
 import type { Draft } from '../drafts.ts';
 import { chainId } from './contexts.ts';
 
@@ -16,6 +17,13 @@ export function answerHolders(rows: Draft[]): void {
     const copy = copies.set(id, (copies.get(id) ?? 0) + 1).get(id)!;
     row.id = copy === 1 ? id : `${id}-${copy}`;
   }
+}
+
+/** The id of a parent in another chat must not pass for one in this. */
+export function moveParents(rows: Draft[]): void {
+  for (const row of rows)
+    if (!spellsMissing(row.cells.parent_elsewhere ?? ''))
+      row.parent &&= `${contentId(row.cells.parent_elsewhere!)}#${row.parent}`;
 }
 
 /** With data.idSeparator: the reply chat-7 names chat-5 as 5. */

@@ -1,0 +1,1 @@
+columns: { label: judged.stance }
