@@ -112,3 +112,31 @@ test("a label file's ids are the messages', and not Label Studio's", async () =>
   const labels = fileWith('annotation_id,annotator,lead_time,id,comment_id,label\n1,1,2,1,2,x');
   expect([...(await readLines(['id,text', '1,A', '2,B'], { labels })).items.keys()]).toEqual(['2']);
 });
+
+test("a labelling tool's numbers are not taken for small ids, in the data or in a table of labels", async () => {
+  const own = 'annotation_id,annotator,lead_time,id';
+  const tasks = [`${own},post_id,parent_id,text,label`, '1,1,2,1,2,,A,', '2,1,2,2,3,2,B,x', '3,1,2,3,4,3,C,y'];
+  expect(await refusal(readLines(tasks))).toMatch(/2 rows answer themselves.* data\.columns\.id/);
+  expect((await readLines(tasks, { columns: { id: 'post_id' } })).messages.get('4')).toMatchObject({ depth: 2 });
+
+  const messages = ['id,text', '1,A', '2,B', '3,C'];
+  const labels = fileWith(`${own},post_id,text,label\n1,1,2,1,2,B,x\n2,1,2,2,3,C,y`);
+  expect(await refusal(readLines(messages, { labels }))).toContain('the id is "1", but "text" holds the text of "2"');
+  const { items } = await readLines(messages, { labels, labelColumns: { id: 'post_id' } });
+  expect([...items.keys()].sort()).toEqual(['2', '3']);
+});
+
+test("Mechanical Turk's box for feedback is not the label beside a question of several columns", async () => {
+  const header = 'HITId,WorkerId,AssignmentStatus,Input.text,Answer.stance.for,Answer.stance.against,Answer.feedback';
+  const lines = [header, 'H1,W1,Approved,A,true,false,thanks', 'H2,W1,Approved,B,false,true,'];
+  expect(await refusal(readLines(lines))).toContain('"Answer.stance.for", "Answer.stance.against" could be the label');
+});
+
+test("twarc-csv's two columns of the author are no ambiguity", async () => {
+  const lines = ['id,referenced_tweets.replied_to.id,author_id,author.id,text,label', '1,,7,7,A,', '2,1,8,8,B,x'];
+  expect((await readLines(lines)).messages.get('2')).toMatchObject({ localId: 1 });
+});
+
+test.each([[0xff, 0xff, 0xff, 0xff], [...Buffer.from('ARROW1')]])('an Arrow file is called so', async (...bytes) => {
+  expect(await refusal(read({ path: fileWith(Buffer.from([...bytes, 0, 0]), 'data.arrow') }))).toContain('Save it as Parquet');
+});

@@ -28,7 +28,8 @@ export function resolveParents(corpus: Corpus, repairs: Repairs): Int32Array {
     throw new UserError(
       `${source}: only ${found} of ${replies} replies name a parent that is in the data. For example, ` +
         `${quote(id)} answers ${quote(parent!)}, which is no message's id. Write both kinds of id alike, ` +
-        'add the rows of the parents, or name the right columns in data.columns. If the column holds the text that is ' +
+        "or add the rows of the parents. If the ids are in another column, as beside a labelling tool's own numbers, set " +
+        "data.columns.id. If the parents' column holds the text that is " +
         `answered, set data.columns.context, as in columns: { context: ${column} }. For a sample without its parents, ` +
         'set data.columns.parent_id to false.',
     );

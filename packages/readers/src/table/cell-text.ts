@@ -4,6 +4,7 @@ import { isObject } from '../json.ts';
 import { checkLength, MAX_TEXT_LENGTH } from '../values.ts';
 import type { ColumnRule } from './columns.ts';
 import { nestedText } from './label-lists.ts';
+import { parseNested } from './lists.ts';
 
 /** The text of a field, from the value of each of its columns. */
 export function fieldText(
@@ -14,14 +15,16 @@ export function fieldText(
 ): string {
   const scalar = (value: unknown) => cellText(value, field, place);
   if (join !== undefined) {
-    const texts = values.map((value) =>
-      checkLength(
-        Array.isArray(value) ? joinPieces(value, scalar) : scalar(value),
-        MAX_TEXT_LENGTH,
-        field,
-        place,
-      ),
-    );
+    const texts = values
+      .map(speltPieces)
+      .map((value) =>
+        checkLength(
+          Array.isArray(value) ? joinPieces(value, scalar) : scalar(value),
+          MAX_TEXT_LENGTH,
+          field,
+          place,
+        ),
+      );
     return (clean ? texts.map((text) => clean(text, place)) : texts).filter(Boolean).join(join);
   }
   const member = (value: unknown) =>
@@ -33,6 +36,13 @@ export function fieldText(
 
 export function isNested(value: unknown): boolean {
   return Array.isArray(value) || isObject(value);
+}
+
+/** pandas spells a text's pieces out in its cell. */
+function speltPieces(value: unknown): unknown {
+  const isSpelt =
+    typeof value === 'string' && value.startsWith('[') && /\{'type': '\w+', 'text': /.test(value);
+  return (isSpelt && parseNested(value)) || value;
 }
 
 /** Rich text is a list of texts, and of objects that have one or mention a user. Texts alone are sentences or words. */

@@ -132,33 +132,38 @@ export function findColumns<Field extends string>(
   const positions = [...header.keys()];
   const alike = (name: string) => positions.filter((at) => isCalled(header[at]!, name));
   const whole = (found: number[]) => found.map((position): Source => ({ position, steps: [] }));
-  const ignored = new Set(ignore.flatMap(alike));
+  const ignored = new Set(positions.filter((at) => ignore.includes(header[at]!)));
   const one = (field: Field, sources: Source[]) => {
     if (sources.length < 2) return sources[0];
     const names = quoteAll(sources.map((source) => nameOf(header, source)));
     throw new UserError(`${place}: each of the columns ${names} could be the ${field}. ${remedy(field)}`);
   };
 
-  const called = memoised(search);
-  function search(given: string): Source[] {
+  const inCells = memoised((name: string) =>
+    positions.flatMap((position) => {
+      const steps = stepsAfter(header[position]!, name);
+      return steps ? waysIn({ position, steps }).map((steps): Source => ({ position, steps })) : [];
+    }),
+  );
+  /** Only the user can name a column that is ignored. */
+  function called(given: string, { named }: ColumnRule): Source[] {
     const ways = alsoWithin([given], within).flatMap((name) => [
       whole(positions.filter((at) => header[at] === name)),
       whole(alike(name)),
-      positions.flatMap((position) => {
-        const steps = stepsAfter(header[position]!, name);
-        return steps ? waysIn({ position, steps }).map((steps) => ({ position, steps })) : [];
-      }),
+      inCells(name),
     ]);
-    return ways.find(({ length }) => length > 0) ?? [];
+    const allowed = ways.map((way) => way.filter(({ position }) => named || !ignored.has(position)));
+    return allowed.find(({ length }) => length > 0) ?? [];
   }
+  const keyOf = (source: Source) => [source.position, ...source.steps].join('.');
 
   const fields = Object.entries(rules) as [Field, ColumnRule][];
   const taken = new Set(
     fields
-      .flatMap(([, { named, preferred, shares }]) =>
-        shares ? [] : listed(named ?? preferred).flatMap(called),
+      .flatMap(([, rule]) =>
+        rule.shares ? [] : listed(rule.named ?? rule.preferred).flatMap((name) => called(name, rule)),
       )
-      .map(({ position }) => position),
+      .flatMap((source) => [String(source.position), keyOf(source)]),
   );
   const found = new Map<Field, Source[]>();
 
@@ -172,12 +177,14 @@ export function findColumns<Field extends string>(
     for (const group of isDisplaced ? [names, standIns] : [names]) {
       for (const prefix of alsoWithin([''], within)) {
         const free = group.map((name) =>
-          alike(prefix + name).filter((at) => !taken.has(at) && !ignored.has(at)),
+          [...whole(alike(prefix + name)), ...(prefix ? inCells(prefix + name) : [])].filter(
+            (source) => !taken.has(keyOf(source)) && !ignored.has(source.position),
+          ),
         );
         // The field's own name overrules its synonyms.
         const first = free.find((matches, rank) => matches.length > 0 && (ranked === true || rank === 0));
-        const matches = first ?? [...new Set(free.flat())].sort((a, b) => a - b);
-        if (matches.length > 0) return whole(matches);
+        const matches = first ?? [...new Map(free.flat().map((source) => [keyOf(source), source])).values()];
+        if (matches.length > 0) return matches.sort((a, b) => a.position - b.position);
       }
     }
     return [];
@@ -188,8 +195,10 @@ export function findColumns<Field extends string>(
     if ((named ?? preferred) === false) continue;
     const names = listed(named ?? preferred);
     const first =
-      named || rule.join !== undefined ? names : names.filter((name) => called(name).length > 0).slice(0, 1);
-    const given = first.map((name) => one(field, called(name)));
+      named || rule.join !== undefined
+        ? names
+        : names.filter((name) => called(name, rule).length > 0).slice(0, 1);
+    const given = first.map((name) => one(field, called(name, rule)));
     const present = given.filter((source) => source !== undefined);
     if (!named && present.length === 0) {
       if (unless?.some((other) => found.has(other as Field))) continue;

@@ -4,7 +4,7 @@ import { isAmong } from '../label-spellings.ts';
 import { count, type Repairs } from '../repairs.ts';
 import { checkLength, MAX_TEXT_LENGTH } from '../values.ts';
 import { fieldText } from './cell-text.ts';
-import { type Columns, findColumns, nameOf, type Source } from './columns.ts';
+import { type ColumnRule, type Columns, findColumns, nameOf, type Source } from './columns.ts';
 import { parseNested } from './lists.ts';
 import { follow, valuesIn, withEachName } from './paths-in-cells.ts';
 import { createLosses } from './spreadsheet-errors.ts';
@@ -105,7 +105,9 @@ export function matchColumns<Field extends string>(
     const textOf = (field: Field) => {
       const own = (sources.get(field) ?? []).map(({ position, steps }) => {
         const value = grid.showsErrors ? losses.spare(values[position], field, place) : values[position];
-        return steps.length > 0 ? follow(nestedAt(position)[index], steps) : value;
+        return steps.length > 0
+          ? soleIfScalar(follow(nestedAt(position)[index], steps), columns.rules[field])
+          : value;
       });
       return own.length === 0
         ? ''
@@ -135,6 +137,11 @@ export function matchColumns<Field extends string>(
 /** Apart from `matchColumns`, whose closures would keep every row in memory. */
 function unreadOf(header: string[], values: unknown[], rest?: Map<string, unknown>) {
   return (column: string) => rest?.get(column) ?? values[header.indexOf(column)];
+}
+
+/** A path through a list gives a list, even of the one member that it was meant to pick. */
+function soleIfScalar(found: unknown, { list }: ColumnRule): unknown {
+  return !list && Array.isArray(found) && found.length < 2 ? found[0] : found;
 }
 
 /** In delimited text, a list or an object is spelt out. */

@@ -11,10 +11,19 @@ const ABOUT = {
   label: ['votes'],
 } as const;
 
+/** Of a column's name. A cell above the header may be any text. */
+const MOST_KEYS = 6;
+
 export type Names = NonNullable<DataSettings['columns']>;
 
 /** The tools that wrote a file, and their settings. */
 export type Implied = Tool['settings'] & { tools: string[] };
+
+/** A column such as data.author.id is what a table makes of nested keys, and is known by them too. */
+function withParts(names: string[]): string[] {
+  const parts = (keys: string[]) => keys.flatMap((key, at) => [key, keys.slice(at).join('.')]);
+  return [...new Set(names.flatMap((name) => parts(name.split('.').slice(-MOST_KEYS)).concat(name)))];
+}
 
 function recogniseTools(names: string[]): string[] {
   const folded = new Set(names.map(fold));
@@ -33,14 +42,17 @@ export function isWrapped(names: string[]): boolean {
 }
 
 /** `named` are the columns that the user has named for this table. */
-export function impliedBy(names: string[], { tool }: IngestSettings, named: Names = {}): Implied {
+export function impliedBy(given: string[], { tool }: IngestSettings, named: Names = {}): Implied {
+  const names = withParts(given);
   const tools = tool === false ? [] : recogniseTools(names);
   const entries = tools.map((name) => withNamed(withOwnLinks(TOOLS[name]!.settings, names), named)).reverse();
   const merged = <T extends object>(parts: (T | undefined)[]) => Object.assign({}, ...parts) as T;
+  // Where a labelling tool finds no id of the messages' own, the collection's is.
+  const ids = entries.toReversed().flatMap(({ columns }) => columns?.id || []);
   return {
     ...merged(entries),
     tools,
-    columns: merged(entries.map(({ columns }) => columns)),
+    columns: { ...merged(entries.map(({ columns }) => columns)), ...(ids.length > 0 && { id: ids }) },
     ignore: entries.flatMap(({ ignore = [] }) => ignore),
   };
 }

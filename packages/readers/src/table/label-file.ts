@@ -11,6 +11,7 @@ import { readLabels, severalNames } from './label-cells.ts';
 import { LABEL_KEYS } from './label-settings.ts';
 import { labelColumns } from './message-columns.ts';
 import { openTable, readTable } from './records.ts';
+import { refuseOtherTexts } from './wrong-ids.ts';
 
 /** Any format's inputs may have it. */
 export interface LabelFileInputs {
@@ -58,6 +59,10 @@ export async function joinLabelFile(
   for (const { id, split } of corpus.posts) known.set(id, { id, message: id, split });
   for (const item of corpus.items) known.set(item.id, item);
 
+  const itemOf = ({ place, cells: { id } }: (typeof records)[number]) =>
+    known.get(id) ?? known.get(corpus.ownId?.(id) ?? readId(id, 'id', place));
+  if (!settings.labelColumns?.id) refuseOtherTexts(table, corpus.posts, (record) => itemOf(record)?.message);
+
   const rowsById = new Map<string, Voting[]>();
   const splits = new Map<string, Split>();
   const absent: Cell[] = [];
@@ -66,7 +71,7 @@ export async function joinLabelFile(
     const own = voting(votes[index], addsUp ? path : cells.annotator);
     const { label } = own;
     if (label === null && cells.split === '') continue;
-    const item = known.get(cells.id) ?? known.get(corpus.ownId?.(cells.id) ?? readId(cells.id, 'id', place));
+    const item = itemOf(records[index]!);
     if (!item) {
       if (label !== null) absent.push({ place, value: cells.id });
       continue;

@@ -33,10 +33,10 @@ export function labelList({ place, value }: Cell): LabelList | undefined {
   if (!Array.isArray(members) || !(isObject(parsed) ? isNames(members) : members.every(isVote)))
     throw new UserError(
       `${place}: the label ${quote(value)} is not understood. Make it a name or a list of names, or name the place of ` +
-        'those inside it as the label column, as in label.value or label.*.name.',
+        'those inside it in data.columns.label (for a table of labels, data.labelColumns.label), as in label.value or label.*.name.',
     );
   return {
-    members: members.map((member) => (member === 'None' ? '' : nestedText(member))),
+    members: members.map(nestedText),
     isSure: true,
     isNested: !isNames(members),
   };

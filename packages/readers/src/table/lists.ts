@@ -54,11 +54,23 @@ function unescape(text: string): string {
   );
 }
 
-/** The lists and objects that a cell spells in JSON or Python, both of which YAML reads. Undefined if it spells none. */
+/** The lists and objects that a cell spells in JSON or Python. Undefined if it spells none. */
 export function parseNested(cell: string): unknown {
   if (!/^[[{]/.test(cell)) return undefined;
-  const document = parseDocument(cell, { intAsBigInt: true, uniqueKeys: false });
+  const document = parseDocument(asYaml(cell), { intAsBigInt: true, uniqueKeys: false });
   return document.errors.length > 0 || hasAlias(document) ? undefined : document.toJS();
+}
+
+/** YAML reads both, but for Python's None, and the escapes inside its single quotes. */
+function asYaml(cell: string): string {
+  let mark: string | undefined;
+  return cell.replace(/\\.|["']|\bNone\b/gs, (token) => {
+    if (token === 'None') return mark ? token : 'null';
+    if (token.length > 1) return token === "\\'" ? "'" : token;
+    if (mark && token !== mark) return token === '"' ? '\\"' : token;
+    mark = mark ? undefined : token;
+    return '"';
+  });
 }
 
 function hasAlias(document: Document): boolean {

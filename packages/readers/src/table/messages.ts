@@ -15,6 +15,7 @@ import { clearMissingMarkers, countSharedParent } from './missing-markers.ts';
 import { followPaths } from './shapes/paths.ts';
 import { answerablePosts } from './shapes/posts.ts';
 import { readTimes } from './times.ts';
+import { refuseTaskNumbers } from './wrong-ids.ts';
 
 /** From the records of tables of any shape to messages with ids and parents. */
 export function tableCorpus(
@@ -46,6 +47,7 @@ export function tableCorpus(
   if (!has('parent_key')) followPaths(messages, settings.pathSeparator, repairs);
   settleIds(messages);
   settleIds(posts);
+  if (!settings.columns?.id) tables.forEach((table, file) => refuseTaskNumbers(table, files[file]!));
   clearMissingMarkers(
     messages,
     labelled.flat(),

@@ -49,15 +49,16 @@ export function follow(value: unknown, steps: readonly string[], isInList = fals
   return valuesIn(found).length > 0 ? valuesIn(found) : undefined;
 }
 
-/** The steps with each value that the cells have for a key=<name>. */
+/** The steps with each key that the cells have for a <name>, or each value for a key=<name>. */
 export function withEachName(cells: unknown[], steps: string[]): string[][] {
-  const at = steps.findIndex((step) => step.endsWith(`=${ANY_NAME}`));
+  const at = steps.findIndex((step) => step.endsWith(ANY_NAME));
   if (at < 0) return [steps];
-  const key = steps[at]!.split('=')[0]!;
-  const names = new Set(
-    cells.flatMap((cell) => valuesIn(follow(cell, [...steps.slice(0, at), '*', key]))).map(String),
-  );
-  return [...names].sort().map((name) => steps.with(at, `${key}=${name}`));
+  const [before, start] = [steps.slice(0, at), steps[at]!.slice(0, -ANY_NAME.length)];
+  const namesIn = (cell: unknown) =>
+    start === ''
+      ? valuesIn(follow(cell, before)).filter(isObject).flatMap(Object.keys)
+      : valuesIn(follow(cell, [...before, '*', start.slice(0, -1)])).map(String);
+  return [...new Set(cells.flatMap(namesIn))].sort().map((name) => steps.with(at, start + name));
 }
 
 export function valuesIn(found: unknown): unknown[] {

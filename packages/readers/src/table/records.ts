@@ -94,6 +94,10 @@ async function openSheetless(path: string, magic: string | undefined): Promise<O
   }
   if (magic === '\xd0\xcf\x11\xe0')
     throw new UserError(`${path} is an .xls workbook, or has a password. Save it as .xlsx, with none.`);
+  if (magic === 'ARRO' || magic === '\xff\xff\xff\xff')
+    throw new UserError(
+      `${path} is an Arrow file, which is not read. Save it as Parquet, as with to_parquet.`,
+    );
 
   const start = await startOf(path);
   const head = start.slice(0, HEAD_CHARACTERS);

@@ -18,7 +18,7 @@ export interface Tool {
 }
 
 /** Beside one of these, `id` is the labelling tool's number for its task. */
-const OWN_IDS = ['message_id', 'comment_id', 'tweet_id', 'status_id', 'utterance_id'];
+export const OWN_IDS = ['message_id', 'comment_id', 'tweet_id', 'status_id', 'utterance_id'];
 
 /** A file may be several tools', as a collection that was then labelled is. The earlier entry's settings count. */
 export const TOOLS: Record<string, Tool> = {
@@ -48,13 +48,14 @@ export const TOOLS: Record<string, Tool> = {
     title: 'doccano',
     recognisedBy: [['text', 'label', 'Comments']],
     exactCase: true,
-    settings: { emptyList: 'unlabelled', replies: false },
+    settings: { emptyList: 'unlabelled', replies: false, columns: { id: OWN_IDS } },
   },
   prodigy: {
     title: 'Prodigy',
     recognisedBy: [['_input_hash', '_task_hash', 'answer']],
     settings: {
       within: ['meta'],
+      ignore: ['_timestamp'],
       replies: false,
       columns: { label: 'accept', verdict: 'answer', annotator: ['_annotator_id', '_session_id'] },
     },
@@ -65,7 +66,7 @@ export const TOOLS: Record<string, Tool> = {
     settings: {
       votes: true,
       verdicts: ['submitted', ''],
-      columns: { label: '<name>.responses', verdict: '<name>.responses.status' },
+      columns: { id: OWN_IDS, label: '<name>.responses', verdict: '<name>.responses.status' },
     },
   },
   'argilla-json': {
@@ -86,8 +87,17 @@ export const TOOLS: Record<string, Tool> = {
     ],
     settings: {
       within: ['Input'],
+      ignore: ['Title'],
       verdicts: ['Approved', 'Submitted'],
-      columns: { label: ['Answer.<name>.label', 'Answer.<name>'], verdict: 'AssignmentStatus' },
+      columns: {
+        label: [
+          'Answer.<name>.label',
+          'Answer.taskAnswers.0.<name>.label',
+          'Answer.<name>.<name>',
+          'Answer.<name>',
+        ],
+        verdict: 'AssignmentStatus',
+      },
     },
   },
   'twarc-csv': {
@@ -95,8 +105,13 @@ export const TOOLS: Record<string, Tool> = {
     recognisedBy: [['referenced_tweets.replied_to.id']],
     settings: {
       escapedLineEnds: true,
-      columns: { parent_id: 'referenced_tweets.replied_to.id', text: 'text' },
+      columns: { parent_id: 'referenced_tweets.replied_to.id', author: 'author_id', text: 'text' },
     },
+  },
+  'tweets-in-a-table': {
+    title: "Tweets of X's API v2, as a table or inside a labelling tool's export",
+    recognisedBy: [['referenced_tweets', 'author_id', 'conversation_id']],
+    settings: { columns: { parent_id: 'referenced_tweets.type=replied_to.id', author: 'author_id' } },
   },
   '4cat-bluesky': {
     title: '4CAT, Bluesky',
@@ -147,7 +162,10 @@ export const TOOLS: Record<string, Tool> = {
   },
   praw: {
     title: "PRAW, or Reddit's fields in one table",
-    recognisedBy: [['title', 'selftext', 'body']],
+    recognisedBy: [
+      ['title', 'selftext', 'body'],
+      ['title', 'body', 'parent_id', 'link_id'],
+    ],
     settings: { columns: { title: ['title', 'selftext'], text: 'body', time: 'created_utc' } },
   },
   redditextractor: {
@@ -184,6 +202,15 @@ export const TOOLS: Record<string, Tool> = {
     recognisedBy: [['by', 'parent', 'text', 'time', 'type']],
     settings: { html: true, columns: { author: 'by', text: 'text', title: 'title' } },
   },
+  'hacker-news-search': {
+    title: "Hacker News, from Algolia's search",
+    recognisedBy: [['created_at_i', 'parent_id', 'story_id']],
+    settings: {
+      rows: 'hits',
+      html: true,
+      columns: { id: 'objectID', text: ['text', 'story_text', 'comment_text'], title: 'title' },
+    },
+  },
   'discourse-api': {
     title: "Discourse's API",
     recognisedBy: [['post_number', 'reply_to_post_number', 'cooked']],
@@ -218,6 +245,7 @@ export const TOOLS: Record<string, Tool> = {
       ['in_reply_to_id', 'content', 'acct'],
       ['in_reply_to_id', 'content', 'account.acct'],
       ['in_reply_to_id', 'content', 'spoiler_text'],
+      ['in_reply_to_id', 'Comments', 'spoiler_text'],
     ],
     settings: {
       rows: ['ancestors', 'descendants'],
@@ -248,11 +276,41 @@ export const TOOLS: Record<string, Tool> = {
       },
     },
   },
+  'bluesky-search': {
+    title: "Bluesky's searchPosts and getPosts",
+    recognisedBy: [['posts', 'uri', 'did', 'record']],
+    settings: {
+      rows: 'posts',
+      ignore: ['labels'],
+      columns: {
+        id: 'uri',
+        parent_id: 'record.reply.parent.uri',
+        author: 'author.did',
+        author_name: ['author.handle', 'author.displayName'],
+        time: 'record.createdAt',
+        text: 'record.text',
+      },
+    },
+  },
+  telethon: {
+    title: "Telethon's to_dict",
+    recognisedBy: [['peer_id', 'from_id', 'reply_to', 'message']],
+    settings: {
+      replies: false,
+      columns: {
+        parent_id: 'reply_to.reply_to_msg_id',
+        parent_elsewhere: 'reply_to.reply_to_peer_id._',
+        author: 'from_id.user_id',
+        scope: ['peer_id.channel_id', 'peer_id.chat_id', 'peer_id.user_id'],
+      },
+    },
+  },
   telegram: {
     title: 'Telegram Desktop',
     recognisedBy: [
       ['messages', 'date_unixtime', 'from_id'],
       ['personal_information', 'date_unixtime'],
+      ['text_entities', 'date_unixtime', 'from_id'],
     ],
     settings: {
       rows: ['messages', 'chats.list.messages', 'left_chats.list.messages'],
@@ -288,7 +346,10 @@ export const TOOLS: Record<string, Tool> = {
   },
   'discord-chat-exporter': {
     title: 'DiscordChatExporter, JSON',
-    recognisedBy: [['guild', 'channel', 'dateRange', 'messages']],
+    recognisedBy: [
+      ['guild', 'channel', 'dateRange', 'messages'],
+      ['timestampEdited', 'isPinned', 'content'],
+    ],
     settings: {
       rows: 'messages',
       where: { type: ['Default', 'Reply'] },
@@ -296,6 +357,18 @@ export const TOOLS: Record<string, Tool> = {
         parent_id: 'reference.messageId',
         author_name: ['author.name', 'author.nickname'],
         conversation: false,
+      },
+    },
+  },
+  'discord-api': {
+    title: "Discord's API",
+    recognisedBy: [['channel_id', 'content', 'message_reference']],
+    settings: {
+      where: { type: [0, 19] },
+      columns: {
+        parent_id: 'message_reference.message_id',
+        author: 'author.id',
+        author_name: ['author.username', 'author.global_name'],
       },
     },
   },

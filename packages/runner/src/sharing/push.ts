@@ -58,7 +58,7 @@ export async function push(run: Run, target: RemoteSettings, options: PushOption
     if (hasWeights(record.outputs) && !hasWeights(outputs))
       leftBehind.push({
         id: node.id,
-        reason: !options.weights ? 'asked' : hasWeights(allowed) ? 'lost' : 'private',
+        reason: !hasWeights(allowed) ? 'private' : options.weights ? 'lost' : 'asked',
       });
     // A log is free text, and may name paths or quote data.
     parcels.set(key, { id: node.id, record: { ...record, log: [] }, outputs });
