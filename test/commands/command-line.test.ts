@@ -55,6 +55,14 @@ test('doctor trains on the CPU, and says whether CUDA can be used', async () => 
   );
 });
 
+test('plan, where the named device is absent, says how to plan without it', async () => {
+  const workspace = await createWorkspace();
+  workspace.env.CUDA_VISIBLE_DEVICES = '';
+  workspace.writePipeline('gpu', { device: 'cuda' });
+  expect((await workspace.threadwise('plan', 'gpu')).stderr).toContain('--no-measure');
+  expect((await workspace.threadwise('plan', 'gpu', '--no-measure')).code).toBe(0);
+});
+
 test('render shows what the pipeline gives to the model', async () => {
   const workspace = await createWorkspace();
   workspace.writePipeline('small', { inputs: ['tc+u+t'], maxTokens: 64 });

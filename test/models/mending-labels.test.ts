@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import type { Diff, Suspect } from '@threadwise/cli';
 import { createRandom } from '@threadwise/random';
 import { parse } from 'csv-parse/sync';
@@ -176,4 +176,9 @@ test('after pull --weights, a teammate predicts with no run', async () => {
     await workspace.threadwise('predict', 'shared'),
   ];
   expect([theirs.code, theirs.stdout]).toEqual([0, ours.stdout]);
+
+  rmSync(teammate.path('.threadwise'), { recursive: true });
+  teammate.write('data/shared.csv', forum([]));
+  const { stderr } = await teammate.threadwise('pull', 'shared', 'results.tar', '--weights');
+  expect(stderr).toContain("The last run's results could not be restored");
 });

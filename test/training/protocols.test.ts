@@ -128,6 +128,7 @@ test('push names the trained models that it leaves behind', async () => {
     'train/ft/seed-100 private',
     'train/mtl/seed-100 private',
   ]);
+  expect(await leftBehind('--no-weights')).toEqual(await leftBehind());
   expect(await leftBehind('--text')).toEqual([]);
   workspace.write('pipelines/held.yaml', workspace.read('pipelines/held.yaml').replace('- 8', '- 9'));
   expect(await leftBehind('--text')).toEqual(['train/ft/seed-100 outdated']);

@@ -190,6 +190,13 @@ test.each([
   expect(refusal({ a: DATA + text })).toBe(`pipelines/a.yaml:${message}`);
 });
 
+test('a workspace can extend a shipped pipeline by its name', () => {
+  const { root } = load({ a: DATA, b: 'extends: shipped' });
+  mkdirSync(join(root, 'node_modules/threadwise/pipelines'), { recursive: true });
+  writeFileSync(join(root, 'node_modules/threadwise/pipelines/shipped.yaml'), DATA);
+  expect(loadPipeline(root, 'b').data.path).toBe(join(root, 'data/forum.csv'));
+});
+
 test('a mistake in an extended file is placed in that file', () => {
   const files = { a: 'extends: b\ntrain: { patience: 1 }', b: `${DATA}\ntrain: { dropout: 2 }` };
   expect(refusal(files)).toMatch(/^pipelines\/b.yaml:3: train.dropout is 2/);

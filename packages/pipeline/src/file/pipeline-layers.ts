@@ -21,7 +21,9 @@ export function readLayers(root: string, path: string): Layer[] {
   for (let layer = layers[0]!; typeof layer.value.extends === 'string'; layer = layers.at(-1)!) {
     const name = layer.value.extends;
     const file = /\.ya?ml$/.test(name) ? name : `${name}.yaml`;
-    const candidates = [resolve(root, dirname(layer.file), file), resolve(root, file)];
+    const candidates = [dirname(layer.file), '.', 'node_modules/threadwise/pipelines'].map((folder) =>
+      resolve(root, folder, file),
+    );
     const parent = candidates.find((candidate) => statSync(candidate, { throwIfNoEntry: false })?.isFile());
     const place = placeOf([layer], ['extends']);
     if (!parent) throw new UserError(`${place}: there is no ${relative(root, candidates[0]!)} to extend.`);

@@ -1,7 +1,14 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sum } from '@threadwise/lists';
-import { EXAMPLES, LABELLING, SINGLE_LABEL, type TrainSettings } from '@threadwise/contracts';
+import {
+  EXAMPLES,
+  isUserError,
+  LABELLING,
+  SINGLE_LABEL,
+  type TrainSettings,
+  UserError,
+} from '@threadwise/contracts';
 import { type InputsOf, modelOf, output, type TaskNode } from '@threadwise/pipeline';
 import { digestFile } from '@threadwise/store';
 import { packSequences, readSequences, writeJson, writeTokens } from '@threadwise/tables';
@@ -72,7 +79,11 @@ export async function measureRate(
     };
     const outcomes = new Map(known).set(SAMPLE, { state: 'read', files });
     const job = await bind(probe, outcomes, ahead);
-    const { record } = await makeTask(ahead, probe, job!);
+    const { record } = await makeTask(ahead, probe, job!).catch((error: unknown) => {
+      throw isUserError(error)
+        ? new UserError(`${error.message}\nWith --no-measure, \`plan\` tries no training.`)
+        : error;
+    });
     const rate = Number(record.facts.tokensPerSecond);
     const tokens = sum(sample, ({ length }) => length);
     if (count === sequences.length || tokens / rate >= ENOUGH_SECONDS) return rate;

@@ -1,5 +1,5 @@
 import type { RemoteSettings } from '@threadwise/contracts';
-import { type GraphNode, isCheap, isFineTuned, modelOf } from '@threadwise/pipeline';
+import { EVALUATE, type GraphNode, isCheap, isFineTuned, modelOf } from '@threadwise/pipeline';
 import { fetchRecord, findRecord, isArchive, isWeights, openArchive, openRemote } from '@threadwise/store';
 import { artifactsFolder, readManifest } from '../run/manifest.ts';
 import { claim, lostInputs, obtain, restore } from '../run/obtain.ts';
@@ -26,13 +26,17 @@ export async function pull(given: Run, source: RemoteSettings, { weights = false
   // Asked even if the store lacks nothing, so that a mistyped place is not reported as pulled.
   await fetchRecord(origin, '0'.repeat(64));
   const warnings = new Set<string>();
+  const unavailable = new Set<string>();
   /** False if the store has the result, and still lacks its weights. */
   const takeWeights = async (key: string) => {
     const record = await findRecord(store, key);
     if (!record?.outputs.some((output) => isWeights(output.name))) return true;
-    const taken = await takeOutputs(run, origin, record, record.outputs);
+    const taken = !unavailable.has(key) && (await takeOutputs(run, origin, record, record.outputs));
+    if (!taken) unavailable.add(key);
     if (weights && !taken && isFineTuned(modelOf(record.ingredients))) {
-      warnings.add(`${source.url} lacks fine-tuned weights of ${name}. Ask for a push without --no-weights.`);
+      warnings.add(
+        `${source.url} has no whole copy of fine-tuned weights of ${name}. Ask for a push with --force, and without --no-weights.`,
+      );
     }
     return taken;
   };
@@ -84,6 +88,14 @@ export async function pull(given: Run, source: RemoteSettings, { weights = false
     for (const { id, state } of tasks) if (state === 'ran') states.set(id, 'made');
   }
 
+  const last = (await readManifest(artifactsFolder(run.pipeline))).evaluated?.tasks.find(
+    ({ id }) => id === EVALUATE,
+  );
+  if (weights && last && !(await findRecord(store, last.key))) {
+    warnings.add(
+      `The last run's results could not be restored, so \`predict\` needs a run first. Only \`push --text\` sends them, and otherwise they are made again only from the data and settings of that run.`,
+    );
+  }
   if (![...states.values()].includes('taken') && [...states.values()].includes('missing')) {
     warnings.add(
       `${source.url} has no result for the tasks that are left to run. It may have been pushed with other data or settings, or by another version.`,
