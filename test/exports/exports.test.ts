@@ -72,6 +72,46 @@ test.each<[string, string[]]>([
     ],
   ],
   [
+    "R's dotted names, whose parts are a tool's columns",
+    [
+      'comment.id,parent.id,comment.date,comment.score,post.url,text,label',
+      '1,,,0,u,A,',
+      '2,1,,0,u,B,x',
+      '3,2,,0,u,C,y',
+    ],
+  ],
+  [
+    "tweets' references as NumPy prints them",
+    [
+      'id,author_id,conversation_id,referenced_tweets,text,label',
+      '1,7,1,,A,',
+      `2,8,1,"[{'type': 'replied_to', 'id': '1'}]",B,x`,
+      `3,7,1,"[{'type': 'quoted', 'id': '9'}\n {'type': 'replied_to', 'id': '2'}]",C,y`,
+    ],
+  ],
+  [
+    "DiscordChatExporter's messages, flattened",
+    [
+      'id,type,timestampEdited,isPinned,content,reference.messageId,label',
+      '1,Default,,False,A,,',
+      '2,Reply,,False,B,1,x',
+      '3,Reply,,False,C,2,y',
+    ],
+  ],
+  [
+    "Bluesky's posts, flattened",
+    ['uri,author.did,record.text,record.reply.parent.uri,label', '1,d,A,,', '2,e,B,1,x', '3,d,C,2,y'],
+  ],
+  [
+    "an object under a usual name in Prodigy's meta",
+    [
+      'text,_input_hash,_task_hash,answer,label,meta',
+      `A,1,1,ignore,,"{'id': 1, 'user': {'n': 1}}"`,
+      `B,2,2,accept,x,"{'id': 2, 'parent': 1, 'note': don't}"`,
+      `C,3,3,accept,y,"{'id': 3, 'parent': 2}"`,
+    ],
+  ],
+  [
     'a first message that has only an attachment',
     [
       { id: 1, attachments: [{ content: 'A' }] },
@@ -115,28 +155,76 @@ test("a label file's ids are the messages', and not Label Studio's", async () =>
 
 test("a labelling tool's numbers are not taken for small ids, in the data or in a table of labels", async () => {
   const own = 'annotation_id,annotator,lead_time,id';
-  const tasks = [`${own},post_id,parent_id,text,label`, '1,1,2,1,2,,A,', '2,1,2,2,3,2,B,x', '3,1,2,3,4,3,C,y'];
+  const tasks = [
+    `${own},post_id,parent_id,text,label`,
+    '1,1,2,1,2,NA,A,',
+    '2,1,2,2,3,2,B,x',
+    '3,1,2,3,4,3,C,y',
+  ];
   expect(await refusal(readLines(tasks))).toMatch(/2 rows answer themselves.* data\.columns\.id/);
-  expect((await readLines(tasks, { columns: { id: 'post_id' } })).messages.get('4')).toMatchObject({ depth: 2 });
+  expect((await readLines(tasks, { columns: { id: 'post_id' } })).messages.get('4')).toMatchObject({
+    depth: 2,
+  });
 
   const messages = ['id,text', '1,A', '2,B', '3,C'];
   const labels = fileWith(`${own},post_id,text,label\n1,1,2,1,2,B,x\n2,1,2,2,3,C,y`);
-  expect(await refusal(readLines(messages, { labels }))).toContain('the id is "1", but "text" holds the text of "2"');
+  expect(await refusal(readLines(messages, { labels }))).toContain(
+    'the id is "1", but "text" holds the text of "2"',
+  );
   const { items } = await readLines(messages, { labels, labelColumns: { id: 'post_id' } });
   expect([...items.keys()].sort()).toEqual(['2', '3']);
 });
 
 test("Mechanical Turk's box for feedback is not the label beside a question of several columns", async () => {
-  const header = 'HITId,WorkerId,AssignmentStatus,Input.text,Answer.stance.for,Answer.stance.against,Answer.feedback';
+  const header =
+    'HITId,WorkerId,AssignmentStatus,Input.text,Answer.stance.for,Answer.stance.against,Answer.feedback';
   const lines = [header, 'H1,W1,Approved,A,true,false,thanks', 'H2,W1,Approved,B,false,true,'];
-  expect(await refusal(readLines(lines))).toContain('"Answer.stance.for", "Answer.stance.against" could be the label');
+  expect(await refusal(readLines(lines))).toContain(
+    '"Answer.stance.against", "Answer.feedback" could be the label',
+  );
 });
 
 test("twarc-csv's two columns of the author are no ambiguity", async () => {
-  const lines = ['id,referenced_tweets.replied_to.id,author_id,author.id,text,label', '1,,7,7,A,', '2,1,8,8,B,x'];
+  const lines = [
+    'id,referenced_tweets.replied_to.id,author_id,author.id,text,label',
+    '1,,7,7,A,',
+    '2,1,8,8,B,x',
+  ];
   expect((await readLines(lines)).messages.get('2')).toMatchObject({ localId: 1 });
 });
 
-test.each([[0xff, 0xff, 0xff, 0xff], [...Buffer.from('ARROW1')]])('an Arrow file is called so', async (...bytes) => {
-  expect(await refusal(read({ path: fileWith(Buffer.from([...bytes, 0, 0]), 'data.arrow') }))).toContain('Save it as Parquet');
+test.each([[0xff, 0xff, 0xff, 0xff], [...Buffer.from('ARROW1')]])(
+  'an Arrow file is called so',
+  async (...bytes) => {
+    expect(await refusal(read({ path: fileWith(Buffer.from([...bytes, 0, 0]), 'data.arrow') }))).toContain(
+      'Save it as Parquet',
+    );
+  },
+);
+
+test("a name in `author` is masked beside a tool's author_id, and a tool's author is no metadata", async () => {
+  const tweets = [
+    'id,author,author_id,conversation_id,referenced_tweets,text,label',
+    '1,ash_1,7,1,,A,',
+    `2,birch_2,8,1,"[{'type': 'replied_to', 'id': '1'}]",Yes ash_1,x`,
+  ];
+  expect((await readLines(tweets)).messages.get('2')!.text).toBe('Yes @USER');
+  expect(await refusal(read({ ...dataOf('hacker-news'), columns: { meta: 'by' } }))).toContain(
+    'the column of the author',
+  );
+});
+
+test("Telegram's chats stay apart in one flat table", async () => {
+  const rows = ['7,1,,A,', '7,2,1,B,x', '8,1,,C,', '8,2,1,D,y'].map((row) => `${row},[],1714554000,user1`);
+  const { messages } = await readLines([
+    'chat_id,id,reply_to_message_id,text,label,text_entities,date_unixtime,from_id',
+    ...rows,
+  ]);
+  expect(messages.get('8/2')).toMatchObject({ parent: '8/1', text: 'D' });
+});
+
+test("Mastodon's content is still HTML once doccano has called it text", async () => {
+  const status = { text: '<p>A</p>', in_reply_to_id: null, spoiler_text: '', label: ['x'], Comments: [] };
+  const { messages } = await readLines([JSON.stringify({ id: 1, ...status })]);
+  expect(messages.get('1')!.text).toBe('A');
 });

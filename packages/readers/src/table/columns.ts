@@ -20,7 +20,7 @@ export interface ColumnRule {
   dispensable?: boolean;
   /** Naming its column leaves that free to be another field too. */
   shares?: boolean;
-  /** Of several synonyms, the first will do. */
+  /** Of several synonyms, the first will do, and of several spellings of it, its own. */
   ranked?: boolean;
   /** Unless it is named, the column is not looked for once one of these earlier fields is found. */
   unless?: string[];
@@ -52,6 +52,8 @@ export type Rules = Pick<Columns<string>, 'rules' | 'within'>;
 export interface Source {
   position: number;
   steps: string[];
+  /** The steps lead to lists or objects. */
+  isNested?: boolean;
 }
 
 export function nameOf(header: string[], { position, steps }: Source): string {
@@ -127,7 +129,7 @@ export function findColumns<Field extends string>(
   place: string,
   header: string[],
   { rules, remedy, within, ignore = [] }: Columns<Field>,
-  waysIn: (source: Source) => string[][],
+  waysIn: (source: Source) => Source[],
 ): Map<Field, Source[]> {
   const positions = [...header.keys()];
   const alike = (name: string) => positions.filter((at) => isCalled(header[at]!, name));
@@ -142,7 +144,7 @@ export function findColumns<Field extends string>(
   const inCells = memoised((name: string) =>
     positions.flatMap((position) => {
       const steps = stepsAfter(header[position]!, name);
-      return steps ? waysIn({ position, steps }).map((steps): Source => ({ position, steps })) : [];
+      return steps ? waysIn({ position, steps }) : [];
     }),
   );
   /** Only the user can name a column that is ignored. */
@@ -178,12 +180,16 @@ export function findColumns<Field extends string>(
       for (const prefix of alsoWithin([''], within)) {
         const free = group.map((name) =>
           [...whole(alike(prefix + name)), ...(prefix ? inCells(prefix + name) : [])].filter(
-            (source) => !taken.has(keyOf(source)) && !ignored.has(source.position),
+            (source) => !taken.has(keyOf(source)) && !ignored.has(source.position) && !source.isNested,
           ),
         );
         // The field's own name overrules its synonyms.
         const first = free.find((matches, rank) => matches.length > 0 && (ranked === true || rank === 0));
-        const matches = first ?? [...new Map(free.flat().map((source) => [keyOf(source), source])).values()];
+        const exact =
+          ranked && first?.find((source) => group.some((name) => prefix + name === nameOf(header, source)));
+        const matches = (exact ? [exact] : first) ?? [
+          ...new Map(free.flat().map((source) => [keyOf(source), source])).values(),
+        ];
         if (matches.length > 0) return matches.sort((a, b) => a.position - b.position);
       }
     }

@@ -3,7 +3,7 @@ import { memoised } from '@threadwise/lists';
 import { isAmong } from '../label-spellings.ts';
 import { count, type Repairs } from '../repairs.ts';
 import { checkLength, MAX_TEXT_LENGTH } from '../values.ts';
-import { fieldText } from './cell-text.ts';
+import { fieldText, isNested } from './cell-text.ts';
 import { type ColumnRule, type Columns, findColumns, nameOf, type Source } from './columns.ts';
 import { parseNested } from './lists.ts';
 import { follow, valuesIn, withEachName } from './paths-in-cells.ts';
@@ -66,9 +66,10 @@ export function matchColumns<Field extends string>(
   const nestedAt = memoised((position: number) => rows.map((row) => nestedIn(row[position])));
   const waysIn = ({ position, steps }: Source) => {
     const cells = nestedAt(position);
-    return withEachName(cells, steps).filter((own) =>
-      cells.some((cell) => valuesIn(follow(cell, own)).length > 0),
-    );
+    return withEachName(cells, steps).flatMap((own): Source[] => {
+      const filled = cells.find((cell) => valuesIn(follow(cell, own)).length > 0);
+      return filled === undefined ? [] : [{ position, steps: own, isNested: isNested(follow(filled, own)) }];
+    });
   };
   const sources = findColumns(placeOf(0), header, columns, waysIn);
   const positions = new Map(

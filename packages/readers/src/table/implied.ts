@@ -11,18 +11,19 @@ const ABOUT = {
   label: ['votes'],
 } as const;
 
-/** Of a column's name. A cell above the header may be any text. */
-const MOST_KEYS = 6;
-
 export type Names = NonNullable<DataSettings['columns']>;
 
 /** The tools that wrote a file, and their settings. */
 export type Implied = Tool['settings'] & { tools: string[] };
 
-/** A column such as data.author.id is what a table makes of nested keys, and is known by them too. */
-function withParts(names: string[]): string[] {
-  const parts = (keys: string[]) => keys.flatMap((key, at) => [key, keys.slice(at).join('.')]);
-  return [...new Set(names.flatMap((name) => parts(name.split('.').slice(-MOST_KEYS)).concat(name)))];
+/** A labelling tool puts its prefix before the columns that it was given, which may be another tool's. */
+function alsoUnwrapped(names: string[]): string[] {
+  const prefixes = recogniseTools(names).flatMap((tool) => TOOLS[tool]!.settings.within ?? []);
+  return names.concat(
+    prefixes.flatMap((prefix) =>
+      names.flatMap((name) => (name.startsWith(`${prefix}.`) ? name.slice(prefix.length + 1) : [])),
+    ),
+  );
 }
 
 function recogniseTools(names: string[]): string[] {
@@ -43,7 +44,7 @@ export function isWrapped(names: string[]): boolean {
 
 /** `named` are the columns that the user has named for this table. */
 export function impliedBy(given: string[], { tool }: IngestSettings, named: Names = {}): Implied {
-  const names = withParts(given);
+  const names = alsoUnwrapped(given);
   const tools = tool === false ? [] : recogniseTools(names);
   const entries = tools.map((name) => withNamed(withOwnLinks(TOOLS[name]!.settings, names), named)).reverse();
   const merged = <T extends object>(parts: (T | undefined)[]) => Object.assign({}, ...parts) as T;

@@ -61,7 +61,8 @@ export async function joinLabelFile(
 
   const itemOf = ({ place, cells: { id } }: (typeof records)[number]) =>
     known.get(id) ?? known.get(corpus.ownId?.(id) ?? readId(id, 'id', place));
-  if (!settings.labelColumns?.id) refuseOtherTexts(table, corpus.posts, (record) => itemOf(record)?.message);
+  if (!settings.labelColumns?.id)
+    refuseOtherTexts(table, implied, corpus.posts, (record) => itemOf(record)?.message);
 
   const rowsById = new Map<string, Voting[]>();
   const splits = new Map<string, Split>();

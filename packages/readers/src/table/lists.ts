@@ -57,18 +57,26 @@ function unescape(text: string): string {
 /** The lists and objects that a cell spells in JSON or Python. Undefined if it spells none. */
 export function parseNested(cell: string): unknown {
   if (!/^[[{]/.test(cell)) return undefined;
-  const document = parseDocument(asYaml(cell), { intAsBigInt: true, uniqueKeys: false });
-  return document.errors.length > 0 || hasAlias(document) ? undefined : document.toJS();
+  const document = parseDocument(asYaml(cell), { intAsBigInt: true, uniqueKeys: false, prettyErrors: false });
+  // Until they are copied, its texts are held as a piece for each character.
+  return document.errors.length > 0 || hasAlias(document) ? undefined : structuredClone(document.toJS());
 }
 
-/** YAML reads both, but for Python's None, and the escapes inside its single quotes. */
+/** YAML reads both, but for Python's None, the escapes inside its single quotes, and NumPy's lack of commas. */
 function asYaml(cell: string): string {
+  const opensValue = /(?<=[[{(,:]\s*)/y;
   let mark: string | undefined;
-  return cell.replace(/\\.|["']|\bNone\b/gs, (token) => {
-    if (token === 'None') return mark ? token : 'null';
-    if (token.length > 1) return token === "\\'" ? "'" : token;
-    if (mark && token !== mark) return token === '"' ? '\\"' : token;
-    mark = mark ? undefined : token;
+  return cell.replace(/\\.|["']|\bNone\b|\}(?=\s+\{)/gs, (token, at: number) => {
+    if (mark === undefined) {
+      opensValue.lastIndex = at;
+      if (token === '}') return '},';
+      if (token.startsWith('\\') || !opensValue.test(cell)) return token;
+      if (token === 'None') return 'null';
+      mark = token;
+      return '"';
+    }
+    if (token !== mark) return token === "\\'" ? "'" : token === '"' ? '\\"' : token;
+    mark = undefined;
     return '"';
   });
 }

@@ -4,6 +4,7 @@ import type { ColumnNames, ColumnRule, Columns } from './columns.ts';
 import type { Implied, Names } from './implied.ts';
 import { OUTER_CONVERSATION } from './layout.ts';
 import { type Markup, unmarked } from './markup.ts';
+import type { Preferences } from './tools.ts';
 import { fold } from './paths-in-cells.ts';
 
 /** `thread` is a conversation that only keeps its rows together, and says nothing of what they answer. */
@@ -109,7 +110,7 @@ export function messageColumns(
   implied: Implied,
 ): Columns<Field> {
   const { conversation, context, meta = false as const } = given;
-  if (meta) checkMetadata(meta, given);
+  if (meta) checkMetadata(meta, { ...implied.columns, ...given });
   const names = context
     ? { ...given, meta, conversation: false as const, thread: conversation }
     : { ...given, meta, thread: conversation === false ? conversation : undefined };
@@ -148,11 +149,11 @@ function filters(where: IngestSettings['where'], how: 'named' | 'preferred'): Re
 }
 
 /** Authors would be stored and profiled, and labels would give the answer away. */
-function checkMetadata(meta: string, { author, author_name: name, annotator, label }: Names): void {
+function checkMetadata(meta: string, { author, author_name: name, annotator, label }: Preferences): void {
   const { synonyms, weak } = ruleOf('label');
   const barred = {
     author: ['author', ...ruleOf('author').synonyms, author, name].flat(),
-    annotator: ['annotator', ...ruleOf('annotator').synonyms, annotator],
+    annotator: ['annotator', ...ruleOf('annotator').synonyms, annotator].flat(),
     label: ['label', label, ...synonyms.filter((other) => !weak!.includes(other))].flat(),
   };
   for (const [field, names] of Object.entries(barred)) {

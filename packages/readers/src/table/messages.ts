@@ -38,7 +38,9 @@ export function tableCorpus(
     throw new UserError(
       settings.where
         ? `No row of ${source} is left by data.where. Correct it.`
-        : `${source} has a header but no rows. Add a row for each message.`,
+        : repairs.has('filtered-row')
+          ? `No row of ${source} is a message as its tool writes them. To read it as a plain table, set data.tool to false.`
+          : `${source} has a header but no rows. Add a row for each message.`,
     );
   if (messages.every(({ text }) => text === '')) {
     throw new UserError(`${source}: every text is blank. Name the right column in data.columns.text.`);
@@ -47,7 +49,6 @@ export function tableCorpus(
   if (!has('parent_key')) followPaths(messages, settings.pathSeparator, repairs);
   settleIds(messages);
   settleIds(posts);
-  if (!settings.columns?.id) tables.forEach((table, file) => refuseTaskNumbers(table, files[file]!));
   clearMissingMarkers(
     messages,
     labelled.flat(),
@@ -55,6 +56,7 @@ export function tableCorpus(
     settings,
     repairs,
   );
+  if (!settings.columns?.id) tables.forEach((table, file) => refuseTaskNumbers(table, files[file]!));
   readRowTimes(
     messages.concat(posts),
     startsAtZero(hasPosts ? posts : messages),

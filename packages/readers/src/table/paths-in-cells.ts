@@ -2,7 +2,7 @@ import { isObject } from '../json.ts';
 
 /** A column's name may lead on into the lists and objects of its cells, as annotations.*.result.0.value does. */
 
-/** Stands for any one key in the names that a tool's entry gives. */
+/** Stands for any one key in the names that a tool's entry gives, and at the end of one for several too. */
 export const ANY_NAME = '<name>';
 
 /** "Parent ID", "parent_id", "parentId" and the nested "parent.id" are one name. */
@@ -17,7 +17,7 @@ export function isCalled(column: string, name: string): boolean {
   if (!name.includes(ANY_NAME)) return fold(column) === fold(name);
   const [keys, wanted] = [column.split('.'), name.split('.')];
   return (
-    keys.length === wanted.length &&
+    (keys.length === wanted.length || (keys.length > wanted.length && wanted.at(-1) === ANY_NAME)) &&
     wanted.every((key, i) => key === ANY_NAME || fold(key) === fold(keys[i]!))
   );
 }

@@ -27,6 +27,7 @@ export const TOOLS: Record<string, Tool> = {
     recognisedBy: [
       ['annotations', 'data', 'completed_by', 'result'],
       ['annotations', 'data', 'total_annotations'],
+      ['annotations', 'inner_id', 'total_annotations'],
     ],
     settings: {
       within: ['data'],
@@ -90,12 +91,7 @@ export const TOOLS: Record<string, Tool> = {
       ignore: ['Title'],
       verdicts: ['Approved', 'Submitted'],
       columns: {
-        label: [
-          'Answer.<name>.label',
-          'Answer.taskAnswers.0.<name>.label',
-          'Answer.<name>.<name>',
-          'Answer.<name>',
-        ],
+        label: ['Answer.<name>.label', 'Answer.taskAnswers.0.<name>.label', 'Answer.<name>'],
         verdict: 'AssignmentStatus',
       },
     },
@@ -105,13 +101,13 @@ export const TOOLS: Record<string, Tool> = {
     recognisedBy: [['referenced_tweets.replied_to.id']],
     settings: {
       escapedLineEnds: true,
-      columns: { parent_id: 'referenced_tweets.replied_to.id', author: 'author_id', text: 'text' },
+      columns: { parent_id: 'referenced_tweets.replied_to.id', text: 'text' },
     },
   },
   'tweets-in-a-table': {
     title: "Tweets of X's API v2, as a table or inside a labelling tool's export",
     recognisedBy: [['referenced_tweets', 'author_id', 'conversation_id']],
-    settings: { columns: { parent_id: 'referenced_tweets.type=replied_to.id', author: 'author_id' } },
+    settings: { columns: { parent_id: 'referenced_tweets.type=replied_to.id' } },
   },
   '4cat-bluesky': {
     title: '4CAT, Bluesky',
@@ -259,7 +255,10 @@ export const TOOLS: Record<string, Tool> = {
   },
   bluesky: {
     title: "Bluesky's getPostThread",
-    recognisedBy: [['post', 'uri', 'did', 'record']],
+    recognisedBy: [
+      ['post', 'uri', 'did', 'record'],
+      ['post.uri', 'post.record.text'],
+    ],
     settings: {
       rows: ['thread', 'feed'],
       replies: 'replies',
@@ -278,7 +277,10 @@ export const TOOLS: Record<string, Tool> = {
   },
   'bluesky-search': {
     title: "Bluesky's searchPosts and getPosts",
-    recognisedBy: [['posts', 'uri', 'did', 'record']],
+    recognisedBy: [
+      ['posts', 'uri', 'did', 'record'],
+      ['uri', 'author.did', 'record.text'],
+    ],
     settings: {
       rows: 'posts',
       ignore: ['labels'],
@@ -294,7 +296,7 @@ export const TOOLS: Record<string, Tool> = {
   },
   telethon: {
     title: "Telethon's to_dict",
-    recognisedBy: [['peer_id', 'from_id', 'reply_to', 'message']],
+    recognisedBy: [['peer_id', 'from_id', 'reply_to', 'message'], ['reply_to.reply_to_msg_id']],
     settings: {
       replies: false,
       columns: {
@@ -320,7 +322,7 @@ export const TOOLS: Record<string, Tool> = {
         author: 'from_id',
         author_name: 'from',
         time: 'date_unixtime',
-        scope: 'outer.id',
+        scope: ['outer.id', 'chat_id'],
         conversation: false,
       },
     },
@@ -362,12 +364,13 @@ export const TOOLS: Record<string, Tool> = {
   },
   'discord-api': {
     title: "Discord's API",
-    recognisedBy: [['channel_id', 'content', 'message_reference']],
+    recognisedBy: [
+      ['channel_id', 'content', 'message_reference'],
+      ['content', 'message_reference.message_id'],
+    ],
     settings: {
-      where: { type: [0, 19] },
       columns: {
         parent_id: 'message_reference.message_id',
-        author: 'author.id',
         author_name: ['author.username', 'author.global_name'],
       },
     },
