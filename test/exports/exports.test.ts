@@ -228,3 +228,21 @@ test("Mastodon's content is still HTML once doccano has called it text", async (
   const { messages } = await readLines([JSON.stringify({ id: 1, ...status })]);
   expect(messages.get('1')!.text).toBe('A');
 });
+
+test.each(['prodigy-from-pandas', 'praw-through-mechanical-turk'])(
+  '%s reads alike with its header in capitals',
+  async (name) => {
+    const data = dataOf(name);
+    const path = fileWith(readFileSync(data.path, 'utf8').replace(/.*/, (header) => header.toUpperCase()));
+    expect((await readUnlabelled({ path })).messages).toEqual((await readUnlabelled(data)).messages);
+  },
+);
+
+test("Prodigy's time of annotation does not hide the message's", async () => {
+  const lines = [
+    '_input_hash,_task_hash,answer,_timestamp,timestamp,id,parent,text,label',
+    '1,1,ignore,1720000000,1714554000,1,,A,',
+    '2,2,accept,1720000001,1714554600,2,1,B,x',
+  ];
+  expect((await readLines(lines)).messages.get('2')).toMatchObject({ minutes: 10 });
+});

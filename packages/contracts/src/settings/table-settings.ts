@@ -63,10 +63,7 @@ export const tableSettingsShape = {
     .array(name)
     .optional()
     .describe('table: keys, or prefixes before a dot, under which columns are looked for too.'),
-  ignore: z
-    .array(name)
-    .optional()
-    .describe('table: columns, spelt exactly, that are read only if `columns` names them.'),
+  ignore: z.array(name).optional().describe('table: columns that are read only if `columns` names them.'),
   where: z
     .record(name, z.union([value, z.array(value).min(1)]))
     .optional()

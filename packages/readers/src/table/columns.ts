@@ -134,7 +134,10 @@ export function findColumns<Field extends string>(
   const positions = [...header.keys()];
   const alike = (name: string) => positions.filter((at) => isCalled(header[at]!, name));
   const whole = (found: number[]) => found.map((position): Source => ({ position, steps: [] }));
-  const ignored = new Set(positions.filter((at) => ignore.includes(header[at]!)));
+  // Prodigy's _timestamp may stand beside a user's timestamp.
+  const ignored = new Set(
+    ignore.flatMap((name) => (header.includes(name) ? header.indexOf(name) : alike(name))),
+  );
   const one = (field: Field, sources: Source[]) => {
     if (sources.length < 2) return sources[0];
     const names = quoteAll(sources.map((source) => nameOf(header, source)));

@@ -1,7 +1,7 @@
 import type { DataSettings } from '@threadwise/contracts';
 import type { IngestSettings } from '../corpus.ts';
 import { MARKUP_KEYS } from './markup.ts';
-import { ANY_NAME, fold, isCalled } from './paths-in-cells.ts';
+import { ANY_NAME, fold, isCalled, stepsAfter } from './paths-in-cells.ts';
 import { type Tool, TOOLS } from './tools.ts';
 
 /** What a tool says of a column holds only while that column is read. */
@@ -20,9 +20,7 @@ export type Implied = Tool['settings'] & { tools: string[] };
 function alsoUnwrapped(names: string[]): string[] {
   const prefixes = recogniseTools(names).flatMap((tool) => TOOLS[tool]!.settings.within ?? []);
   return names.concat(
-    prefixes.flatMap((prefix) =>
-      names.flatMap((name) => (name.startsWith(`${prefix}.`) ? name.slice(prefix.length + 1) : [])),
-    ),
+    prefixes.flatMap((prefix) => names.flatMap((name) => stepsAfter(prefix, name)?.join('.') ?? [])),
   );
 }
 

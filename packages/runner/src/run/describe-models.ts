@@ -1,12 +1,8 @@
-import {
-  type DataSettings,
-  type DataSummary,
-  type StoredModel,
-  STRUCTURE_NEEDS,
-} from '@threadwise/contracts';
+import { type StoredModel, STRUCTURE_NEEDS } from '@threadwise/contracts';
 import { inTurn } from '@threadwise/lists';
 import { dataOf, type Graph, output, type Pipeline, type Source } from '@threadwise/pipeline';
 import { countAdvised } from '../history/advised.ts';
+import { describeData } from './describe-data.ts';
 import { fileOf, type Outcomes, readSummary } from './outcome.ts';
 
 /** What each model of a run is. It is saved with the results, since the pipeline file and the data may be edited later. */
@@ -42,30 +38,4 @@ export async function describeModels(
       runs: runs.map(({ seed, task }) => ({ seed, id: task, key: outcomes.get(task)!.key! })),
     };
   });
-}
-
-export function describeData(
-  settings: Partial<DataSettings>,
-  { features, synthetic, splits, markup, layout, labelling, agreement }: DataSummary,
-): Pick<StoredModel, 'data' | 'synthetic' | 'labels'> {
-  const sawClaims = settings.targets === 'all' || !features.includes('replies');
-  // Such columns are called after people, and the next batch has others.
-  const areAnnotators =
-    agreement &&
-    Array.isArray(settings.columns?.label) &&
-    (settings.votes ?? settings.task === 'single-label');
-  return {
-    data: {
-      ...markup,
-      // A new batch may have no list of two labels to show it.
-      ...(layout === 'table' &&
-        labelling.task === 'multilabel' &&
-        !settings.votes && { task: labelling.task }),
-      ...settings,
-      ...(areAnnotators && { columns: { ...settings.columns, label: undefined }, votes: undefined }),
-      targets: sawClaims ? 'all' : 'replies',
-    },
-    synthetic,
-    labels: splits.train.labels,
-  };
 }

@@ -4,7 +4,7 @@ import { modelOf } from '@threadwise/pipeline';
 import { hasBlob, readRecord, type TaskRecord } from '@threadwise/store';
 import { readJson } from '@threadwise/tables';
 import * as z from 'zod';
-import { describeData } from './describe-models.ts';
+import { describeData } from './describe-data.ts';
 import { storedOutcome } from './outcome.ts';
 
 /** The migration of the first release's manifests, which named tasks and left the rest to their records. */
