@@ -246,3 +246,10 @@ test("Prodigy's time of annotation does not hide the message's", async () => {
   ];
   expect((await readLines(lines)).messages.get('2')).toMatchObject({ minutes: 10 });
 });
+
+test('a cell that is cut short is refused, and is not read as a blank', async () => {
+  const lines = ['text,judged', 'A,{}', `B,"{'stance': 'for'}"`, `C,"{'stance': 'aga"`];
+  expect(await refusal(readLines(lines, { columns: { label: 'judged.stance' } }))).toContain(
+    'row 4: the cell of "judged" holds the label',
+  );
+});

@@ -1,6 +1,7 @@
 import { UserError } from '@threadwise/contracts';
 import { memoised } from '@threadwise/lists';
 import { isAmong } from '../label-spellings.ts';
+import { quote } from '../quote.ts';
 import { count, type Repairs } from '../repairs.ts';
 import { checkLength, MAX_TEXT_LENGTH } from '../values.ts';
 import { fieldText, isNested } from './cell-text.ts';
@@ -106,9 +107,13 @@ export function matchColumns<Field extends string>(
     const textOf = (field: Field) => {
       const own = (sources.get(field) ?? []).map(({ position, steps }) => {
         const value = grid.showsErrors ? losses.spare(values[position], field, place) : values[position];
-        return steps.length > 0
-          ? soleIfScalar(follow(nestedAt(position)[index], steps), columns.rules[field])
-          : value;
+        if (steps.length === 0) return value;
+        const nested = nestedAt(position)[index];
+        if (nested === undefined && typeof value === 'string' && /^[[{]/.test(value))
+          throw new UserError(
+            `${place}: the cell of ${quote(header[position]!)} holds the ${field}, but is neither JSON nor Python. It may be cut short. Mend or clear it.`,
+          );
+        return soleIfScalar(follow(nested, steps), columns.rules[field]);
       });
       return own.length === 0
         ? ''
