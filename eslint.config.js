@@ -118,7 +118,6 @@ export default defineConfig(
       'no-undef': 'off', // tsc checks the JavaScript files too
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
-      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
       // With noUncheckedIndexedAccess, `!` is how numeric code says that an index is in range.
       '@typescript-eslint/no-non-null-assertion': 'off',
     },

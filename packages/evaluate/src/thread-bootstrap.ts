@@ -36,11 +36,12 @@ export function threadBootstrap(
   const scores = subsets.map(({ systems, test }, i) =>
     resampledScores(systems, test, threads[i]!, rounds, random),
   );
+  const count = sum(threads, ({ length }) => length);
   return (a, b) => {
     const differences = Float64Array.from({ length: rounds }, (_, round) =>
       mean(scores.map((of) => of.get(a.name)![round]! - of.get(b.name)![round]!)),
     );
-    return middle(differences, threads.flat().length, alpha);
+    return middle(differences, count, alpha);
   };
 }
 

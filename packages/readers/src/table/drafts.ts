@@ -106,6 +106,37 @@ export function startsAtZero(rows: Draft[]): boolean {
 }
 
 /** Lets go of the cells, which would otherwise be held for as long as the message. */
-export function finished({ cells, holder, part, ...row }: Draft): Row {
-  return row;
+export function finished(draft: Draft): Row {
+  const {
+    place,
+    origin,
+    id,
+    parent,
+    conversation,
+    author,
+    names,
+    time,
+    meta,
+    text,
+    label,
+    votes,
+    annotator,
+    split,
+  } = draft;
+  return {
+    place,
+    origin,
+    id,
+    parent,
+    conversation,
+    author,
+    names,
+    time,
+    meta,
+    text,
+    label,
+    votes,
+    annotator,
+    split,
+  };
 }

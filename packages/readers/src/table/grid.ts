@@ -6,7 +6,7 @@ import { count, type Repairs } from '../repairs.ts';
 import { checkLength, MAX_TEXT_LENGTH } from '../values.ts';
 import { fieldText, isNested } from './cell-text.ts';
 import { type ColumnRule, type Columns, findColumns, nameOf, type Source } from './columns.ts';
-import { parseNested } from './lists.ts';
+import { opensNested, parseNested } from './lists.ts';
 import { follow, valuesIn, withEachName } from './paths-in-cells.ts';
 import { createLosses } from './spreadsheet-errors.ts';
 
@@ -109,7 +109,7 @@ export function matchColumns<Field extends string>(
         const value = grid.showsErrors ? losses.spare(values[position], field, place) : values[position];
         if (steps.length === 0) return value;
         const nested = nestedAt(position)[index];
-        if (nested === undefined && typeof value === 'string' && /^[[{]/.test(value))
+        if (nested === undefined && typeof value === 'string' && opensNested(value))
           throw new UserError(
             `${place}: the cell of ${quote(header[position]!)} holds the ${field}, but is neither JSON nor Python. It may be cut short. Mend or clear it.`,
           );

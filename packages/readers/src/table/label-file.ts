@@ -68,11 +68,12 @@ export async function joinLabelFile(
   const splits = new Map<string, Split>();
   const absent: Cell[] = [];
   const labelRows: Origin[] = [];
-  for (const [index, { place, row, cells }] of records.entries()) {
+  for (const [index, record] of records.entries()) {
+    const { place, row, cells } = record;
     const own = voting(votes[index], addsUp ? path : cells.annotator);
     const { label } = own;
     if (label === null && cells.split === '') continue;
-    const item = itemOf(records[index]!);
+    const item = itemOf(record);
     if (!item) {
       if (label !== null) absent.push({ place, value: cells.id });
       continue;

@@ -54,9 +54,13 @@ function unescape(text: string): string {
   );
 }
 
+export function opensNested(cell: string): boolean {
+  return /^[[{]/.test(cell);
+}
+
 /** The lists and objects that a cell spells in JSON or Python. Undefined if it spells none. */
 export function parseNested(cell: string): unknown {
-  if (!/^[[{]/.test(cell)) return undefined;
+  if (!opensNested(cell)) return undefined;
   const document = parseDocument(asYaml(cell), { intAsBigInt: true, uniqueKeys: false, prettyErrors: false });
   // Until they are copied, its texts are held as a piece for each character.
   return document.errors.length > 0 || hasAlias(document) ? undefined : structuredClone(document.toJS());

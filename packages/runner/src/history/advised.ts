@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { DataSettings, RememberedPart, RememberedRun } from '@threadwise/contracts';
 import { inTurn } from '@threadwise/lists';
 import { type Graph, ingests, type Pipeline } from '@threadwise/pipeline';
-import { type Outcomes, readForest, readSummary } from '../run/outcome.ts';
+import { type Outcomes, readItems, readSummary } from '../run/outcome.ts';
 import { lastRun } from './run-files.ts';
 
 type Advice = Pick<RememberedPart, 'relabelled' | 'advised'>;
@@ -28,7 +28,7 @@ export async function findAdvised(
   const part = last?.parts.find((one) => one.subset === (subset ?? null));
   const relabelled: Advice['relabelled'] = [];
   if (last && part) {
-    const { items } = await readForest(outcomes, 'test', subset);
+    const items = await readItems(outcomes, 'test', subset);
     const labels = new Map(items.map(({ id, label }) => [id, label]));
     const earlier = new Map(part.relabelled.map((item) => [item.id, item]));
     const [best] = part.systems.find(({ name }) => name === last.headline)?.runs ?? [];

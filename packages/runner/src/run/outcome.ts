@@ -55,14 +55,21 @@ export function storedOutcome(store: string, record: TaskRecord, state: Outcome[
 }
 
 export function readSummary(outcomes: Outcomes, subset?: string): Promise<DataSummary> {
-  return readJson(fileOf(outcomes, output(ingestOf(subset), 'summary.json')).path, DATA_SUMMARY);
+  return readJson(ingested(outcomes, 'summary.json', subset), DATA_SUMMARY);
+}
+
+function ingested(outcomes: Outcomes, file: string, subset?: string): string {
+  return fileOf(outcomes, output(ingestOf(subset), file)).path;
+}
+
+export function readItems(outcomes: Outcomes, split: Split, subset?: string): Promise<Forest['items']> {
+  return readParquet(ingested(outcomes, `items.${split}.parquet`, subset), ITEMS);
 }
 
 /** What ingest made of a split. */
 export async function readForest(outcomes: Outcomes, split: Split, subset?: string): Promise<Forest> {
-  const path = (part: string) => fileOf(outcomes, output(ingestOf(subset), `${part}.${split}.parquet`)).path;
   return {
-    messages: await readParquet(path('messages'), MESSAGES),
-    items: await readParquet(path('items'), ITEMS),
+    messages: await readParquet(ingested(outcomes, `messages.${split}.parquet`, subset), MESSAGES),
+    items: await readItems(outcomes, split, subset),
   };
 }
